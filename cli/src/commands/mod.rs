@@ -1,0 +1,71 @@
+//! One module per command. Each has an `Args`, whose doc comment is its help, and a `run`.
+
+mod assemble;
+mod completions;
+mod diff;
+mod extract;
+mod flags;
+mod from_yaml;
+mod generate;
+mod inspect;
+mod layout;
+mod link;
+mod rebuild;
+mod reflect;
+mod set_part;
+mod sign;
+mod signature;
+mod strip;
+mod to_yaml;
+mod validate;
+
+use anyhow::Result;
+
+use crate::Answer;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Inspect(inspect::Args),
+    Reflect(reflect::Args),
+    Flags(flags::Args),
+    Validate(validate::Args),
+    Link(link::Args),
+    Diff(diff::Args),
+    Sign(sign::Args),
+    Strip(strip::Args),
+    Extract(extract::Args),
+    SetPart(set_part::Args),
+    Rebuild(rebuild::Args),
+    Assemble(assemble::Args),
+    ToYaml(to_yaml::Args),
+    FromYaml(from_yaml::Args),
+    Layout(layout::Args),
+    Signature(signature::Args),
+    Generate(generate::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Answer> {
+        match self {
+            Self::Inspect(args) => inspect::run(&args),
+            Self::Reflect(args) => reflect::run(&args),
+            Self::Flags(args) => flags::run(&args),
+            Self::Validate(args) => validate::run(&args),
+            Self::Link(args) => link::run(&args),
+            Self::Diff(args) => diff::run(&args),
+            Self::Sign(args) => sign::run(&args),
+            Self::Strip(args) => strip::run(&args),
+            Self::Extract(args) => extract::run(&args),
+            Self::SetPart(args) => set_part::run(&args),
+            Self::Rebuild(args) => rebuild::run(&args),
+            Self::Assemble(args) => assemble::run(&args),
+            Self::ToYaml(args) => to_yaml::run(&args),
+            Self::FromYaml(args) => from_yaml::run(&args),
+            Self::Layout(args) => layout::run(&args),
+            Self::Signature(args) => signature::run(&args),
+            Self::Generate(args) => generate::run(&args),
+            Self::Completions(args) => completions::run(&args),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `dxschema` command.
+
+fn main() -> std::process::ExitCode {
+    dxschema_cli::main()
+}

@@ -1,0 +1,1 @@
+//! constant_buffers.

@@ -1,0 +1,10 @@
+//! Uses the libraries as a downstream crate does. One binary, because linking is the slow part.
+
+mod bitcode;
+mod checks;
+mod constant_buffers;
+mod packed;
+mod parts;
+mod schemas;
+mod signatures;
+mod upstream;

@@ -1,0 +1,27 @@
+//! The procedural macros of `dxschema`. Use them through that crate's `macros` feature, where they are documented.
+
+use dxschema_codegen::derive;
+use proc_macro::TokenStream;
+use syn::DeriveInput;
+
+/// Implements the `Packed` trait: a fixed little-endian layout with no padding.
+#[proc_macro_derive(Packed, attributes(packed, dxschema))]
+pub fn packed(input: TokenStream) -> TokenStream {
+    run_derive(input, derive::packed::expand)
+}
+
+/// Implements the `ConstantBuffer` trait: HLSL's constant buffer layout.
+#[proc_macro_derive(ConstantBuffer, attributes(cbuffer, dxschema))]
+pub fn constant_buffer(input: TokenStream) -> TokenStream {
+    run_derive(input, derive::constant_buffer::expand)
+}
+
+/// Implements the `Signature` trait: the inputs or outputs of a shader stage.
+#[proc_macro_derive(Signature, attributes(signature, dxschema))]
+pub fn signature(input: TokenStream) -> TokenStream {
+    run_derive(input, derive::signature::expand)
+}
+
+fn run_derive(input: TokenStream, expand: fn(&DeriveInput) -> syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    syn::parse(input).and_then(|input| expand(&input)).unwrap_or_else(syn::Error::into_compile_error).into()
+}

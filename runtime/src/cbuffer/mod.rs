@@ -1,0 +1,1 @@
+//! Constant buffer layout.

@@ -1,0 +1,4 @@
+//! Turns TOML tables into Rust.
+
+#[doc(hidden)]
+pub mod derive;
