@@ -1,4 +1,96 @@
-//! Turns TOML tables into Rust.
+//! Turns dxschema's TOML tables into Rust readers, writers and validators.
+//!
+//! The `schema!` macro of `dxschema` and the command `dxschema generate` both call this crate. Call it yourself from a
+//! build script:
+//!
+//! ```
+//! use dxschema_codegen::{Options, Schema};
+//!
+//! let text = r#"enum.Quality.rows = [{ value = 0, name = "Low" }, { value = 1, name = "High" }]"#;
+//! let schema = Schema::from_text("engine.toml", text)?; // or `Schema::load("engine.toml")`
+//! for file in schema.files() {
+//!     println!("cargo::rerun-if-changed={}", file.display());
+//! }
+//! let rust: String = schema.rust(&Options::default());
+//! assert!(rust.contains("pub struct Quality(pub u32);"));
+//! # Ok::<(), dxschema_codegen::Error>(())
+//! ```
 
 #[doc(hidden)]
 pub mod derive;
+mod emit;
+mod expression;
+mod ir;
+mod load;
+mod lower;
+mod mistakes;
+mod names;
+#[doc(hidden)]
+pub mod project;
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use load::Loader;
+pub use mistakes::Error;
+
+/// A schema that has been checked. The Rust made from it compiles without warnings.
+pub struct Schema(ir::Items);
+
+impl Schema {
+    /// Reads and checks a schema file and all that it imports.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let mut loader = Loader::default();
+        load_file(&mut loader, path.as_ref())?;
+        lower::lower(loader).map(Self)
+    }
+
+    /// Checks `text` as if it were the file at `path`, which is used in messages and to find imports.
+    pub fn from_text(path: impl AsRef<Path>, text: &str) -> Result<Self, Error> {
+        let mut loader = Loader::default();
+        loader.text(path.as_ref(), text);
+        lower::lower(loader).map(Self)
+    }
+
+    /// The files that were read from disk.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.0.sources.iter().filter_map(|source| source.path.as_deref())
+    }
+
+    /// The Rust for its items and those of the files it imports, fit for `include!` or a module file of its own.
+    pub fn rust(&self, options: &Options) -> String {
+        emit::standalone(&self.0, &options.runtime_path())
+    }
+}
+
+impl std::fmt::Debug for Schema {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_tuple("Schema").field(&self.0.sources[0].label).finish()
+    }
+}
+
+fn load_file(loader: &mut Loader, path: &Path) -> Result<usize, Error> {
+    loader.file(path).map_err(|error| {
+        Error::plain(&format!("cannot read {}: {error}", path.display()), error.kind() != ErrorKind::InvalidData)
+    })
+}
+
+/// How Rust is generated.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    runtime: Option<String>,
+}
+
+impl Options {
+    /// Reaches the `dxschema` crate through `path`, such as `crate::deps::dxschema`, and not as `::dxschema`.
+    pub fn runtime(mut self, path: &str) -> Result<Self, Error> {
+        syn::parse::Parser::parse_str(syn::Path::parse_mod_style, path)
+            .map_err(|_| Error::plain(&format!("`{path}` is not a Rust path"), false))?;
+        self.runtime = Some(path.to_owned());
+        Ok(self)
+    }
+
+    fn runtime_path(&self) -> syn::Path {
+        syn::parse_str(self.runtime.as_deref().unwrap_or("::dxschema")).expect("`runtime` has checked the path")
+    }
+}

@@ -4,5 +4,8 @@ pub mod bitstream;
 pub mod dxil;
 pub mod elements;
 pub mod flags;
+#[rustfmt::skip]
+#[allow(dead_code, reason = "tables are complete, whether or not a row is used")]
+mod generated;
 pub mod hlsl;
 pub mod reflect;

@@ -1,0 +1,66 @@
+//! A checked schema. Emitters accept nothing else, and so cannot fail.
+
+mod values;
+
+pub use values::*;
+
+use crate::load::Source;
+use crate::mistakes::Span;
+
+/// Every item of every file read. Items refer to each other by position in these lists.
+#[derive(Default)]
+pub struct Items {
+    pub sources: Vec<Source>,
+    /// The `doc` of each source.
+    pub file_docs: Vec<String>,
+    pub enums: Vec<Enum>,
+    pub matrices: Vec<Matrix>,
+    pub rules: Vec<Rule>,
+}
+
+/// What every named thing has.
+#[derive(Clone, Default)]
+pub struct Declared {
+    /// As the schema writes it.
+    pub name: String,
+    /// As Rust spells it, without `r#`.
+    pub rust: String,
+    pub doc: String,
+    pub span: Span,
+}
+
+/// An integer type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Int {
+    pub signed: bool,
+    pub bytes: usize,
+}
+
+impl Int {
+    pub const NAMES: [&str; 8] = ["u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64"];
+    pub const U32: Self = Self { signed: false, bytes: 4 };
+
+    pub fn named(name: &str) -> Option<Self> {
+        let position = Self::NAMES.iter().position(|known| *known == name)?;
+        Some(Self { signed: position >= 4, bytes: 1 << (position % 4) })
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[usize::from(self.signed) * 4 + self.bytes.ilog2() as usize]
+    }
+
+    pub fn bits(self) -> u32 {
+        self.bytes as u32 * 8
+    }
+
+    pub fn range(self) -> std::ops::RangeInclusive<i128> {
+        let values: i128 = 1 << self.bits();
+        if self.signed { -values / 2..=values / 2 - 1 } else { 0..=values - 1 }
+    }
+}
+
+/// A check with an id. Its constant is `declared.rust`.
+pub struct Rule {
+    pub declared: Declared,
+    pub is_warning: bool,
+}

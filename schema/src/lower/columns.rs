@@ -1,0 +1,142 @@
+//! Fills in the columns of enums and flag sets.
+
+use std::collections::HashMap;
+
+use super::enums::{ROW_KEYS, Table};
+use super::{Lowering, declared_by_key};
+use crate::ir::{Cell, Column, ColumnKind, Declared, Int, Version};
+use crate::load::node::{Node, Value};
+use crate::mistakes::Span;
+use crate::names::{self, Namespace};
+
+/// The methods of every enum or flag set, and of the traits that they implement.
+const METHODS: &str = "name from_name values is_known empty all is_empty contains intersects union difference unknown \
+                       iter set clone default fmt eq ne cmp hash min max from into";
+
+impl<'t> Lowering<'t> {
+    pub fn fill_columns(&mut self, table: &Table<'t>) {
+        let mut columns: Vec<Column> = Vec::new();
+        for node in table.node.get("columns").map(Node::entries).unwrap_or_default() {
+            let numbering = table.node.get("numberings").and_then(|numberings| numberings.get(node.key));
+            if ROW_KEYS.contains(&node.key) || numbering.is_some() {
+                let message = format!("rows already have a key `{}`", node.key);
+                self.mistakes.report(node.key_span, message).help("choose another name");
+            } else {
+                columns.extend(self.column(node));
+            }
+        }
+        let has_hlsl = table.types.iter().flat_map(|(_, rows)| rows).any(|row| row.get("hlsl").is_some());
+        for (name, language) in [("hlsl", "HLSL"), ("llvm", "LLVM")] {
+            if (has_hlsl || name == "llvm") && !columns.iter().any(|column| column.declared.name == name) {
+                let (rust, doc) = (format!("{name}_name"), format!("Its name in {language}."));
+                let declared = Declared { name: name.to_owned(), rust, doc, span: table.node.key_span };
+                let kind = ColumnKind::Name { ignore_case: name == "hlsl", inherits: name == "llvm" };
+                columns.push(Column { declared, kind });
+            }
+        }
+        for (position, rows) in &table.types {
+            self.claim_methods(*position, &columns);
+            for column in &columns {
+                let cells = self.cells(*position, column, rows);
+                self.items.enums[*position].rows.iter_mut().zip(cells).for_each(|(row, cell)| row.cells.push(cell));
+            }
+            self.items.enums[*position].columns = columns.clone();
+        }
+    }
+
+    fn claim_methods(&self, position: usize, columns: &[Column]) {
+        let mut methods = Namespace::reserving(&METHODS.split(' ').collect::<Vec<&str>>());
+        let of = &self.items.enums[position];
+        for conversion in &of.conversions {
+            let target = &self.items.enums[conversion.target].declared;
+            methods.claim(&conversion.method, &target.name, target.span, self.mistakes);
+        }
+        for Column { declared, kind } in columns {
+            methods.claim(&declared.rust, &declared.name, declared.span, self.mistakes);
+            if matches!(kind, ColumnKind::Name { .. }) {
+                methods.claim(&format!("from_{}", declared.rust), &declared.name, declared.span, self.mistakes);
+            }
+        }
+    }
+
+    fn column(&self, node: Node<'t>) -> Option<Column> {
+        let mut declared = declared_by_key(node.table(&["type", "doc", "ignore_case"])?, names::field_name)?;
+        let type_node = node.require("type")?;
+        let find = |name: &str| {
+            let also = [&Int::NAMES[..], &["name", "text", "bool", "version"]].concat();
+            self.scope.find_enum(name.trim(), type_node.span, "column type", &also)
+        };
+        let kind = match type_node.string()? {
+            "name" => {
+                declared.rust = names::field_name(&format!("{}_name", declared.name));
+                ColumnKind::Name { ignore_case: node.switch("ignore_case"), inherits: declared.name == "llvm" }
+            }
+            "text" => ColumnKind::Text,
+            "bool" => ColumnKind::Bool,
+            "version" => ColumnKind::Version,
+            name => match (Int::named(name), name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))) {
+                (Some(int), _) => ColumnKind::Int(int),
+                (None, Some(element)) => ColumnKind::EnumList(find(element)?),
+                (None, None) => match find(name)? {
+                    of if self.items.enums[of].is_flags => ColumnKind::Flags(of),
+                    of => ColumnKind::Enum(of),
+                },
+            },
+        };
+        if let Some(key) = node.get("ignore_case").filter(|_| !matches!(kind, ColumnKind::Name { .. })) {
+            self.mistakes.report(key.key_span, "only a column of type `name` can ignore case");
+        }
+        Some(Column { declared, kind })
+    }
+
+    fn cells(&self, position: usize, column: &Column, nodes: &[Node<'t>]) -> Vec<Option<Cell>> {
+        let mut owners: HashMap<String, Span> = HashMap::new();
+        let mut cells: Vec<Option<Cell>> = Vec::new();
+        for (row, node) in self.items.enums[position].rows.iter().zip(nodes) {
+            let given = node.get(&column.declared.name);
+            let cell = match (given, column.kind) {
+                (Some(given), kind) if row.alias_of.is_some() && !matches!(kind, ColumnKind::Name { .. }) => {
+                    self.mistakes.report(given.key_span, "an alias has the columns of the row that it names").none()
+                }
+                (Some(given), kind) => self.cell(given, kind),
+                (None, ColumnKind::Name { inherits: true, .. }) if row.alias_of.is_none() => {
+                    Some(Cell::Text(row.declared.name.clone()))
+                }
+                (None, _) => None,
+            };
+            if let (Some(Cell::Text(name)), ColumnKind::Name { ignore_case, .. }) = (&cell, column.kind) {
+                let span = given.map_or(row.declared.span, |given| given.span);
+                let key = if ignore_case { name.to_ascii_lowercase() } else { name.clone() };
+                if let Some(first) = owners.insert(key, span) {
+                    let message = format!("two rows have the `{}` name `{name}`", column.declared.name);
+                    self.mistakes.report(span, message).earlier(first);
+                }
+            }
+            cells.push(cell);
+        }
+        cells
+    }
+
+    fn cell(&self, node: Node<'t>, kind: ColumnKind) -> Option<Cell> {
+        match kind {
+            ColumnKind::Name { .. } if matches!(node.value, Value::Bool(false)) => None,
+            ColumnKind::Name { .. } | ColumnKind::Text => Some(Cell::Text(node.string()?.to_owned())),
+            ColumnKind::Bool => node.boolean()?.then_some(Cell::True),
+            ColumnKind::Int(int) => node.integer(int.range()).map(Cell::Int),
+            ColumnKind::Version => version(node).map(Cell::Version),
+            ColumnKind::Enum(of) => Some(Cell::Rows(vec![self.row_named_by(of, node)?])),
+            ColumnKind::EnumList(of) | ColumnKind::Flags(of) => {
+                let rows: Vec<usize> =
+                    node.elements().into_iter().filter_map(|row| self.row_named_by(of, row)).collect();
+                (!rows.is_empty()).then_some(Cell::Rows(rows))
+            }
+        }
+    }
+}
+
+/// A version such as `"6.10"`, which as a TOML number would be 6.1.
+pub fn version(node: Node<'_>) -> Option<Version> {
+    let parse = |text: &str| text.split_once('.').and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
+    let version = if let Value::String(text) = node.value { parse(text) } else { None };
+    version.or_else(|| node.mistakes.report(node.span, "expected a version in quotes, such as \"6.1\"").none())
+}

@@ -1,0 +1,87 @@
+//! Turns TOML into items: declares every name, then resolves what refers to it.
+
+mod columns;
+mod enums;
+mod matrices;
+mod rules;
+mod scope;
+
+use crate::ir::{Declared, Items};
+use crate::load::node::{Node, Value};
+use crate::load::{Loader, Source};
+use crate::mistakes::{Error, Mistakes};
+use scope::Scope;
+
+/// The newest version of the schema language.
+pub const LANGUAGE_VERSION: i128 = 1;
+
+const FILE_KEYS: [&str; 11] =
+    ["version", "doc", "import", "enum", "flags", "matrix", "record", "union", "part", "formula", "rule"];
+
+/// The state of lowering.
+pub struct Lowering<'t> {
+    pub items: Items,
+    pub sources: &'t [Source],
+    pub mistakes: &'t Mistakes,
+    pub scope: Scope<'t>,
+}
+
+/// Lowers and checks all that `loader` has read.
+pub fn lower(loader: Loader) -> Result<Items, Error> {
+    let Loader { sources, documents, mistakes, .. } = loader;
+    // What is left of a file with broken syntax or a missing import would only give false leads.
+    mistakes.finish(&sources)?;
+    let root = |(file, document)| Node::root(document, file, &mistakes);
+    let roots: Vec<Node<'_>> = documents.iter().enumerate().map(root).collect();
+    roots.iter().filter_map(|root| root.get("version")).for_each(check_version);
+    mistakes.finish(&sources)?;
+
+    let tables = |kind: &str| -> Vec<Node<'_>> {
+        roots.iter().filter_map(|root| root.get(kind)).flat_map(Node::entries).collect()
+    };
+    let scope = Scope::new(&sources, &mistakes);
+    let mut lowering = Lowering { items: Items::default(), sources: &sources, mistakes: &mistakes, scope };
+    lowering.items.file_docs =
+        roots.iter().map(|root| root.table(&FILE_KEYS).map(Node::doc).unwrap_or_default()).collect();
+
+    let mut value_tables: Vec<enums::Table<'_>> = Vec::new();
+    value_tables.extend(tables("enum").into_iter().filter_map(|node| lowering.declare_enum(node)));
+    value_tables.extend(tables("flags").into_iter().filter_map(|node| lowering.declare_flags(node)));
+    for table in &value_tables {
+        lowering.fill_columns(table);
+    }
+    for node in tables("matrix") {
+        lowering.matrix(node);
+    }
+    for node in tables("rule") {
+        lowering.rule(node);
+    }
+
+    let items = lowering.items;
+    mistakes.finish(&sources)?;
+    Ok(Items { sources, ..items })
+}
+
+fn check_version(node: Node<'_>) {
+    match node.value {
+        Value::Integer(version) if *version > LANGUAGE_VERSION => {
+            let message =
+                format!("this schema is version {version}, and this generator reads up to {LANGUAGE_VERSION}");
+            node.mistakes.report(node.span, message).help("update dxschema");
+        }
+        _ => drop(node.integer(1..=LANGUAGE_VERSION)),
+    }
+}
+
+/// What the table `node` declares under its key, with the Rust name that `spell` gives.
+fn declared_by_key(node: Node<'_>, spell: fn(&str) -> String) -> Option<Declared> {
+    let name = node.key_name()?;
+    Some(Declared { name: name.to_owned(), rust: spell(name), doc: node.doc(), span: node.key_span })
+}
+
+/// What the table `node` declares under its `name`.
+fn declared_by_name(node: Node<'_>, spell: fn(&str) -> String) -> Option<Declared> {
+    let name_node = node.require("name")?;
+    let name = name_node.name()?;
+    Some(Declared { name: name.to_owned(), rust: spell(name), doc: node.doc(), span: name_node.span })
+}

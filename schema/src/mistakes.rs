@@ -1,0 +1,180 @@
+//! Collects the mistakes in a schema and renders them with excerpts.
+
+use std::cell::RefCell;
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::load::Source;
+
+/// More than this many mistakes are counted, not shown.
+const MAX_SHOWN: usize = 100;
+
+/// A range of bytes in one of the files read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub file: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(PartialEq)]
+struct Mistake {
+    span: Span,
+    message: String,
+    help: Option<String>,
+    earlier: Option<Span>,
+}
+
+/// Every pass reports here and carries on, so that one run shows all that is wrong.
+#[derive(Default)]
+pub struct Mistakes(RefCell<Vec<Mistake>>);
+
+/// The mistake just reported, for adding to.
+pub struct Reported<'m>(&'m Mistakes);
+
+impl Mistakes {
+    pub fn report(&self, span: Span, message: impl Into<String>) -> Reported<'_> {
+        self.0.borrow_mut().push(Mistake { span, message: message.into(), help: None, earlier: None });
+        Reported(self)
+    }
+
+    /// Reports a name that is none of `known`, and suggests the nearest.
+    pub fn unknown<'k>(
+        &self,
+        span: Span,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> Reported<'_> {
+        let reported = self.report(span, format!("unknown {what} `{name}`"));
+        // Suggestions cost a pass over all names each, and would not be shown.
+        if self.count() > MAX_SHOWN {
+            return reported;
+        }
+        let known: Vec<&str> = known.into_iter().collect();
+        match nearest(name, &known) {
+            Some(nearest) => reported.help(format!("did you mean `{nearest}`?")),
+            None if (1..=12).contains(&known.len()) => reported.help(format!("expected `{}`", known.join("`, `"))),
+            None => reported,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.borrow().len()
+    }
+
+    /// Fails if anything was reported.
+    pub fn finish(&self, sources: &[Source]) -> Result<(), Error> {
+        let mut mistakes = self.0.take();
+        if mistakes.is_empty() {
+            return Ok(());
+        }
+        let hidden = mistakes.len().saturating_sub(MAX_SHOWN);
+        mistakes.truncate(MAX_SHOWN);
+        mistakes.sort_by_key(|mistake| mistake.span);
+        mistakes.dedup();
+        let mut messages: Vec<String> = mistakes.iter().map(|mistake| mistake.render(sources)).collect();
+        if hidden > 0 {
+            messages.push(format!("error: {hidden} more mistakes are not shown"));
+        }
+        Err(Error { messages, unreadable: false })
+    }
+}
+
+impl Reported<'_> {
+    fn edit(self, change: impl FnOnce(&mut Mistake)) -> Self {
+        self.0.0.borrow_mut().last_mut().map(change);
+        self
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        self.edit(|mistake| mistake.help = Some(help.into()))
+    }
+
+    /// Also points at the declaration that this one clashes with.
+    pub fn earlier(self, span: Span) -> Self {
+        self.edit(|mistake| mistake.earlier = Some(span))
+    }
+
+    /// For `return mistakes.report(..).none()`.
+    pub fn none<T>(self) -> Option<T> {
+        None
+    }
+}
+
+fn nearest<'k>(name: &str, known: &[&'k str]) -> Option<&'k str> {
+    let name = name.to_lowercase();
+    let comparable = known.iter().filter(|other| other.len().abs_diff(name.len()) <= name.len() && name.len() < 100);
+    let distances = comparable.map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), *other));
+    distances.min().filter(|(distance, _)| *distance <= name.len().div_ceil(3)).map(|(_, other)| other)
+}
+
+impl Mistake {
+    fn render(&self, sources: &[Source]) -> String {
+        let mark = |kind: AnnotationKind, span: Span| {
+            let text = &sources[span.file].text;
+            let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+            kind.span(boundary(span.start)..boundary(span.end))
+        };
+        let excerpt = |span: Span| Snippet::source(&sources[span.file].text).path(printable(&sources[span.file].label));
+        let mut excerpts = vec![excerpt(self.span).annotation(mark(AnnotationKind::Primary, self.span))];
+        if let Some(span) = self.earlier {
+            let same_file = excerpts.pop_if(|_| span.file == self.span.file);
+            let earlier = mark(AnnotationKind::Context, span).label("first used here");
+            excerpts.push(same_file.unwrap_or_else(|| excerpt(span)).annotation(earlier));
+        }
+        let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
+        let group = Level::ERROR.primary_title(printable(&self.message)).elements(excerpts).elements(help);
+        Renderer::plain().render(&[group])
+    }
+}
+
+/// `text` with control characters and direction overrides escaped.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '"' | '\'' | '\\' => safe.push(character),
+            _ => safe.extend(character.escape_debug()),
+        }
+    }
+    safe
+}
+
+/// Why a schema was refused. It displays as every mistake found, each with file, line and excerpt.
+pub struct Error {
+    messages: Vec<String>,
+    unreadable: bool,
+}
+
+impl Error {
+    pub(crate) fn plain(message: &str, unreadable: bool) -> Self {
+        Self { messages: vec![format!("error: {}", printable(message))], unreadable }
+    }
+
+    /// One rendered message per mistake, each starting with `error: `.
+    pub fn messages(&self) -> &[String] {
+        &self.messages
+    }
+
+    /// Whether the file asked for could not be opened, so that nothing is known about the schema.
+    pub fn is_unreadable(&self) -> bool {
+        self.unreadable
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.messages.join("\n\n"))
+    }
+}
+
+// A build script that unwraps the error should show the excerpts.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,39 @@
+//! What `cargo xtask regenerate` and `dxschema generate --builtin` need. Not stable.
+
+use std::path::PathBuf;
+
+use crate::ir::Items;
+use crate::load::Loader;
+use crate::{Error, Options, emit, load_file, lower};
+
+/// A file name and its text.
+pub type Output = (String, String);
+
+/// A set of table files that become a module each.
+pub struct Tables {
+    items: Items,
+    builtin: bool,
+}
+
+impl Tables {
+    /// The tables embedded in this crate.
+    pub fn builtin() -> Result<Self, Error> {
+        let mut loader = Loader::default();
+        loader.all_builtin();
+        Ok(Self { items: lower::lower(loader)?, builtin: true })
+    }
+
+    /// Table files that are not embedded.
+    pub fn load(paths: &[PathBuf]) -> Result<Self, Error> {
+        let mut loader = Loader::default();
+        for path in paths {
+            load_file(&mut loader, path)?;
+        }
+        Ok(Self { items: lower::lower(loader)?, builtin: false })
+    }
+
+    /// A Rust module per file, and their `mod.rs`.
+    pub fn modules(&self, options: &Options) -> Vec<Output> {
+        emit::modules(&self.items, self.builtin, &options.runtime_path())
+    }
+}
