@@ -3,6 +3,7 @@
 #![doc(hidden)]
 
 mod commands;
+pub mod containers;
 pub mod excerpt;
 pub mod files;
 pub mod text;

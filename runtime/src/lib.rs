@@ -5,11 +5,13 @@
 extern crate alloc;
 
 pub mod cbuffer;
+mod digest;
 mod finding;
 #[rustfmt::skip]
 mod generated;
 mod name;
 pub mod packed;
+pub mod pdb;
 #[doc(hidden)]
 pub mod support;
 mod tag;
@@ -17,6 +19,9 @@ pub mod varyings;
 mod version;
 pub mod visit;
 
+pub use digest::DigestKind;
+#[doc(hidden)]
+pub use digest::md5;
 pub use finding::{Finding, Rule, Severity};
 pub use generated::*;
 pub use name::{Name, NameRef};

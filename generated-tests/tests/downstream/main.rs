@@ -3,8 +3,10 @@
 mod bitcode;
 mod checks;
 mod constant_buffers;
+mod digests;
 mod packed;
 mod parts;
+mod pdbs;
 mod schemas;
 mod signatures;
 mod upstream;
