@@ -1,1 +1,5 @@
-//! Signature packing.
+//! Semantics and signatures: the values that enter and leave a stage.
+
+mod semantics;
+
+pub use semantics::{Semantic, StageUse};

@@ -1,1 +1,95 @@
-//! elements.
+//! Signature elements as metadata describes them.
+//!
+//! [`Element::read`] fails only when the operands have the wrong shape, so that a module which breaks the rules can
+//! still be reflected. [`Element::check`] judges the values.
+//!
+//! ```
+//! use dxschema_shader::elements::{Element, Form};
+//!
+//! let mut element = Element::default();
+//! (element.name, element.indices, element.rows, element.columns) = ("COLOR".into(), vec![0], 1, 5);
+//! let read = Element::read(&element.write(Form::Dxil), Form::Dxil)?;
+//! assert_eq!(read, element);
+//! assert_eq!(read.check()[0].rule, "metadata-element-columns");
+//! # Ok::<(), dxschema_shader::elements::ReadError>(())
+//! ```
+
+mod operand;
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use dxschema::components::{ComponentMask, ComponentType};
+use dxschema::semantics::{InterpolationMode, SemanticKind};
+use dxschema::{Finding, Name};
+pub use operand::{Metadata, Operand};
+pub use read::ReadError;
+
+use crate::generated::elements as table;
+
+/// The two ways to store an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// Eleven operands, the last a list of tags and values. Compiled shaders hold this.
+    Dxil,
+    /// Thirteen flat operands, which LLVM's HLSL front end hands to its back end.
+    Llvm,
+}
+
+/// One input or output of a stage: a block of rows and columns with a semantic.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Element {
+    /// The number by which instructions refer to it.
+    pub id: u32,
+    /// The semantic, without its index.
+    pub name: Name,
+    /// The type of each component.
+    pub component_type: ComponentType,
+    /// What it means. An `SV_` name is `Arbitrary` at a point that gives it no meaning.
+    pub kind: SemanticKind,
+    /// The semantic index of each row.
+    pub indices: Vec<u32>,
+    /// How it is interpolated.
+    pub interpolation: InterpolationMode,
+    /// How many rows it takes.
+    pub rows: u32,
+    /// How many columns it takes.
+    pub columns: u8,
+    /// Its first row, unless it is unallocated.
+    pub start_row: Option<u32>,
+    /// Its first column, unless it is unallocated.
+    pub start_column: Option<u8>,
+    /// The components that the shader uses, counted from the element's first. DXC stores it from validator 1.5.
+    pub usage_mask: ComponentMask,
+    /// The components whose row the shader chooses at run time.
+    pub dynamic_index_mask: ComponentMask,
+    /// The geometry shader stream that it belongs to.
+    pub stream: u32,
+}
+
+impl Element {
+    /// What is wrong with its values, whatever signature it is in.
+    pub fn check(&self) -> Vec<Finding> {
+        let name = &self.name;
+        let mut findings = Vec::new();
+        let mut require = |holds: bool, rule: dxschema::Rule| {
+            if !holds {
+                findings.push(rule.finding(format!("{name}: {}", rule.doc)));
+            }
+        };
+        require(self.component_type.is_known(), table::METADATA_ELEMENT_COMPONENT_TYPE);
+        require(self.kind.is_known(), table::METADATA_ELEMENT_KIND);
+        require(self.interpolation.is_known(), table::METADATA_ELEMENT_INTERPOLATION);
+        require((1..=4).contains(&self.columns), table::METADATA_ELEMENT_COLUMNS);
+        require(self.start_column.is_none_or(|column| column < 4), table::METADATA_ELEMENT_START_COLUMN);
+        require(self.start_row.is_some() == self.start_column.is_some(), table::METADATA_ELEMENT_HALF_ALLOCATED);
+        require(self.usage_mask.is_known(), table::METADATA_ELEMENT_USAGE_MASK);
+        require(self.dynamic_index_mask.is_known(), table::METADATA_ELEMENT_DYNAMIC_INDEX_MASK);
+        require(self.stream < 4, table::METADATA_ELEMENT_STREAM);
+        require(self.indices.len() == self.rows as usize, table::METADATA_ELEMENT_INDEX_COUNT);
+        findings
+    }
+}

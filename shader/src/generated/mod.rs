@@ -2,6 +2,7 @@
 
 //! A module per table file.
 
+pub mod elements;
 pub mod validation;
 
 use dxschema::support;
