@@ -10,6 +10,8 @@ mod finding;
 #[rustfmt::skip]
 mod generated;
 mod name;
+#[doc(hidden)]
+pub mod message;
 pub mod packed;
 pub mod pdb;
 #[doc(hidden)]

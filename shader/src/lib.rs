@@ -1,6 +1,7 @@
 //! What a compiled Direct3D shader means.
 
 pub mod bitstream;
+pub mod buffer;
 pub mod dxil;
 pub mod elements;
 pub mod flags;
