@@ -9,9 +9,9 @@ mod digest;
 mod finding;
 #[rustfmt::skip]
 mod generated;
-mod name;
 #[doc(hidden)]
 pub mod message;
+mod name;
 pub mod packed;
 pub mod pdb;
 #[doc(hidden)]

@@ -1,0 +1,75 @@
+//! Positions in the source, and errors that have one.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A range of bytes in the source. What a macro expands to has the span of the macro's name where it is used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    /// The first byte.
+    pub start: usize,
+    /// The byte after the last.
+    pub end: usize,
+}
+
+impl Span {
+    /// The same bytes as a range.
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    /// The smallest span that covers both.
+    pub fn to(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+}
+
+/// Something in the source that is wrong or cannot be resolved.
+// The text is shared, because every declaration that depends on a faulty one holds a copy of its error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    span: Span,
+    message: Arc<str>,
+    help: Option<Arc<str>>,
+}
+
+impl Error {
+    /// An error at `span`.
+    pub fn new(span: Span, message: impl Into<Arc<str>>) -> Self {
+        Self { span, message: message.into(), help: None }
+    }
+
+    /// Adds what the user can do about it.
+    #[must_use]
+    pub fn with_help(self, help: impl Into<Arc<str>>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Where it is.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What the user can do about it.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    pub(super) fn too_deep(span: Span, what: &str) -> Self {
+        Self::new(span, format!("{what} nest more deeply than the limit of {}", super::MAX_NESTING))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,116 @@
+//! Splits text into the tokens of C's preprocessor. Comments, white space and continued lines are dropped.
+
+use std::borrow::Cow;
+
+use super::{Error, Result, Span};
+
+/// What a token is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// An identifier or keyword.
+    Word,
+    /// An integer or floating-point literal, with any suffix and without a sign.
+    Number,
+    /// Text in double or single quotes, with the quotes.
+    Quoted,
+    /// An operator, a bracket or any other character.
+    Symbol,
+}
+
+/// A token.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Token<'a> {
+    /// What it is.
+    pub kind: Kind,
+    /// How it is spelled.
+    pub text: Cow<'a, str>,
+    /// Where it is.
+    pub span: Span,
+    /// Whether it is the first of its line.
+    pub starts_line: bool,
+}
+
+const LONG_SYMBOLS: [&str; 11] = ["...", "::", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "##"];
+
+/// The tokens of `source`. The only error is a comment that is never closed.
+pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
+    let (mut tokens, mut at, mut starts_line) = (Vec::new(), 0, true);
+    while let Some(first) = source[at..].chars().next() {
+        let rest = &source[at..];
+        if let Some(length) = continuation(rest) {
+            at += length;
+        } else if first.is_whitespace() || first == '\u{feff}' {
+            starts_line |= is_line_end(first);
+            at += first.len_utf8();
+        } else if rest.starts_with("//") {
+            at += line_length(rest);
+        } else if let Some(comment) = rest.strip_prefix("/*") {
+            let unclosed = || Error::new(Span { start: at, end: at + 2 }, "this comment is never closed");
+            at += comment.find("*/").ok_or_else(unclosed)? + 4;
+        } else {
+            let (kind, length) = token(rest, first);
+            let span = Span { start: at, end: at + length };
+            tokens.push(Token { kind, text: rest[..length].into(), span, starts_line });
+            (at, starts_line) = (span.end, false);
+        }
+    }
+    Ok(tokens)
+}
+
+fn is_line_end(character: char) -> bool {
+    matches!(character, '\n' | '\r')
+}
+
+fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '$')
+}
+
+/// The length of a backslash and the line end after it. Like DXC, this allows spaces between them.
+fn continuation(text: &str) -> Option<usize> {
+    let end = text.strip_prefix('\\')?.trim_start_matches([' ', '\t']);
+    let next_line = end.strip_prefix("\r\n").or_else(|| end.strip_prefix(is_line_end))?;
+    Some(text.len() - next_line.len())
+}
+
+/// The bytes before the first line end that is not continued.
+fn line_length(text: &str) -> usize {
+    let mut at = 0;
+    while let Some(next) = text[at..].chars().next().filter(|&next| !is_line_end(next)) {
+        at += continuation(&text[at..]).unwrap_or(next.len_utf8());
+    }
+    at
+}
+
+fn token(text: &str, first: char) -> (Kind, usize) {
+    let length_while = |keep: &mut dyn FnMut(char) -> bool| text.find(|next| !keep(next)).unwrap_or(text.len());
+    if text.strip_prefix('.').unwrap_or(text).starts_with(|next: char| next.is_ascii_digit()) {
+        let (mut previous, is_hex) = (first, text.starts_with("0x") || text.starts_with("0X"));
+        let mut is_in_number = |next| {
+            let after_exponent = matches!(std::mem::replace(&mut previous, next), 'e' | 'E') && !is_hex;
+            is_in_word(next) || next == '.' || after_exponent && matches!(next, '+' | '-')
+        };
+        (Kind::Number, length_while(&mut is_in_number))
+    } else if is_in_word(first) {
+        (Kind::Word, length_while(&mut is_in_word))
+    } else if matches!(first, '"' | '\'') {
+        (Kind::Quoted, quoted_length(text, first))
+    } else {
+        let long = LONG_SYMBOLS.iter().find(|symbol| text.starts_with(**symbol));
+        (Kind::Symbol, long.map_or(first.len_utf8(), |symbol| symbol.len()))
+    }
+}
+
+/// A quote that is never closed ends with its line, since prose under `#if 0` or `#error` may hold an apostrophe.
+fn quoted_length(text: &str, quote: char) -> usize {
+    let mut at = 1;
+    while let Some(next) = text[at..].chars().next().filter(|&next| !is_line_end(next)) {
+        let escaped = text[at..].strip_prefix('\\').and_then(|rest| rest.chars().next()).map_or(0, char::len_utf8);
+        at += continuation(&text[at..]).unwrap_or(next.len_utf8() + escaped);
+        if next == quote {
+            break;
+        }
+    }
+    at
+}

@@ -1,0 +1,165 @@
+//! Moves over tokens, stepping over whole brackets where their content does not matter.
+
+use std::ops::Range;
+
+use crate::hlsl::lexer::Kind;
+use crate::hlsl::preprocess::Item;
+use crate::hlsl::{Error, Result, Span};
+
+/// A position among the tokens of the file or of one pair of brackets.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    items: &'a [Item<'a>],
+    /// For each opening bracket, the position of the one that closes it, and for other tokens their own.
+    closers: &'a [usize],
+    pub at: usize,
+    end: usize,
+}
+
+/// A name that may be qualified.
+pub struct Path<'a> {
+    pub words: Vec<&'a str>,
+    pub span: Span,
+}
+
+pub fn match_brackets(items: &[Item<'_>]) -> Result<Vec<usize>> {
+    let (mut closers, mut open): (Vec<usize>, Vec<usize>) = ((0..items.len()).collect(), Vec::new());
+    let blame = |item: &Item<'_>, fault: &str| {
+        item.doubt.as_deref().cloned().unwrap_or_else(|| Error::new(item.span, format!("this `{}` {fault}", item.text)))
+    };
+    for (at, item) in items.iter().enumerate() {
+        let opener = match &*item.text {
+            "(" | "[" | "{" => {
+                open.push(at);
+                continue;
+            }
+            ")" => "(",
+            "]" => "[",
+            "}" => "{",
+            _ => continue,
+        };
+        match open.pop() {
+            Some(start) if items[start].text == opener => closers[start] = at,
+            Some(start) => return Err(blame(&items[start], &format!("is closed by a `{}`", item.text))),
+            None => return Err(blame(item, "closes nothing")),
+        }
+    }
+    open.pop().map_or(Ok(closers), |start| Err(blame(&items[start], "is never closed")))
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(items: &'a [Item<'a>], closers: &'a [usize]) -> Self {
+        Self { items, closers, at: 0, end: items.len() }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.at >= self.end
+    }
+
+    pub fn rest(&self) -> &'a [Item<'a>] {
+        &self.items[self.at..self.end]
+    }
+
+    /// The text of the token `distance` ahead, which is empty past the end.
+    pub fn ahead(&self, distance: usize) -> &'a str {
+        self.rest().get(distance).map_or("", |item| &item.text)
+    }
+
+    pub fn peek(&self) -> &'a str {
+        self.ahead(0)
+    }
+
+    pub fn is_word(&self, distance: usize) -> bool {
+        self.rest().get(distance).is_some_and(|item| item.kind == Kind::Word)
+    }
+
+    /// Where the next token is, or else the closing bracket or the file's last token.
+    pub fn span(&self) -> Span {
+        self.items.get(self.at).or(self.items.last()).map_or(Span::default(), |item| item.span)
+    }
+
+    /// Steps over one token, or over a pair of brackets.
+    pub fn skip(&mut self) {
+        if !self.is_done() {
+            self.at = self.closers[self.at] + 1;
+        }
+    }
+
+    pub fn take(&mut self, text: &str) -> bool {
+        let is_next = self.peek() == text;
+        if is_next {
+            self.skip();
+        }
+        is_next
+    }
+
+    pub fn expected(&self, what: &str) -> Error {
+        let found = self.items.get(self.at).map_or("the end of the file".to_owned(), |item| format!("`{}`", item.text));
+        Error::new(self.span(), format!("expected {what}, found {found}"))
+    }
+
+    pub fn expect(&mut self, text: &str) -> Result<()> {
+        if self.take(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    }
+
+    pub fn word(&mut self) -> Result<&'a Item<'a>> {
+        let word = self.rest().first().filter(|_| self.is_word(0)).ok_or_else(|| self.expected("a name"))?;
+        self.skip();
+        Ok(word)
+    }
+
+    pub fn path(&mut self) -> Result<Path<'a>> {
+        let mut path = Path { span: self.span(), words: if self.take("::") { vec![""] } else { Vec::new() } };
+        loop {
+            let word = self.word()?;
+            path.words.push(&word.text);
+            path.span = path.span.to(word.span);
+            if !self.take("::") {
+                return Ok(path);
+            }
+        }
+    }
+
+    /// Steps over the brackets that `opener` starts, and returns a cursor over their content.
+    pub fn enter(&mut self, opener: &str) -> Result<Self> {
+        let start = self.at;
+        self.expect(opener)?;
+        Ok(Self { at: start + 1, end: self.at - 1, ..*self })
+    }
+
+    /// Steps up to one of `stops` or to the end, and returns a cursor over what it passed.
+    pub fn until(&mut self, stops: &[&str]) -> Self {
+        let start = self.at;
+        while !self.is_done() && !stops.contains(&self.peek()) {
+            self.skip();
+        }
+        Self { at: start, end: self.at, ..*self }
+    }
+
+    /// Steps over `<...>` if it is next.
+    pub fn skip_angles(&mut self) -> Result<()> {
+        let (start, mut depth) = (self.span(), 0);
+        while depth > 0 || self.peek() == "<" {
+            match self.peek() {
+                "" => return Err(Error::new(start, "this `<` is never closed")),
+                "<" => depth += 1,
+                ">" => depth -= 1,
+                ">>" => depth -= 2,
+                _ => {}
+            }
+            self.skip();
+        }
+        Ok(())
+    }
+
+    /// Steps past the end of a declaration: a semicolon or a block.
+    pub fn skip_declaration(&mut self) {
+        self.until(&[";", "{"]);
+        self.skip();
+    }
+
+    /// Fails if a token in `range` depends on a condition that could not be resolved.
+    pub fn check_certain(&self, range: Range<usize>) -> Result<()> {
+        self.items[range].iter().find_map(|item| item.doubt.as_deref()).cloned().map_or(Ok(()), Err)
+    }
+}
