@@ -261,6 +261,43 @@ impl FeatureFlags {
         matches!(self, Self::USES_DERIVATIVES | Self::REQUIRES_GROUP)
     }
 
+    /// The shader model that DXC demands of a library function with the flag, if later than 6.0.
+    pub const fn shader_model(self) -> Option<support::Version> {
+        match self {
+            Self::VIEW_ID | Self::BARYCENTRICS => Some(support::Version::new(6, 1)),
+            Self::NATIVE_LOW_PRECISION => Some(support::Version::new(6, 2)),
+            Self::SHADING_RATE => Some(support::Version::new(6, 4)),
+            Self::RAYTRACING_TIER_1_1 | Self::SAMPLER_FEEDBACK => {
+                Some(support::Version::new(6, 5))
+            }
+            Self::ATOMIC_INT64_ON_TYPED_RESOURCE
+            | Self::ATOMIC_INT64_ON_GROUP_SHARED
+            | Self::RESOURCE_DESCRIPTOR_HEAP_INDEXING
+            | Self::SAMPLER_DESCRIPTOR_HEAP_INDEXING
+            | Self::ATOMIC_INT64_ON_HEAP_RESOURCE => Some(support::Version::new(6, 6)),
+            Self::ADVANCED_TEXTURE_OPS | Self::WRITEABLE_MSAA_TEXTURES => {
+                Some(support::Version::new(6, 7))
+            }
+            Self::SAMPLE_CMP_WITH_GRADIENT_OR_BIAS | Self::EXTENDED_COMMAND_INFO => {
+                Some(support::Version::new(6, 8))
+            }
+            _ => None,
+        }
+    }
+
+    /// The first validator version for which DXC sets the flag, where earlier ones leave it clear although
+    /// the feature is used.
+    pub const fn validator(self) -> Option<support::Version> {
+        match self {
+            Self::BARYCENTRICS => Some(support::Version::new(1, 6)),
+            Self::SAMPLER_FEEDBACK => Some(support::Version::new(1, 9)),
+            Self::USES_DERIVATIVES | Self::REQUIRES_GROUP => {
+                Some(support::Version::new(1, 8))
+            }
+            _ => None,
+        }
+    }
+
     /// Its name in LLVM.
     pub const fn llvm_name(self) -> Option<&'static str> {
         match self {
@@ -691,6 +728,42 @@ impl ModuleFlags {
     /// Whether the flag describes single functions in `RDAT`, and is cleared from the module's flags.
     pub const fn per_function(self) -> bool {
         matches!(self, Self::USES_DERIVATIVES | Self::REQUIRES_GROUP)
+    }
+
+    /// The shader model that DXC demands of a library function with the flag, if later than 6.0.
+    pub const fn shader_model(self) -> Option<support::Version> {
+        match self {
+            Self::VIEW_ID | Self::BARYCENTRICS => Some(support::Version::new(6, 1)),
+            Self::SHADING_RATE => Some(support::Version::new(6, 4)),
+            Self::RAYTRACING_TIER_1_1 | Self::SAMPLER_FEEDBACK => {
+                Some(support::Version::new(6, 5))
+            }
+            Self::ATOMIC_INT64_ON_TYPED_RESOURCE
+            | Self::ATOMIC_INT64_ON_GROUP_SHARED
+            | Self::RESOURCE_DESCRIPTOR_HEAP_INDEXING
+            | Self::SAMPLER_DESCRIPTOR_HEAP_INDEXING
+            | Self::ATOMIC_INT64_ON_HEAP_RESOURCE => Some(support::Version::new(6, 6)),
+            Self::ADVANCED_TEXTURE_OPS | Self::WRITEABLE_MSAA_TEXTURES => {
+                Some(support::Version::new(6, 7))
+            }
+            Self::SAMPLE_CMP_WITH_GRADIENT_OR_BIAS | Self::EXTENDED_COMMAND_INFO => {
+                Some(support::Version::new(6, 8))
+            }
+            _ => None,
+        }
+    }
+
+    /// The first validator version for which DXC sets the flag, where earlier ones leave it clear although
+    /// the feature is used.
+    pub const fn validator(self) -> Option<support::Version> {
+        match self {
+            Self::BARYCENTRICS => Some(support::Version::new(1, 6)),
+            Self::SAMPLER_FEEDBACK => Some(support::Version::new(1, 9)),
+            Self::USES_DERIVATIVES | Self::REQUIRES_GROUP => {
+                Some(support::Version::new(1, 8))
+            }
+            _ => None,
+        }
     }
 
     /// Its name in LLVM.

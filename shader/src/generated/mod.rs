@@ -3,6 +3,8 @@
 //! A module per table file.
 
 pub mod elements;
+pub mod instructions;
+pub mod operations;
 pub mod validation;
 
 use dxschema::support;
