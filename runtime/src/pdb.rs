@@ -32,7 +32,7 @@ pub fn container(file: &[u8]) -> Result<Option<Vec<u8>>, PdbError> {
     if !block_size.is_power_of_two() || block_size < 512 {
         return Err(Problem::BlockSize(block_size).into());
     }
-    // DXC leaves the first three blocks out of this count, so it is only a lower bound.
+    // DXC leaves the blocks that list the directory out of this count, so it is only a lower bound.
     let stated = header(BLOCK_COUNT_AT)? * block_size;
     if stated > file.len() as u64 {
         return Err(Problem::CutShort { size: file.len(), stated }.into());
