@@ -59,6 +59,8 @@ macro_rules! __find {
 #[macro_export]
 macro_rules! __symbolic {
     ($name:ident, $repr:ty, $shape:ident) => {
+        $crate::__packed_newtype!($name, $repr);
+
         impl ::core::fmt::Debug for $name {
             fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 ::core::write!(formatter, "{}({self})", stringify!($name))
