@@ -1,1 +1,183 @@
-//! upstream.
+//! Compares the tables with LLVM's `DXContainerConstants.def`, in both directions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dxschema::components::{MinPrecision, RegisterComponentType};
+use dxschema::container::PartType;
+use dxschema::resources::{ResourceFlags, ResourceKind, ResourceType};
+use dxschema::root_signature_values::{
+    DescriptorRangeFlags, RootDescriptorFlags, RootParameterType, RootSignatureFlags, ShaderVisibility,
+};
+use dxschema::samplers::{ComparisonFunc, SamplerFilter, StaticBorderColor, StaticSamplerFlags, TextureAddressMode};
+use dxschema::semantics::{InterpolationMode, SemanticKind, SystemValue};
+use dxschema::shader_flags::{FeatureFlags, ModuleFlags};
+
+const DEFINITIONS: &str = "/usr/include/llvm-22/llvm/BinaryFormat/DXContainerConstants.def";
+
+/// The deliberate differences: a type, who alone has the rows, their names, and why.
+const DIFFERENCES: &[(&str, Side, &[&str], &str)] = &[
+    ("PartType", Side::Ours, &["ILDB", "ILDN", "STAT", "RDAT", "VERS", "PRIV", "SRCI", "PDBI"], "DXC defines them"),
+    ("PartType", Side::Ours, &["RDEF", "ISGN", "OSGN", "OSG5", "PCSG", "SHDR", "SHEX", "IFCE"], "FXC writes them"),
+    ("PartType", Side::Ours, &["Aon9", "SDBG", "SPDB", "XNAS", "XNAP", "LIBF", "LIBH", "LFS0", "FX10"], "FXC's too"),
+    ("FeatureFlags", Side::Ours, &["UsesDerivatives", "RequiresGroup"], "DXC sets them on functions in RDAT"),
+    ("ModuleFlags", Side::Ours, &["UsesDerivatives", "RequiresGroup"], "DXC numbers them for modules too"),
+    ("FeatureFlags", Side::Llvm, &["NextUnusedBit"], "a marker, not a flag"),
+    ("ModuleFlags", Side::Llvm, &["NextUnusedBit"], "a marker, on the bit that DXC gives to UsesDerivatives"),
+    ("SemanticKind", Side::Llvm, &["Invalid"], "LLVM gives it 30, which is CullPrimitive"),
+    ("SemanticKind", Side::Ours, &["StartVertexLocation", "StartInstanceLocation", "Invalid"], "DXC's 31 to 33"),
+    ("RootSignatureFlags", Side::Ours, &["AllowLowTierReservedHwCbLimit"], "DXC's validator allows it"),
+    ("RootSignatureFlags", Side::Llvm, &["None"], NO_BITS),
+    ("RootDescriptorFlags", Side::Llvm, &["NONE"], NO_BITS),
+    ("DescriptorRangeFlags", Side::Llvm, &["NONE"], NO_BITS),
+    ("StaticSamplerFlags", Side::Llvm, &["SAMPLER_FLAG_NONE"], NO_BITS),
+    ("ComparisonFunc", Side::Ours, &["None"], "DXC allows it on a filter that does not compare"),
+    ("SamplerFilter", Side::Ours, &["MinMagAnisotropicMipPoint", "ComparisonMinMagAnisotropicMipPoint"], IN_D3D12),
+    ("SamplerFilter", Side::Ours, &["MinimumMinMagAnisotropicMipPoint", "MaximumMinMagAnisotropicMipPoint"], IN_D3D12),
+];
+const NO_BITS: &str = "no bits are `empty()`, not a flag";
+const IN_D3D12: &str = "Direct3D 12 has them";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Side {
+    Ours,
+    Llvm,
+}
+
+struct Row {
+    value: u64,
+    name: &'static str,
+    llvm_name: Option<&'static str>,
+}
+
+fn our_tables() -> BTreeMap<&'static str, Vec<Row>> {
+    macro_rules! tables {
+        ($($table:ident)*) => {
+            BTreeMap::from([$({
+                let row = |row: &$table| Row { value: row.0.into(), name: row.name().unwrap(), llvm_name: row.llvm_name() };
+                (stringify!($table), $table::values().iter().map(row).collect())
+            }),*])
+        };
+    }
+    tables! {
+        PartType FeatureFlags ModuleFlags RootSignatureFlags RootDescriptorFlags DescriptorRangeFlags StaticSamplerFlags
+        RootParameterType ShaderVisibility SamplerFilter TextureAddressMode ComparisonFunc StaticBorderColor
+        SemanticKind RegisterComponentType MinPrecision InterpolationMode ResourceType ResourceKind ResourceFlags
+        SystemValue
+    }
+}
+
+/// A type of ours, a value and LLVM's name for it.
+type LlvmRow<'a> = (&'static str, u64, &'a str);
+
+/// The rows that one macro call stands for.
+fn llvm_rows<'a>(list: &str, arguments: &[&'a str]) -> Result<Vec<LlvmRow<'a>>, String> {
+    let number = |text: &str| match text.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).unwrap(),
+        None => text.parse().unwrap(),
+    };
+    let table = match (list, arguments) {
+        ("CONTAINER_PART", &[tag]) => {
+            return Ok(vec![("PartType", u32::from_le_bytes(tag.as_bytes().try_into().unwrap()).into(), tag)]);
+        }
+        ("SHADER_FEATURE_FLAG", &[feature, module, name, ..]) => {
+            let numberings = [("FeatureFlags", feature), ("ModuleFlags", module)].into_iter();
+            return Ok(numberings.filter(|row| row.1 != "-1").map(|row| (row.0, 1 << number(row.1), name)).collect());
+        }
+        ("DXIL_MODULE_FLAG", &[bit, name, ..]) => return Ok(vec![("ModuleFlags", 1 << number(bit), name)]),
+        ("RESOURCE_FLAG", &[bit, name]) => return Ok(vec![("ResourceFlags", 1 << number(bit), name)]),
+        // The third argument is the spelling in LLVM's YAML.
+        ("ROOT_DESCRIPTOR_FLAG", [_, _, _]) => "RootDescriptorFlags",
+        ("DESCRIPTOR_RANGE_FLAG", [_, _, _]) => "DescriptorRangeFlags",
+        ("STATIC_SAMPLER_FLAG", [_, _, _]) => "StaticSamplerFlags",
+        ("ROOT_SIGNATURE_FLAG", [_, _]) => "RootSignatureFlags",
+        ("ROOT_PARAMETER", [_, _]) => "RootParameterType",
+        ("SHADER_VISIBILITY", [_, _]) => "ShaderVisibility",
+        ("FILTER", [_, _]) => "SamplerFilter",
+        ("TEXTURE_ADDRESS_MODE", [_, _]) => "TextureAddressMode",
+        ("COMPARISON_FUNC", [_, _]) => "ComparisonFunc",
+        ("STATIC_BORDER_COLOR", [_, _]) => "StaticBorderColor",
+        ("SEMANTIC_KIND", [_, _]) => "SemanticKind",
+        ("COMPONENT_TYPE", [_, _]) => "RegisterComponentType",
+        ("COMPONENT_PRECISION", [_, _]) => "MinPrecision",
+        ("INTERPOLATION_MODE", [_, _]) => "InterpolationMode",
+        ("RESOURCE_TYPE", [_, _]) => "ResourceType",
+        ("RESOURCE_KIND", [_, _]) => "ResourceKind",
+        ("D3D_SYSTEM_VALUE", [_, _]) => "SystemValue",
+        _ => return Err(format!("{list} with {} arguments is a list that this test does not know", arguments.len())),
+    };
+    Ok(vec![(table, number(arguments[0]), arguments[arguments.len() - 1])])
+}
+
+/// What is wrong between the tables, `DIFFERENCES` and the text of LLVM's file.
+fn complaints(definitions: &str) -> Vec<String> {
+    let (mut complaints, mut theirs) = (Vec::new(), BTreeSet::new());
+    let is_call = |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with('#');
+    for line in definitions.lines().map(str::trim).filter(is_call) {
+        let (list, arguments) = line.strip_suffix(')').and_then(|call| call.split_once('(')).expect(line);
+        match llvm_rows(list, &arguments.split(',').map(str::trim).collect::<Vec<_>>()) {
+            Ok(rows) => theirs.extend(rows),
+            Err(complaint) => complaints.push(complaint),
+        }
+    }
+
+    let mut found = BTreeMap::new();
+    for (table, rows) in our_tables() {
+        for Row { value, name, llvm_name } in rows {
+            if !llvm_name.is_some_and(|llvm_name| theirs.remove(&(table, value, llvm_name))) {
+                found.insert((table, Side::Ours, name), value);
+                complaints.extend(llvm_name.map(|claimed| format!("LLVM has no {table} {claimed} = {value:#x}")));
+            }
+        }
+    }
+    found.extend(theirs.into_iter().map(|(table, value, name)| ((table, Side::Llvm, name), value)));
+
+    for &(table, side, names, reason) in DIFFERENCES {
+        for &name in names.iter().filter(|name| found.remove(&(table, side, name)).is_none()) {
+            complaints.push(format!("{table} {name} is no longer only in {side:?} ({reason})"));
+        }
+    }
+    let unlisted = found.into_iter();
+    complaints.extend(
+        unlisted.map(|((table, side, name), value)| format!("{table} {name} = {value:#x} is only in {side:?}")),
+    );
+    complaints
+}
+
+fn definitions() -> Option<String> {
+    match std::fs::read_to_string(DEFINITIONS) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            // Written directly, because the test harness hides what a passing test prints with `eprintln!`.
+            let note = format!("skipped: the comparison with LLVM needs {DEFINITIONS} (Debian: llvm-22-dev)\n");
+            std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+            None
+        }
+        text => Some(text.unwrap()),
+    }
+}
+
+#[test]
+fn the_tables_differ_from_llvm_only_on_purpose() {
+    let Some(text) = definitions() else { return };
+    assert_eq!(complaints(&text), [""; 0]);
+
+    for (old, new, expected) in [
+        ("FILTER(0x55,", "FILTER(0x56,", "LLVM has no SamplerFilter Anisotropic = 0x55"),
+        ("#undef FILTER", "FILTER(0x99, Cubic)", "SamplerFilter Cubic = 0x99 is only in Llvm"),
+        ("SEMANTIC_KIND(30, Invalid)", "", "SemanticKind Invalid is no longer only in Llvm"),
+        ("#undef FILTER", "NEW_LIST(0, Row)", "NEW_LIST with 2 arguments is a list that this test does not know"),
+    ] {
+        let noticed = complaints(&text.replace(old, new));
+        assert!(noticed.iter().any(|complaint| complaint.starts_with(expected)), "{noticed:?}");
+    }
+}
+
+#[test]
+fn the_manual_names_every_difference() {
+    let page = include_str!("../../../docs/differences.md");
+    for (table, _, names, _) in DIFFERENCES {
+        for name in *names {
+            let names_both = |line: &str| line.contains(&format!("`{table}`")) && line.contains(&format!("`{name}`"));
+            assert!(page.lines().any(names_both), "docs/differences.md lacks {table} {name}");
+        }
+    }
+}
