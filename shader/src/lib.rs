@@ -1,8 +1,8 @@
 //! What a compiled Direct3D shader means.
 
-pub mod bitstream;
+mod bitstream;
 pub mod buffer;
-pub mod dxil;
+mod dxil;
 pub mod elements;
 pub mod flags;
 #[rustfmt::skip]
@@ -10,3 +10,5 @@ pub mod flags;
 mod generated;
 pub mod hlsl;
 pub mod reflect;
+
+pub use bitstream::BitcodeError;

@@ -1,1 +1,12 @@
-//! dxil.
+//! A DXIL module, read from its bitcode.
+
+// Parts of the module are read only by analyses that are still being connected.
+#![allow(dead_code)]
+
+mod arena;
+pub(crate) mod module;
+pub(crate) mod nodes;
+pub(crate) mod types;
+pub(crate) mod values;
+
+pub(crate) use arena::Span;

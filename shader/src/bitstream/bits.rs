@@ -1,0 +1,100 @@
+//! Numbers of any width at any bit.
+
+use super::{Result, malformed};
+
+/// The widest fixed field or VBR chunk that LLVM reads.
+pub(super) const MAX_WIDTH: u32 = 32;
+
+/// A position in the bitcode. Past the end it reads zeros, so that callers check once per record and not per field.
+#[derive(Clone, Copy)]
+pub(super) struct Bits<'a> {
+    pub bytes: &'a [u8],
+    pub position: usize,
+}
+
+impl Bits<'_> {
+    /// At least the next 57 bits.
+    #[inline(always)]
+    fn peek(&self) -> u64 {
+        let at = self.position / 8;
+        let word = match self.bytes.get(at..at + 8) {
+            Some(word) => u64::from_le_bytes(word.try_into().unwrap_or_default()),
+            None => last_word(self.bytes, at),
+        };
+        word >> (self.position % 8)
+    }
+
+    #[inline(always)]
+    pub fn fixed(&mut self, width: u32) -> u64 {
+        let value = self.peek() & ((1 << width) - 1);
+        self.position += width as usize;
+        value
+    }
+
+    /// A number in chunks of `width` bits, which must be at least 2.
+    #[inline(always)]
+    pub fn vbr(&mut self, width: u32) -> Result<u64> {
+        let more = 1 << (width - 1);
+        let word = self.peek();
+        let low = word & (more - 1);
+        if word & more == 0 {
+            self.position += width as usize;
+            return Ok(low);
+        }
+        let second = word >> width;
+        if width <= 28 && second & more == 0 {
+            self.position += 2 * width as usize;
+            return Ok(low | (second & (more - 1)) << (width - 1));
+        }
+        let value;
+        (value, self.position) = self.long_vbr(width).ok_or_else(|| too_wide(self.position))?;
+        Ok(value)
+    }
+
+    /// Takes a copy and returns the new position, which lets callers keep theirs in a register.
+    #[inline(never)]
+    fn long_vbr(mut self, width: u32) -> Option<(u64, usize)> {
+        let more = 1 << (width - 1);
+        let (mut value, mut shift) = (0, 0);
+        while shift < u64::BITS {
+            let chunk = self.fixed(width);
+            value |= (chunk & (more - 1)) << shift;
+            if chunk & more == 0 {
+                return Some((value, self.position));
+            }
+            shift += width - 1;
+        }
+        None
+    }
+
+    pub fn align(&mut self) {
+        self.position = self.position.next_multiple_of(32);
+    }
+
+    /// Reads a count, and checks that as many items of at least `width` bits fit before `end`.
+    #[inline(always)]
+    pub fn count(&mut self, width: u32, end: usize) -> Result<usize> {
+        let at = self.position;
+        let count = self.vbr(6)?;
+        let left = end.saturating_sub(self.position);
+        if count.saturating_mul(width.into()) > left as u64 {
+            return Err(too_many(at, count, left));
+        }
+        Ok(count as usize)
+    }
+}
+
+#[cold]
+fn last_word(bytes: &[u8], at: usize) -> u64 {
+    bytes.iter().skip(at).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+}
+
+#[cold]
+fn too_wide(at: usize) -> super::BitcodeError {
+    malformed!(at, "a number has more than 64 bits")
+}
+
+#[cold]
+fn too_many(at: usize, count: u64, left: usize) -> super::BitcodeError {
+    malformed!(at, "a record claims {count} operands, but its block has only {left} bits left")
+}
