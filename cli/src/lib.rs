@@ -2,10 +2,12 @@
 
 #![doc(hidden)]
 
+pub mod buffers;
 mod commands;
 pub mod containers;
 pub mod excerpt;
 pub mod files;
+pub mod hlsl_file;
 pub mod text;
 
 use std::io::{ErrorKind, Write};

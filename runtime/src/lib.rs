@@ -80,3 +80,8 @@ pub use version::Version;
 /// | A variant | `#[packed(other)]` | Keeps a number that has no variant. Without it such a number is an error |
 #[cfg(feature = "macros")]
 pub use dxschema_macros::Packed;
+
+pub use cbuffer::ConstantBuffer;
+#[cfg(feature = "macros")]
+#[doc = include_str!("cbuffer/derive.md")]
+pub use dxschema_macros::ConstantBuffer;

@@ -68,7 +68,7 @@ impl LayoutError<'_> {
                 .number(components as u64)
                 .text(" components, and the row has room for ")
                 .number((ROW_SIZE - self.offset % ROW_SIZE) as u64 / 4),
-            Problem::Misaligned if self.offset % 4 != 0 => {
+            Problem::Misaligned if !self.offset.is_multiple_of(4) => {
                 name.text(" is misaligned: `packoffset` cannot name byte ").number(self.offset as u64)
             }
             Problem::Misaligned => placed.text(" is misaligned: a matrix, array or struct must start a row"),

@@ -1,6 +1,7 @@
 //! Constant buffer layout, as DXC does it, in `const fn`s.
 //!
-//! Describe each member as a [`Declaration`] and pass them to [`lay_out_buffer`] or [`lay_out_struct`]:
+//! To mirror a buffer in Rust, derive [`ConstantBuffer`]. To lay out types that are known only at run time,
+//! describe each member as a [`Declaration`] and pass them to [`lay_out_buffer`] or [`lay_out_struct`]:
 //!
 //! ```
 //! use dxschema::cbuffer::{Declaration, Footprint, Numeric, Place, Rules, Scalar, lay_out_buffer};
@@ -12,19 +13,32 @@
 //! assert_eq!(places[1].offset, 32);
 //! ```
 
+mod buffer;
 mod error;
 mod footprint;
+mod half;
+mod hlsl;
 mod layout;
+#[cfg(any(feature = "glam", feature = "mint"))]
+mod math_crates;
 mod numeric;
 mod padded;
+#[doc(hidden)]
+pub mod support;
 #[cfg(test)]
 mod tests;
+mod types;
+mod value;
 
+pub use buffer::{ConstantBuffer, TooShort};
 pub use error::{LayoutError, Problem};
 pub use footprint::{Footprint, Rules};
+pub use half::Half;
 pub use layout::{Bits, BufferCursor, Declaration, Place, StructCursor, lay_out_buffer, lay_out_struct};
 pub use numeric::{Numeric, Order, Scalar, Shape};
 pub use padded::{Slot, padded_members};
+pub use types::{Element, Layout, Member, Type};
+pub use value::{Component, Matrix, StoredAs, Value, Vector};
 
 /// The bytes in a row, which HLSL calls a register: `c0`, `c1` and so on.
 pub const ROW_SIZE: u32 = 16;

@@ -1,0 +1,212 @@
+//! Constant buffers for people: a table of members, then each row as a line of cells.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use dxschema_shader::buffer::{Buffer, Element, Member, Numeric, Order, Shape};
+
+use super::{Budget, padded_size, padding};
+use crate::text::{FAINT, HEADING, NAME, Table, counted, paint, printable};
+
+const ROW: u64 = dxschema::cbuffer::ROW_SIZE as u64;
+const COLUMNS_PER_BYTE: usize = 4;
+/// Of a longer array, only the first and the last element are drawn.
+const MAX_DRAWN_ELEMENTS: u64 = 4;
+
+/// Draws each buffer and totals the padding. The text is styled.
+pub fn draw(buffers: &[Buffer]) -> Result<String> {
+    let (mut out, mut budget) = (String::new(), Budget::default());
+    for buffer in buffers {
+        let (name, size) = (paint(HEADING, printable(&buffer.name)), counted(buffer.size as usize, "byte"));
+        let (gap, rows) =
+            (if out.is_empty() { "" } else { "\n" }, counted((padded_size(buffer) / ROW) as usize, "row"));
+        writeln!(out, "{gap}{name}: {size} in {rows}, {}", waste(std::slice::from_ref(buffer)))?;
+        if buffer.members.is_empty() {
+            continue;
+        }
+        let mut table = Table::new(&["offset", "size", "name", "type"]);
+        list(&buffer.members, 0, 0, &mut table, &mut budget)?;
+        out.push('\n');
+        table.write(&mut out, 2);
+
+        let mut cells = Cells { all: Vec::new(), budget: &mut budget };
+        cells.members(buffer.wrapped_struct().map_or(&buffer.members, |inner| inner.members()), 0, "")?;
+        cells.all.sort_by_key(|cell| cell.start);
+        let mut rows = Rows { out: &mut out, at: 0 };
+        rows.header();
+        cells.all.iter().for_each(|cell| rows.cell(cell));
+        rows.pad_to(padded_size(buffer).max(rows.at.next_multiple_of(ROW)));
+    }
+    if buffers.len() > 1 {
+        writeln!(out, "\n{}: {}", paint(HEADING, counted(buffers.len(), "buffer")), waste(buffers))?;
+    }
+    Ok(out)
+}
+
+fn waste(buffers: &[Buffer]) -> String {
+    match (buffers.iter().map(padding).sum::<u64>(), buffers.iter().map(padded_size).sum::<u64>()) {
+        (0, _) => "no padding".to_owned(),
+        (wasted, total) => {
+            format!("{wasted} of {total} bytes wasted on padding ({}%)", (wasted * 100 + total / 2) / total)
+        }
+    }
+}
+
+fn list(members: &[Member], start: u64, depth: usize, table: &mut Table, budget: &mut Budget) -> Result<()> {
+    for member in members {
+        let (offset, mut ty) = (start + u64::from(member.offset), printable(&member.ty.to_string()));
+        budget.spend(member.name.len() + ty.len(), depth)?;
+        ty.extend(
+            member.bits.map(|bits| format!(", {} from bit {}", counted(bits.width as usize, "bit"), bits.offset)),
+        );
+        ty.extend(member.is_base.then_some(", a base"));
+        let name = "  ".repeat(depth) + &paint(NAME, printable(&member.name));
+        table.row([format!("{offset:6}"), format!("{:4}", member.size), name, ty]);
+        if let Some(structure) = member.ty.as_struct() {
+            list(structure.members(), offset, depth + 1, table, budget)?;
+        }
+    }
+    Ok(())
+}
+
+/// One scalar or vector, or the rows of the array elements that are left out.
+struct Cell {
+    start: u64,
+    end: u64,
+    label: String,
+    is_omission: bool,
+}
+
+struct Cells<'a> {
+    all: Vec<Cell>,
+    budget: &'a mut Budget,
+}
+
+impl Cells<'_> {
+    fn members(&mut self, members: &[Member], start: u64, prefix: &str) -> Result<()> {
+        for member in members {
+            let (start, name) = (start + u64::from(member.offset), printable(&member.name));
+            if let (Some(1..), Some(unit)) = (member.bits.map(|bits| bits.offset), self.all.last_mut()) {
+                unit.label.extend([",", &name]);
+                continue;
+            }
+            let (count, stride) = (member.ty.element_count().min(u32::MAX.into()), member.ty.element_stride());
+            let element_start = |index: u64| start.saturating_add(index.saturating_mul(stride)).min(u32::MAX.into());
+            let label = |index| format!("{prefix}{name}{}", subscripts(index, &member.ty.dimensions));
+            let step = if count > MAX_DRAWN_ELEMENTS { count - 1 } else { 1 };
+            for index in (0..count).step_by(step as usize) {
+                let label = label(index);
+                self.budget.spend(label.len(), 0)?;
+                match &member.ty.element {
+                    Element::Numeric(numeric) => self.numeric(*numeric, element_start(index), &label)?,
+                    Element::Struct(base) if member.is_base => self.members(base.members(), start, prefix)?,
+                    Element::Struct(inner) => self.members(inner.members(), element_start(index), &(label + "."))?,
+                }
+            }
+            if step > 1 {
+                let label = format!("{} to {}, laid out alike", label(1), label(count - 2));
+                self.all.push(Cell {
+                    start: element_start(1),
+                    end: element_start(count - 1),
+                    label,
+                    is_omission: true,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn numeric(&mut self, numeric: Numeric, start: u64, label: &str) -> Result<()> {
+        for vector in 0..numeric.vector_count() {
+            let label = match numeric.shape {
+                _ if numeric.vector_count() == 1 => label.to_owned(),
+                Shape::Matrix { order: Order::RowMajor, .. } => format!("{label} row {vector}"),
+                _ => format!("{label} col {vector}"),
+            };
+            self.budget.spend(label.len(), 0)?;
+            let start = start + u64::from(vector * numeric.vector_stride());
+            let end = start + u64::from(numeric.vector_length() * numeric.scalar.size());
+            self.all.push(Cell { start, end, label, is_omission: false });
+        }
+        Ok(())
+    }
+}
+
+/// The subscripts of the element that comes `index`th in memory.
+fn subscripts(mut index: u64, dimensions: &[u32]) -> String {
+    dimensions.iter().rfold(String::new(), |inner, &length| {
+        let length = u64::from(length).max(1);
+        let subscript = index % length;
+        index /= length;
+        format!("[{subscript}]{inner}")
+    })
+}
+
+/// Writes cells from left to right, starting a line at each row.
+struct Rows<'a> {
+    out: &'a mut String,
+    at: u64,
+}
+
+impl Rows<'_> {
+    fn header(&mut self) {
+        let titles = format!("{:1$}{2:3$}{4:3$}{5:3$}w", "", 16, "x", 4 * COLUMNS_PER_BYTE, "y", "z");
+        self.out.extend(["\n", &paint(FAINT, titles), "\n"]);
+    }
+
+    fn start_line(&mut self) {
+        self.out.push_str(&paint(FAINT, format_args!("  {:<6}{:>6} ", format!("c{}", self.at / ROW), self.at)));
+    }
+
+    /// One line for all the rows up to `end`.
+    fn omit(&mut self, end: u64, label: &str) {
+        self.start_line();
+        let rows = counted(((end - self.at) / ROW) as usize, "row");
+        self.out.extend([&paint(FAINT, format_args!("⋮ {rows}: {label}")), "\n"]);
+        self.at = end;
+    }
+
+    /// Fills the bytes up to `end` with a label, or as padding.
+    fn fill(&mut self, end: u64, label: Option<&str>) {
+        while self.at < end {
+            if self.at.is_multiple_of(ROW) {
+                self.start_line();
+            }
+            let stop = end.min((self.at + 1).next_multiple_of(ROW));
+            let width = (stop - self.at) as usize * COLUMNS_PER_BYTE - 1;
+            self.out.push('│');
+            self.out.push_str(
+                &label.map_or_else(|| paint(FAINT, "·".repeat(width)), |label| paint(NAME, fit(label, width))),
+            );
+            self.at = stop;
+            if stop.is_multiple_of(ROW) {
+                self.out.push_str("│\n");
+            }
+        }
+    }
+
+    fn pad_to(&mut self, end: u64) {
+        self.fill(end.min(self.at.next_multiple_of(ROW)), None);
+        if end >= self.at + 2 * ROW {
+            self.omit(end - end % ROW, "padding");
+        }
+        self.fill(end, None);
+    }
+
+    fn cell(&mut self, cell: &Cell) {
+        self.pad_to(cell.start);
+        if !cell.is_omission {
+            self.fill(cell.end, Some(&cell.label));
+        } else if self.at.is_multiple_of(ROW) && cell.end >= self.at + ROW {
+            self.omit(cell.end - cell.end % ROW, &cell.label);
+        }
+    }
+}
+
+/// `label` in `width` columns. A long one loses its start, since its end tells it from its neighbours.
+fn fit(label: &str, width: usize) -> String {
+    match label.chars().count().checked_sub(width) {
+        Some(excess @ 1..) => std::iter::once('…').chain(label.chars().skip(excess + 1)).collect(),
+        _ => format!("{label:width$}"),
+    }
+}

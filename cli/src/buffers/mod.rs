@@ -1,0 +1,42 @@
+//! Shows constant buffers, whether they come from HLSL source or from a compiled shader.
+
+mod drawing;
+mod json;
+mod rust;
+
+use anyhow::{Result, ensure};
+pub use drawing::draw;
+use dxschema::cbuffer::ROW_SIZE;
+use dxschema_shader::buffer::Buffer;
+pub use json::json;
+pub use rust::rust;
+
+/// The bytes of a buffer's rows that hold no value.
+fn padding(buffer: &Buffer) -> u64 {
+    padded_size(buffer).saturating_sub(buffer.data_size())
+}
+
+fn padded_size(buffer: &Buffer) -> u64 {
+    u64::from(buffer.size).next_multiple_of(ROW_SIZE.into())
+}
+
+/// Bounds the output, since a few structs that share each other unfold into any number of members.
+#[derive(Default)]
+struct Budget {
+    spent: usize,
+}
+
+impl Budget {
+    const LIMIT: usize = 32 << 20;
+
+    /// Accounts for one entry with this much text, at this depth of nesting.
+    fn spend(&mut self, text: usize, depth: usize) -> Result<()> {
+        self.spent += text + 128 + 24 * depth;
+        ensure!(
+            self.spent <= Self::LIMIT,
+            "the buffers' structs unfold into more than the limit of {} MiB of text",
+            Self::LIMIT >> 20
+        );
+        Ok(())
+    }
+}

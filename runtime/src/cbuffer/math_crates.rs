@@ -1,0 +1,86 @@
+//! The vectors and matrices of `glam` and `mint` as members.
+
+use super::{Matrix, StoredAs, Vector};
+
+macro_rules! stored_as {
+    ([$($generics:tt)*] $foreign:ty as $stored:ty, |$value:ident| $to:expr, |$parts:pat_param| $from:expr) => {
+        impl<$($generics)*> StoredAs for $foreign {
+            type Stored = $stored;
+
+            #[inline(always)]
+            fn to_stored(&self) -> Self::Stored {
+                let $value = *self;
+                $to
+            }
+
+            #[inline(always)]
+            fn from_stored($parts: Self::Stored) -> Self {
+                $from
+            }
+        }
+    };
+}
+
+#[cfg(feature = "glam")]
+mod glam_types {
+    use glam::*;
+
+    use super::{Matrix, StoredAs, Vector};
+
+    macro_rules! family {
+        ($scalar:ty: $($vector:ty = $length:literal),*; $($matrix:ty = $rows:literal x $columns:literal),*) => {
+            $(stored_as!([] $vector as Vector<$scalar, $length>,
+                |value| Vector(value.into()), |Vector(parts)| Self::from_array(parts));)*
+            $(stored_as!([] $matrix as Matrix<$scalar, $rows, $columns>,
+                |value| Matrix(value.to_cols_array_2d()), |Matrix(columns)| Self::from_cols_array_2d(&columns));)*
+        };
+    }
+
+    family!(f32: Vec2 = 2, Vec3 = 3, Vec3A = 3, Vec4 = 4, Quat = 4;
+        Mat2 = 2 x 2, Mat3 = 3 x 3, Mat3A = 3 x 3, Mat4 = 4 x 4, Affine2 = 2 x 3, Affine3A = 3 x 4);
+    family!(f64: DVec2 = 2, DVec3 = 3, DVec4 = 4, DQuat = 4; DMat2 = 2 x 2, DMat3 = 3 x 3, DMat4 = 4 x 4);
+    family!(bool: BVec2 = 2, BVec3 = 3, BVec4 = 4;);
+    family!(i16: I16Vec2 = 2, I16Vec3 = 3, I16Vec4 = 4;);
+    family!(u16: U16Vec2 = 2, U16Vec3 = 3, U16Vec4 = 4;);
+    family!(i32: IVec2 = 2, IVec3 = 3, IVec4 = 4;);
+    family!(u32: UVec2 = 2, UVec3 = 3, UVec4 = 4;);
+    family!(i64: I64Vec2 = 2, I64Vec3 = 3, I64Vec4 = 4;);
+    family!(u64: U64Vec2 = 2, U64Vec3 = 3, U64Vec4 = 4;);
+}
+
+#[cfg(feature = "mint")]
+mod mint_types {
+    use mint::*;
+
+    use super::{Matrix, StoredAs, Vector};
+    use crate::cbuffer::Component;
+
+    macro_rules! vectors {
+        ($($vector:ident = $length:literal),*) => {$(
+            stored_as!([T: Component] $vector<T> as Vector<T, $length>,
+                |value| Vector(value.into()), |Vector(parts)| parts.into());
+        )*};
+    }
+
+    macro_rules! matrices {
+        ($($by_columns:ident, $by_rows:ident = $rows:literal x $columns:literal;)*) => {$(
+            stored_as!([T: Component] $by_columns<T> as Matrix<T, $rows, $columns>,
+                |value| Matrix(value.into()), |Matrix(columns)| columns.into());
+            stored_as!([T: Component] $by_rows<T> as Matrix<T, $rows, $columns>,
+                |value| Matrix::from_rows(value.into()), |matrix| matrix.rows().into());
+        )*};
+    }
+
+    vectors!(Vector2 = 2, Vector3 = 3, Vector4 = 4, Point2 = 2, Point3 = 3, Quaternion = 4);
+    matrices! {
+        ColumnMatrix2, RowMatrix2 = 2 x 2;
+        ColumnMatrix2x3, RowMatrix2x3 = 2 x 3;
+        ColumnMatrix2x4, RowMatrix2x4 = 2 x 4;
+        ColumnMatrix3x2, RowMatrix3x2 = 3 x 2;
+        ColumnMatrix3, RowMatrix3 = 3 x 3;
+        ColumnMatrix3x4, RowMatrix3x4 = 3 x 4;
+        ColumnMatrix4x2, RowMatrix4x2 = 4 x 2;
+        ColumnMatrix4x3, RowMatrix4x3 = 4 x 3;
+        ColumnMatrix4, RowMatrix4 = 4 x 4;
+    }
+}

@@ -1,0 +1,148 @@
+//! Lays out the fields of a derived type, and hands each its bytes.
+
+use super::Field;
+use super::access::{self, Access, BitField, Steps};
+use crate::cbuffer::{
+    Declaration, Element, Footprint, Layout, Member, Numeric, Place, Rules, Scalar, Slot, Type, lay_out_buffer,
+    lay_out_struct, padded_members,
+};
+use crate::message::Message;
+
+/// All that is known at compile time about a type with `N` fields.
+pub struct Plan<const N: usize> {
+    /// Its members are filled in by [`Plan::layout`], once they have an address.
+    layout: Layout,
+    members: [Member; N],
+    accesses: [Access; N],
+    padding_before: [u32; N],
+    /// Kept as a value, so that the derive can raise it at the field.
+    fault: Option<(usize, Message)>,
+}
+
+impl<const N: usize> Plan<N> {
+    /// Lays `fields` out as a struct or as a `cbuffer`.
+    pub const fn new(name: &'static str, mut rules: Rules, as_struct: bool, fields: &[Field; N]) -> Self {
+        const UNSET: Member = Member {
+            name: "",
+            field: "",
+            offset: 0,
+            size: 0,
+            ty: Type::new(Element::Numeric(Numeric::scalar(Scalar::Uint))),
+            bits: None,
+            has_packoffset: false,
+            is_base: false,
+        };
+        let mut index = 0;
+        while index < N {
+            rules.native_16bit |= fields[index].needs_16bit_types();
+            index += 1;
+        }
+        // Types that contain a faulty struct still need a footprint for it.
+        let footprint = if as_struct { Some(Footprint::OBJECT) } else { None };
+        let layout = Layout { name, size: 0, members: &[], rules, footprint };
+        let mut plan =
+            Self { layout, members: [UNSET; N], accesses: [Access::NONE; N], padding_before: [0; N], fault: None };
+        if let Err(fault) = plan.place(fields) {
+            plan.fault = Some(fault);
+        }
+        plan
+    }
+
+    #[expect(clippy::result_large_err, reason = "it runs at compile time, where nothing can be boxed")]
+    const fn place(&mut self, fields: &[Field; N]) -> Result<(), (usize, Message)> {
+        let (mut declarations, mut index) = ([Declaration::new("", Footprint::OBJECT); N], 0);
+        while index < N {
+            let field = &fields[index];
+            let ty = match field.resolve(self.layout.rules) {
+                Ok(ty) => ty,
+                Err(fault) => return Err((index, Message::new("").name(field.field).text(" ").text(fault))),
+            };
+            let (access, footprint) = Access::new(&ty, self.layout.rules);
+            (self.members[index], self.accesses[index]) = (field.member(ty), access);
+            declarations[index] = field.declaration(footprint);
+            index += 1;
+        }
+        let mut places = [Place::EMPTY; N];
+        (self.layout.size, self.layout.footprint) = match self.layout.footprint {
+            Some(_) => match lay_out_struct(&declarations, &mut places) {
+                Ok(footprint) => (footprint.size(), Some(footprint)),
+                Err(error) => return Err((error.index, error.message())),
+            },
+            None => match lay_out_buffer(&declarations, &mut places) {
+                Ok(size) => (size, None),
+                Err(error) => return Err((error.index, error.message())),
+            },
+        };
+        let (mut slots, mut positions, mut index) = ([[Slot::EMPTY; 2]; N], [0; N], 0);
+        let slots = padded_members(&places, slots.as_flattened_mut(), &mut positions);
+        while index < N {
+            let Place { offset, size, bits } = places[index];
+            self.members[index] = Member { offset, size, bits, ..self.members[index] };
+            if let [.., Slot { member: None, size, .. }] = slots.split_at(positions[index]).0 {
+                self.padding_before[index] = *size;
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// What is wrong with the field at `index`.
+    pub const fn fault(&self, index: usize) -> Option<&str> {
+        match &self.fault {
+            Some((at, message)) if *at == index => Some(message.as_str()),
+            _ => None,
+        }
+    }
+
+    /// Panics if anything is wrong. A generic type is checked this way, when it is instantiated.
+    pub const fn checked(self) -> Self {
+        if let Some((_, message)) = &self.fault {
+            panic!("{}", message.as_str());
+        }
+        self
+    }
+
+    /// `ConstantBuffer::LAYOUT`.
+    pub const fn layout(&'static self) -> Layout {
+        Layout { members: &self.members, ..self.layout }
+    }
+
+    /// `Value::TYPE`.
+    pub const fn ty(&'static self) -> Type {
+        Type::new(Element::Struct(self.layout()))
+    }
+
+    /// The steps of the field at `index`.
+    #[inline(always)]
+    pub fn steps(&self, index: usize) -> Steps<'_> {
+        self.accesses[index].steps()
+    }
+
+    /// The bytes to read the field at `index` from.
+    #[inline(always)]
+    pub fn source<'a>(&self, index: usize, bytes: &'a [u8]) -> &'a [u8] {
+        &bytes[self.members[index].offset as usize..][..self.accesses[index].used as usize]
+    }
+
+    /// Clears the padding that belongs to the field at `index`, and returns the bytes to write it to.
+    #[inline(always)]
+    pub fn target<'a>(&self, index: usize, bytes: &'a mut [u8]) -> &'a mut [u8] {
+        let (offset, size) = (self.members[index].offset as usize, self.members[index].size as usize);
+        bytes[offset - self.padding_before[index] as usize..offset].fill(0);
+        let (data, unused) = bytes[offset..][..size].split_at_mut(self.accesses[index].used as usize);
+        unused.fill(0);
+        data
+    }
+
+    /// Writes the bit field at `index`, dropping the bits that do not fit.
+    #[inline(always)]
+    pub fn store_bits<T: BitField>(&self, index: usize, value: T, bytes: &mut [u8]) {
+        access::store_bits(value, self.members[index].bits.expect("a bit field"), self.target(index, bytes));
+    }
+
+    /// Reads the bit field at `index`.
+    #[inline(always)]
+    pub fn load_bits<T: BitField>(&self, index: usize, bytes: &[u8]) -> T {
+        access::load_bits(self.members[index].bits.expect("a bit field"), self.source(index, bytes))
+    }
+}

@@ -1,0 +1,204 @@
+//! The Rust types that can be members of a constant buffer.
+//!
+//! Everything here is inlined into the derived code, where offsets and strides are constants. What remains is the
+//! stores that a hand-padded struct would need.
+
+use super::support::Steps;
+use super::{Element, Half, Numeric, Order, Scalar, Type};
+
+/// A type that can be a field of a [`ConstantBuffer`](super::ConstantBuffer).
+///
+/// The derive implements it for structs. For any other type of your own, implement [`StoredAs`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a member of a constant buffer",
+    label = "HLSL has no such type",
+    note = "use `f32`, `f64`, `bool`, an integer of 16 to 64 bits, an array, or a struct that derives `ConstantBuffer` and has no `packoffset`"
+)]
+pub trait Value: Sized {
+    /// The type in HLSL, with each Rust array taken as an array.
+    const TYPE: Type;
+
+    #[doc(hidden)]
+    fn store(&self, steps: Steps<'_>, bytes: &mut [u8]);
+
+    #[doc(hidden)]
+    fn load(steps: Steps<'_>, bytes: &[u8]) -> Self;
+}
+
+/// Makes a type a [`Value`] by converting it to one.
+///
+/// ```
+/// use dxschema::cbuffer::{StoredAs, Vector};
+///
+/// struct Rgb(f32, f32, f32);
+///
+/// impl StoredAs for Rgb {
+///     type Stored = Vector<f32, 3>;
+///
+///     fn to_stored(&self) -> Self::Stored {
+///         Vector([self.0, self.1, self.2])
+///     }
+///
+///     fn from_stored(Vector([r, g, b]): Self::Stored) -> Self {
+///         Self(r, g, b)
+///     }
+/// }
+/// ```
+pub trait StoredAs {
+    /// What the buffer holds.
+    type Stored: Value;
+
+    /// Converts for writing.
+    fn to_stored(&self) -> Self::Stored;
+
+    /// Converts after reading.
+    fn from_stored(stored: Self::Stored) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: StoredAs> Value for T {
+    const TYPE: Type = T::Stored::TYPE;
+
+    #[inline(always)]
+    fn store(&self, steps: Steps<'_>, bytes: &mut [u8]) {
+        self.to_stored().store(steps, bytes);
+    }
+
+    #[inline(always)]
+    fn load(steps: Steps<'_>, bytes: &[u8]) -> Self {
+        Self::from_stored(Value::load(steps, bytes))
+    }
+}
+
+/// A scalar, which can be a component of a [`Vector`] or [`Matrix`].
+pub trait Component: Value + Copy {
+    /// The type in HLSL.
+    const SCALAR: Scalar;
+}
+
+macro_rules! components {
+    ($($rust:ty: $scalar:ident as $raw:ty, $encode:expr, $decode:expr;)*) => {$(
+        impl Component for $rust {
+            const SCALAR: Scalar = Scalar::$scalar;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl Value for $rust {
+            const TYPE: Type = Type::new(Element::Numeric(Numeric::scalar(Scalar::$scalar)));
+
+            #[inline(always)]
+            fn store(&self, _: Steps<'_>, bytes: &mut [u8]) {
+                bytes[..size_of::<$raw>()].copy_from_slice(&<$raw>::to_le_bytes($encode(*self)));
+            }
+
+            #[inline(always)]
+            fn load(_: Steps<'_>, bytes: &[u8]) -> Self {
+                let mut raw = [0; size_of::<$raw>()];
+                raw.copy_from_slice(&bytes[..size_of::<$raw>()]);
+                $decode(<$raw>::from_le_bytes(raw))
+            }
+        }
+    )*};
+}
+
+components! {
+    bool: Bool as u32, u32::from, |raw| raw != 0;
+    i16: Int16 as u16, i16::cast_unsigned, u16::cast_signed;
+    i32: Int as u32, i32::cast_unsigned, u32::cast_signed;
+    i64: Int64 as u64, i64::cast_unsigned, u64::cast_signed;
+    u16: Uint16 as u16, u16::from, u16::from;
+    u32: Uint as u32, u32::from, u32::from;
+    u64: Uint64 as u64, u64::from, u64::from;
+    Half: Float16 as u16, Half::to_bits, Half::from_bits;
+    f32: Float as f32, f32::from, f32::from;
+    f64: Double as f64, f64::from, f64::from;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Value, const N: usize> Value for [T; N] {
+    const TYPE: Type = T::TYPE.array(N);
+
+    #[inline(always)]
+    fn store(&self, steps: Steps<'_>, bytes: &mut [u8]) {
+        let (stride, used, inner) = steps.descend();
+        let Some((last, padded)) = self.split_last() else { return };
+        let (front, back) = bytes.split_at_mut(padded.len() * stride);
+        // Empty structs have a stride of zero, and then `front` is empty too.
+        for (element, slot) in padded.iter().zip(front.chunks_exact_mut(stride.max(1))) {
+            let (data, padding) = slot.split_at_mut(used);
+            element.store(inner, data);
+            padding.fill(0);
+        }
+        last.store(inner, back);
+    }
+
+    #[inline(always)]
+    fn load(steps: Steps<'_>, bytes: &[u8]) -> Self {
+        let (stride, _, inner) = steps.descend();
+        core::array::from_fn(|index| T::load(inner, &bytes[index * stride..]))
+    }
+}
+
+/// A vector of one to four components, even where a plain array would be taken as something else.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vector<T, const N: usize>(pub [T; N]);
+
+#[diagnostic::do_not_recommend]
+impl<T: Component, const N: usize> Value for Vector<T, N> {
+    const TYPE: Type = Type::new(Element::Numeric(Numeric::vector(T::SCALAR, side(N))));
+
+    #[inline(always)]
+    fn store(&self, steps: Steps<'_>, bytes: &mut [u8]) {
+        self.0.store(steps, bytes);
+    }
+
+    #[inline(always)]
+    fn load(steps: Steps<'_>, bytes: &[u8]) -> Self {
+        Self(Value::load(steps, bytes))
+    }
+}
+
+/// A matrix, given as its columns. The shader sees the same matrix whether the member is row-major or column-major.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Matrix<T, const ROWS: usize, const COLUMNS: usize>(pub [[T; ROWS]; COLUMNS]);
+
+impl<T: Copy, const ROWS: usize, const COLUMNS: usize> Matrix<T, ROWS, COLUMNS> {
+    /// The matrix with these rows.
+    #[inline(always)]
+    pub fn from_rows(rows: [[T; COLUMNS]; ROWS]) -> Self {
+        Self(Matrix(rows).rows())
+    }
+
+    /// Its rows.
+    #[inline(always)]
+    pub fn rows(&self) -> [[T; COLUMNS]; ROWS] {
+        core::array::from_fn(|row| core::array::from_fn(|column| self.0[column][row]))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Component, const ROWS: usize, const COLUMNS: usize> Value for Matrix<T, ROWS, COLUMNS> {
+    const TYPE: Type =
+        Type::new(Element::Numeric(Numeric::matrix(T::SCALAR, side(ROWS), side(COLUMNS), Order::ColumnMajor)));
+
+    #[inline(always)]
+    fn store(&self, steps: Steps<'_>, bytes: &mut [u8]) {
+        match steps.order() {
+            Order::ColumnMajor => self.0.store(steps, bytes),
+            Order::RowMajor => self.rows().store(steps, bytes),
+        }
+    }
+
+    #[inline(always)]
+    fn load(steps: Steps<'_>, bytes: &[u8]) -> Self {
+        match steps.order() {
+            Order::ColumnMajor => Self(Value::load(steps, bytes)),
+            Order::RowMajor => Self::from_rows(Value::load(steps, bytes)),
+        }
+    }
+}
+
+const fn side(length: usize) -> u8 {
+    assert!(matches!(length, 1..=4), "a vector or a side of a matrix has one to four components");
+    length as u8
+}
