@@ -1,5 +1,6 @@
 //! What a compiled Direct3D shader means.
 
+mod allowance;
 mod bitstream;
 pub mod buffer;
 mod dxil;

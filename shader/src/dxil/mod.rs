@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 mod arena;
+pub(crate) mod metadata;
 pub(crate) mod module;
 pub(crate) mod nodes;
 pub(crate) mod types;

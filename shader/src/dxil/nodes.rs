@@ -86,6 +86,11 @@ impl Module<'_> {
 }
 
 impl<'m> Node<'m> {
+    /// Stands for a null operand of the node at `bit`.
+    pub fn empty(module: &'m Module<'m>, bit: usize) -> Self {
+        Self { module, operands: &[], bit }
+    }
+
     pub fn len(self) -> usize {
         self.operands.len()
     }

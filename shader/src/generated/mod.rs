@@ -5,6 +5,7 @@
 pub mod bitcode;
 pub mod elements;
 pub mod instructions;
+pub mod metadata;
 pub mod operations;
 pub mod validation;
 
