@@ -1,1 +1,195 @@
-//! layout.
+//! `dxschema layout`.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::harness::*;
+
+/// Each case in the folder `layout` of `root`, with DXC's answer.
+fn cases(root: &Path) -> serde_json::Map<String, Value> {
+    serde_json::from_slice(&fs::read(root.join("layout/expected.json")).unwrap()).unwrap()
+}
+
+/// Runs the command with those of DXC's options that change a layout.
+fn layout<'a>(path: &Path, dxc_options: impl Iterator<Item = &'a str>, format: &str) -> Run {
+    let options: Vec<&str> = dxc_options
+        .filter_map(|option| match option {
+            "-Zpr" => Some("--row-major"),
+            "-enable-16bit-types" => Some("--enable-16bit-types"),
+            _ => None,
+        })
+        .collect();
+    let mut arguments: Vec<&dyn AsRef<OsStr>> = vec![&"layout", &path, &format];
+    arguments.extend(options.iter().map(|option| option as &dyn AsRef<OsStr>));
+    run(&arguments)
+}
+
+fn run_case(root: &Path, name: &str, case: &Value, format: &str) -> Run {
+    let flags = case["flags"].as_array().unwrap().iter().map(|flag| flag.as_str().unwrap());
+    layout(&root.join("layout").join(name), flags, format)
+}
+
+fn from_text(source: &str, options: &[&str]) -> Run {
+    let mut arguments: Vec<&dyn AsRef<OsStr>> = vec![&"layout", &"-"];
+    arguments.extend(options.iter().map(|option| option as &dyn AsRef<OsStr>));
+    run_with_input(&arguments, source.as_bytes())
+}
+
+/// The name and offset of each member, with a struct after its own members, as DXC lists them.
+fn offsets(parent: &Value) -> Vec<(String, u64)> {
+    let members = parent["members"].as_array().into_iter().flatten();
+    let own = |member: &Value| (member["name"].as_str().unwrap().to_owned(), member["offset"].as_u64().unwrap());
+    members.flat_map(|member| offsets(member).into_iter().chain([own(member)])).collect()
+}
+
+#[test]
+fn agrees_with_dxc_on_every_case() {
+    let summary = |document: &Value| -> Vec<_> {
+        let buffers = document["cbuffers"].as_array().unwrap().iter();
+        buffers.map(|buffer| (buffer["name"].clone(), buffer["size"].clone(), offsets(buffer))).collect()
+    };
+    for (name, case) in &cases(&corpus()) {
+        let run = run_case(&corpus(), name, case, "--json");
+        assert_eq!(run.status, i32::from(case["ok"] != true), "{name}: {}", run.stderr);
+        if run.status == 0 {
+            assert_eq!(summary(&run.json()), summary(case), "{name}");
+        }
+    }
+}
+
+#[test]
+fn agrees_with_the_listings_of_whole_shaders() {
+    let mut compared = 0;
+    for path in corpus_files("dxc", &["hlsl"]) {
+        let source = fs::read_to_string(&path).unwrap();
+        let document = layout(&path, source.lines().next().unwrap().split(' '), "--json").expect(0).json();
+        let listing = fs::read_to_string(path.with_extension("txt")).unwrap_or_default();
+        for buffer in document["cbuffers"].as_array().unwrap() {
+            let name = buffer["name"].as_str().unwrap();
+            // DXC lists only the buffers that the shader uses, and no members once reflection is stripped.
+            let Some((_, rest)) = listing.split_once(&format!("buffer {name}\n")) else { continue };
+            let lines = rest.lines().take_while(|line| *line != "; }").filter_map(|line| line.split_once("; Offset:"));
+            let mut listed: Vec<(String, u64)> = lines
+                .map(|(declaration, numbers)| {
+                    let name = declaration.split_whitespace().last().unwrap().split([';', '[']).next().unwrap();
+                    (name.to_owned(), numbers.split_whitespace().last().unwrap().parse().unwrap())
+                })
+                .collect();
+            let Some((_, size)) = listed.pop() else { continue };
+            assert_eq!((offsets(buffer), &buffer["size"]), (listed, &size.into()), "{}", path.display());
+            compared += 1;
+        }
+    }
+    assert!(compared > 0);
+}
+
+/// The downstream tests compile this file and compare its offsets with DXC's.
+#[test]
+fn the_rust_of_the_fixtures_is_current() {
+    let (mut modules, mut checks) = (String::new(), String::new());
+    for (name, case) in cases(&fixtures()).iter().filter(|(_, case)| case["ok"] == true) {
+        let module = name.trim_end_matches(".hlsl").replace('-', "_");
+        modules += &format!("mod {module} {{\n{}}}\n\n", run_case(&fixtures(), name, case, "--rust").expect(0).stdout);
+        for buffer in case["cbuffers"].as_array().unwrap() {
+            checks += &format!("    check_case::<{module}::{}>({name:?});\n", buffer["name"].as_str().unwrap());
+        }
+    }
+    let header = "// Written by `dxschema layout --rust`. To update it, run the command tests with DXSCHEMA_BLESS=1.";
+    let text = format!("{header}\n\n{modules}fn check_every_case() {{\n{checks}}}\n");
+    let path = fixtures().join("layout/structs.rs");
+    if std::env::var_os("DXSCHEMA_BLESS").is_some() {
+        fs::write(&path, &text).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == text, "fixtures/layout/structs.rs is stale; see its first line");
+}
+
+#[test]
+fn draws_rows_and_totals_the_padding() {
+    let source = "cbuffer A { float3 tint; half gain; double3 at; float2 taps[9]; uint last : packoffset(c3.y); }";
+    let expected = "\
+A: 248 bytes in 16 rows, 142 of 256 bytes wasted on padding (55%)
+
+  offset  size  name  type
+      64    12  tint  float3
+      76     2  gain  float16_t
+      80    24  at    double3
+     112   136  taps  float2[9]
+      52     4  last  uint
+
+                x               y               z               w
+  c0         0 ⋮ 3 rows: padding
+  c3        48 │···············│last           │·······························│
+  c4        64 │tint                                           │gain   │·······│
+  c5        80 │at                                                             │
+  c6        96 │at                             │·······························│
+  c7       112 │taps[0]                        │·······························│
+  c8       128 ⋮ 7 rows: taps[1] to taps[7], laid out alike
+  c15      240 │taps[8]                        │·······························│
+";
+    assert_eq!(from_text(source, &["--enable-16bit-types"]).expect(0).stdout, expected);
+}
+
+#[test]
+fn rust_keeps_names_bases_and_bit_fields() {
+    let source = "struct Base { float type; }; struct Self : Base { uint aB : 3; uint : 0; int a_b : 2; };
+        ConstantBuffer<Self> content;";
+    let rust = from_text(source, &["--rust"]).expect(0).stdout;
+    let rust = rust.split_whitespace().collect::<Vec<_>>().join(" ");
+    for piece in [
+        r#"#[cbuffer(name = "type")] pub type_: f32"#,
+        r#"#[cbuffer(as_struct, name = "Self")] pub struct Self_ { #[cbuffer(base)] pub base: Base"#,
+        r#"#[cbuffer(name = "aB", bits = 3)] pub a_b: u32, // offset 4"#,
+        r#"#[cbuffer(bits = 29)] pub _padding: i32, // offset 4"#,
+        r#"#[cbuffer(name = "a_b", bits = 2)] pub a_b_2: i32, // offset 8"#,
+    ] {
+        assert!(rust.contains(piece), "{piece} in {rust}");
+    }
+}
+
+#[test]
+fn rust_pads_where_it_must_and_says_what_it_cannot_express() {
+    let run = from_text("struct S { half a; min16float b; }; cbuffer A { S s; }", &["--rust", "--enable-16bit-types"]);
+    assert!(
+        run.expect(0)
+            .stdout
+            .contains("pub _padding: u16, // offset 2\n    pub b: dxschema::cbuffer::Half, // offset 4")
+    );
+    let run = from_text("cbuffer A { float4x4 a[1][1][1][1][1][1][1]; }", &["--rust"]);
+    assert!(run.expect(1).stderr.contains("Rust cannot express `a`"));
+}
+
+#[test]
+fn errors_have_a_position_and_name_the_members() {
+    let run = from_text("cbuffer A {\n  float4 a : packoffset(c1);\n  float b : packoffset(c1.y);\n}", &[]).expect(1);
+    assert!(run.stderr.contains("`b` at c1.y overlaps `a` at c1") && run.stderr.contains(":3:9"), "{}", run.stderr);
+    assert_eq!(run.stdout, "");
+}
+
+#[test]
+fn macros_from_the_command_line_settle_conditions() {
+    let source = "\u{feff}cbuffer A {\r\n#if LIGHTS\r\n  float4 lights[LIGHTS];\r\n#endif\r\n  float last;\r\n}\r\n";
+    let stderr = from_text(source, &[]).expect(1).stderr;
+    assert!(stderr.contains(":2:5") && stderr.contains("-D LIGHTS"), "{stderr}");
+    for (option, size) in [("-DLIGHTS=3", 52), ("-DLIGHTS", 20), ("-ULIGHTS", 4)] {
+        assert_eq!(from_text(source, &["--json", option]).expect(0).json()["cbuffers"][0]["size"], size);
+    }
+}
+
+#[test]
+fn warns_about_includes_and_about_what_dxc_lets_through() {
+    let stderr = from_text("\n#include \"a.h\"\ncbuffer A { double a : packoffset(c0.w); }", &[]).expect(0).stderr;
+    assert!(stderr.contains(":2: this `#include` is not read") && stderr.contains("crosses a row"), "{stderr}");
+}
+
+#[test]
+fn structs_that_unfold_without_end_are_refused() {
+    let doubling: String = (0..60).map(|n| format!("struct S{} {{ S{n} a, b; }};", n + 1)).collect();
+    let source = format!("struct S0 {{}}; {doubling} cbuffer A {{ S60 s; }}");
+    for options in [&["--json"][..], &[]] {
+        assert!(from_text(&source, options).expect(1).stderr.contains("limit of 32 MiB"));
+    }
+    assert_eq!(from_text(&source, &["--rust"]).expect(0).stdout.matches("pub struct").count(), 62);
+}
