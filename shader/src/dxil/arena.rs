@@ -15,6 +15,12 @@ impl Span {
         Self { start, end: arena.len() }
     }
 
+    /// What was appended to `arena` since it had `start` items.
+    #[inline]
+    pub fn since<T>(start: usize, arena: &[T]) -> Self {
+        Self { start, end: arena.len() }
+    }
+
     /// Stores operands that are characters.
     #[inline]
     pub fn push_text(arena: &mut Vec<u8>, operands: &[u64]) -> Self {

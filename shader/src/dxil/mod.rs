@@ -5,8 +5,10 @@
 
 mod arena;
 pub(crate) mod metadata;
+pub(crate) mod body;
 pub(crate) mod module;
 pub(crate) mod nodes;
+pub(crate) mod sizes;
 pub(crate) mod types;
 pub(crate) mod values;
 

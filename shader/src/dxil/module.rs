@@ -36,6 +36,8 @@ pub(crate) struct Module<'a> {
     pub bitcode: &'a [u8],
     /// Whether instructions number their operands backwards from themselves.
     pub relative_ids: bool,
+    /// The alignments of types, in LLVM's notation. See [`Module::name`].
+    pub data_layout: Span,
     pub types: Types,
     /// A body numbers its arguments, constants and instructions after these.
     pub values: Values,
@@ -60,6 +62,7 @@ impl<'a> Module<'a> {
                         [version @ (0 | 1)] => module.relative_ids = version == 1,
                         [version] => return Err(malformed!(record.bit, "module version {version} is not LLVM 3.7's")),
                     },
+                    ModuleCode::DATA_LAYOUT => module.data_layout = Span::push_text(&mut module.names, &record.operands),
                     ModuleCode::GLOBAL_VARIABLE => module.add_global(record)?,
                     ModuleCode::FUNCTION => {
                         if module.add_function(record)? {

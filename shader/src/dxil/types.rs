@@ -55,6 +55,8 @@ pub(crate) struct Types {
     names: Vec<u8>,
     /// Pointee, address space and pointer, sorted.
     pointers: Vec<(TypeId, u32, TypeId)>,
+    /// The structures without padding, sorted.
+    packed: Vec<TypeId>,
     int32: Option<TypeId>,
 }
 
@@ -74,6 +76,7 @@ impl Types {
             lists: Vec::with_capacity(64),
             names: Vec::with_capacity(256),
             pointers: Vec::with_capacity(16),
+            packed: Vec::new(),
             int32: None,
         };
         let mut name = Span::default();
@@ -129,6 +132,9 @@ impl Types {
                 code if code.is_known() => Type::Other,
                 TypeCode(code) => return Err(malformed!(record.bit, "LLVM 3.7 has no type with code {code}")),
             };
+            if matches!((ty, record.operands.first()), (Type::Struct { .. }, Some(1))) {
+                table.packed.push(own);
+            }
             table.types.push(ty);
         }
         for (pointee, bit) in forward {
@@ -177,6 +183,11 @@ impl Types {
 
     pub fn name(&self, span: Span) -> NameRef<'_> {
         NameRef(span.of(&self.names))
+    }
+
+    /// Whether a structure's fields follow each other without padding.
+    pub fn is_packed(&self, id: TypeId) -> bool {
+        self.packed.binary_search(&id).is_ok()
     }
 
     /// The pointer type, if the table has it. It has the type of every value.

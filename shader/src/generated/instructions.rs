@@ -239,6 +239,14 @@ impl FunctionCode {
         )
     }
 
+    /// Whether the instruction reads and writes memory in one step.
+    pub const fn is_atomic_update(self) -> bool {
+        matches!(
+            self, Self::OLD_COMPARE_EXCHANGE | Self::ATOMIC_UPDATE |
+            Self::COMPARE_EXCHANGE
+        )
+    }
+
     /// Its name in LLVM.
     pub const fn llvm_name(self) -> Option<&'static str> {
         self.name()

@@ -1,0 +1,141 @@
+//! Puts together what the functions and the declarations of a module need.
+
+use dxschema::NameRef;
+use dxschema::program::ShaderKind;
+use dxschema::shader_flags::ModuleFlags;
+
+use super::cause::Evidence;
+use super::handles::Uavs;
+use super::scan::{Scan, Scanner};
+use super::target::Target;
+use super::{Cause, Validator, calls, declarations, flags_where};
+use crate::bitstream::Result;
+use crate::dxil::metadata::{Entry, Metadata};
+use crate::dxil::module::Module;
+
+/// All that the analysis learns, part of which only `RDAT` and `PSV0` record.
+pub(crate) struct Survey {
+    pub flags: ModuleFlags,
+    /// In the order of their bits.
+    pub causes: Vec<Cause>,
+    /// One for each of the module's functions. Those without a body need nothing.
+    pub functions: Vec<FunctionSurvey>,
+    /// For each of the module's resources, whether a 64-bit atomic acts on it.
+    pub used_by_atomic64: Vec<bool>,
+}
+
+pub(crate) struct FunctionSurvey {
+    /// An index into the metadata's entries.
+    pub entry: Option<usize>,
+    pub own: ModuleFlags,
+    pub combined: ModuleFlags,
+    /// Only in a library.
+    pub target: Target,
+    /// Sorted, without DXIL operations.
+    pub callees: Vec<usize>,
+    /// Sorted. Only in a library.
+    pub globals: Vec<usize>,
+}
+
+impl Survey {
+    /// `tier_1_1_subobject` names a subobject that needs ray tracing tier 1.1, if the library has one.
+    pub fn new(module: &Module<'_>, metadata: &Metadata, tier_1_1_subobject: Option<&str>) -> Result<Self> {
+        let validator = Validator::of(metadata);
+        let uavs = Uavs::new(&metadata.resources, &module.types);
+        let mut scanner = Scanner::new(module, &uavs, validator, metadata.kind == ShaderKind::LIBRARY);
+        let mut entries = vec![None; module.functions.len()];
+        for (index, entry) in metadata.entries.iter().enumerate() {
+            if let Some(function) = entry.function {
+                entries[function] = Some(index);
+            }
+        }
+
+        let shared = declarations::of_every_function(metadata, tier_1_1_subobject);
+        let mut unset = flags_where(|flag| flag.validator().is_some_and(|first| validator.is_before(first.minor)));
+        if !declarations::may_promise_no_aliasing(metadata) {
+            unset |= ModuleFlags::RES_MAY_NOT_ALIAS;
+        }
+        let mut evidence = Evidence::default();
+        let mut functions = Vec::with_capacity(module.functions.len());
+        for (function, entry) in module.functions.iter().zip(entries) {
+            let mut scan = Scan::default();
+            if function.body.is_some() {
+                scan = scanner.scan(function)?;
+                if let Some(entry) = entry {
+                    add_entry(&mut scan.evidence, &metadata.entries[entry], metadata);
+                }
+                scan.evidence.remove(unset);
+                evidence.absorb(&scan.evidence, || unmangled(module.name(function.name)).to_string());
+            }
+            let own = scan.evidence.flags() | function.body.map_or(ModuleFlags::empty(), |_| shared.flags());
+            let Scan { target, callees, globals, .. } = scan;
+            functions.push(FunctionSurvey { entry, own, combined: own, target, callees, globals });
+        }
+        if !validator.is_before(8) {
+            combine(&mut functions);
+        }
+
+        let mut derives_in_mesh = is_mesh_stage(metadata.kind);
+        for function in &mut functions {
+            let point = function.entry.map(|entry| &metadata.entries[entry].point);
+            let kind = point.map_or(ShaderKind::LIBRARY, |point| point.stage);
+            if is_mesh_stage(kind) && function.combined.contains(ModuleFlags::USES_DERIVATIVES) {
+                function.combined |= ModuleFlags::DERIVATIVES_IN_MESH_AND_AMP_SHADERS;
+                derives_in_mesh = true;
+            }
+            function.target.finish(kind, function.combined, validator);
+            if let Some(size) = point.and_then(|point| point.wave_size).filter(|_| !validator.is_before(8)) {
+                function.target.raise(if size.max > size.min { 8 } else { 6 });
+            }
+        }
+        if derives_in_mesh {
+            evidence.follow(ModuleFlags::USES_DERIVATIVES, ModuleFlags::DERIVATIVES_IN_MESH_AND_AMP_SHADERS);
+        }
+        evidence.remove(flags_where(ModuleFlags::per_function));
+        // A library of subobjects alone has no function to take flags from.
+        let has_function = module.functions.iter().any(|function| function.body.is_some());
+        evidence.absorb(&shared, String::new);
+        if !has_function {
+            evidence.remove(flags_where(|flag| !flag.is_option()));
+        }
+        declarations::add_resources(&mut evidence, metadata);
+
+        let mut used_by_atomic64: Vec<bool> =
+            metadata.resources.iter().map(|resource| resource.binding.used_by_atomic64).collect();
+        for resource in scanner.atomic_uavs {
+            used_by_atomic64[resource] = true;
+        }
+        Ok(Self { flags: evidence.flags(), causes: evidence.into_causes(), functions, used_by_atomic64 })
+    }
+}
+
+fn is_mesh_stage(kind: ShaderKind) -> bool {
+    matches!(kind, ShaderKind::MESH | ShaderKind::AMPLIFICATION)
+}
+
+fn add_entry(evidence: &mut Evidence, entry: &Entry, metadata: &Metadata) {
+    let validator = Validator::of(metadata);
+    declarations::add_signatures(evidence, entry, validator);
+    // Before 1.8 DXC went by the module's profile, and so missed the entry points of a library.
+    if is_mesh_stage(if validator.is_before(8) { metadata.kind } else { entry.point.stage }) {
+        evidence.follow(ModuleFlags::USES_DERIVATIVES, ModuleFlags::DERIVATIVES_IN_MESH_AND_AMP_SHADERS);
+    }
+}
+
+fn combine(functions: &mut [FunctionSurvey]) {
+    if functions.iter().all(|function| function.callees.is_empty()) {
+        return;
+    }
+    let callers = calls::callers(functions.iter().map(|function| function.callees.as_slice()));
+    let mut needs: Vec<_> = functions.iter().map(|function| (function.own, function.target)).collect();
+    calls::propagate(&mut needs, &callers, |caller, callee| (caller.0 | callee.0, caller.1.and(callee.1)));
+    for (function, needs) in functions.iter_mut().zip(needs) {
+        (function.combined, function.target) = needs;
+    }
+}
+
+/// A function's name without the types that Microsoft's mangling adds.
+pub(crate) fn unmangled(name: NameRef<'_>) -> NameRef<'_> {
+    let inner = name.as_bytes().strip_prefix(b"\x01?").and_then(|rest| rest.split(|&byte| byte == b'@').next());
+    inner.map_or(name, NameRef)
+}

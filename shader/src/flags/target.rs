@@ -1,0 +1,151 @@
+//! The shader model and the stages that a library function can be linked for.
+
+use dxschema::Version;
+use dxschema::program::ShaderKind;
+use dxschema::shader_flags::ModuleFlags;
+
+use super::Validator;
+use crate::generated::operations::{BarrierMemory, BarrierMode, BarrierSemantics, Operation, Role};
+
+/// The least that a function needs from whatever it is linked into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Target {
+    pub model: Version,
+    /// One bit for each [`ShaderKind`] that may call it.
+    pub stages: u32,
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self { model: Version::new(6, 0), stages: before(ShaderKind::INVALID) }
+    }
+}
+
+/// Every kind with a lower number.
+fn before(kind: ShaderKind) -> u32 {
+    (1 << kind.0) - 1
+}
+
+fn mask(kinds: impl IntoIterator<Item = ShaderKind>) -> u32 {
+    kinds.into_iter().fold(0, |mask, kind| mask | 1_u32.checked_shl(kind.0).unwrap_or(0))
+}
+
+impl Target {
+    /// What one call demands.
+    pub(super) fn of_call(operation: Operation, barrier: Barrier, is_64_bit: bool, validator: Validator) -> Self {
+        let mut target = Self::default();
+        target.model = operation.linked_model().or(operation.model()).unwrap_or(target.model);
+        if !operation.stages().is_empty() {
+            target.stages = mask(operation.stages().iter().copied());
+        }
+        if validator.is_before(8) && operation.implies().contains(ModuleFlags::USES_DERIVATIVES) {
+            target.stages &= !mask([ShaderKind::COMPUTE, ShaderKind::AMPLIFICATION, ShaderKind::MESH]);
+        }
+        if validator.is_before(5) {
+            if operation.implies().contains(ModuleFlags::WAVE_OPS) {
+                target.stages = before(ShaderKind::MESH);
+            }
+            return target;
+        }
+        match operation.role() {
+            Some(Role::ATOMIC) if is_64_bit => target.raise(6),
+            // Validator 1.6 did not know that the linker can translate these.
+            Some(Role::ANNOTATION | Role::HANDLE_FROM_BINDING) if validator.is(6) => target.raise(6),
+            Some(Role::TYPE_BARRIER) if !barrier.has_mode => target.raise(8),
+            _ => {}
+        }
+        let library = mask([ShaderKind::LIBRARY]);
+        if barrier.needs_reordering {
+            target.raise(9);
+            target.stages &= library | mask([ShaderKind::RAY_GENERATION]);
+        } else if barrier.needs_node {
+            target.stages &= library | mask([ShaderKind::NODE]);
+        } else if barrier.needs_group {
+            target.stages &=
+                library | mask(ShaderKind::values().iter().copied().filter(|kind| kind.has_thread_group()));
+        }
+        target
+    }
+
+    /// What satisfies both.
+    pub(super) fn and(self, other: Self) -> Self {
+        Self { model: self.model.max(other.model), stages: self.stages & other.stages }
+    }
+
+    /// Demands at least shader model 6.`minor`.
+    pub(super) fn raise(&mut self, minor: u32) {
+        self.model = self.model.max(Version::new(6, minor));
+    }
+
+    /// Adds what the function's own kind demands, and its flags once those of its callees are among them.
+    pub(super) fn finish(&mut self, kind: ShaderKind, flags: ModuleFlags, validator: Validator) {
+        self.stages &= match kind {
+            ShaderKind::LIBRARY if validator.is_before(5) => before(ShaderKind::MESH),
+            ShaderKind::LIBRARY if validator.is_before(8) => before(ShaderKind::NODE),
+            ShaderKind::LIBRARY => u32::MAX,
+            _ => mask([kind]),
+        };
+        let models = flags.to_feature().iter().filter_map(|feature| feature.shader_model());
+        // Before 1.8, DXC looked at no feature that came after shader model 6.2.
+        let models = models.filter(|&model| !validator.is_before(8) || model <= Version::new(6, 2));
+        self.model = models.fold(self.model, Version::max);
+        if !validator.is_before(8) {
+            match kind {
+                ShaderKind::NODE => self.raise(8),
+                _ if kind.has_thread_group() && flags.contains(ModuleFlags::USES_DERIVATIVES) => self.raise(6),
+                ShaderKind::MESH | ShaderKind::AMPLIFICATION => self.raise(5),
+                _ if kind.is_ray_tracing() => self.raise(3),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// What a barrier's constant arguments demand. Any other operation demands nothing.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Barrier {
+    pub needs_group: bool,
+    needs_node: bool,
+    needs_reordering: bool,
+    /// Whether the `Barrier` operation of shader model 6.0 can stand in for it.
+    has_mode: bool,
+}
+
+impl Barrier {
+    /// `argument` gives an argument of the call if it is a constant.
+    pub fn of_call(role: Role, argument: impl Fn(usize) -> Option<u32>) -> Self {
+        let semantics = || BarrierSemantics(argument(2).unwrap_or(0));
+        match role {
+            Role::MODE_BARRIER => {
+                let needs_group = argument(1).is_some_and(|mode| BarrierMode(mode) != BarrierMode::DEVICE_UAVS);
+                Self { needs_group, ..Self::default() }
+            }
+            Role::TYPE_BARRIER => Self::of_memory(BarrierMemory(argument(1).unwrap_or(0)), semantics()),
+            Role::HANDLE_BARRIER => Self::of_memory(BarrierMemory::empty(), semantics()),
+            Role::RECORD_BARRIER => Self {
+                needs_node: true,
+                needs_reordering: false,
+                ..Self::of_memory(BarrierMemory::empty(), semantics())
+            },
+            _ => Self::default(),
+        }
+    }
+
+    fn of_memory(memory: BarrierMemory, semantics: BarrierSemantics) -> Self {
+        let named = if memory == BarrierMemory::all() { BarrierMemory::empty() } else { memory };
+        let needs_node = named.intersects(BarrierMemory::NODE_INPUT | BarrierMemory::NODE_OUTPUT);
+        let needs_reordering = semantics.contains(BarrierSemantics::REORDER_SCOPE);
+        let has_scope = semantics.intersects(BarrierSemantics::GROUP_SCOPE | BarrierSemantics::DEVICE_SCOPE);
+        let has_effect = memory.contains(BarrierMemory::GROUP_SHARED)
+            || (memory.contains(BarrierMemory::UAV) && has_scope)
+            || semantics.contains(BarrierSemantics::GROUP_SYNC);
+        let is_known = memory.unknown().is_empty() && semantics.unknown().is_empty();
+        Self {
+            needs_group: named.contains(BarrierMemory::GROUP_SHARED)
+                || semantics.intersects(BarrierSemantics::GROUP_SYNC | BarrierSemantics::GROUP_SCOPE),
+            needs_node,
+            needs_reordering,
+            has_mode: has_effect && is_known && !needs_node && !needs_reordering,
+        }
+    }
+}
