@@ -15,7 +15,7 @@ use crate::{excerpt, files};
 pub struct Options {
     /// As DXC's -enable-16bit-types: `half` has 16 bits, and `int16_t` and its kin exist
     #[arg(long)]
-    enable_16bit_types: bool,
+    pub enable_16bit_types: bool,
     /// As DXC's -Zpr: matrices are row-major unless they say otherwise
     #[arg(long)]
     row_major: bool,

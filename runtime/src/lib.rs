@@ -24,11 +24,15 @@ pub mod visit;
 pub use digest::DigestKind;
 #[doc(hidden)]
 pub use digest::md5;
+#[cfg(feature = "macros")]
+#[doc = include_str!("varyings/derive.md")]
+pub use dxschema_macros::Signature;
 pub use finding::{Finding, Rule, Severity};
 pub use generated::*;
 pub use name::{Name, NameRef};
 pub use packed::Packed;
 pub use tag::Tag;
+pub use varyings::Signature;
 pub use version::Version;
 
 /// Gives a struct or enum a fixed little-endian layout with no padding: see the trait [`Packed`](trait@Packed).

@@ -11,5 +11,6 @@ pub mod flags;
 mod generated;
 pub mod hlsl;
 pub mod reflect;
+pub mod signature;
 
 pub use bitstream::BitcodeError;

@@ -1,6 +1,7 @@
 //! Constant buffers for people: a table of members, then each row as a line of cells.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use anyhow::Result;
 use dxschema_shader::buffer::{Buffer, Element, Member, Numeric, Order, Shape};
@@ -32,7 +33,7 @@ pub fn draw(buffers: &[Buffer]) -> Result<String> {
         let mut cells = Cells { all: Vec::new(), budget: &mut budget };
         cells.members(buffer.wrapped_struct().map_or(&buffer.members, |inner| inner.members()), 0, "")?;
         cells.all.sort_by_key(|cell| cell.start);
-        let mut rows = Rows { out: &mut out, at: 0 };
+        let mut rows = Rows { out: &mut out, at: 0, register: 'c' };
         rows.header();
         cells.all.iter().for_each(|cell| rows.cell(cell));
         rows.pad_to(padded_size(buffer).max(rows.at.next_multiple_of(ROW)));
@@ -41,6 +42,17 @@ pub fn draw(buffers: &[Buffer]) -> Result<String> {
         writeln!(out, "\n{}: {}", paint(HEADING, counted(buffers.len(), "buffer")), waste(buffers))?;
     }
     Ok(out)
+}
+
+/// Draws rows that are named by the letter `register`, from labelled ranges of bytes that do not overlap.
+pub fn draw_rows(out: &mut String, register: char, mut cells: Vec<(Range<u64>, String)>) {
+    cells.sort_by_key(|(bytes, _)| bytes.start);
+    let mut rows = Rows { out, at: 0, register };
+    rows.header();
+    for (Range { start, end }, label) in cells {
+        rows.cell(&Cell { start, end, label, is_omission: false });
+    }
+    rows.pad_to(rows.at.next_multiple_of(ROW));
 }
 
 fn waste(buffers: &[Buffer]) -> String {
@@ -146,6 +158,8 @@ fn subscripts(mut index: u64, dimensions: &[u32]) -> String {
 struct Rows<'a> {
     out: &'a mut String,
     at: u64,
+    /// The letter before a row's number.
+    register: char,
 }
 
 impl Rows<'_> {
@@ -155,7 +169,10 @@ impl Rows<'_> {
     }
 
     fn start_line(&mut self) {
-        self.out.push_str(&paint(FAINT, format_args!("  {:<6}{:>6} ", format!("c{}", self.at / ROW), self.at)));
+        self.out.push_str(&paint(
+            FAINT,
+            format_args!("  {:<6}{:>6} ", format!("{}{}", self.register, self.at / ROW), self.at),
+        ));
     }
 
     /// One line for all the rows up to `end`.

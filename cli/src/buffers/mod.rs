@@ -5,7 +5,7 @@ mod json;
 mod rust;
 
 use anyhow::{Result, ensure};
-pub use drawing::draw;
+pub use drawing::{draw, draw_rows};
 use dxschema::cbuffer::ROW_SIZE;
 use dxschema_shader::buffer::Buffer;
 pub use json::json;

@@ -464,6 +464,418 @@ impl MinPrecision {
 
 support::enumeration!(MinPrecision, u32);
 
+/// How a vertex attribute is stored: the values of `DXGI_FORMAT` that the input assembler reads.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VertexFormat(pub u32);
+
+impl VertexFormat {
+    /// No format.
+    pub const UNKNOWN: Self = Self(0);
+    /// Four floating-point values in 128 bits.
+    pub const R32G32B32A32_FLOAT: Self = Self(2);
+    /// Four unsigned integer values in 128 bits.
+    pub const R32G32B32A32_UINT: Self = Self(3);
+    /// Four signed integer values in 128 bits.
+    pub const R32G32B32A32_SINT: Self = Self(4);
+    /// Three floating-point values in 96 bits.
+    pub const R32G32B32_FLOAT: Self = Self(6);
+    /// Three unsigned integer values in 96 bits.
+    pub const R32G32B32_UINT: Self = Self(7);
+    /// Three signed integer values in 96 bits.
+    pub const R32G32B32_SINT: Self = Self(8);
+    /// Four floating-point values in 64 bits.
+    pub const R16G16B16A16_FLOAT: Self = Self(10);
+    /// Four values from 0 to 1 in 64 bits.
+    pub const R16G16B16A16_UNORM: Self = Self(11);
+    /// Four unsigned integer values in 64 bits.
+    pub const R16G16B16A16_UINT: Self = Self(12);
+    /// Four values from -1 to 1 in 64 bits.
+    pub const R16G16B16A16_SNORM: Self = Self(13);
+    /// Four signed integer values in 64 bits.
+    pub const R16G16B16A16_SINT: Self = Self(14);
+    /// Two floating-point values in 64 bits.
+    pub const R32G32_FLOAT: Self = Self(16);
+    /// Two unsigned integer values in 64 bits.
+    pub const R32G32_UINT: Self = Self(17);
+    /// Two signed integer values in 64 bits.
+    pub const R32G32_SINT: Self = Self(18);
+    /// Four values from 0 to 1 in 32 bits.
+    pub const R10G10B10A2_UNORM: Self = Self(24);
+    /// Four unsigned integer values in 32 bits.
+    pub const R10G10B10A2_UINT: Self = Self(25);
+    /// Three floating-point values in 32 bits.
+    pub const R11G11B10_FLOAT: Self = Self(26);
+    /// Four values from 0 to 1 in 32 bits.
+    pub const R8G8B8A8_UNORM: Self = Self(28);
+    /// Four unsigned integer values in 32 bits.
+    pub const R8G8B8A8_UINT: Self = Self(30);
+    /// Four values from -1 to 1 in 32 bits.
+    pub const R8G8B8A8_SNORM: Self = Self(31);
+    /// Four signed integer values in 32 bits.
+    pub const R8G8B8A8_SINT: Self = Self(32);
+    /// Two floating-point values in 32 bits.
+    pub const R16G16_FLOAT: Self = Self(34);
+    /// Two values from 0 to 1 in 32 bits.
+    pub const R16G16_UNORM: Self = Self(35);
+    /// Two unsigned integer values in 32 bits.
+    pub const R16G16_UINT: Self = Self(36);
+    /// Two values from -1 to 1 in 32 bits.
+    pub const R16G16_SNORM: Self = Self(37);
+    /// Two signed integer values in 32 bits.
+    pub const R16G16_SINT: Self = Self(38);
+    /// One floating-point value in 32 bits.
+    pub const R32_FLOAT: Self = Self(41);
+    /// One unsigned integer value in 32 bits.
+    pub const R32_UINT: Self = Self(42);
+    /// One signed integer value in 32 bits.
+    pub const R32_SINT: Self = Self(43);
+    /// Two values from 0 to 1 in 16 bits.
+    pub const R8G8_UNORM: Self = Self(49);
+    /// Two unsigned integer values in 16 bits.
+    pub const R8G8_UINT: Self = Self(50);
+    /// Two values from -1 to 1 in 16 bits.
+    pub const R8G8_SNORM: Self = Self(51);
+    /// Two signed integer values in 16 bits.
+    pub const R8G8_SINT: Self = Self(52);
+    /// One floating-point value in 16 bits.
+    pub const R16_FLOAT: Self = Self(54);
+    /// One value from 0 to 1 in 16 bits.
+    pub const R16_UNORM: Self = Self(56);
+    /// One unsigned integer value in 16 bits.
+    pub const R16_UINT: Self = Self(57);
+    /// One value from -1 to 1 in 16 bits.
+    pub const R16_SNORM: Self = Self(58);
+    /// One signed integer value in 16 bits.
+    pub const R16_SINT: Self = Self(59);
+    /// One value from 0 to 1 in 8 bits.
+    pub const R8_UNORM: Self = Self(61);
+    /// One unsigned integer value in 8 bits.
+    pub const R8_UINT: Self = Self(62);
+    /// One value from -1 to 1 in 8 bits.
+    pub const R8_SNORM: Self = Self(63);
+    /// One signed integer value in 8 bits.
+    pub const R8_SINT: Self = Self(64);
+    /// Four values from 0 to 1 in 32 bits, blue first.
+    pub const B8G8R8A8_UNORM: Self = Self(87);
+    /// Every value that has a name.
+    pub const fn values() -> &'static [Self] {
+        &[
+            Self::UNKNOWN,
+            Self::R32G32B32A32_FLOAT,
+            Self::R32G32B32A32_UINT,
+            Self::R32G32B32A32_SINT,
+            Self::R32G32B32_FLOAT,
+            Self::R32G32B32_UINT,
+            Self::R32G32B32_SINT,
+            Self::R16G16B16A16_FLOAT,
+            Self::R16G16B16A16_UNORM,
+            Self::R16G16B16A16_UINT,
+            Self::R16G16B16A16_SNORM,
+            Self::R16G16B16A16_SINT,
+            Self::R32G32_FLOAT,
+            Self::R32G32_UINT,
+            Self::R32G32_SINT,
+            Self::R10G10B10A2_UNORM,
+            Self::R10G10B10A2_UINT,
+            Self::R11G11B10_FLOAT,
+            Self::R8G8B8A8_UNORM,
+            Self::R8G8B8A8_UINT,
+            Self::R8G8B8A8_SNORM,
+            Self::R8G8B8A8_SINT,
+            Self::R16G16_FLOAT,
+            Self::R16G16_UNORM,
+            Self::R16G16_UINT,
+            Self::R16G16_SNORM,
+            Self::R16G16_SINT,
+            Self::R32_FLOAT,
+            Self::R32_UINT,
+            Self::R32_SINT,
+            Self::R8G8_UNORM,
+            Self::R8G8_UINT,
+            Self::R8G8_SNORM,
+            Self::R8G8_SINT,
+            Self::R16_FLOAT,
+            Self::R16_UNORM,
+            Self::R16_UINT,
+            Self::R16_SNORM,
+            Self::R16_SINT,
+            Self::R8_UNORM,
+            Self::R8_UINT,
+            Self::R8_SNORM,
+            Self::R8_SINT,
+            Self::B8G8R8A8_UNORM,
+        ]
+    }
+
+    /// Its name in the schema.
+    pub const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::UNKNOWN => Some("UNKNOWN"),
+            Self::R32G32B32A32_FLOAT => Some("R32G32B32A32_FLOAT"),
+            Self::R32G32B32A32_UINT => Some("R32G32B32A32_UINT"),
+            Self::R32G32B32A32_SINT => Some("R32G32B32A32_SINT"),
+            Self::R32G32B32_FLOAT => Some("R32G32B32_FLOAT"),
+            Self::R32G32B32_UINT => Some("R32G32B32_UINT"),
+            Self::R32G32B32_SINT => Some("R32G32B32_SINT"),
+            Self::R16G16B16A16_FLOAT => Some("R16G16B16A16_FLOAT"),
+            Self::R16G16B16A16_UNORM => Some("R16G16B16A16_UNORM"),
+            Self::R16G16B16A16_UINT => Some("R16G16B16A16_UINT"),
+            Self::R16G16B16A16_SNORM => Some("R16G16B16A16_SNORM"),
+            Self::R16G16B16A16_SINT => Some("R16G16B16A16_SINT"),
+            Self::R32G32_FLOAT => Some("R32G32_FLOAT"),
+            Self::R32G32_UINT => Some("R32G32_UINT"),
+            Self::R32G32_SINT => Some("R32G32_SINT"),
+            Self::R10G10B10A2_UNORM => Some("R10G10B10A2_UNORM"),
+            Self::R10G10B10A2_UINT => Some("R10G10B10A2_UINT"),
+            Self::R11G11B10_FLOAT => Some("R11G11B10_FLOAT"),
+            Self::R8G8B8A8_UNORM => Some("R8G8B8A8_UNORM"),
+            Self::R8G8B8A8_UINT => Some("R8G8B8A8_UINT"),
+            Self::R8G8B8A8_SNORM => Some("R8G8B8A8_SNORM"),
+            Self::R8G8B8A8_SINT => Some("R8G8B8A8_SINT"),
+            Self::R16G16_FLOAT => Some("R16G16_FLOAT"),
+            Self::R16G16_UNORM => Some("R16G16_UNORM"),
+            Self::R16G16_UINT => Some("R16G16_UINT"),
+            Self::R16G16_SNORM => Some("R16G16_SNORM"),
+            Self::R16G16_SINT => Some("R16G16_SINT"),
+            Self::R32_FLOAT => Some("R32_FLOAT"),
+            Self::R32_UINT => Some("R32_UINT"),
+            Self::R32_SINT => Some("R32_SINT"),
+            Self::R8G8_UNORM => Some("R8G8_UNORM"),
+            Self::R8G8_UINT => Some("R8G8_UINT"),
+            Self::R8G8_SNORM => Some("R8G8_SNORM"),
+            Self::R8G8_SINT => Some("R8G8_SINT"),
+            Self::R16_FLOAT => Some("R16_FLOAT"),
+            Self::R16_UNORM => Some("R16_UNORM"),
+            Self::R16_UINT => Some("R16_UINT"),
+            Self::R16_SNORM => Some("R16_SNORM"),
+            Self::R16_SINT => Some("R16_SINT"),
+            Self::R8_UNORM => Some("R8_UNORM"),
+            Self::R8_UINT => Some("R8_UINT"),
+            Self::R8_SNORM => Some("R8_SNORM"),
+            Self::R8_SINT => Some("R8_SINT"),
+            Self::B8G8R8A8_UNORM => Some("B8G8R8A8_UNORM"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this name in the schema.
+    pub const fn from_name(name: &str) -> Option<Self> {
+        support::find!(name, name, same_case)
+    }
+
+    /// The type that a shader receives.
+    pub const fn component_type(self) -> Option<ComponentType> {
+        match self {
+            Self::R32G32B32A32_FLOAT => Some(ComponentType::F32),
+            Self::R32G32B32A32_UINT => Some(ComponentType::U32),
+            Self::R32G32B32A32_SINT => Some(ComponentType::I32),
+            Self::R32G32B32_FLOAT => Some(ComponentType::F32),
+            Self::R32G32B32_UINT => Some(ComponentType::U32),
+            Self::R32G32B32_SINT => Some(ComponentType::I32),
+            Self::R16G16B16A16_FLOAT | Self::R16G16B16A16_UNORM => {
+                Some(ComponentType::F32)
+            }
+            Self::R16G16B16A16_UINT => Some(ComponentType::U32),
+            Self::R16G16B16A16_SNORM => Some(ComponentType::F32),
+            Self::R16G16B16A16_SINT => Some(ComponentType::I32),
+            Self::R32G32_FLOAT => Some(ComponentType::F32),
+            Self::R32G32_UINT => Some(ComponentType::U32),
+            Self::R32G32_SINT => Some(ComponentType::I32),
+            Self::R10G10B10A2_UNORM => Some(ComponentType::F32),
+            Self::R10G10B10A2_UINT => Some(ComponentType::U32),
+            Self::R11G11B10_FLOAT | Self::R8G8B8A8_UNORM => Some(ComponentType::F32),
+            Self::R8G8B8A8_UINT => Some(ComponentType::U32),
+            Self::R8G8B8A8_SNORM => Some(ComponentType::F32),
+            Self::R8G8B8A8_SINT => Some(ComponentType::I32),
+            Self::R16G16_FLOAT | Self::R16G16_UNORM => Some(ComponentType::F32),
+            Self::R16G16_UINT => Some(ComponentType::U32),
+            Self::R16G16_SNORM => Some(ComponentType::F32),
+            Self::R16G16_SINT => Some(ComponentType::I32),
+            Self::R32_FLOAT => Some(ComponentType::F32),
+            Self::R32_UINT => Some(ComponentType::U32),
+            Self::R32_SINT => Some(ComponentType::I32),
+            Self::R8G8_UNORM => Some(ComponentType::F32),
+            Self::R8G8_UINT => Some(ComponentType::U32),
+            Self::R8G8_SNORM => Some(ComponentType::F32),
+            Self::R8G8_SINT => Some(ComponentType::I32),
+            Self::R16_FLOAT | Self::R16_UNORM => Some(ComponentType::F32),
+            Self::R16_UINT => Some(ComponentType::U32),
+            Self::R16_SNORM => Some(ComponentType::F32),
+            Self::R16_SINT => Some(ComponentType::I32),
+            Self::R8_UNORM => Some(ComponentType::F32),
+            Self::R8_UINT => Some(ComponentType::U32),
+            Self::R8_SNORM => Some(ComponentType::F32),
+            Self::R8_SINT => Some(ComponentType::I32),
+            Self::B8G8R8A8_UNORM => Some(ComponentType::F32),
+            _ => None,
+        }
+    }
+
+    /// How many components it has.
+    pub const fn components(self) -> Option<u8> {
+        match self {
+            Self::R32G32B32A32_FLOAT
+            | Self::R32G32B32A32_UINT
+            | Self::R32G32B32A32_SINT => Some(4),
+            Self::R32G32B32_FLOAT | Self::R32G32B32_UINT | Self::R32G32B32_SINT => {
+                Some(3)
+            }
+            Self::R16G16B16A16_FLOAT
+            | Self::R16G16B16A16_UNORM
+            | Self::R16G16B16A16_UINT
+            | Self::R16G16B16A16_SNORM
+            | Self::R16G16B16A16_SINT => Some(4),
+            Self::R32G32_FLOAT | Self::R32G32_UINT | Self::R32G32_SINT => Some(2),
+            Self::R10G10B10A2_UNORM | Self::R10G10B10A2_UINT => Some(4),
+            Self::R11G11B10_FLOAT => Some(3),
+            Self::R8G8B8A8_UNORM
+            | Self::R8G8B8A8_UINT
+            | Self::R8G8B8A8_SNORM
+            | Self::R8G8B8A8_SINT => Some(4),
+            Self::R16G16_FLOAT
+            | Self::R16G16_UNORM
+            | Self::R16G16_UINT
+            | Self::R16G16_SNORM
+            | Self::R16G16_SINT => Some(2),
+            Self::R32_FLOAT | Self::R32_UINT | Self::R32_SINT => Some(1),
+            Self::R8G8_UNORM | Self::R8G8_UINT | Self::R8G8_SNORM | Self::R8G8_SINT => {
+                Some(2)
+            }
+            Self::R16_FLOAT
+            | Self::R16_UNORM
+            | Self::R16_UINT
+            | Self::R16_SNORM
+            | Self::R16_SINT
+            | Self::R8_UNORM
+            | Self::R8_UINT
+            | Self::R8_SNORM
+            | Self::R8_SINT => Some(1),
+            Self::B8G8R8A8_UNORM => Some(4),
+            _ => None,
+        }
+    }
+
+    /// Its size in bytes.
+    pub const fn size(self) -> Option<u8> {
+        match self {
+            Self::R32G32B32A32_FLOAT
+            | Self::R32G32B32A32_UINT
+            | Self::R32G32B32A32_SINT => Some(16),
+            Self::R32G32B32_FLOAT | Self::R32G32B32_UINT | Self::R32G32B32_SINT => {
+                Some(12)
+            }
+            Self::R16G16B16A16_FLOAT
+            | Self::R16G16B16A16_UNORM
+            | Self::R16G16B16A16_UINT
+            | Self::R16G16B16A16_SNORM
+            | Self::R16G16B16A16_SINT
+            | Self::R32G32_FLOAT
+            | Self::R32G32_UINT
+            | Self::R32G32_SINT => Some(8),
+            Self::R10G10B10A2_UNORM
+            | Self::R10G10B10A2_UINT
+            | Self::R11G11B10_FLOAT
+            | Self::R8G8B8A8_UNORM
+            | Self::R8G8B8A8_UINT
+            | Self::R8G8B8A8_SNORM
+            | Self::R8G8B8A8_SINT
+            | Self::R16G16_FLOAT
+            | Self::R16G16_UNORM
+            | Self::R16G16_UINT
+            | Self::R16G16_SNORM
+            | Self::R16G16_SINT
+            | Self::R32_FLOAT
+            | Self::R32_UINT
+            | Self::R32_SINT => Some(4),
+            Self::R8G8_UNORM
+            | Self::R8G8_UINT
+            | Self::R8G8_SNORM
+            | Self::R8G8_SINT
+            | Self::R16_FLOAT
+            | Self::R16_UNORM
+            | Self::R16_UINT
+            | Self::R16_SNORM
+            | Self::R16_SINT => Some(2),
+            Self::R8_UNORM | Self::R8_UINT | Self::R8_SNORM | Self::R8_SINT => Some(1),
+            Self::B8G8R8A8_UNORM => Some(4),
+            _ => None,
+        }
+    }
+
+    /// Whether it is an array of integers or floats that keep their values.
+    pub const fn is_plain(self) -> bool {
+        matches!(
+            self, Self::R32G32B32A32_FLOAT | Self::R32G32B32A32_UINT |
+            Self::R32G32B32A32_SINT | Self::R32G32B32_FLOAT | Self::R32G32B32_UINT |
+            Self::R32G32B32_SINT | Self::R16G16B16A16_FLOAT | Self::R16G16B16A16_UINT |
+            Self::R16G16B16A16_SINT | Self::R32G32_FLOAT | Self::R32G32_UINT |
+            Self::R32G32_SINT | Self::R8G8B8A8_UINT | Self::R8G8B8A8_SINT |
+            Self::R16G16_FLOAT | Self::R16G16_UINT | Self::R16G16_SINT | Self::R32_FLOAT
+            | Self::R32_UINT | Self::R32_SINT | Self::R8G8_UINT | Self::R8G8_SINT |
+            Self::R16_FLOAT | Self::R16_UINT | Self::R16_SINT | Self::R8_UINT |
+            Self::R8_SINT
+        )
+    }
+
+    /// Its name in LLVM.
+    pub const fn llvm_name(self) -> Option<&'static str> {
+        match self {
+            Self::UNKNOWN
+            | Self::R32G32B32A32_FLOAT
+            | Self::R32G32B32A32_UINT
+            | Self::R32G32B32A32_SINT
+            | Self::R32G32B32_FLOAT
+            | Self::R32G32B32_UINT
+            | Self::R32G32B32_SINT
+            | Self::R16G16B16A16_FLOAT
+            | Self::R16G16B16A16_UNORM
+            | Self::R16G16B16A16_UINT
+            | Self::R16G16B16A16_SNORM
+            | Self::R16G16B16A16_SINT
+            | Self::R32G32_FLOAT
+            | Self::R32G32_UINT
+            | Self::R32G32_SINT
+            | Self::R10G10B10A2_UNORM
+            | Self::R10G10B10A2_UINT
+            | Self::R11G11B10_FLOAT
+            | Self::R8G8B8A8_UNORM
+            | Self::R8G8B8A8_UINT
+            | Self::R8G8B8A8_SNORM
+            | Self::R8G8B8A8_SINT
+            | Self::R16G16_FLOAT
+            | Self::R16G16_UNORM
+            | Self::R16G16_UINT
+            | Self::R16G16_SNORM
+            | Self::R16G16_SINT
+            | Self::R32_FLOAT
+            | Self::R32_UINT
+            | Self::R32_SINT
+            | Self::R8G8_UNORM
+            | Self::R8G8_UINT
+            | Self::R8G8_SNORM
+            | Self::R8G8_SINT
+            | Self::R16_FLOAT
+            | Self::R16_UNORM
+            | Self::R16_UINT
+            | Self::R16_SNORM
+            | Self::R16_SINT
+            | Self::R8_UNORM
+            | Self::R8_UINT
+            | Self::R8_SNORM
+            | Self::R8_SINT
+            | Self::B8G8R8A8_UNORM => None,
+            _ => self.name(),
+        }
+    }
+
+    /// The value that has this `llvm_name`.
+    pub const fn from_llvm_name(name: &str) -> Option<Self> {
+        support::find!(name, llvm_name, same_case)
+    }
+}
+
+support::enumeration!(VertexFormat, u32);
+
 /// Columns of a four-component register.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ComponentMask(pub u8);

@@ -2,6 +2,7 @@
 
 //! System values, the points of a pipeline where each is allowed, and interpolation.
 
+use super::components::ComponentType;
 use super::program::ShaderKind;
 use super::stages::TessellatorDomain;
 use super::support;
@@ -198,6 +199,84 @@ impl SemanticKind {
         }
     }
 
+    /// The types that an element of this kind may have, if not any.
+    pub const fn value_type(self) -> Option<SemanticType> {
+        match self {
+            Self::VERTEX_ID | Self::INSTANCE_ID => Some(SemanticType::UINT),
+            Self::POSITION => Some(SemanticType::FLOAT4),
+            Self::RENDER_TARGET_ARRAY_INDEX | Self::VIEWPORT_ARRAY_INDEX => {
+                Some(SemanticType::UINT)
+            }
+            Self::CLIP_DISTANCE | Self::CULL_DISTANCE => Some(SemanticType::FLOATS),
+            Self::OUTPUT_CONTROL_POINT_ID => Some(SemanticType::UINT32),
+            Self::PRIMITIVE_ID | Self::GS_INSTANCE_ID | Self::SAMPLE_INDEX => {
+                Some(SemanticType::UINT)
+            }
+            Self::IS_FRONT_FACE => Some(SemanticType::INTEGER),
+            Self::COVERAGE | Self::INNER_COVERAGE => Some(SemanticType::UINT32),
+            Self::TARGET => Some(SemanticType::COLOUR),
+            Self::DEPTH | Self::DEPTH_LESS_EQUAL | Self::DEPTH_GREATER_EQUAL => {
+                Some(SemanticType::FLOAT)
+            }
+            Self::STENCIL_REF => Some(SemanticType::UINT),
+            Self::TESS_FACTOR | Self::INSIDE_TESS_FACTOR => Some(SemanticType::FLOAT),
+            Self::BARYCENTRICS => Some(SemanticType::FLOAT3),
+            Self::SHADING_RATE => Some(SemanticType::UINT),
+            Self::CULL_PRIMITIVE => Some(SemanticType::BOOL),
+            _ => None,
+        }
+    }
+
+    /// The highest semantic index at which an element may start, if there is a limit.
+    pub const fn last_index(self) -> Option<u32> {
+        match self {
+            Self::VERTEX_ID
+            | Self::INSTANCE_ID
+            | Self::POSITION
+            | Self::RENDER_TARGET_ARRAY_INDEX
+            | Self::VIEWPORT_ARRAY_INDEX
+            | Self::OUTPUT_CONTROL_POINT_ID
+            | Self::DOMAIN_LOCATION
+            | Self::PRIMITIVE_ID
+            | Self::GS_INSTANCE_ID
+            | Self::SAMPLE_INDEX
+            | Self::IS_FRONT_FACE
+            | Self::COVERAGE
+            | Self::INNER_COVERAGE => Some(0),
+            Self::TARGET => Some(7),
+            Self::DEPTH
+            | Self::DEPTH_LESS_EQUAL
+            | Self::DEPTH_GREATER_EQUAL
+            | Self::STENCIL_REF
+            | Self::DISPATCH_THREAD_ID
+            | Self::GROUP_ID
+            | Self::GROUP_INDEX
+            | Self::GROUP_THREAD_ID
+            | Self::TESS_FACTOR
+            | Self::INSIDE_TESS_FACTOR
+            | Self::VIEW_ID => Some(0),
+            Self::BARYCENTRICS => Some(1),
+            Self::SHADING_RATE
+            | Self::CULL_PRIMITIVE
+            | Self::START_VERTEX_LOCATION
+            | Self::START_INSTANCE_LOCATION => Some(0),
+            _ => None,
+        }
+    }
+
+    /// Whether one element may take several rows.
+    pub const fn spans_rows(self) -> bool {
+        matches!(
+            self, Self::ARBITRARY | Self::CLIP_DISTANCE | Self::CULL_DISTANCE |
+            Self::TESS_FACTOR | Self::INSIDE_TESS_FACTOR
+        )
+    }
+
+    /// Whether it replaces the pixel's depth, which only one output may do.
+    pub const fn is_depth(self) -> bool {
+        matches!(self, Self::DEPTH | Self::DEPTH_LESS_EQUAL | Self::DEPTH_GREATER_EQUAL)
+    }
+
     /// Its name in HLSL.
     pub const fn hlsl_name(self) -> Option<&'static str> {
         match self {
@@ -260,6 +339,141 @@ impl SemanticKind {
 }
 
 support::enumeration!(SemanticKind, u32);
+
+/// The types that DXC's validator allows for a system value.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SemanticType(pub u32);
+
+impl SemanticType {
+    /// One Boolean.
+    pub const BOOL: Self = Self(0);
+    /// One 32-bit integer.
+    pub const INTEGER: Self = Self(1);
+    /// One unsigned integer of up to 32 bits.
+    pub const UINT: Self = Self(2);
+    /// One unsigned 32-bit integer.
+    pub const UINT32: Self = Self(3);
+    /// One float of up to 32 bits.
+    pub const FLOAT: Self = Self(4);
+    /// Three such floats.
+    pub const FLOAT3: Self = Self(5);
+    /// Four such floats.
+    pub const FLOAT4: Self = Self(6);
+    /// Any number of such floats.
+    pub const FLOATS: Self = Self(7);
+    /// Whatever a render target can take.
+    pub const COLOUR: Self = Self(8);
+    /// Every value that has a name.
+    pub const fn values() -> &'static [Self] {
+        &[
+            Self::BOOL,
+            Self::INTEGER,
+            Self::UINT,
+            Self::UINT32,
+            Self::FLOAT,
+            Self::FLOAT3,
+            Self::FLOAT4,
+            Self::FLOATS,
+            Self::COLOUR,
+        ]
+    }
+
+    /// Its name in the schema.
+    pub const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::BOOL => Some("Bool"),
+            Self::INTEGER => Some("Integer"),
+            Self::UINT => Some("Uint"),
+            Self::UINT32 => Some("Uint32"),
+            Self::FLOAT => Some("Float"),
+            Self::FLOAT3 => Some("Float3"),
+            Self::FLOAT4 => Some("Float4"),
+            Self::FLOATS => Some("Floats"),
+            Self::COLOUR => Some("Colour"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this name in the schema.
+    pub const fn from_name(name: &str) -> Option<Self> {
+        support::find!(name, name, same_case)
+    }
+
+    /// The allowed types of a component.
+    pub const fn components(self) -> &'static [ComponentType] {
+        match self {
+            Self::BOOL => &[ComponentType::I1],
+            Self::INTEGER => &[ComponentType::I32, ComponentType::U32],
+            Self::UINT => &[ComponentType::U16, ComponentType::U32],
+            Self::UINT32 => &[ComponentType::U32],
+            Self::FLOAT | Self::FLOAT3 | Self::FLOAT4 | Self::FLOATS => {
+                &[
+                    ComponentType::F16,
+                    ComponentType::F32,
+                    ComponentType::SNORM_F16,
+                    ComponentType::UNORM_F16,
+                    ComponentType::SNORM_F32,
+                    ComponentType::UNORM_F32,
+                ]
+            }
+            Self::COLOUR => {
+                &[
+                    ComponentType::I1,
+                    ComponentType::I16,
+                    ComponentType::U16,
+                    ComponentType::I32,
+                    ComponentType::U32,
+                    ComponentType::F16,
+                    ComponentType::F32,
+                    ComponentType::SNORM_F16,
+                    ComponentType::UNORM_F16,
+                    ComponentType::SNORM_F32,
+                    ComponentType::UNORM_F32,
+                ]
+            }
+            _ => &[],
+        }
+    }
+
+    /// The number of columns, if it is fixed.
+    pub const fn width(self) -> Option<u8> {
+        match self {
+            Self::BOOL | Self::INTEGER | Self::UINT | Self::UINT32 | Self::FLOAT => {
+                Some(1)
+            }
+            Self::FLOAT3 => Some(3),
+            Self::FLOAT4 => Some(4),
+            _ => None,
+        }
+    }
+
+    /// What messages call it.
+    pub const fn description(self) -> Option<&'static str> {
+        match self {
+            Self::BOOL => Some("a `bool`"),
+            Self::INTEGER | Self::UINT => Some("a `uint`"),
+            Self::UINT32 => Some("a 32-bit `uint`"),
+            Self::FLOAT => Some("one `float` to a row"),
+            Self::FLOAT3 => Some("a `float3`"),
+            Self::FLOAT4 => Some("a `float4`"),
+            Self::FLOATS => Some("made of `float`"),
+            Self::COLOUR => Some("made of values of at most 32 bits"),
+            _ => None,
+        }
+    }
+
+    /// Its name in LLVM.
+    pub const fn llvm_name(self) -> Option<&'static str> {
+        self.name()
+    }
+
+    /// The value that has this `llvm_name`.
+    pub const fn from_llvm_name(name: &str) -> Option<Self> {
+        support::find!(name, llvm_name, same_case)
+    }
+}
+
+support::enumeration!(SemanticType, u32);
 
 /// What a signature element means, numbered as in signature parts and Direct3D's `D3D_NAME`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -914,6 +1128,22 @@ impl Interpretation {
             self, Self::SYSTEM_VALUE | Self::GENERATED | Self::ARBITRARY | Self::TARGET |
             Self::TESS_FACTOR | Self::CLIP_CULL
         )
+    }
+
+    /// Its order in a shared row: no value is to the left of one of lower rank.
+    pub const fn rank(self) -> Option<u8> {
+        match self {
+            Self::SYSTEM_VALUE => Some(2),
+            Self::GENERATED => Some(3),
+            Self::ARBITRARY => Some(1),
+            Self::TESS_FACTOR | Self::CLIP_CULL => Some(2),
+            _ => None,
+        }
+    }
+
+    /// Whether it cannot share a row with an element of several rows.
+    pub const fn refuses_indexing(self) -> bool {
+        matches!(self, Self::SYSTEM_VALUE | Self::GENERATED)
     }
 
     /// Its name in LLVM.

@@ -1,0 +1,18 @@
+//! Signatures from HLSL structs, packed by [`dxschema::varyings`].
+//!
+//! ```
+//! use dxschema::{semantics::SignaturePoint, varyings::Options};
+//! use dxschema_shader::{hlsl, signature};
+//!
+//! let file = hlsl::read("struct Io { float3 normal : NORMAL; float fog : FOG; };", &hlsl::Options::default())?;
+//! let io = file.structure("Io").expect("it is declared")?;
+//! let fog = &signature::pack(&io, Options::new(SignaturePoint::VS_OUT))?[1];
+//! assert_eq!((fog.element.start_row, fog.element.start_column), (Some(0), Some(3)));
+//! # Ok::<(), hlsl::Error>(())
+//! ```
+
+mod declared;
+#[allow(dead_code, reason = "validation calls it")]
+pub(crate) mod legality;
+
+pub use declared::{Declared, pack};
