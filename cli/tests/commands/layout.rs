@@ -4,6 +4,10 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 
+use dxschema_cli::buffers;
+use dxschema_shader::hlsl;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
 use crate::harness::*;
@@ -192,4 +196,41 @@ fn structs_that_unfold_without_end_are_refused() {
         assert!(from_text(&source, options).expect(1).stderr.contains("limit of 32 MiB"));
     }
     assert_eq!(from_text(&source, &["--rust"]).expect(0).stdout.matches("pub struct").count(), 62);
+}
+
+const VALID: &str = "#define N 2 \n #define F( x , ... ) x ## 3 \n enum E : uint { P = 1 , Q } ; \n \
+    namespace n { static const int K = ( int ) Q << 1 ; } struct B { half h ; bool1x2 m ; } ; \n \
+    typedef struct : B { uint a : 3 ; uint : 0 ; int b : 5 ; row_major double2x1 d ; } S ; \n #if defined ( N ) \n \
+    cbuffer A : register ( b0 ) { F ( float ) v [ N ] [ n :: K ] ; S s [ 5 ] : packoffset ( c1 ) ; min16int i ; \
+    min16int1x2 j ; bool k : packoffset ( c0 . y ) ; vector < double , 3 > w ; double1x1 x ; } \n #else \n #endif \n \
+    ConstantBuffer < S > t ; float g = 1 ; void f ( ) { }";
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn damaged_source_is_refused_in_place_or_shown_in_every_form(
+        edits in prop::collection::vec(any::<(prop::sample::Index, prop::sample::Index, u8)>(), 0..4),
+        native_16bit: bool,
+    ) {
+        let mut words: Vec<&str> = VALID.split(' ').collect();
+        for (at, from, edit) in &edits {
+            let (at, word) = (at.index(words.len()), *from.get(&words));
+            match edit % 3 {
+                0 => words[at] = "",
+                1 => words[at] = word,
+                _ => words.insert(at, word),
+            }
+        }
+        let (source, mut options) = (words.join(" "), hlsl::Options::default());
+        options.rules.native_16bit = native_16bit;
+        match hlsl::read(&source, &options).and_then(|file| file.constant_buffers()) {
+            Err(error) => prop_assert!(!edits.is_empty() && source.get(error.span().range()).is_some(), "{error}"),
+            Ok(found) => {
+                for shown in [buffers::json(&found).map(drop), buffers::draw(&found).map(drop), buffers::rust(&found).map(drop)] {
+                    prop_assert!(shown.is_ok(), "{shown:?} for {source}");
+                }
+            }
+        }
+    }
 }

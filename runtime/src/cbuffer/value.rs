@@ -23,6 +23,28 @@ pub trait Value: Sized {
 
     #[doc(hidden)]
     fn load(steps: Steps<'_>, bytes: &[u8]) -> Self;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn store_all(elements: &[Self], steps: Steps<'_>, bytes: &mut [u8]) {
+        store_each(elements, steps, bytes);
+    }
+}
+
+#[inline(always)]
+fn store_each<T: Value>(elements: &[T], steps: Steps<'_>, bytes: &mut [u8]) {
+    let (stride, used, inner) = steps.descend();
+    // The last element has no padding. It stays in the loop if no element has any, so that the loop is one copy.
+    let (whole, last) = elements.split_at(elements.len().saturating_sub(usize::from(used != stride)));
+    let (front, back) = bytes.split_at_mut(whole.len() * stride);
+    for (index, element) in whole.iter().enumerate() {
+        let (data, padding) = front[index * stride..][..stride].split_at_mut(used);
+        element.store(inner, data);
+        padding.fill(0);
+    }
+    if let [last] = last {
+        last.store(inner, back);
+    }
 }
 
 /// Makes a type a [`Value`] by converting it to one.
@@ -120,16 +142,18 @@ impl<T: Value, const N: usize> Value for [T; N] {
 
     #[inline(always)]
     fn store(&self, steps: Steps<'_>, bytes: &mut [u8]) {
+        T::store_all(self, steps, bytes);
+    }
+
+    /// Arrays of arrays without padding become one loop, which LLVM turns into one copy.
+    #[inline(always)]
+    fn store_all(elements: &[Self], steps: Steps<'_>, bytes: &mut [u8]) {
         let (stride, used, inner) = steps.descend();
-        let Some((last, padded)) = self.split_last() else { return };
-        let (front, back) = bytes.split_at_mut(padded.len() * stride);
-        // Empty structs have a stride of zero, and then `front` is empty too.
-        for (element, slot) in padded.iter().zip(front.chunks_exact_mut(stride.max(1))) {
-            let (data, padding) = slot.split_at_mut(used);
-            element.store(inner, data);
-            padding.fill(0);
+        if used == stride && stride == N * inner.descend().0 {
+            T::store_all(elements.as_flattened(), inner, bytes);
+        } else {
+            store_each(elements, steps, bytes);
         }
-        last.store(inner, back);
     }
 
     #[inline(always)]

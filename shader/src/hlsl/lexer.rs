@@ -34,7 +34,9 @@ pub struct Token<'a> {
 
 const LONG_SYMBOLS: [&str; 11] = ["...", "::", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "##"];
 
-/// The tokens of `source`. The only error is a comment that is never closed.
+const MAX_TOKENS: usize = 4 << 20;
+
+/// The tokens of `source`. It fails only on a comment that is never closed, and past 4,194,304 tokens.
 pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
     let (mut tokens, mut at, mut starts_line) = (Vec::new(), 0, true);
     while let Some(first) = source[at..].chars().next() {
@@ -52,6 +54,9 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
         } else {
             let (kind, length) = token(rest, first);
             let span = Span { start: at, end: at + length };
+            if tokens.len() == MAX_TOKENS {
+                return Err(Error::new(span, format!("the source has more than the limit of {MAX_TOKENS} tokens")));
+            }
             tokens.push(Token { kind, text: rest[..length].into(), span, starts_line });
             (at, starts_line) = (span.end, false);
         }

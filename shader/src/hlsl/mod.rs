@@ -35,7 +35,7 @@ use crate::buffer::Buffer;
 /// The longest source that [`read`] accepts, in bytes.
 pub const MAX_SOURCE_SIZE: usize = 16 << 20;
 
-/// How deeply structs, namespaces, parentheses and macro calls may nest, and how many dimensions an array may have.
+/// How deeply structs, namespaces, conditions, parentheses, macro calls and arrays may nest.
 pub const MAX_NESTING: usize = crate::buffer::MAX_DEPTH;
 
 type Result<T> = std::result::Result<T, Error>;

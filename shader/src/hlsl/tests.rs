@@ -49,7 +49,7 @@ fn other_declarations_are_skipped() {
         struct Tone { float gain; static const int Steps = 2; float scaled(float x) { return x * gain; }
                       bool operator<(Tone other) { return false; } float2 curve[Steps]; };
         [[vk::binding(0)]] ConstantBuffer<Tone> tones[] : register(b1);
-        uniform float2 sample = { 1, 2 }, center : register(c2);
+        uniform float2 sample = { 1, 2 }, center : register(vs, c2);
         cbuffer A { static const int N = 1; Texture2D inside; float x[N]; float twice() { return 2 * x[0]; } };
         [numthreads(1, 1, 1)] ATTRIBUTE void main(uint3 id : SV_DispatchThreadID) { printf("}"); }"#;
     assert_eq!(summary(source), "$Globals: float2 sample@40, float2 center@32; tones: Tone tones@0; A: float[1] x@0");

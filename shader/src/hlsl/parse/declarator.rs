@@ -174,7 +174,11 @@ impl<'a> Parser<'a> {
             let span = cursor.span();
             if let (keyword @ ("packoffset" | "register" | "read" | "write"), "(") = (cursor.peek(), cursor.ahead(1)) {
                 cursor.skip();
-                let content = cursor.enter("(")?;
+                let mut content = cursor.enter("(")?;
+                // DXC does not look at the profile in `register(ps_5_0, c1)`.
+                if content.ahead(1) == "," && !content.ahead(2).starts_with("space") {
+                    content.at += 2;
+                }
                 match keyword {
                     "packoffset" if owner == Owner::Buffer => found.packoffset = Some(packoffset(content)),
                     "packoffset" => {

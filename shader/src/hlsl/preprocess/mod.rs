@@ -160,6 +160,9 @@ impl<'a> Preprocessor<'a> {
         let position = self.output.items.len();
         match &*name.text {
             "if" | "ifdef" | "ifndef" => {
+                if self.conditionals.len() == super::MAX_NESTING {
+                    return Err(Error::too_deep(span, "conditions"));
+                }
                 let outer = Conditional {
                     span,
                     is_settled: !self.is_live(),
