@@ -150,6 +150,7 @@ fn what_dxc_refuses_is_refused() {
         (Point::VS_OUT, "float4 p : SV_Position1;", "index above 0"),
         (Point::VS_OUT, "float4 p[2] : SV_Position;", "must take one row"),
         (Point::VS_OUT, "nointerpolation float4 p : SV_Position;", "must be interpolated"),
+        (Point::VS_IN, "uint64_t a : A;", "64-bit"),
         (Point::VS_OUT, "double a : A;", "64-bit"),
         (
             Point::VS_OUT,

@@ -55,8 +55,8 @@ pub enum Problem<'a> {
     SamePerspective,
     /// No signature can hold its type.
     UnsupportedType,
-    /// It is an output of a 64-bit type.
-    WideOutput,
+    /// It has a 64-bit type.
+    WideType,
     /// Its system value calls for another type.
     WrongType(SemanticType),
     /// Its system value takes one row.
@@ -134,7 +134,7 @@ impl<'a> Error<'a> {
             Problem::Excluded(other) => it.text("cannot be used together with ").name(or_unknown(other.hlsl_name())),
             Problem::SamePerspective => it.text("must differ from the other barycentrics in `noperspective`"),
             Problem::UnsupportedType => it.text("has a type that no signature can hold"),
-            Problem::WideOutput => it.text("has a 64-bit type, which no shader can write to a signature"),
+            Problem::WideType => it.text("has a 64-bit type, which cannot be a shader's input or output"),
             Problem::WrongType(wanted) => it.text("must be ").text(or_unknown(wanted.description())),
             Problem::SeveralRows => it.text("must take one row"),
             Problem::TessFactorRows => it.text("does not have as many rows as the tessellator domain has factors"),

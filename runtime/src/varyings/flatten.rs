@@ -134,9 +134,9 @@ impl<'a> Walk<'a> {
         if is_flat && point.keeps_interpolation() && matches!(element.kind, SemanticKind::POSITION) {
             return Err(Error::new(&element, point, Problem::NeedsInterpolation));
         }
-        // No operation stores a 64-bit output. None loads such an input either, but DXC lets it go unused.
-        if matches!(value.component.bits(), Some(64)) && !point.is_input() {
-            return Err(Error::new(&element, point, Problem::WideOutput));
+        // DXC's validator takes such an element, but no operation can load or store it.
+        if matches!(value.component.bits(), Some(64)) {
+            return Err(Error::new(&element, point, Problem::WideType));
         }
         Ok(element)
     }

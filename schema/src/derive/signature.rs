@@ -150,7 +150,9 @@ impl Settings {
                 "pack_optimized" => settings.optimized = true,
                 "enable_16bit_types" => settings.native_16bit = true,
                 _ => {
-                    return Err(meta.error("expected `point`, `shader_model`, `pack_optimized` or `enable_16bit_types`"));
+                    return Err(
+                        meta.error("expected `point`, `shader_model`, `pack_optimized` or `enable_16bit_types`")
+                    );
                 }
             }
             Ok(())

@@ -4,8 +4,8 @@
 #![allow(dead_code)]
 
 mod arena;
-pub(crate) mod metadata;
 pub(crate) mod body;
+pub(crate) mod metadata;
 pub(crate) mod module;
 pub(crate) mod nodes;
 pub(crate) mod sizes;

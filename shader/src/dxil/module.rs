@@ -62,7 +62,9 @@ impl<'a> Module<'a> {
                         [version @ (0 | 1)] => module.relative_ids = version == 1,
                         [version] => return Err(malformed!(record.bit, "module version {version} is not LLVM 3.7's")),
                     },
-                    ModuleCode::DATA_LAYOUT => module.data_layout = Span::push_text(&mut module.names, &record.operands),
+                    ModuleCode::DATA_LAYOUT => {
+                        module.data_layout = Span::push_text(&mut module.names, &record.operands)
+                    }
                     ModuleCode::GLOBAL_VARIABLE => module.add_global(record)?,
                     ModuleCode::FUNCTION => {
                         if module.add_function(record)? {

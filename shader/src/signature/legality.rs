@@ -81,7 +81,7 @@ fn rule(problem: Problem<'_>) -> Rule {
         IndexTooHigh(_) => rules::SIGNATURE_SEMANTIC_INDEX,
         Duplicate { .. } | RepeatedIndex(_) => rules::SIGNATURE_SEMANTIC_DUPLICATE,
         Excluded(_) | SamePerspective => rules::SIGNATURE_SEMANTICS_EXCLUSIVE,
-        UnsupportedType | WideOutput | WrongType(_) | SeveralRows => rules::SIGNATURE_ELEMENT_TYPE,
+        UnsupportedType | WideType | WrongType(_) | SeveralRows => rules::SIGNATURE_ELEMENT_TYPE,
         TessFactorRows => rules::SIGNATURE_TESSELLATION_FACTORS,
         ContradictoryModifiers | InterpolatedInteger | InterpolatedPrimitive | NeedsInterpolation | NeedsNoMode => {
             rules::SIGNATURE_INTERPOLATION
