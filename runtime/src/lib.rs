@@ -5,7 +5,9 @@
 extern crate alloc;
 
 pub mod cbuffer;
+mod container_file;
 mod digest;
+mod error;
 mod finding;
 #[rustfmt::skip]
 mod generated;
@@ -13,6 +15,7 @@ mod generated;
 pub mod message;
 mod name;
 pub mod packed;
+pub mod part;
 pub mod pdb;
 #[doc(hidden)]
 pub mod support;
@@ -21,16 +24,19 @@ pub mod varyings;
 mod version;
 pub mod visit;
 
+pub use container_file::{Container, ContainerBuf, PartBuf, RawPart};
 pub use digest::DigestKind;
 #[doc(hidden)]
 pub use digest::md5;
 #[cfg(feature = "macros")]
 #[doc = include_str!("varyings/derive.md")]
 pub use dxschema_macros::Signature;
+pub use error::{Error, Result};
 pub use finding::{Finding, Rule, Severity};
 pub use generated::*;
 pub use name::{Name, NameRef};
 pub use packed::Packed;
+pub use part::{Part, Record};
 pub use tag::Tag;
 pub use varyings::Signature;
 pub use version::Version;

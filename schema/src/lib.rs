@@ -16,6 +16,7 @@
 //! # Ok::<(), dxschema_codegen::Error>(())
 //! ```
 
+mod check;
 #[doc(hidden)]
 pub mod derive;
 mod emit;

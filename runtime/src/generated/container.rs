@@ -4,6 +4,7 @@
 
 use super::semantics::SignatureKind;
 use super::support;
+use super::support::Vec;
 
 /// The four-character tag of a part. The `DXIL` and `SHEX` families come from DXC and FXC
 /// respectively.
@@ -374,3 +375,393 @@ impl HashFlags {
 }
 
 support::flag_set!(HashFlags, u32);
+
+/// The start of every container. One `u32` file offset per part follows it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContainerHeader {
+    /// Always `DXBC`, also around DXIL.
+    pub magic: support::Tag,
+    /// A variant of MD5 over everything after this field, or a marker.
+    pub digest: [u8; 16],
+    /// The container format's major version, which is 1.
+    pub major_version: u16,
+    /// The container format's minor version, which is 0.
+    pub minor_version: u16,
+    /// The bytes in the container, with this header.
+    pub file_size: u32,
+    /// The number of parts.
+    pub part_count: u32,
+}
+
+impl Default for ContainerHeader {
+    fn default() -> Self {
+        Self {
+            magic: support::Tag(*b"DXBC"),
+            digest: Default::default(),
+            major_version: 1,
+            minor_version: Default::default(),
+            file_size: Default::default(),
+            part_count: Default::default(),
+        }
+    }
+}
+
+support::visit_record!(
+    ContainerHeader : #[quiet] magic, digest, #[quiet] major_version, minor_version,
+    file_size, part_count
+);
+
+/// A [`ContainerHeader`] that borrows the stored bytes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ContainerHeaderView<'a> {
+    /// Always `DXBC`, also around DXIL.
+    pub magic: support::Tag,
+    /// A variant of MD5 over everything after this field, or a marker.
+    pub digest: [u8; 16],
+    /// The container format's major version, which is 1.
+    pub major_version: u16,
+    /// The container format's minor version, which is 0.
+    pub minor_version: u16,
+    /// The bytes in the container, with this header.
+    pub file_size: u32,
+    /// The number of parts.
+    pub part_count: u32,
+    _data: support::PhantomData<&'a [u8]>,
+}
+
+impl support::Record for ContainerHeader {}
+
+impl support::Codec for ContainerHeader {
+    type Model = Self;
+    type View<'a> = ContainerHeaderView<'a>;
+    type Params = ();
+    type Pools = ();
+    const MIN_SIZE: usize = 32;
+    const IS_FIXED: bool = true;
+
+    #[inline]
+    fn read<'a>(
+        r: &mut support::Reader<'a>,
+        _: (),
+        (): (),
+    ) -> support::Result<ContainerHeaderView<'a>> {
+        let magic = r.field("magic").plain::<support::Tag>()?;
+        let digest = r.field("digest").plain::<[u8; 16]>()?;
+        let major_version = r.field("major_version").plain::<u16>()?;
+        let minor_version = r.field("minor_version").plain::<u16>()?;
+        let file_size = r.field("file_size").plain::<u32>()?;
+        let part_count = r.field("part_count").plain::<u32>()?;
+        Ok(ContainerHeaderView {
+            magic,
+            digest,
+            major_version,
+            minor_version,
+            file_size,
+            part_count,
+            _data: support::PhantomData,
+        })
+    }
+
+    fn own(
+        view: ContainerHeaderView<'_>,
+        _: &mut support::Decoder,
+    ) -> support::Result<Self> {
+        Ok(Self {
+            magic: view.magic,
+            digest: view.digest,
+            major_version: view.major_version,
+            minor_version: view.minor_version,
+            file_size: view.file_size,
+            part_count: view.part_count,
+        })
+    }
+
+    fn write(model: &Self, w: &mut support::Writer<'_>, _: ()) -> support::Result<()> {
+        w.field("magic").plain::<support::Tag>(model.magic)?;
+        w.field("digest").plain::<[u8; 16]>(model.digest)?;
+        w.field("major_version").plain::<u16>(model.major_version)?;
+        w.field("minor_version").plain::<u16>(model.minor_version)?;
+        w.field("file_size").plain::<u32>(model.file_size)?;
+        w.field("part_count").plain::<u32>(model.part_count)?;
+        Ok(())
+    }
+
+    fn apply_rules(model: &Self, c: &mut support::Checker, _: ()) {
+        c.require(
+            CONTAINER_VERSION,
+            model.major_version == 1,
+            "major_version",
+            format_args!(
+                "the container has version {}.{}, but only major version 1 exists", model
+                .major_version, model.minor_version
+            ),
+        );
+        c.require(
+            CONTAINER_TOO_LARGE,
+            model.file_size <= 0x80000000,
+            "file_size",
+            format_args!(
+                "the container states a size of {} bytes, over the limit of 2 GiB", model
+                .file_size
+            ),
+        );
+    }
+}
+
+/// The start of every part.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PartHeader {
+    /// What the part holds. `PartType` lists the known tags.
+    pub tag: support::Tag,
+    /// The bytes of data after this header.
+    pub size: u32,
+}
+
+support::visit_record!(PartHeader : tag, size);
+
+/// A [`PartHeader`] that borrows the stored bytes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PartHeaderView<'a> {
+    /// What the part holds. `PartType` lists the known tags.
+    pub tag: support::Tag,
+    /// The bytes of data after this header.
+    pub size: u32,
+    _data: support::PhantomData<&'a [u8]>,
+}
+
+impl support::Record for PartHeader {}
+
+impl support::Codec for PartHeader {
+    type Model = Self;
+    type View<'a> = PartHeaderView<'a>;
+    type Params = ();
+    type Pools = ();
+    const MIN_SIZE: usize = 8;
+    const IS_FIXED: bool = true;
+
+    #[inline]
+    fn read<'a>(
+        r: &mut support::Reader<'a>,
+        _: (),
+        (): (),
+    ) -> support::Result<PartHeaderView<'a>> {
+        let tag = r.field("tag").plain::<support::Tag>()?;
+        let size = r.field("size").plain::<u32>()?;
+        Ok(PartHeaderView {
+            tag,
+            size,
+            _data: support::PhantomData,
+        })
+    }
+
+    fn own(view: PartHeaderView<'_>, _: &mut support::Decoder) -> support::Result<Self> {
+        Ok(Self {
+            tag: view.tag,
+            size: view.size,
+        })
+    }
+
+    fn write(model: &Self, w: &mut support::Writer<'_>, _: ()) -> support::Result<()> {
+        w.field("tag").plain::<support::Tag>(model.tag)?;
+        w.field("size").plain::<u32>(model.size)?;
+        Ok(())
+    }
+}
+
+/// The identity of a shader, by which debuggers find its PDB. It is not the container's digest.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ShaderHash {
+    /// What the digest covers.
+    pub flags: HashFlags,
+    /// An ordinary MD5. Without flags, it covers the bitcode in the `DXIL` part.
+    pub digest: [u8; 16],
+    /// The bytes past the last known field.
+    pub tail: Vec<u8>,
+    /// Where its contents were when it was decoded. `==` ignores this.
+    pub layout: support::Layout,
+}
+
+support::visit_record!(ShaderHash : flags, digest, #[quiet] tail, #[quiet] layout);
+
+/// A [`ShaderHash`] that borrows the stored bytes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ShaderHashView<'a> {
+    /// What the digest covers.
+    pub flags: HashFlags,
+    /// An ordinary MD5. Without flags, it covers the bitcode in the `DXIL` part.
+    pub digest: [u8; 16],
+    /// The bytes past the last known field.
+    pub tail: &'a [u8],
+}
+
+impl support::Part for ShaderHash {
+    const NAME: &'static str = "ShaderHash";
+    const TAGS: &'static [support::Tag] = &[support::Tag(*b"HASH")];
+
+    fn layout(&self) -> &support::Layout {
+        &self.layout
+    }
+
+    fn layout_mut(&mut self) -> &mut support::Layout {
+        &mut self.layout
+    }
+}
+
+impl support::Codec for ShaderHash {
+    type Model = Self;
+    type View<'a> = ShaderHashView<'a>;
+    type Params = support::Context;
+    type Pools = ();
+    const MIN_SIZE: usize = 20;
+    const IS_FIXED: bool = true;
+
+    fn read<'a>(
+        r: &mut support::Reader<'a>,
+        _: support::Context,
+        (): (),
+    ) -> support::Result<ShaderHashView<'a>> {
+        let flags = r.field("flags").plain::<support::As<u32, HashFlags>>()?;
+        let digest = r.field("digest").plain::<[u8; 16]>()?;
+        let tail = r.tail();
+        Ok(ShaderHashView {
+            flags,
+            digest,
+            tail,
+        })
+    }
+
+    fn own(view: ShaderHashView<'_>, d: &mut support::Decoder) -> support::Result<Self> {
+        Ok(Self {
+            flags: view.flags,
+            digest: view.digest,
+            tail: d.bytes(view.tail)?,
+            layout: Default::default(),
+        })
+    }
+
+    fn write(
+        model: &Self,
+        w: &mut support::Writer<'_>,
+        _: support::Context,
+    ) -> support::Result<()> {
+        w.field("flags").plain::<support::As<u32, HashFlags>>(model.flags)?;
+        w.field("digest").plain::<[u8; 16]>(model.digest)?;
+        w.tail(&model.tail)?;
+        Ok(())
+    }
+
+    fn apply_rules(model: &Self, c: &mut support::Checker, _: support::Context) {
+        c.require(
+            HASH_TRAILING_BYTES,
+            support::num(model.tail.len()) == 0,
+            "",
+            format_args!("{} bytes follow the last field of `HASH`", model.tail.len()),
+        );
+        c.require(
+            HASH_UNKNOWN_FLAGS,
+            model.flags.is_known(),
+            "flags",
+            format_args!("the hash flags {} include unknown bits", model.flags),
+        );
+    }
+}
+
+/// Bytes that an application keeps with a shader. Direct3D ignores them.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PrivateData {
+    /// The bytes, of any length.
+    pub data: Vec<u8>,
+    /// Where its contents were when it was decoded. `==` ignores this.
+    pub layout: support::Layout,
+}
+
+support::visit_record!(PrivateData : data, #[quiet] layout);
+
+/// A [`PrivateData`] that borrows the stored bytes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PrivateDataView<'a> {
+    /// The bytes, of any length.
+    pub data: &'a [u8],
+}
+
+impl support::Part for PrivateData {
+    const NAME: &'static str = "PrivateData";
+    const TAGS: &'static [support::Tag] = &[support::Tag(*b"PRIV")];
+
+    fn layout(&self) -> &support::Layout {
+        &self.layout
+    }
+
+    fn layout_mut(&mut self) -> &mut support::Layout {
+        &mut self.layout
+    }
+}
+
+impl support::Codec for PrivateData {
+    type Model = Self;
+    type View<'a> = PrivateDataView<'a>;
+    type Params = support::Context;
+    type Pools = ();
+    const MIN_SIZE: usize = 0;
+    const IS_FIXED: bool = false;
+
+    fn read<'a>(
+        r: &mut support::Reader<'a>,
+        _: support::Context,
+        (): (),
+    ) -> support::Result<PrivateDataView<'a>> {
+        let data = r.field("data").bytes();
+        Ok(PrivateDataView { data })
+    }
+
+    fn own(
+        view: PrivateDataView<'_>,
+        d: &mut support::Decoder,
+    ) -> support::Result<Self> {
+        Ok(Self {
+            data: d.bytes(view.data)?,
+            layout: Default::default(),
+        })
+    }
+
+    fn write(
+        model: &Self,
+        w: &mut support::Writer<'_>,
+        _: support::Context,
+    ) -> support::Result<()> {
+        w.field("data").bytes(&model.data)?;
+        Ok(())
+    }
+}
+
+/// The container's major version is 1.
+pub const CONTAINER_VERSION: support::Rule = support::Rule::error(
+    "container-version",
+    "The container's major version is 1.",
+);
+
+/// A container is at most 2 GiB.
+pub const CONTAINER_TOO_LARGE: support::Rule = support::Rule::error(
+    "container-too-large",
+    "A container is at most 2 GiB.",
+);
+
+/// A `HASH` part has nothing after its last field.
+pub const HASH_TRAILING_BYTES: support::Rule = support::Rule::error(
+    "hash-trailing-bytes",
+    "A `HASH` part has nothing after its last field.",
+);
+
+/// Every hash flag is a known one.
+pub const HASH_UNKNOWN_FLAGS: support::Rule = support::Rule::warning(
+    "hash-unknown-flags",
+    "Every hash flag is a known one.",
+);

@@ -4,12 +4,46 @@
 
 pub mod components;
 pub mod container;
+pub mod debug_info;
+pub mod definition_values;
+pub mod legacy;
+pub mod pipeline_state;
 pub mod program;
+pub mod resource_definitions;
 pub mod resources;
+pub mod root_signature;
 pub mod root_signature_values;
+pub mod runtime_data;
+pub mod runtime_nodes;
+pub mod runtime_pdb;
+pub mod runtime_stages;
 pub mod samplers;
 pub mod semantics;
 pub mod shader_flags;
+pub mod signature;
+pub mod stage_info;
 pub mod stages;
+pub mod subobjects;
 
 use crate::support;
+
+#[doc(hidden)]
+pub const PARTS: &[support::PartSchema] = &[
+    support::PartSchema::of::<container::ShaderHash>(),
+    support::PartSchema::of::<container::PrivateData>(),
+    support::PartSchema::of::<program::Program>(),
+    support::PartSchema::of::<debug_info::DebugName>(),
+    support::PartSchema::of::<debug_info::CompilerVersion>(),
+    support::PartSchema::of::<debug_info::SourceInfo>(),
+    support::PartSchema::of::<debug_info::PdbInfo>(),
+    support::PartSchema::of::<legacy::TokenProgram>(),
+    support::PartSchema::of::<legacy::Statistics>(),
+    support::PartSchema::of::<legacy::Interfaces>(),
+    support::PartSchema::of::<legacy::Level9Program>(),
+    support::PartSchema::of::<pipeline_state::PipelineState>(),
+    support::PartSchema::of::<resource_definitions::ResourceDefinitions>(),
+    support::PartSchema::of::<root_signature::RootSignature>(),
+    support::PartSchema::of::<runtime_data::RuntimeData>(),
+    support::PartSchema::of::<shader_flags::FeatureInfo>(),
+    support::PartSchema::of::<signature::SignaturePart>(),
+];

@@ -3,6 +3,7 @@
 //! Shader kinds, and the parts that hold a DXIL program.
 
 use super::support;
+use super::support::Vec;
 
 /// The pipeline stage of a program or entry point, or `Library` for a collection of them.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -200,3 +201,269 @@ impl ShaderKind {
 }
 
 support::enumeration!(ShaderKind, u32);
+
+/// A DXIL module: the program in `DXIL`, the program with debug information in `ILDB`, or its
+/// reflection in `STAT`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Program {
+    /// The stage that the program was compiled for.
+    pub kind: ShaderKind,
+    /// The shader model's major version.
+    pub major_version: u8,
+    /// The shader model's minor version.
+    pub minor_version: u8,
+    /// The bits beside `kind` that no field has, in their places.
+    pub kind_reserved: u32,
+    /// The size of the part in 32-bit words. `yaml2obj` 22 stores bytes here. `None` writes the right
+    /// value.
+    pub size_in_words: Option<u32>,
+    /// Always `DXIL`. The bitcode header starts here.
+    pub magic: support::Tag,
+    /// The major version of DXIL, which is 1.
+    pub dxil_major_version: u8,
+    /// The minor version of DXIL, which follows the shader model's.
+    pub dxil_minor_version: u8,
+    /// The bits beside `dxil_major_version` that no field has, in their places.
+    pub dxil_major_version_reserved: u32,
+    /// The module, as LLVM 3.7 bitcode.
+    pub bitcode: Vec<u8>,
+    /// Where its contents were when it was decoded. `==` ignores this.
+    pub layout: support::Layout,
+}
+
+impl Default for Program {
+    fn default() -> Self {
+        Self {
+            kind: Default::default(),
+            major_version: 6,
+            minor_version: Default::default(),
+            kind_reserved: Default::default(),
+            size_in_words: Default::default(),
+            magic: support::Tag(*b"DXIL"),
+            dxil_major_version: 1,
+            dxil_minor_version: Default::default(),
+            dxil_major_version_reserved: Default::default(),
+            bitcode: Default::default(),
+            layout: Default::default(),
+        }
+    }
+}
+
+support::visit_record!(
+    Program : kind, #[quiet] major_version, minor_version, #[quiet] kind_reserved,
+    #[quiet] size_in_words, #[quiet] magic, #[quiet] dxil_major_version,
+    dxil_minor_version, #[quiet] dxil_major_version_reserved, bitcode, #[quiet] layout
+);
+
+/// A [`Program`] that borrows the stored bytes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ProgramView<'a> {
+    /// The stage that the program was compiled for.
+    pub kind: ShaderKind,
+    /// The shader model's major version.
+    pub major_version: u8,
+    /// The shader model's minor version.
+    pub minor_version: u8,
+    /// The bits beside `kind` that no field has, in their places.
+    pub kind_reserved: u32,
+    /// The size of the part in 32-bit words. `yaml2obj` 22 stores bytes here.
+    pub size_in_words: u32,
+    /// Always `DXIL`. The bitcode header starts here.
+    pub magic: support::Tag,
+    /// The major version of DXIL, which is 1.
+    pub dxil_major_version: u8,
+    /// The minor version of DXIL, which follows the shader model's.
+    pub dxil_minor_version: u8,
+    /// The bits beside `dxil_major_version` that no field has, in their places.
+    pub dxil_major_version_reserved: u32,
+    /// The module, as LLVM 3.7 bitcode.
+    pub bitcode: &'a [u8],
+}
+
+impl support::Part for Program {
+    const NAME: &'static str = "Program";
+    const TAGS: &'static [support::Tag] = &[
+        support::Tag(*b"DXIL"),
+        support::Tag(*b"ILDB"),
+        support::Tag(*b"STAT"),
+    ];
+    const PROBES: &'static [support::Probe] = &[
+        support::Probe::has(b"STAT", 8, b"DXIL"),
+    ];
+
+    fn layout(&self) -> &support::Layout {
+        &self.layout
+    }
+
+    fn layout_mut(&mut self) -> &mut support::Layout {
+        &mut self.layout
+    }
+}
+
+impl support::Codec for Program {
+    type Model = Self;
+    type View<'a> = ProgramView<'a>;
+    type Params = support::Context;
+    type Pools = ();
+    const MIN_SIZE: usize = 24;
+    const IS_FIXED: bool = true;
+
+    fn read<'a>(
+        r: &mut support::Reader<'a>,
+        _: support::Context,
+        (): (),
+    ) -> support::Result<ProgramView<'a>> {
+        let kind_bits = r.field("kind").plain::<u32>()?;
+        let kind = support::bits::<ShaderKind>(kind_bits, 16..32);
+        let major_version = support::bits::<u8>(kind_bits, 4..8);
+        let minor_version = support::bits::<u8>(kind_bits, 0..4);
+        let kind_reserved = kind_bits & 0xFF00;
+        let size_in_words = r.field("size_in_words").plain::<u32>()?;
+        let magic = r.field("magic").plain::<support::Tag>()?;
+        let dxil_major_version_bits = r.field("dxil_major_version").plain::<u32>()?;
+        let dxil_major_version = support::bits::<u8>(dxil_major_version_bits, 8..16);
+        let dxil_minor_version = support::bits::<u8>(dxil_major_version_bits, 0..8);
+        let dxil_major_version_reserved = dxil_major_version_bits & 0xFFFF0000;
+        let bitcode_offset = r.field("bitcode_offset").plain::<u32>()?;
+        let bitcode_size = r.field("bitcode_size").plain::<u32>()?;
+        let bitcode = r
+            .field("bitcode")
+            .follow(support::Measure::is(bitcode_offset), support::Source::PART.base(8))?
+            .sized(support::Measure::is(bitcode_size))?
+            .bytes();
+        Ok(ProgramView {
+            kind,
+            major_version,
+            minor_version,
+            kind_reserved,
+            size_in_words,
+            magic,
+            dxil_major_version,
+            dxil_minor_version,
+            dxil_major_version_reserved,
+            bitcode,
+        })
+    }
+
+    fn own(view: ProgramView<'_>, d: &mut support::Decoder) -> support::Result<Self> {
+        let mut model = Self {
+            kind: view.kind,
+            major_version: view.major_version,
+            minor_version: view.minor_version,
+            kind_reserved: view.kind_reserved,
+            size_in_words: None,
+            magic: view.magic,
+            dxil_major_version: view.dxil_major_version,
+            dxil_minor_version: view.dxil_minor_version,
+            dxil_major_version_reserved: view.dxil_major_version_reserved,
+            bitcode: d.bytes(view.bitcode)?,
+            layout: Default::default(),
+        };
+        model.size_in_words = Some(view.size_in_words)
+            .filter(|&it| {
+                support::num(it) != (support::num(24) + model.bitcode.len() + 3) / 4
+            });
+        Ok(model)
+    }
+
+    fn write(
+        model: &Self,
+        w: &mut support::Writer<'_>,
+        _: support::Context,
+    ) -> support::Result<()> {
+        let size_in_words = model
+            .size_in_words
+            .map_or((support::num(24) + model.bitcode.len() + 3) / 4, support::num);
+        let bitcode_size = model.bitcode.len();
+        w.word::<u32>();
+        w.field("kind").bits(16..32, model.kind)?;
+        w.field("major_version").bits(4..8, model.major_version)?;
+        w.field("minor_version").bits(0..4, model.minor_version)?;
+        w.field("kind_reserved").other_bits(0xFF00, model.kind_reserved)?;
+        w.field("size_in_words").integer::<u32>(size_in_words)?;
+        w.field("magic").plain::<support::Tag>(model.magic)?;
+        w.word::<u32>();
+        w.field("dxil_major_version").bits(8..16, model.dxil_major_version)?;
+        w.field("dxil_minor_version").bits(0..8, model.dxil_minor_version)?;
+        w.field("dxil_major_version_reserved")
+            .other_bits(0xFFFF0000, model.dxil_major_version_reserved)?;
+        let bitcode_offset = w.slot::<u32>();
+        w.field("bitcode_size").integer::<u32>(bitcode_size)?;
+        w.field("bitcode")
+            .link(
+                support::Measure::into_slot(bitcode_offset),
+                support::Target::part().base(8),
+                |w| {
+                    w
+                        .sized(
+                            support::Measure::is(bitcode_size),
+                            |w| w.bytes(&model.bitcode),
+                        )
+                },
+            )?;
+        Ok(())
+    }
+
+    fn apply_rules(model: &Self, c: &mut support::Checker, _: support::Context) {
+        let size_in_words = model
+            .size_in_words
+            .map_or((support::num(24) + model.bitcode.len() + 3) / 4, support::num);
+        c.require(
+            PROGRAM_MAGIC,
+            model.magic == support::Tag(*b"DXIL"),
+            "magic",
+            format_args!(
+                "the bitcode header starts with {} instead of DXIL", model.magic
+            ),
+        );
+        c.require(
+            PROGRAM_UNKNOWN_KIND,
+            model.kind.is_known() && model.kind != ShaderKind::INVALID,
+            "kind",
+            format_args!(
+                "the program has the unknown shader kind {}", support::num(model.kind)
+            ),
+        );
+        c.require(
+            PROGRAM_SIZE_TOO_SMALL,
+            support::num(size_in_words) * 4 >= support::num(24) + model.bitcode.len(),
+            "size_in_words",
+            format_args!(
+                "the program states a size of {} words, but needs {} bytes",
+                size_in_words, support::num(24) + model.bitcode.len()
+            ),
+        );
+        c.require(
+            PROGRAM_EMPTY,
+            support::num(model.bitcode.len()) > 0,
+            "bitcode",
+            format_args!("the program has no bitcode"),
+        );
+    }
+}
+
+/// The bitcode header starts with `DXIL`.
+pub const PROGRAM_MAGIC: support::Rule = support::Rule::error(
+    "program-magic",
+    "The bitcode header starts with `DXIL`.",
+);
+
+/// The program has a known shader kind.
+pub const PROGRAM_UNKNOWN_KIND: support::Rule = support::Rule::error(
+    "program-unknown-kind",
+    "The program has a known shader kind.",
+);
+
+/// The size in the program header covers the bitcode.
+pub const PROGRAM_SIZE_TOO_SMALL: support::Rule = support::Rule::warning(
+    "program-size-too-small",
+    "The size in the program header covers the bitcode.",
+);
+
+/// A program has bitcode.
+pub const PROGRAM_EMPTY: support::Rule = support::Rule::error(
+    "program-empty",
+    "A program has bitcode.",
+);

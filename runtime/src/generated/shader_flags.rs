@@ -3,6 +3,7 @@
 //! The optional features that a shader needs, and the options it was compiled with.
 
 use super::support;
+use super::support::Vec;
 
 /// The optional features that a shader needs, numbered as in `SFI0` and `RDAT`. What a shader needs
 /// from the device, and how it was compiled. Most flags have one bit in `SFI0` and another in the
@@ -906,3 +907,108 @@ impl ModuleFlags {
 }
 
 support::flag_set!(ModuleFlags, u64);
+
+/// The optional features that a device needs to run the shader. FXC leaves the part out when there are
+/// none.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FeatureInfo {
+    /// The features.
+    pub flags: FeatureFlags,
+    /// The bytes past the last known field.
+    pub tail: Vec<u8>,
+    /// Where its contents were when it was decoded. `==` ignores this.
+    pub layout: support::Layout,
+}
+
+support::visit_record!(FeatureInfo : flags, #[quiet] tail, #[quiet] layout);
+
+/// A [`FeatureInfo`] that borrows the stored bytes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct FeatureInfoView<'a> {
+    /// The features.
+    pub flags: FeatureFlags,
+    /// The bytes past the last known field.
+    pub tail: &'a [u8],
+}
+
+impl support::Part for FeatureInfo {
+    const NAME: &'static str = "FeatureInfo";
+    const TAGS: &'static [support::Tag] = &[support::Tag(*b"SFI0")];
+
+    fn layout(&self) -> &support::Layout {
+        &self.layout
+    }
+
+    fn layout_mut(&mut self) -> &mut support::Layout {
+        &mut self.layout
+    }
+}
+
+impl support::Codec for FeatureInfo {
+    type Model = Self;
+    type View<'a> = FeatureInfoView<'a>;
+    type Params = support::Context;
+    type Pools = ();
+    const MIN_SIZE: usize = 8;
+    const IS_FIXED: bool = true;
+
+    fn read<'a>(
+        r: &mut support::Reader<'a>,
+        _: support::Context,
+        (): (),
+    ) -> support::Result<FeatureInfoView<'a>> {
+        let flags = r.field("flags").plain::<support::As<u64, FeatureFlags>>()?;
+        let tail = r.tail();
+        Ok(FeatureInfoView { flags, tail })
+    }
+
+    fn own(
+        view: FeatureInfoView<'_>,
+        d: &mut support::Decoder,
+    ) -> support::Result<Self> {
+        Ok(Self {
+            flags: view.flags,
+            tail: d.bytes(view.tail)?,
+            layout: Default::default(),
+        })
+    }
+
+    fn write(
+        model: &Self,
+        w: &mut support::Writer<'_>,
+        _: support::Context,
+    ) -> support::Result<()> {
+        w.field("flags").plain::<support::As<u64, FeatureFlags>>(model.flags)?;
+        w.tail(&model.tail)?;
+        Ok(())
+    }
+
+    fn apply_rules(model: &Self, c: &mut support::Checker, _: support::Context) {
+        c.require(
+            FEATURES_TRAILING_BYTES,
+            support::num(model.tail.len()) == 0,
+            "",
+            format_args!("{} bytes follow the last field of `SFI0`", model.tail.len()),
+        );
+        c.require(
+            FEATURES_UNKNOWN,
+            model.flags.is_known(),
+            "flags",
+            format_args!("the features {} include unknown bits", model.flags),
+        );
+    }
+}
+
+/// A `SFI0` part has nothing after its last field.
+pub const FEATURES_TRAILING_BYTES: support::Rule = support::Rule::error(
+    "features-trailing-bytes",
+    "A `SFI0` part has nothing after its last field.",
+);
+
+/// Every required feature is a known one.
+pub const FEATURES_UNKNOWN: support::Rule = support::Rule::warning(
+    "features-unknown",
+    "Every required feature is a known one.",
+);

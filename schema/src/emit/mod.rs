@@ -3,6 +3,7 @@
 mod enums;
 mod matrices;
 mod pretty;
+mod records;
 mod tokens;
 
 use std::cell::RefCell;
@@ -27,11 +28,16 @@ pub struct Module<'s> {
     runtime: Option<&'s syn::Path>,
     /// Items of sibling modules that the code names, as module and item.
     siblings: RefCell<BTreeSet<(String, String)>>,
+    /// What the code takes from `support` because `no_std` has it in no prelude.
+    from_support: RefCell<BTreeSet<&'static str>>,
+    /// The formulas that the code calls.
+    formulas: RefCell<BTreeSet<usize>>,
 }
 
 impl<'s> Module<'s> {
     fn new(items: &'s Items, files: BTreeSet<usize>, runtime: Option<&'s syn::Path>) -> Self {
-        Self { items, files, runtime, siblings: RefCell::default() }
+        let (siblings, from_support, formulas) = Default::default();
+        Self { items, files, runtime, siblings, from_support, formulas }
     }
 
     fn holds(&self, declared: &Declared) -> bool {
@@ -65,6 +71,13 @@ impl<'s> Module<'s> {
         let mut code = TokenStream::new();
         code.extend(items.enums.iter().filter(|it| self.holds(&it.declared)).map(|it| self.enumeration(it)));
         code.extend(items.matrices.iter().filter(|it| self.holds(&it.declared)).map(|it| self.matrix(it)));
+        code.extend(items.records.iter().filter(|it| self.holds(&it.declared)).map(|it| self.record(it)));
+        let mut emitted: BTreeSet<usize> = BTreeSet::new();
+        // A formula may call further ones.
+        while let Some(next) = { self.formulas.borrow().difference(&emitted).next().copied() } {
+            emitted.insert(next);
+            code.extend(self.formula(next));
+        }
         code.extend(items.rules.iter().filter(|it| self.holds(&it.declared)).map(rule));
         if code.is_empty() {
             return code;
@@ -74,7 +87,8 @@ impl<'s> Module<'s> {
             let (module, item) = (ident(module), ident(item));
             quote!(use super::#module::#item;)
         });
-        quote!(#(#siblings)* use #support; #code)
+        let from_support = self.from_support.take().into_iter().map(ident);
+        quote!(#(#siblings)* use #support; #(use #support::#from_support;)* #code)
     }
 }
 
@@ -129,11 +143,18 @@ pub fn modules(items: &Items, builtin: bool, runtime: &syn::Path) -> Vec<(String
         let name = ident(&name);
         list.extend(quote!(pub mod #name;));
     }
+    let parts = items.records.iter().filter(|record| record.part().is_some()).map(|part| {
+        let (module, name) =
+            (ident(&module_name(&items.sources[part.declared.span.file].stem)), ident(&part.declared.rust));
+        quote!(support::PartSchema::of::<#module::#name>())
+    });
+    let parts = builtin.then(|| quote!(#[doc(hidden)] pub const PARTS: &[support::PartSchema] = &[#(#parts),*];));
     let root = quote! {
-        #![doc = " A module per table file."]
-        #list
-        use #runtime::support;
-    };
+            #![doc = " A module per table file."]
+            #list
+            use #runtime::support;
+    #parts
+        };
     outputs.push(("mod.rs".to_owned(), header("the tables") + &pretty(root)));
     outputs
 }

@@ -3,6 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+use super::records::code::{Code, Level};
 use crate::ir::{Declared, Int, Version};
 use crate::mistakes::printable;
 use crate::names::ident;
@@ -35,7 +36,12 @@ pub fn doc_text(text: &str) -> TokenStream {
 
 /// The doc comment of a named thing.
 pub fn doc(declared: &Declared) -> TokenStream {
-    let lines = doc_lines(&declared.doc, &declared.name);
+    doc_with(declared, "")
+}
+
+/// The doc comment of a named thing, followed by `note`.
+pub fn doc_with(declared: &Declared, note: &str) -> TokenStream {
+    let lines = doc_lines(&format!("{} {note}", declared.doc), &declared.name);
     quote!(#(#[doc = #lines])*)
 }
 
@@ -44,6 +50,21 @@ pub fn integer(value: impl TryInto<i128>) -> TokenStream {
     let value: i128 = value.try_into().unwrap_or(i128::MAX);
     let text = if value > 0xFFFF { format!("{value:#X}") } else { value.to_string() };
     text.parse().unwrap_or_default()
+}
+
+pub fn hexadecimal(value: u64) -> TokenStream {
+    format!("{value:#X}").parse().unwrap_or_default()
+}
+
+/// A literal of the float type that has this many bytes.
+pub fn float(value: f64, bytes: usize) -> Code {
+    let text = if bytes == 4 { format!("{:?}_f32", value as f32) } else { format!("{value:?}_f64") };
+    Code::new(if value.is_sign_negative() { Level::Prefix } else { Level::Atom }, text.parse().unwrap_or_default())
+}
+
+pub fn tag(bytes: &[u8]) -> TokenStream {
+    let bytes = byte_string(bytes);
+    quote!(support::Tag(*#bytes))
 }
 
 pub fn int_type(int: Int) -> TokenStream {

@@ -1,7 +1,11 @@
 //! A checked schema. Emitters accept nothing else, and so cannot fail.
 
+mod expressions;
+mod records;
 mod values;
 
+pub use expressions::*;
+pub use records::*;
 pub use values::*;
 
 use crate::load::Source;
@@ -15,6 +19,9 @@ pub struct Items {
     pub file_docs: Vec<String>,
     pub enums: Vec<Enum>,
     pub matrices: Vec<Matrix>,
+    /// Records, parts and unions.
+    pub records: Vec<Record>,
+    pub formulas: Vec<Formula>,
     pub rules: Vec<Rule>,
 }
 
@@ -40,6 +47,11 @@ impl Int {
     pub const NAMES: [&str; 8] = ["u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64"];
     pub const U32: Self = Self { signed: false, bytes: 4 };
 
+    /// The narrowest unsigned type with this many bits.
+    pub fn holding(bits: u32) -> Self {
+        Self { signed: false, bytes: bits.div_ceil(8).next_power_of_two() as usize }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         let position = Self::NAMES.iter().position(|known| *known == name)?;
         Some(Self { signed: position >= 4, bytes: 1 << (position % 4) })
@@ -63,4 +75,6 @@ impl Int {
 pub struct Rule {
     pub declared: Declared,
     pub is_warning: bool,
+    /// The record that it is on, unless it is checked by hand.
+    pub on: Option<usize>,
 }

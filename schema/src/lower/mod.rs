@@ -2,9 +2,13 @@
 
 mod columns;
 mod enums;
+mod field_keys;
+mod field_types;
+mod fields;
 mod matrices;
+mod records;
 mod rules;
-mod scope;
+pub mod scope;
 
 use crate::ir::{Declared, Items};
 use crate::load::node::{Node, Value};
@@ -53,9 +57,20 @@ pub fn lower(loader: Loader) -> Result<Items, Error> {
     for node in tables("matrix") {
         lowering.matrix(node);
     }
+    let mut records: Vec<(usize, Node<'_>)> = Vec::new();
+    for kind in ["record", "union", "part"] {
+        records.extend(tables(kind).into_iter().filter_map(|node| Some((lowering.declare_record(kind, node)?, node))));
+    }
+    for node in tables("formula") {
+        lowering.formula(node);
+    }
+    for &(record, node) in &records {
+        lowering.fill_record(record, node);
+    }
     for node in tables("rule") {
         lowering.rule(node);
     }
+    crate::check::check(&mut lowering);
 
     let items = lowering.items;
     mistakes.finish(&sources)?;

@@ -15,6 +15,8 @@ pub const BUILT_IN_TYPES: [&str; 9] = ["f32", "f64", "tag", "cstr", "text", "byt
 pub enum Item {
     Enum(usize),
     Matrix,
+    Record(usize),
+    Formula(usize),
 }
 
 /// Built-in items and a user's are kept apart, and the user's win, so that a new built-in item breaks no schema.
@@ -44,6 +46,13 @@ impl<'t> Scope<'t> {
     pub fn claim(&mut self, rust: &str, declared: &Declared) -> bool {
         let mistakes = self.mistakes;
         self.layer(declared.span).rust_names.claim(rust, &declared.name, declared.span, mistakes)
+    }
+
+    /// Takes a second Rust name for an item that has just been declared, unless that was refused.
+    pub fn claim_beside(&mut self, rust: &str, declared: &Declared) {
+        if self.layer(declared.span).items.get(&declared.name).is_some_and(|(_, span)| *span == declared.span) {
+            self.claim(rust, declared);
+        }
     }
 
     /// Makes `item` known by its name.

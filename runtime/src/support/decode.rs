@@ -1,0 +1,120 @@
+//! Copies views into models, within limits.
+
+use alloc::vec::Vec;
+
+use super::{Codec, Compressed, Directory, Lazy, List, MAX_DEPTH, Pool};
+use crate::part::{Layout, PoolSize, Section};
+use crate::{Error, Name, NameRef, Result};
+
+/// The most that the zlib streams of one part may inflate to.
+const MAX_INFLATED: usize = 64 << 20;
+
+/// Makes models. Offsets can share a target or form a cycle, so it bounds both the memory used and the depth.
+#[derive(Debug)]
+pub struct Decoder {
+    /// Bytes of model that may still be made.
+    budget: usize,
+    inflatable: usize,
+    depth: usize,
+    /// What the views alone know about the layout.
+    pub(crate) layout: Layout,
+}
+
+/// How large the model of `size` stored bytes may get. Real parts stay under a tenth of this.
+fn budget_for(size: usize) -> usize {
+    (1 << 20) + size.saturating_mul(256).min(size.saturating_mul(8).saturating_add(64 << 20))
+}
+
+impl Decoder {
+    pub(crate) fn new(size: usize) -> Self {
+        Self { budget: budget_for(size), inflatable: MAX_INFLATED, depth: 0, layout: Layout::default() }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        let reason = || Error::new(format_args!("it unfolds to far more than the part's size, past the limit"));
+        self.budget = self.budget.checked_sub(bytes).ok_or_else(reason)?;
+        Ok(())
+    }
+
+    fn deeper<T: Codec>(&mut self, view: T::View<'_>) -> Result<T::Model> {
+        if self.depth == MAX_DEPTH {
+            return Err(Error::new(format_args!("it nests deeper than the limit of {MAX_DEPTH}")));
+        }
+        self.depth += 1;
+        let model = T::own(view, self);
+        self.depth -= 1;
+        model
+    }
+
+    /// Copies bytes.
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<Vec<u8>> {
+        self.spend(bytes.len()).map(|()| bytes.to_vec())
+    }
+
+    /// Copies a string.
+    pub fn name(&mut self, name: NameRef<'_>) -> Result<Name> {
+        self.bytes(name.0).map(Name)
+    }
+
+    /// Copies the record or union in `field`.
+    pub fn record<T: Codec>(&mut self, field: &str, view: T::View<'_>) -> Result<T::Model> {
+        T::own(view, self).map_err(|error| error.within(field))
+    }
+
+    /// Reads and copies a record behind an offset.
+    pub fn lazy<T: Codec>(&mut self, lazy: Lazy<'_, T>) -> Result<T::Model> {
+        self.spend(size_of::<T::Model>().max(T::MIN_SIZE))?;
+        self.deeper::<T>(lazy.get()?).map_err(|error| error.within(lazy.field()))
+    }
+
+    /// Reads and copies a list.
+    pub fn list<T: Codec>(&mut self, list: List<'_, T>) -> Result<Vec<T::Model>> {
+        let size = list.len().saturating_mul(size_of::<T::Model>().max(T::MIN_SIZE));
+        self.spend(size).map_err(|error| error.within(list.field()))?;
+        let mut models = Vec::with_capacity(list.len());
+        for (index, view) in list.iter().enumerate() {
+            models.push(self.deeper::<T>(view?).map_err(|error| error.within_element(list.field(), index))?);
+        }
+        Ok(models)
+    }
+
+    /// Reads and copies a row of lists.
+    pub fn lists<T: Codec, const N: usize>(&mut self, lists: [List<'_, T>; N]) -> Result<[Vec<T::Model>; N]> {
+        let mut models = core::array::from_fn(|_| Vec::new());
+        for (model, list) in models.iter_mut().zip(lists) {
+            *model = self.list(list)?;
+        }
+        Ok(models)
+    }
+
+    /// Inflates, reads and copies a list that may be compressed.
+    pub fn compressed<T: Codec<Pools = ()>>(&mut self, list: Compressed<'_, T>) -> Result<Vec<T::Model>> {
+        let plain = list.inflate(self.inflatable)?;
+        if let Some(plain) = &plain {
+            self.inflatable -= plain.len();
+            self.budget += plain.len() * 4;
+            let stream = self.bytes(list.stored())?;
+            self.layout.streams.push(stream);
+        }
+        self.list(list.list(plain.as_deref())?)
+    }
+
+    /// Notes the size of a pool.
+    pub fn pool(&mut self, name: &str, pool: Pool) {
+        self.layout.pools.extend((pool.size > 0).then(|| PoolSize::new(name, pool.size)));
+    }
+
+    /// Notes the order of the sections, and copies those that are not the first of a `known` kind.
+    pub fn other_sections(&mut self, directory: Directory<'_>, known: &[Option<u32>]) -> Result<Vec<Section>> {
+        let (mut unseen, mut others) = (known.to_vec(), Vec::new());
+        for section in directory.sections() {
+            let (kind, mut content) = section?;
+            self.layout.sections.push(kind);
+            match unseen.iter().position(|&known| known == Some(kind)) {
+                Some(position) => drop(unseen.swap_remove(position)),
+                None => others.push(Section::new(kind, self.bytes(content.bytes())?)),
+            }
+        }
+        Ok(others)
+    }
+}

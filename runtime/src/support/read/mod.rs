@@ -1,0 +1,296 @@
+//! Reads views out of a part's data, without allocating.
+
+mod compressed;
+mod directory;
+mod lazy;
+
+use core::fmt;
+
+pub use compressed::Compressed;
+pub use directory::Directory;
+pub use lazy::{Iter, Lazy, List};
+
+use super::measure::{Origin, little_endian};
+use super::{Codec, Integer, Measure, Num, Plain, num, revision_at};
+use crate::{Error, NameRef, Result, Tag};
+
+/// A position in a part, and the bytes that may be read from there.
+#[derive(Clone, Copy, Debug)]
+pub struct Reader<'a> {
+    part: &'a [u8],
+    /// Always a piece of `part`.
+    rest: &'a [u8],
+    /// The field being read, for errors.
+    field: &'static str,
+    /// Where the current record starts, for `align`.
+    start: u32,
+    tag: Option<Tag>,
+    fill: u8,
+    bound: Bound,
+}
+
+/// What ends a reader's bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Bound {
+    Part,
+    Size,
+    /// The size of a union, which is filled up with zeros.
+    Union,
+    /// Nothing of its own: an offset led here.
+    Unknown,
+    /// There are none: a null offset, a missing section or a block that is not stored.
+    Absent,
+}
+
+/// The place of a pool in its part. The default is a pool that the part lacks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pool {
+    start: u32,
+    pub(crate) size: u32,
+    unit: u8,
+}
+
+/// What an offset is relative to.
+#[derive(Clone, Copy, Debug)]
+pub struct Source {
+    pool: Option<Pool>,
+    base: u32,
+    null: Option<u64>,
+}
+
+impl Source {
+    /// The start of the part's data.
+    pub const PART: Self = Self { pool: None, base: 0, null: None };
+
+    /// The start of a pool.
+    #[inline]
+    pub const fn pool(pool: Pool) -> Self {
+        Self { pool: Some(pool), ..Self::PART }
+    }
+
+    /// Adds `base` to the offset.
+    #[inline]
+    pub const fn base(self, base: u32) -> Self {
+        Self { base, ..self }
+    }
+
+    /// Lets the offset `null` stand for nothing.
+    #[inline]
+    pub const fn null(self, null: u64) -> Self {
+        Self { null: Some(null), ..self }
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Reads the first 4 GiB of `data`, which is as far as the format's offsets reach.
+    #[inline]
+    pub(crate) fn new(data: &'a [u8], tag: Option<Tag>, fill: u8) -> Self {
+        let part = &data[..data.len().min(u32::MAX as usize)];
+        Self { part, rest: part, field: "", start: 0, tag, fill, bound: Bound::Part }
+    }
+
+    #[inline]
+    fn position(&self) -> usize {
+        self.rest.as_ptr().addr() - self.part.as_ptr().addr()
+    }
+
+    // By value, so that the fast path can keep the reader in registers.
+    #[cold]
+    fn error(self, reason: fmt::Arguments<'_>) -> Error {
+        Error::new(reason).at(self.position()).within(self.field).in_part(self.tag)
+    }
+
+    #[cold]
+    fn too_short(self, needed: Num) -> Error {
+        match (self.bound, self.rest.len()) {
+            _ if needed < 0 => self.error(format_args!("its size comes out as {needed}")),
+            (Bound::Absent, _) => self.error(format_args!("it needs {needed} bytes, but its offset is null")),
+            (_, left) => self.error(format_args!("it needs {needed} bytes, and only {left} are left")),
+        }
+    }
+
+    #[inline]
+    fn take(&mut self, size: Num) -> Result<&'a [u8]> {
+        let split = usize::try_from(size.0).ok().and_then(|size| self.rest.split_at_checked(size));
+        let Some((taken, rest)) = split else { return Err(self.too_short(size)) };
+        self.rest = rest;
+        Ok(taken)
+    }
+
+    #[inline]
+    fn split(&mut self, size: Num, bound: Bound) -> Result<Self> {
+        let rest = self.take(size)?;
+        Ok(Self { rest, bound, ..*self })
+    }
+
+    #[inline]
+    fn measure(&mut self, measure: Measure) -> Result<Option<Num>> {
+        Ok(match measure.0 {
+            Origin::Nowhere | Origin::Earlier(_) => None,
+            Origin::Given(value) => Some(value),
+            Origin::Prefix { .. } if self.bound == Bound::Absent => Some(num(0)),
+            Origin::Prefix { width, inclusive } => {
+                Some(num(little_endian(self.take(num(width))?)) - if inclusive { width } else { 0 })
+            }
+        })
+    }
+
+    /// Names the field that is read next.
+    #[inline]
+    pub fn field(&mut self, name: &'static str) -> &mut Self {
+        self.field = name;
+        self
+    }
+
+    /// A reader with nothing in it, for a block that is not stored.
+    #[inline]
+    pub fn absent(&self) -> Self {
+        Self { rest: &self.rest[..0], bound: Bound::Absent, ..*self }
+    }
+
+    /// This reader, unless a null offset led to it.
+    #[inline]
+    pub fn present(self) -> Option<Self> {
+        (self.bound != Bound::Absent).then_some(self)
+    }
+
+    /// Splits off a reader for the next `size` bytes.
+    #[inline]
+    pub fn sized(&mut self, size: Measure) -> Result<Self> {
+        if self.bound == Bound::Absent {
+            return Ok(*self);
+        }
+        let size = self.measure(size)?.unwrap_or(num(self.rest.len()));
+        self.split(size, Bound::Size)
+    }
+
+    /// Splits off a reader for a union of `size` bytes.
+    #[inline]
+    pub fn union(&mut self, size: usize) -> Result<Self> {
+        self.split(num(size), Bound::Union)
+    }
+
+    /// Steps over `size` bytes, and returns a reader for them to use once later fields are known.
+    #[inline]
+    pub fn defer(&mut self, size: usize) -> Result<Self> {
+        self.split(num(size), Bound::Size)
+    }
+
+    /// A reader at the place that an offset points to.
+    #[inline]
+    pub fn follow(&mut self, offset: Measure, source: Source) -> Result<Self> {
+        let here = *self;
+        let offset = self.measure(offset)?.unwrap_or_default();
+        if source.null.is_some_and(|null| offset == null) {
+            return Ok(self.absent());
+        }
+        let (area, unit) = match source.pool {
+            Some(pool) => (&self.part[pool.start as usize..][..pool.size as usize], pool.unit.max(1)),
+            None => (self.part, 1),
+        };
+        let start =
+            u64::try_from(offset.0).ok().and_then(|at| at.checked_add(source.base.into())?.checked_mul(unit.into()));
+        match start.and_then(|start| area.get(usize::try_from(start).ok()?..)) {
+            Some(rest) => Ok(Self { rest, bound: Bound::Unknown, ..*self }),
+            None => Err(here.stray(offset, source, area.len())),
+        }
+    }
+
+    #[cold]
+    fn stray(self, offset: Num, source: Source, size: usize) -> Error {
+        let area = if source.pool.is_some() { "its pool" } else { "the part" };
+        self.error(format_args!("it points to offset {offset}, outside the {size} bytes of {area}"))
+    }
+
+    /// Reads a number, a tag or an array of them.
+    #[inline]
+    pub fn plain<P: Plain>(&mut self) -> Result<P::Value> {
+        self.take(num(P::SIZE)).map(P::get)
+    }
+
+    /// Reads a number that is absent when it is `null`.
+    #[inline]
+    pub fn nullable<P: Plain<Value: Integer>>(&mut self, null: impl Integer) -> Result<Option<P::Value>> {
+        Ok(Some(self.plain::<P>()?).filter(|&value| num(value) != null))
+    }
+
+    /// Takes all that is left.
+    #[inline]
+    pub fn bytes(&mut self) -> &'a [u8] {
+        let (all, none) = self.rest.split_at(self.rest.len());
+        self.rest = none;
+        all
+    }
+
+    /// Takes all that is left, as a string.
+    #[inline]
+    pub fn text(&mut self) -> NameRef<'a> {
+        NameRef(self.bytes())
+    }
+
+    /// Reads a string up to its NUL.
+    #[inline]
+    pub fn cstr(&mut self) -> Result<NameRef<'a>> {
+        let Some(length) = self.rest.iter().position(|&byte| byte == 0) else {
+            return Err(self.error(format_args!("the string has no NUL to end it")));
+        };
+        Ok(NameRef(&self.take(num(length + 1))?[..length]))
+    }
+
+    /// Takes all that is left, as a string and its NUL.
+    pub fn whole_cstr(&mut self) -> Result<NameRef<'a>> {
+        let [text @ .., 0] = self.rest else {
+            return Err(self.error(format_args!("the string does not end in a NUL")));
+        };
+        self.bytes();
+        Ok(NameRef(text))
+    }
+
+    /// Takes the bytes past the last known field.
+    #[inline]
+    pub fn tail(&mut self) -> &'a [u8] {
+        let bytes = self.bytes();
+        match self.bound {
+            Bound::Unknown => &bytes[..0],
+            Bound::Union => &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)],
+            _ => bytes,
+        }
+    }
+
+    /// Steps to a multiple of `multiple` from the record's start. Returns the padding unless it is the usual.
+    pub fn align(&mut self, multiple: usize) -> Result<Option<&'a [u8]>> {
+        let needed = (self.position() - self.start as usize).wrapping_neg() % multiple;
+        // Some writers leave a part's last padding out.
+        let padding = self.take(num(if self.bound == Bound::Part { needed.min(self.rest.len()) } else { needed }))?;
+        Ok((padding.len() != needed || padding.iter().any(|&byte| byte != self.fill)).then_some(padding))
+    }
+
+    /// The highest revision that fits in what is left, given the size of each.
+    #[inline]
+    pub fn revision(&self, sizes: &[u32]) -> u32 {
+        revision_at(sizes, self.rest.len())
+    }
+
+    /// Reads `T` with errors that leave out the field that holds it.
+    #[inline]
+    fn nested<T: Codec>(&mut self, params: T::Params, pools: T::Pools) -> Result<T::View<'a>> {
+        let mut inner = Self { field: "", start: self.position() as u32, ..*self };
+        let view = T::read(&mut inner, params, pools)?;
+        self.rest = inner.rest;
+        Ok(view)
+    }
+
+    /// Reads a record or a union.
+    #[inline]
+    pub fn record<T: Codec>(&mut self, params: T::Params, pools: T::Pools) -> Result<T::View<'a>> {
+        self.nested::<T>(params, pools).map_err(|error| error.within(self.field))
+    }
+
+    /// Takes a pool of `count` elements of `unit` bytes, or else all that is left.
+    #[inline]
+    pub fn pool(&mut self, unit: u8, count: Measure) -> Result<Pool> {
+        let size = self.measure(count)?.map_or(num(self.rest.len()), |count| count * unit);
+        let start = self.position() as u32;
+        Ok(Pool { start, size: self.take(size)?.len() as u32, unit })
+    }
+}

@@ -1,0 +1,194 @@
+//! Lays a part out afresh.
+
+use alloc::collections::BTreeMap;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::graph::{Graph, Target};
+use crate::part::PoolSize;
+use crate::{Error, Result};
+
+/// What all but strings are aligned to.
+pub(super) const ALIGNMENT: usize = 4;
+
+/// How much of a pool is searched for a matching run, which keeps the cost linear. Real pools are far smaller.
+const MAX_OVERLAP_SEARCH: usize = 4096;
+
+/// A graph whose objects are being given their places.
+pub(super) struct Arrangement {
+    graph: Graph,
+    fill: u8,
+    /// Equal for objects that have the same bytes and point to the same things.
+    identities: Vec<usize>,
+    /// The address of each shared identity.
+    shared: BTreeMap<usize, usize>,
+    /// The objects that are stored in the part itself, with their addresses.
+    placed: Vec<(usize, usize)>,
+    size: usize,
+    /// The objects that part objects point to in pools.
+    pooled: Vec<usize>,
+    pools: Vec<PoolContent>,
+}
+
+#[derive(Default)]
+struct PoolContent {
+    bytes: Vec<u8>,
+    entries: BTreeMap<Vec<u8>, usize>,
+}
+
+impl Arrangement {
+    pub fn new(graph: Graph, fill: u8) -> Result<Self> {
+        let first = |starts_empty: bool| if starts_empty { vec![0] } else { Vec::new() };
+        let pools =
+            graph.pools.iter().map(|pool| PoolContent { bytes: first(pool.shape.starts_empty), ..Default::default() });
+        let mut this = Self {
+            identities: identities(&graph),
+            pools: pools.collect(),
+            graph,
+            fill,
+            shared: BTreeMap::new(),
+            placed: Vec::new(),
+            size: 0,
+            pooled: Vec::new(),
+        };
+        this.place(0);
+        let mut pooled = core::mem::take(&mut this.pooled);
+        pooled.sort_by_key(|&object| (this.graph.objects[object].target.order, object));
+        pooled.into_iter().try_for_each(|object| this.place_in_pool(object))?;
+        for (content, pool) in this.pools.iter_mut().zip(&this.graph.pools) {
+            content.bytes.resize(content.bytes.len().next_multiple_of(pool.shape.alignment), fill);
+        }
+        Ok(this)
+    }
+
+    /// The sizes that the pools turn out to have. The model must be written again with room for them.
+    pub fn pool_sizes(&self) -> Vec<PoolSize> {
+        let pools = self.graph.pools.iter().zip(&self.pools);
+        pools.map(|(pool, content)| PoolSize::new(pool.shape.name, content.bytes.len() as u32)).collect()
+    }
+
+    /// Gives `object`, and all that it points to within the part, an address.
+    fn place(&mut self, object: usize) {
+        let Target { is_shared, follows_its_targets, .. } = self.graph.objects[object].target;
+        if is_shared && self.shared.contains_key(&self.identities[object]) {
+            return;
+        }
+        if !follows_its_targets {
+            self.append(object);
+        }
+        let mut children = self.graph.objects[object].children.clone();
+        children.sort_by_key(|&child| self.graph.objects[child].target.order);
+        for child in children {
+            match &self.graph.objects[child] {
+                content if content.free.is_some() || content.target.is_empty => {}
+                content if content.target.pool.is_some() => self.pooled.push(child),
+                _ => self.place(child),
+            }
+        }
+        if follows_its_targets {
+            self.append(object);
+        }
+    }
+
+    fn append(&mut self, object: usize) {
+        let content = &self.graph.objects[object];
+        let address = self.size.max(content.target.base as usize);
+        let address = if content.target.is_packed { address } else { address.next_multiple_of(ALIGNMENT) };
+        self.size = address + content.bytes.len();
+        self.placed.push((object, address));
+        if content.target.is_shared {
+            self.shared.insert(self.identities[object], address);
+        }
+    }
+
+    fn place_in_pool(&mut self, object: usize) -> Result<()> {
+        let target = self.graph.objects[object].target;
+        if self.graph.objects[object].free.is_some() {
+            return Ok(());
+        } else if let Some(null) = target.null.filter(|_| target.is_empty) {
+            self.graph.point_to(object, null);
+            return Ok(());
+        }
+        self.graph.objects[object].children.clone().into_iter().try_for_each(|child| self.place_in_pool(child))?;
+        let content = &self.graph.objects[object];
+        let name = target.pool.unwrap_or_default();
+        let Some(position) = self.graph.pool(name) else {
+            return Err(
+                Error::new(format_args!("it belongs in the pool `{name}`, which is not stored")).within(content.field)
+            );
+        };
+        let (shape, pool, bytes) = (self.graph.pools[position].shape, &mut self.pools[position], &content.bytes);
+        let run = || {
+            let mut starts = (0..pool.bytes.len().min(MAX_OVERLAP_SEARCH)).step_by(shape.unit);
+            starts.find(|&start| pool.bytes[start..].starts_with(bytes))
+        };
+        let found = match bytes[..] {
+            [0] if shape.starts_empty => Some(0),
+            _ if shape.overlaps => run().or_else(|| pool.entries.get(bytes).copied()),
+            _ => pool.entries.get(bytes).copied().filter(|_| target.is_shared),
+        };
+        let at = found.unwrap_or_else(|| {
+            let at = pool.bytes.len().next_multiple_of(shape.unit);
+            pool.bytes.resize(at, self.fill);
+            pool.bytes.extend_from_slice(bytes);
+            if target.is_shared || shape.overlaps {
+                pool.entries.insert(bytes.clone(), at);
+            }
+            at
+        });
+        self.point_to(object, at / shape.unit)
+    }
+
+    fn point_to(&mut self, object: usize, place: usize) -> Result<()> {
+        let content = &self.graph.objects[object];
+        let offset = (place as u64).checked_sub(content.target.base.into());
+        let Some(offset) = offset.filter(|&offset| content.slot.holds(offset) && Some(offset) != content.target.null)
+        else {
+            let reason = format_args!("its offset cannot say where it is stored, at {place}");
+            return Err(Error::new(reason).within(content.field));
+        };
+        self.graph.point_to(object, offset);
+        Ok(())
+    }
+
+    /// The bytes of the part.
+    pub fn finish(mut self) -> Result<Vec<u8>> {
+        let addresses: BTreeMap<usize, usize> = self.placed.iter().copied().collect();
+        for &parent in addresses.keys() {
+            for child in self.graph.objects[parent].children.clone() {
+                let (target, is_free) = (self.graph.objects[child].target, self.graph.objects[child].free.is_some());
+                if let Some(null) = target.null.filter(|_| target.is_empty) {
+                    self.graph.point_to(child, null);
+                } else if target.pool.is_none() && !is_free {
+                    let twin = self.shared.get(&self.identities[child]);
+                    self.point_to(child, addresses.get(&child).or(twin).copied().unwrap_or_default())?;
+                }
+            }
+        }
+        for (pool, content) in self.graph.pools.iter().zip(&self.pools) {
+            self.graph.objects[pool.object].bytes[pool.at..][..pool.size].copy_from_slice(&content.bytes);
+        }
+        let mut part = core::mem::take(&mut self.graph.objects[0].bytes);
+        for &(object, address) in &self.placed[1..] {
+            part.resize(address, self.fill);
+            part.extend_from_slice(&self.graph.objects[object].bytes);
+        }
+        if self.placed.len() > 1 {
+            part.resize(part.len().next_multiple_of(ALIGNMENT), self.fill);
+        }
+        Ok(part)
+    }
+}
+
+/// A number for each object that is equal for objects with the same bytes that point to the same things.
+fn identities(graph: &Graph) -> Vec<usize> {
+    type Content<'g> = (&'g [u8], bool, Vec<(usize, Target, usize)>);
+    let mut known: BTreeMap<Content<'_>, usize> = BTreeMap::new();
+    let mut identities = vec![0; graph.objects.len()];
+    for (position, object) in graph.objects.iter().enumerate().rev() {
+        let link = |&child: &usize| (graph.objects[child].slot.at, graph.objects[child].target, identities[child]);
+        let content = (&object.bytes[..], object.target.is_packed, object.children.iter().map(link).collect());
+        identities[position] = *known.entry(content).or_insert(position);
+    }
+    identities
+}

@@ -1,0 +1,143 @@
+//! A written model before its offsets are known.
+
+use alloc::vec::Vec;
+
+use crate::support::Slot;
+
+/// Where the content behind an offset may go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Target {
+    pub(super) pool: Option<&'static str>,
+    pub(super) base: u32,
+    pub(super) null: Option<u64>,
+    pub(super) is_empty: bool,
+    pub(super) is_shared: bool,
+    pub(super) is_packed: bool,
+    pub(super) follows_its_targets: bool,
+    pub(super) order: i32,
+}
+
+impl Target {
+    /// Anywhere in the part.
+    pub fn part() -> Self {
+        Self::default()
+    }
+
+    /// In the pool `name`.
+    pub fn pool(name: &'static str) -> Self {
+        Self { pool: Some(name), ..Self::default() }
+    }
+
+    /// The offset counts from `base`.
+    pub fn base(self, base: u32) -> Self {
+        Self { base, ..self }
+    }
+
+    /// The offset `null` stands for nothing, and may be used if the content `is_empty`.
+    pub fn null(self, null: u64, is_empty: bool) -> Self {
+        Self { null: Some(null), is_empty, ..self }
+    }
+
+    /// Equal contents are stored once.
+    pub fn shared(self) -> Self {
+        Self { is_shared: true, ..self }
+    }
+
+    /// It needs no alignment.
+    pub fn packed(self) -> Self {
+        Self { is_packed: true, ..self }
+    }
+
+    /// It comes after what it points to.
+    pub fn after(self) -> Self {
+        Self { follows_its_targets: true, ..self }
+    }
+
+    /// It comes after its neighbours of a lower `order`.
+    pub fn order(self, order: i32) -> Self {
+        Self { order, ..self }
+    }
+}
+
+/// How a pool is filled.
+#[derive(Clone, Copy, Debug)]
+pub struct PoolShape {
+    pub(super) name: &'static str,
+    pub(super) unit: usize,
+    pub(super) alignment: usize,
+    pub(super) starts_empty: bool,
+    pub(super) overlaps: bool,
+}
+
+impl PoolShape {
+    /// The pool `name`, whose offsets count `unit` bytes.
+    pub fn new(name: &'static str, unit: usize) -> Self {
+        Self { name, unit, alignment: unit, starts_empty: false, overlaps: false }
+    }
+
+    /// Its size is a multiple of `alignment`.
+    pub fn align(self, alignment: usize) -> Self {
+        Self { alignment: alignment.max(self.unit), ..self }
+    }
+
+    /// It begins with the empty string.
+    pub fn starts_empty(self) -> Self {
+        Self { starts_empty: true, ..self }
+    }
+
+    /// Any matching run is reused.
+    pub fn overlap(self) -> Self {
+        Self { overlaps: true, ..self }
+    }
+}
+
+/// A run of bytes that stays together.
+#[derive(Debug, Default)]
+pub(super) struct Object {
+    pub bytes: Vec<u8>,
+    /// Where its offset goes. The first object is the part's own fields, and has none.
+    pub slot: Slot,
+    pub target: Target,
+    /// The field that points to it.
+    pub field: &'static str,
+    pub children: Vec<usize>,
+    /// If it is no content, but a number that the model does not settle: the number's usual value.
+    pub free: Option<u64>,
+}
+
+impl Object {
+    /// Whether it is behind an offset and, at `position`, has nothing in it yet.
+    pub fn is_bare(&self, position: usize) -> bool {
+        position == 0 && self.slot.width > 0
+    }
+}
+
+/// The zeros that stand in for a pool in one of the objects.
+#[derive(Debug)]
+pub(super) struct PoolPlace {
+    pub shape: PoolShape,
+    pub object: usize,
+    pub at: usize,
+    pub size: usize,
+}
+
+/// A tree of objects. Each comes after the one that points to it.
+#[derive(Debug, Default)]
+pub(super) struct Graph {
+    pub objects: Vec<Object>,
+    pub pools: Vec<PoolPlace>,
+    /// Whether there are bytes of unknown meaning, among which an offset could hide.
+    pub has_unknown: bool,
+}
+
+impl Graph {
+    pub fn pool(&self, name: &str) -> Option<usize> {
+        self.pools.iter().position(|pool| pool.shape.name == name)
+    }
+
+    /// Stores the offset of `object` in the one that points to it.
+    pub fn point_to(&mut self, object: usize, offset: u64) {
+        let slot = self.objects[object].slot;
+        slot.store(&mut self.objects[slot.object].bytes, offset);
+    }
+}

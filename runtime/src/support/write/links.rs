@@ -1,0 +1,131 @@
+//! Writes content that is stored elsewhere: behind an offset, in a pool or in a section.
+
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::vec::Vec;
+use core::mem;
+
+use super::graph::{Object, PoolPlace};
+use super::{PoolShape, Target, Writer};
+use crate::Result;
+use crate::part::Section;
+use crate::support::measure::Origin;
+use crate::support::{MAX_DEPTH, Measure, Slot};
+
+impl Writer<'_> {
+    fn add(&mut self, object: Object) -> usize {
+        let position = self.graph.objects.len();
+        self.graph.objects[self.current].children.push(position);
+        self.graph.objects.push(object);
+        position
+    }
+
+    /// Lets the layout choose the number in `slot`.
+    pub(super) fn free(&mut self, slot: Slot, usual: u64) {
+        self.add(Object { slot, free: Some(usual), field: self.field, ..Object::default() });
+    }
+
+    fn fill_object(&mut self, object: usize, content: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        // A level of a model can take a link, a size and a stride.
+        if self.depth > MAX_DEPTH * 3 {
+            return Err(self.error(format_args!("it nests deeper than the limit of {MAX_DEPTH}")));
+        }
+        let outer = (mem::replace(&mut self.current, object), mem::take(&mut self.start), mem::take(&mut self.room));
+        self.depth += 1;
+        content(self)?;
+        self.depth -= 1;
+        (self.current, self.start, self.room) = outer;
+        Ok(())
+    }
+
+    /// Writes `content` behind an offset.
+    pub fn link(
+        &mut self,
+        offset: Measure,
+        target: Target,
+        content: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        match self.prepare(offset) {
+            Origin::Earlier(slot) if !self.is_measuring => {
+                let object = self.add(Object { slot, target, field: self.field, ..Object::default() });
+                self.fill_object(object, content)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes the offset that stands for nothing.
+    pub fn null(&mut self, offset: Measure, null: u64) -> Result<()> {
+        if let Origin::Earlier(slot) = self.prepare(offset) {
+            slot.store(&mut self.graph.objects[slot.object].bytes, null);
+        }
+        Ok(())
+    }
+
+    fn pool_size(&self, name: &str) -> usize {
+        self.pool_sizes.iter().find(|pool| pool.name == name).map_or(0, |pool| pool.size as usize)
+    }
+
+    /// Leaves room for a pool.
+    pub fn pool(&mut self, shape: PoolShape, count: Measure) -> Result<()> {
+        let (count, size) = (self.prepare(count), self.pool_size(shape.name));
+        let at = self.position();
+        self.graph.pools.push(PoolPlace { shape, object: self.current, at, size });
+        self.out().resize(at + size, 0);
+        self.settle(count, "count", size / shape.unit)
+    }
+
+    /// Writes a section that holds a pool.
+    pub fn pool_section(
+        &mut self,
+        kind: u32,
+        shape: PoolShape,
+        content: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.section(kind, self.pool_size(shape.name) == 0, content)?;
+        if self.graph.pool(shape.name).is_none() {
+            self.graph.pools.push(PoolPlace { shape, object: 0, at: 0, size: 0 });
+        }
+        Ok(())
+    }
+
+    /// Writes a section, unless it `is_empty` and the layout does not list it.
+    pub fn section(&mut self, kind: u32, is_empty: bool, content: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if is_empty && !self.layout.sections.contains(&kind) {
+            return Ok(());
+        }
+        self.new_section(kind, content)
+    }
+
+    fn new_section(&mut self, kind: u32, content: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let object = self.graph.objects.len();
+        self.graph.objects.push(Object { field: self.field, ..Object::default() });
+        self.sections.push((kind, object));
+        self.fill_object(object, |w| {
+            w.plain::<u32>(kind)?;
+            w.sized(Measure::U32, content)
+        })
+    }
+
+    /// Appends the directory of the sections written and of `others`: first those that the layout lists, in its order.
+    pub fn directory(&mut self, others: &[Section]) -> Result<()> {
+        self.graph.has_unknown |= !others.is_empty();
+        for other in others {
+            self.field("other_sections").new_section(other.kind, |w| w.bytes(&other.data))?;
+        }
+        let mut by_kind: BTreeMap<u32, VecDeque<usize>> = BTreeMap::new();
+        for (kind, object) in mem::take(&mut self.sections) {
+            by_kind.entry(kind).or_default().push_back(object);
+        }
+        let mut objects: Vec<usize> =
+            self.layout.sections.iter().filter_map(|kind| by_kind.get_mut(kind)?.pop_front()).collect();
+        let listed = objects.len();
+        objects.extend(by_kind.into_values().flatten());
+        objects[listed..].sort_unstable();
+        self.integer::<u32>(objects.len())?;
+        for object in objects {
+            self.graph.objects[object].slot = self.slot::<u32>();
+            self.graph.objects[self.current].children.push(object);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,270 @@
+//! Writes a model as a tree of objects, one for the part and one behind each offset, and then places them.
+
+mod arrange;
+mod extents;
+mod graph;
+mod links;
+mod replay;
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::Range;
+
+pub use extents::{Opened, widest};
+use graph::{Graph, Object};
+pub use graph::{PoolShape, Target};
+pub(crate) use replay::Encoder;
+
+use super::measure::{Origin, little_endian};
+use super::{Codec, Integer, Measure, Plain, Slot, num};
+use crate::part::{Layout, PoolSize};
+use crate::{Error, Name, Result};
+
+/// Appends fields to the current object.
+#[derive(Debug)]
+pub struct Writer<'l> {
+    graph: Graph,
+    current: usize,
+    /// The field being written, for errors.
+    field: &'static str,
+    /// Where the current record starts, for `align`.
+    start: usize,
+    room: Room,
+    /// The number that bit fields go into.
+    word: Slot,
+    /// The length of the part with and without padding that its source left out, if nothing follows.
+    unpadded: Option<(usize, usize)>,
+    depth: usize,
+    /// Whether only the size of the current object matters, so that offsets are not followed.
+    is_measuring: bool,
+    fill: u8,
+    layout: &'l Layout,
+    pool_sizes: &'l [PoolSize],
+    streams_written: usize,
+    /// The kind and object of each section.
+    sections: Vec<(u32, usize)>,
+}
+
+/// Where the current content must end, if that is settled already.
+#[derive(Clone, Copy, Debug, Default)]
+struct Room {
+    end: Option<usize>,
+    is_union: bool,
+}
+
+impl<'l> Writer<'l> {
+    fn new(fill: u8, layout: &'l Layout, pool_sizes: &'l [PoolSize]) -> Self {
+        Self {
+            graph: Graph { objects: alloc::vec![Object::default()], ..Graph::default() },
+            current: 0,
+            field: "",
+            start: 0,
+            room: Room::default(),
+            word: Slot::default(),
+            unpadded: None,
+            depth: 0,
+            is_measuring: false,
+            fill,
+            layout,
+            pool_sizes,
+            streams_written: 0,
+            sections: Vec::new(),
+        }
+    }
+
+    fn finish(mut self) -> Graph {
+        if let Some((_, short)) = self.unpadded.filter(|&(padded, _)| padded == self.position()) {
+            self.out().truncate(short);
+        }
+        self.graph
+    }
+
+    #[inline]
+    fn out(&mut self) -> &mut Vec<u8> {
+        &mut self.graph.objects[self.current].bytes
+    }
+
+    #[inline]
+    fn position(&self) -> usize {
+        self.graph.objects[self.current].bytes.len()
+    }
+
+    #[cold]
+    fn error(&self, reason: fmt::Arguments<'_>) -> Error {
+        Error::new(reason).within(self.field)
+    }
+
+    fn reserve(&mut self, width: u8) -> Slot {
+        let slot = Slot { object: self.current, at: self.position(), width };
+        self.out().resize(slot.at + usize::from(width), 0);
+        slot
+    }
+
+    /// Leaves room for `measure` if it is a prefix.
+    fn prepare(&mut self, measure: Measure) -> Origin {
+        match measure.0 {
+            Origin::Prefix { width, .. } => Origin::Earlier(self.reserve(width)),
+            origin => origin,
+        }
+    }
+
+    /// Stores or verifies a measure that `prepare` has seen.
+    fn settle(&mut self, origin: Origin, what: &str, value: usize) -> Result<()> {
+        match origin {
+            Origin::Given(stated) if stated != value => {
+                Err(self.error(format_args!("its {what} is {value}, but other fields call for {stated}")))
+            }
+            Origin::Earlier(slot) if !slot.holds(value as u64) => {
+                Err(self.error(format_args!("its {what} of {value} does not fit in {} bytes", slot.width)))
+            }
+            Origin::Earlier(slot) => {
+                slot.store(&mut self.graph.objects[slot.object].bytes, value as u64);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Names the field that is written next.
+    #[inline]
+    pub fn field(&mut self, name: &'static str) -> &mut Self {
+        self.field = name;
+        self
+    }
+
+    /// Refuses a value in a field that is not stored because `condition` does not hold.
+    pub fn absent(&mut self, is_set: bool, condition: &str) -> Result<()> {
+        if is_set { Err(self.error(format_args!("it is set, but has a place only if `{condition}`"))) } else { Ok(()) }
+    }
+
+    /// Appends bytes.
+    #[inline]
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.out().extend_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Appends a number, a tag or an array of them.
+    #[inline]
+    pub fn plain<P: Plain>(&mut self, value: P::Value) -> Result<()> {
+        P::put(value, self)
+    }
+
+    /// Appends an integer that may be too wide.
+    pub fn integer<P: Plain<Value: TryFrom<i128>>>(&mut self, value: impl Integer) -> Result<()> {
+        match num(value).0.try_into() {
+            Ok(value) => P::put(value, self),
+            Err(_) => Err(self.error(format_args!("{} does not fit in {} bits", num(value), P::SIZE * 8))),
+        }
+    }
+
+    /// Appends a number that is `null` when it is absent.
+    pub fn nullable<P: Plain<Value: TryFrom<i128>>>(
+        &mut self,
+        value: Option<impl Integer>,
+        null: impl Integer,
+    ) -> Result<()> {
+        match value.map(num) {
+            Some(value) if value == null => Err(self.error(format_args!("{value} is how an absent value is stored"))),
+            value => self.integer::<P>(value.unwrap_or(num(null))),
+        }
+    }
+
+    /// Leaves room for a size or an offset.
+    pub fn slot<P: Plain>(&mut self) -> Slot {
+        self.reserve(P::SIZE as u8)
+    }
+
+    /// Appends a zero for bit fields to go into.
+    pub fn word<P: Plain>(&mut self) {
+        self.word = self.slot::<P>();
+    }
+
+    /// Sets the bits `range` of the last word.
+    pub fn bits(&mut self, range: Range<u32>, value: impl Integer) -> Result<()> {
+        match u64::try_from(num(value).0) {
+            Ok(value) if num(value) >> range.len() == 0 => self.other_bits(u64::MAX, value << range.start),
+            _ => Err(self.error(format_args!("{} does not fit in {} bits", num(value), range.len()))),
+        }
+    }
+
+    /// Sets those bits of the last word that belong to no field, which are `mask`.
+    pub fn other_bits(&mut self, mask: u64, bits: impl Into<u64>) -> Result<()> {
+        let (word, bits) = (self.word, bits.into());
+        if bits & !mask != 0 {
+            return Err(self.error(format_args!("the bits {:#x} belong to other fields", bits & !mask)));
+        }
+        let bits = bits | little_endian(&self.out()[word.at..][..word.width.into()]);
+        word.store(self.out(), bits);
+        Ok(())
+    }
+
+    /// Appends a string with no NUL.
+    pub fn text(&mut self, name: &Name) -> Result<()> {
+        self.bytes(&name.0)
+    }
+
+    /// Appends a string and a NUL.
+    pub fn cstr(&mut self, name: &Name) -> Result<()> {
+        if name.0.contains(&0) {
+            return Err(self.error(format_args!("the string has a NUL in it, which would end it")));
+        }
+        self.whole_cstr(name)
+    }
+
+    /// Appends a string whose size is stored, and a NUL.
+    pub fn whole_cstr(&mut self, name: &Name) -> Result<()> {
+        self.bytes(&name.0)?;
+        self.bytes(&[0])
+    }
+
+    /// Pads to a multiple of `multiple` from the record's start, with `padding` if that still fits.
+    pub fn align(&mut self, multiple: usize, padding: Option<&[u8]>) -> Result<()> {
+        let (here, fill) = (self.position(), self.fill);
+        let end = here + (here - self.start).wrapping_neg() % multiple;
+        self.bytes(padding.filter(|padding| here + padding.len() <= end).unwrap_or_default())?;
+        let is_top_level = self.current == 0 && self.depth == 0;
+        if is_top_level && padding.is_some_and(|padding| here + padding.len() < end) {
+            self.unpadded = Some((end, self.position()));
+        }
+        self.out().resize(end, fill);
+        Ok(())
+    }
+
+    /// Writes `T` with errors that leave out the field that holds it.
+    fn nested<T: Codec>(&mut self, model: &T::Model, params: T::Params) -> Result<()> {
+        let outer = (self.field, self.start);
+        (self.field, self.start) = ("", self.position());
+        let result = T::write(model, self, params);
+        (self.field, self.start) = outer;
+        result
+    }
+
+    /// Appends a record or a union.
+    pub fn record<T: Codec>(&mut self, model: &T::Model, params: T::Params) -> Result<()> {
+        self.nested::<T>(model, params).map_err(|error| error.within(self.field))
+    }
+
+    /// Refuses the variant `name` unless it is the one selected, or there is no selector.
+    pub fn variant<E: PartialEq + fmt::Display>(
+        &mut self,
+        name: &'static str,
+        selector: Option<E>,
+        when: &[E],
+    ) -> Result<&mut Self> {
+        match selector.filter(|selector| !when.contains(selector)) {
+            Some(other) => Err(self.field("").error(format_args!("it holds `{name}`, but its selector is {other}"))),
+            None => Ok(self.field(name)),
+        }
+    }
+
+    /// Appends a union's bytes that no variant explains.
+    pub fn unknown_variant(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.graph.objects[self.current].is_bare(self.position()) && self.room.end.is_none() {
+            // Its extent is unknown, so its bytes are among the layout's filler.
+            self.graph.has_unknown = true;
+            return self.absent(!bytes.is_empty(), "the union has a size");
+        }
+        self.tail(bytes)
+    }
+}

@@ -1,0 +1,169 @@
+//! Remembers where a part's contents were, and puts them there again.
+//!
+//! A layout is found by writing the model and following its offsets through the original bytes. Remembering and
+//! replaying thus meet the offsets in the same order, and every decode proves that the model holds the whole part.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::Writer;
+use super::arrange::{ALIGNMENT, Arrangement};
+use super::graph::Graph;
+use crate::part::{Filler, Layout, PoolSize};
+use crate::support::Codec;
+use crate::support::measure::little_endian;
+use crate::{Error, Result};
+
+/// A model with all that writing it takes.
+pub(crate) struct Encoder<'m, T: Codec> {
+    pub model: &'m T::Model,
+    pub params: T::Params,
+    pub fill: u8,
+    pub layout: &'m Layout,
+}
+
+impl<T: Codec> Encoder<'_, T> {
+    fn write(&self, pool_sizes: &[PoolSize]) -> Result<Graph> {
+        let mut writer = Writer::new(self.fill, self.layout, pool_sizes);
+        T::write(self.model, &mut writer, self.params)?;
+        Ok(writer.finish())
+    }
+
+    /// Whether a new layout could break an offset among bytes that the schema does not explain, or drop such bytes.
+    pub fn has_unknown_content(&self) -> bool {
+        let is_odd = |byte: &u8| *byte != 0 && *byte != self.fill;
+        let is_data = |filler: &Filler| filler.bytes.len() >= ALIGNMENT && filler.bytes.iter().any(is_odd);
+        let has_unknown_fields = || self.write(&[]).is_ok_and(|graph| graph.has_unknown);
+        !self.layout.offsets.is_empty() && (self.layout.filler.iter().any(is_data) || has_unknown_fields())
+    }
+
+    /// The bytes of the model: in the remembered layout if that still fits exactly, or else in a new one.
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        let draft = self.write(&[])?;
+        if let Some(part) = self.replay(&draft) {
+            return Ok(part);
+        } else if self.has_unknown_content() {
+            return Err(Error::new(format_args!(
+                "the change moves the part's contents, and bytes of unknown meaning may point to them or be lost; \
+                 drop the part's layout to accept that"
+            )));
+        }
+        let arrangement = Arrangement::new(draft, self.fill)?;
+        match arrangement.pool_sizes() {
+            sizes if sizes.is_empty() => arrangement.finish(),
+            sizes => Arrangement::new(self.write(&sizes)?, self.fill)?.finish(),
+        }
+    }
+
+    fn replay(&self, draft: &Graph) -> Option<Vec<u8>> {
+        let Layout { size, offsets, pools, filler, .. } = self.layout;
+        // A layout may come from a text file, so its sizes are checked against real bytes before any is allocated.
+        let contents =
+            draft.objects.iter().map(|object| &object.bytes).chain(filler.iter().map(|filler| &filler.bytes));
+        let available: u64 = contents.map(|bytes| bytes.len() as u64).sum();
+        if offsets.is_empty() && filler.is_empty()
+            || pools.iter().map(|pool| u64::from(pool.size)).sum::<u64>() > available
+        {
+            return None;
+        }
+        let mut graph = self.write(pools).ok().filter(|graph| graph.objects.len() == offsets.len() + 1)?;
+        let addresses = graph.locate(|object, _| Some(offsets[object - 1]))?;
+        let mut pieces = graph.pieces(&addresses);
+        pieces.extend(filler.iter().map(|filler| (filler.at as usize, &filler.bytes[..])));
+        pieces.sort_by_key(|piece| piece.0);
+        let mut part: Vec<u8> = Vec::new();
+        for (address, bytes) in pieces {
+            // A hole, or two pieces that disagree, means that the model has changed shape.
+            let written = part.get(address..)?;
+            let (overlap, new) = bytes.split_at(bytes.len().min(written.len()));
+            written.starts_with(overlap).then(|| part.extend_from_slice(new))?;
+        }
+        (part.len() == *size as usize).then_some(part)
+    }
+
+    /// The layout that makes the model into `original`. `self.layout` has the pools, sections and streams already.
+    pub fn trace(&self, original: &[u8]) -> Result<Layout> {
+        let lossy = || Error::new(format_args!("it holds something that its model cannot keep"));
+        let mut graph = self.write(&self.layout.pools)?;
+        let mut layout = self.layout.clone();
+        layout.offsets = vec![0; graph.objects.len() - 1];
+        let stored = |object: usize, slot: core::ops::Range<usize>| {
+            layout.offsets[object - 1] = little_endian(original.get(slot)?);
+            Some(layout.offsets[object - 1])
+        };
+        let addresses = graph.locate(stored).ok_or_else(lossy)?;
+        let mut pieces = graph.pieces(&addresses);
+        pieces.push((original.len(), &[]));
+        pieces.sort_by_key(|piece| piece.0);
+        let mut claimed = 0;
+        for (address, bytes) in pieces {
+            let found = original.get(address..).unwrap_or_default();
+            if !found.starts_with(bytes) || address > original.len() {
+                return Err(lossy().at(address + found.iter().zip(bytes).take_while(|(old, new)| old == new).count()));
+            } else if address > claimed {
+                layout.filler.push(Filler::new(claimed as u32, original[claimed..address].to_vec()));
+            }
+            claimed = claimed.max(address + bytes.len());
+        }
+        if !layout.offsets.is_empty() || !layout.filler.is_empty() {
+            layout.size = original.len() as u32;
+        }
+        Ok(layout)
+    }
+}
+
+impl Graph {
+    /// Stores the offsets that `offset_of` gives for each object and the place of its slot in the part. Returns the
+    /// address of each object that has one, or nothing if an offset cannot be right.
+    fn locate(
+        &mut self,
+        mut offset_of: impl FnMut(usize, core::ops::Range<usize>) -> Option<u64>,
+    ) -> Option<Vec<Option<usize>>> {
+        let mut addresses: Vec<Option<usize>> = vec![None; self.objects.len()];
+        addresses[0] = Some(0);
+        // A pool may lie in a section that was written after the objects that go in the pool.
+        let (pooled, direct): (Vec<usize>, Vec<usize>) = (1..self.objects.len()).partition(|&object| {
+            let content = &self.objects[object];
+            content.target.pool.is_some() || self.objects[content.slot.object].target.pool.is_some()
+        });
+        for object in direct.into_iter().chain(pooled) {
+            let (slot, target, size) =
+                (self.objects[object].slot, self.objects[object].target, self.objects[object].bytes.len());
+            let Some(parent) = addresses[slot.object] else { continue };
+            let at = parent.checked_add(slot.at)?;
+            let offset =
+                offset_of(object, at..at.checked_add(slot.width.into())?).filter(|&offset| slot.holds(offset))?;
+            self.point_to(object, offset);
+            if self.objects[object].free.is_some() || (target.is_empty && Some(offset) == target.null) {
+                continue;
+            }
+            let place =
+                u32::try_from(offset).ok().filter(|_| Some(offset) != target.null)?.checked_add(target.base)? as usize;
+            addresses[object] = Some(match target.pool {
+                None => place,
+                Some(name) => {
+                    let pool = &self.pools[self.pool(name)?];
+                    let start =
+                        place.checked_mul(pool.shape.unit).filter(|start| start.saturating_add(size) <= pool.size)?;
+                    addresses[pool.object]?.checked_add(pool.at + start)?
+                }
+            });
+        }
+        Some(addresses)
+    }
+
+    /// The bytes of every object that has an address, less the room left for pools.
+    fn pieces(&self, addresses: &[Option<usize>]) -> Vec<(usize, &[u8])> {
+        let mut pieces: Vec<(usize, &[u8])> = Vec::with_capacity(self.objects.len() + self.pools.len());
+        for (position, (object, address)) in self.objects.iter().zip(addresses).enumerate() {
+            let Some(address) = *address else { continue };
+            let mut start = 0;
+            for pool in self.pools.iter().filter(|pool| pool.object == position && pool.size > 0) {
+                pieces.push((address.saturating_add(start), &object.bytes[start..pool.at]));
+                start = pool.at + pool.size;
+            }
+            pieces.push((address.saturating_add(start), &object.bytes[start..]));
+        }
+        pieces
+    }
+}

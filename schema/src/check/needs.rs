@@ -1,0 +1,112 @@
+//! Works out what each record needs from outside: parameters, pools and tables.
+
+use std::collections::BTreeSet;
+
+use crate::ir::{Content, Field, Needs, Record};
+use crate::lower::Lowering;
+
+/// Tuples have their traits only up to here.
+const MAX_PASSED: usize = 12;
+
+/// Hands each record's needs up to those that hold it, until nothing changes.
+pub fn spread(lowering: &mut Lowering<'_>) {
+    let records = &mut lowering.items.records;
+    let mut holders: Vec<BTreeSet<usize>> = vec![BTreeSet::new(); records.len()];
+    for (position, record) in records.iter_mut().enumerate() {
+        for held in record.fields.iter().filter_map(Field::held_record) {
+            holders[held].insert(position);
+        }
+        record.needs = own_needs(record);
+    }
+    let mut changed: BTreeSet<usize> = (0..records.len()).collect();
+    while let Some(held) = changed.pop_first() {
+        let (needs, params) = (records[held].needs.clone(), records[held].params.clone());
+        for &position in &holders[held] {
+            let holder = &mut records[position];
+            let before = (holder.needs.clone(), holder.params.len());
+            holder.needs.pools.extend(needs.pools.iter().take(MAX_PASSED + 1).cloned());
+            holder.needs.tables.extend(needs.tables.iter().cloned());
+            holder.needs.part_offsets |= needs.part_offsets;
+            holder.needs.has_rules |= needs.has_rules;
+            for param in params.iter().take(MAX_PASSED + 1) {
+                let fields = holder.fields.iter().filter(|_| !holder.is_union()).map(|field| &field.declared);
+                let is_provided = fields
+                    .chain(holder.params.iter().map(|own| &own.declared))
+                    .any(|own| own.rust == param.declared.rust);
+                if !is_provided && holder.part().is_none() {
+                    holder.params.push(param.clone());
+                }
+            }
+            if before != (holder.needs.clone(), holder.params.len()) {
+                changed.insert(position);
+            }
+        }
+    }
+}
+
+fn own_needs(record: &Record) -> Needs {
+    let offsets = || record.fields.iter().filter_map(Field::offset);
+    let tables: BTreeSet<String> =
+        record.fields.iter().filter_map(|field| Some(field.index.as_ref()?.0.clone())).collect();
+    Needs {
+        pools: offsets().filter_map(|offset| Some(offset.pool.as_ref()?.0.clone())).collect(),
+        part_offsets: offsets().any(|offset| offset.pool.is_none()),
+        has_rules: !record.requirements.is_empty() || !tables.is_empty(),
+        tables,
+    }
+}
+
+/// Checks that what a record needs can be handed to it, and that a part has it.
+pub fn check(lowering: &Lowering<'_>, record: &Record) {
+    let report = |field: &Field, message: String| lowering.mistakes.report(field.declared.span, message);
+    let pool_names: BTreeSet<String> = record.needs.pools.iter().map(|pool| crate::names::field_name(pool)).collect();
+    if record.params.len() + usize::from(record.is_union()) > MAX_PASSED || record.needs.pools.len() > MAX_PASSED {
+        lowering.mistakes.report(
+            record.declared.span,
+            format!("a record has at most {MAX_PASSED} parameters and {MAX_PASSED} pools"),
+        );
+    } else if pool_names.len() < record.needs.pools.len() {
+        lowering.mistakes.report(record.declared.span, "this uses two pools whose names are the same in Rust");
+    }
+    let is_builtin = |record: &Record| lowering.sources[record.declared.span.file].builtin;
+    for field in &record.fields {
+        let pool = field.offset().and_then(|offset| offset.pool.as_ref());
+        if let Some((name, span)) = pool.filter(|(name, _)| !crate::names::is_identifier(name)) {
+            lowering.mistakes.report(*span, format!("`{name}` cannot be the name of a pool"));
+        }
+        let Some(held) = field.held_record().map(|held| &lowering.items.records[held]) else { continue };
+        let name = &held.declared.name;
+        if is_builtin(held) && !is_builtin(record) && !held.stands_alone() {
+            report(field, format!("the built-in `{name}` depends on its part, in ways that a new revision may change"));
+        } else if field.zlib.is_some() && held.needs.has_offsets() {
+            report(field, format!("`{name}` has offsets, so it cannot be compressed"));
+        } else if pool.is_some() && held.needs.part_offsets {
+            report(field, format!("`{name}` is in a pool, so its offsets must point into pools too"));
+        }
+    }
+    if record.part().is_some() {
+        check_provided(lowering, record, "pool", |needs| &needs.pools, |content| matches!(content, Content::Pool(_)));
+        check_provided(lowering, record, "list", |needs| &needs.tables, |content| matches!(content, Content::List(_)));
+    }
+}
+
+fn check_provided(
+    lowering: &Lowering<'_>,
+    part: &Record,
+    what: &str,
+    names: fn(&Needs) -> &BTreeSet<String>,
+    is_one: fn(&Content) -> bool,
+) {
+    let provided =
+        || part.fields.iter().filter(|field| is_one(&field.content)).map(|field| field.declared.name.as_str());
+    for missing in names(&part.needs).iter().filter(|name| !provided().any(|known| known == *name)) {
+        // Any use of the name will do to point at.
+        let users =
+            [part].into_iter().chain(&lowering.items.records).filter(|record| names(&record.needs).contains(missing));
+        let uses = users
+            .flat_map(|record| &record.fields)
+            .flat_map(|field| [field.index.as_ref(), field.offset().and_then(|it| it.pool.as_ref())]);
+        let span = uses.flatten().find(|(name, _)| name == missing).map_or(part.declared.span, |(_, span)| *span);
+        lowering.mistakes.unknown(span, &format!("`{}` {what}", part.declared.name), missing, provided());
+    }
+}

@@ -1,0 +1,222 @@
+//! Lowers the keys that say how large a field is, where it is, and what its value means.
+
+use super::fields::FieldList;
+use crate::expression::syntax::{Form, Syntax};
+use crate::ir::{Content, Element, Extent, Field, Int, Offset, Operation, Place, Plain, Role, Type, Zlib};
+use crate::load::node::Node;
+
+const SIZED: &str = "a record, a list, a string or bytes";
+
+impl<'t> FieldList<'_, 't> {
+    /// Fills in `field` from the keys of `node`, which are known to be among those of its kind.
+    pub fn apply_keys(&mut self, node: Node<'t>, field: &mut Field) {
+        let content = field.content.clone();
+        let key = |name: &str, applies: bool, to: &str| {
+            let value = node.get(name)?;
+            if applies {
+                Some(value)
+            } else {
+                node.mistakes.report(value.key_span, format!("`{name}` applies only to {to}")).none()
+            }
+        };
+        let is_list = matches!(content, Content::List(_));
+        let is_sized = !matches!(content, Content::Plain(_) | Content::Lists(..));
+        let zlib = key("zlib", is_list || matches!(content, Content::Bytes), "a list or bytes");
+        let is_measured_early = zlib.is_none() && matches!(content, Content::Bytes | Content::Text | Content::Cstr);
+
+        if let Some(offset) = key("offset", is_sized && zlib.is_none(), &format!("{SIZED}, without `zlib`")) {
+            field.place = self.offset(node, offset, field).map_or(Place::Inline, Place::Offset);
+        } else {
+            for name in ["from", "base", "share", "order"] {
+                key(name, false, "a field with an `offset`");
+            }
+        }
+        let is_section_content = matches!(content, Content::List(_) | Content::Pool(_))
+            || matches!(content, Content::Bytes) && !field.is_conditional();
+        let can_be_section =
+            is_section_content && zlib.is_none() && field.is_inline() && field.block.is_none() && field.since == 0;
+        if let Some(section) =
+            key("section", can_be_section, "a pool, a list or bytes, outside blocks and with no `offset` or `zlib`")
+        {
+            self.section(section, field);
+        }
+        let user = vec![self.fields.len()];
+        let size_role = if is_measured_early { Role::Length(user.clone()) } else { Role::Slot };
+        field.size = self.extent(key("size", is_sized, SIZED), key("size_prefix", is_sized, SIZED), size_role);
+        if let (Some(inclusive), Extent::Prefix { int, .. }) =
+            (key("inclusive", node.get("size_prefix").is_some(), "a `size_prefix`"), &field.size)
+        {
+            field.size = Extent::Prefix { int: *int, inclusive: inclusive.boolean() == Some(true) };
+        }
+        let count_prefix = key("count_prefix", is_list || matches!(content, Content::Pool(_)), "a list");
+        field.count = match content {
+            Content::Lists(..) => {
+                node.require("count").and_then(|count| self.expression(count)).map_or(Extent::None, Extent::Given)
+            }
+            _ => self.extent(key("count", is_list, "a list"), count_prefix, Role::Length(user.clone())),
+        };
+        let has_stride = matches!(content, Content::List(Element::Record(_))) && zlib.is_none();
+        let [stride, stride_prefix] =
+            ["stride", "stride_prefix"].map(|name| key(name, has_stride, "a list of records, without `zlib`"));
+        field.stride = self.extent(stride, stride_prefix, Role::Stride(user));
+        field.zlib = zlib.and_then(|zlib| self.zlib(zlib, field));
+        if let (Content::Pool(_), Some(size)) = (&content, field.size.given()) {
+            node.mistakes
+                .report(size.span, "the writer chooses the size of a pool, so `size` must name an earlier field");
+        }
+
+        let number = field.stored_int();
+        if let Some(null) = key("null", number.is_some() || node.get("offset").is_some(), "an integer or an offset") {
+            field.null = number.or_else(|| self.offset_type(field)).and_then(|int| null.integer(int.range()));
+        }
+        if let (Some(default), Some(value)) = (node.get("default"), field.value_type()) {
+            field.default = self.lowering.constant(default, &value, number.unwrap_or(Int::U32).range());
+        }
+        field.is_quiet = node.switch("reserved") || node.get("default").is_some() || node.get("value").is_some();
+        field.is_kept = key("computed", number.is_some(), "an integer").and_then(Node::boolean) == Some(false);
+        let is_row = matches!(&content, Content::Plain(Plain::Int(int, None)) | Content::List(Element::Plain(Plain::Int(int, None))) if !int.signed);
+        field.index =
+            key("index", is_row, "unsigned integers").and_then(|index| Some((index.string()?.to_owned(), index.span)));
+        let is_bare_number = matches!(field.value_type(), Some(Type::Int(_)))
+            && ["null", "default", "index"].iter().all(|other| node.get(other).is_none());
+        field.value = key("value", is_bare_number, "an integer with no `as`, `null`, `default` or `index`")
+            .and_then(|value| self.expression(value));
+
+        let is_union = matches!(content, Content::Record(of) if self.lowering.items.records[of].is_union());
+        if is_union && self.record.is_union() {
+            node.mistakes.report(field.declared.span, "a variant cannot be a union").help("wrap it in a record");
+        } else {
+            let select = if is_union { node.require("select") } else { key("select", false, "a union") };
+            field.select = select.and_then(|select| self.expression(select));
+        }
+        if matches!(&content, Content::Plain(plain) if plain.is_long_array())
+            && (field.is_conditional() || self.record.is_union())
+        {
+            node.mistakes
+                .report(field.declared.span, "an array that may be absent has at most 32 elements")
+                .help("wrap it in a record");
+        }
+    }
+
+    /// A size, count or stride, given as an expression or as a prefix. A field that it names alone takes `role`.
+    fn extent(&mut self, given: Option<Node<'t>>, prefix: Option<Node<'t>>, role: Role) -> Extent {
+        match (given, prefix) {
+            (Some(given), Some(prefix)) => {
+                given.mistakes.report(prefix.key_span, format!("give `{}` or `{}`, not both", given.key, prefix.key));
+                Extent::None
+            }
+            (None, Some(prefix)) => {
+                let int = prefix.choice("prefix type", &Int::NAMES[..4]).and_then(Int::named);
+                Extent::Prefix { int: int.unwrap_or(Int::U32), inclusive: false }
+            }
+            (Some(given), None) => {
+                let Some(expr) = self.expression(given) else { return Extent::None };
+                let Operation::Written(Syntax { form: Form::Name(name), .. }) = &expr.operation else {
+                    return Extent::Given(expr);
+                };
+                match self.positions.get(name).copied().filter(|&field| self.can_be_computed(field, &role)) {
+                    Some(field) => self.compute(field, role, given),
+                    None => Extent::Given(expr),
+                }
+            }
+            (None, None) => Extent::None,
+        }
+    }
+
+    fn can_be_computed(&self, position: usize, role: &Role) -> bool {
+        let field = &self.fields[position];
+        let is_number = match &field.content {
+            Content::Plain(Plain::Int(int, None)) => !int.signed,
+            Content::Bits { value: Type::Int(_), .. } => matches!(role, Role::Length(_)),
+            _ => false,
+        };
+        is_number
+            && !field.is_kept
+            && field.value.is_none()
+            && field.null.is_none()
+            && field.index.is_none()
+            && !self.record.is_union()
+    }
+
+    fn compute(&mut self, position: usize, role: Role, node: Node<'t>) -> Extent {
+        let field = &mut self.fields[position];
+        match (&mut field.role, role) {
+            (Role::Stored, role) => field.role = role,
+            (Role::Length(users), Role::Length(user)) | (Role::Stride(users), Role::Stride(user)) => users.extend(user),
+            _ => drop(
+                node.mistakes.report(node.span, format!("`{}` measures another field already", field.declared.name)),
+            ),
+        }
+        Extent::Computed(position)
+    }
+
+    /// The earlier field that `node` names, which the writer is to fill in.
+    fn slot(&mut self, node: Node<'t>, also: &[&str]) -> Option<Extent> {
+        let name = node.string()?;
+        match self.positions.get(name).copied() {
+            Some(field) if self.can_be_computed(field, &Role::Slot) => Some(self.compute(field, Role::Slot, node)),
+            Some(_) => node
+                .mistakes
+                .report(node.span, format!("the writer fills `{name}` in, so it must be a plain unsigned integer"))
+                .none(),
+            None => {
+                let earlier = self.fields.iter().map(|field| field.declared.name.as_str());
+                node.mistakes.unknown(node.span, "earlier field", name, earlier.chain(also.iter().copied())).none()
+            }
+        }
+    }
+
+    fn offset(&mut self, node: Node<'t>, offset: Node<'t>, field: &Field) -> Option<Offset> {
+        let stored = match Int::named(offset.string()?).filter(|int| !int.signed) {
+            Some(int) => Extent::Prefix { int, inclusive: false },
+            None => self.slot(offset, &Int::NAMES[..4])?,
+        };
+        let pool = node.get("from").and_then(|from| Some((from.string()?.to_owned(), from.span)));
+        let is_single = matches!(field.content, Content::Cstr | Content::Text | Content::Record(_));
+        Some(Offset {
+            stored,
+            pool: pool.filter(|(name, _)| name != "part"),
+            base: node.get("base").and_then(|base| base.integer(0..=0xFFFF)).unwrap_or(0) as usize,
+            is_shared: node.get("share").and_then(Node::boolean).unwrap_or(is_single),
+            order: node.get("order").and_then(|order| order.integer(-1000..=1000)).unwrap_or(0) as i32,
+        })
+    }
+
+    fn offset_type(&self, field: &Field) -> Option<Int> {
+        match field.offset()?.stored {
+            Extent::Prefix { int, .. } => Some(int),
+            Extent::Computed(position) => self.fields[position].stored_int(),
+            _ => None,
+        }
+    }
+
+    fn section(&mut self, node: Node<'t>, field: &mut Field) -> Option<()> {
+        let Some(kinds) = self.record.part().and_then(|part| part.sections) else {
+            return node.mistakes.report(node.key_span, "`section` needs a part with `sections`").none();
+        };
+        let row = self.lowering.row_named_by(kinds, node)?;
+        if let Some(other) =
+            self.fields.iter().find(|other| matches!(other.place, Place::Section(taken) if taken == row))
+        {
+            node.mistakes.report(node.span, "another field has this section").earlier(other.declared.span);
+        } else if matches!(field.content, Content::Pool(_)) && field.is_conditional() {
+            node.mistakes.report(node.key_span, "a pool in a section has no `if`");
+        }
+        self.begin_sections();
+        field.place = Place::Section(row);
+        Some(())
+    }
+
+    fn zlib(&mut self, node: Node<'t>, field: &mut Field) -> Option<Zlib> {
+        let plain_size = self.slot(node.table(&["if", "size"])?.require("size")?, &[])?;
+        if field.is_conditional() {
+            node.mistakes
+                .report(node.key_span, "a field with `zlib` has no `if` or `since`")
+                .help("wrap it in a record");
+        }
+        if let Content::Bytes = field.content {
+            field.content = Content::List(Element::Plain(Plain::Int(Int::holding(8), None)));
+        }
+        Some(Zlib { condition: node.get("if").and_then(|condition| self.expression(condition)), plain_size })
+    }
+}

@@ -1,0 +1,133 @@
+//! Lowers a field's `type`, `as` and `default`.
+
+use super::Lowering;
+use super::scope::{BUILT_IN_TYPES, Item};
+use crate::ir::{Constant, Content, Element, Int, Plain, Type};
+use crate::load::node::{Node, Value};
+
+/// Arrays live on the stack, in views too.
+const MAX_ARRAY_SIZE: usize = 4096;
+const MAX_ARRAY_DEPTH: usize = 4;
+const MAX_LISTS: usize = 32;
+
+impl<'t> Lowering<'t> {
+    /// What the `type` and `as` of the field `node` describe.
+    pub(super) fn content(&self, node: Node<'t>) -> Option<Content> {
+        let written = node.require("type")?;
+        let mut content = self.parse_type(written.string()?, written, 0)?;
+        if let Some(named) = node.get("as") {
+            let mut plain = match &mut content {
+                Content::Plain(plain)
+                | Content::List(Element::Plain(plain))
+                | Content::Lists(Element::Plain(plain), _) => Some(plain),
+                _ => None,
+            };
+            while let Some(Plain::Array(element, _)) = plain {
+                plain = Some(element);
+            }
+            match plain {
+                Some(Plain::Int(int, of)) if !int.signed => *of = Some(self.read_as(named, int.bits())?),
+                _ => return self.mistakes.report(named.key_span, "`as` needs an unsigned integer type").none(),
+            }
+        }
+        Some(content)
+    }
+
+    fn parse_type(&self, text: &str, node: Node<'t>, depth: usize) -> Option<Content> {
+        let refuse = |message: String| self.mistakes.report(node.span, message).none();
+        let Some(inner) = text.trim().strip_prefix('[') else { return self.named_type(text.trim(), node) };
+        let Some(inner) = inner.strip_suffix(']').filter(|_| depth < MAX_ARRAY_DEPTH) else {
+            return refuse(format!("expected `[T]` or `[T; N]`, nested at most {MAX_ARRAY_DEPTH} deep"));
+        };
+        let Some((element, length)) = inner.rsplit_once(';').filter(|(_, length)| !length.contains(']')) else {
+            return match self.parse_type(inner, node, depth + 1)? {
+                Content::Plain(plain) if !plain.is_long_array() => Some(Content::List(Element::Plain(plain))),
+                Content::Cstr => Some(Content::List(Element::Cstr)),
+                Content::Record(of) if !self.items.records[of].is_union() => Some(Content::List(Element::Record(of))),
+                _ => refuse(format!("a list cannot hold `{}`; wrap it in a record", inner.trim())),
+            };
+        };
+        let Ok(count @ 1..=MAX_ARRAY_SIZE) = length.trim().parse() else {
+            return refuse(format!("the length of an array is a number from 1 to {MAX_ARRAY_SIZE}"));
+        };
+        match self.parse_type(element, node, depth + 1)? {
+            Content::Plain(plain) if plain.size() * count <= MAX_ARRAY_SIZE => {
+                Some(Content::Plain(Plain::Array(Box::new(plain), count)))
+            }
+            Content::List(element) if count <= MAX_LISTS => Some(Content::Lists(element, count)),
+            Content::List(_) => refuse(format!("a row of lists has at most {MAX_LISTS}")),
+            _ => {
+                let help = format!("write `type = \"[{}]\", count = {count}`", element.trim());
+                let message = format!("an array holds only numbers or tags, and at most {MAX_ARRAY_SIZE} bytes");
+                self.mistakes.report(node.span, message).help(help).none()
+            }
+        }
+    }
+
+    fn named_type(&self, name: &str, node: Node<'t>) -> Option<Content> {
+        Some(match (Int::named(name), name) {
+            (Some(int), _) => Content::Plain(Plain::Int(int, None)),
+            (_, "f32") => Content::Plain(Plain::Float { bytes: 4 }),
+            (_, "f64") => Content::Plain(Plain::Float { bytes: 8 }),
+            (_, "tag") => Content::Plain(Plain::Tag),
+            (_, "cstr") => Content::Cstr,
+            (_, "text") => Content::Text,
+            (_, "bytes") => Content::Bytes,
+            _ => match self.scope.find(name, node.span, "type", &[&Int::NAMES[..], &BUILT_IN_TYPES[..6]].concat())? {
+                Item::Record(of) if self.items.records[of].part().is_none() => Content::Record(of),
+                Item::Enum(of) => {
+                    let help = format!("write `type = \"{}\", as = \"{name}\"`", self.items.enums[of].repr.name());
+                    return self
+                        .mistakes
+                        .report(node.span, format!("`{name}` has no width of its own"))
+                        .help(help)
+                        .none();
+                }
+                _ => return self.mistakes.report(node.span, format!("`{name}` is no record or union")).none(),
+            },
+        })
+    }
+
+    /// The enum or flag set that `node` names, if it suits a number of `bits` bits.
+    pub(super) fn read_as(&self, node: Node<'t>, bits: u32) -> Option<usize> {
+        let position = self.scope.find_enum(node.string()?, node.span, "enum or flag set", &[])?;
+        let of = &self.items.enums[position];
+        let name = &of.declared.name;
+        if let Some(row) = of.widest_row().filter(|row| row.value.checked_shr(bits).unwrap_or(0) != 0) {
+            let message = format!("`{name}.{}` is {}, which is too wide for {bits} bits", row.declared.name, row.value);
+            return self.mistakes.report(node.span, message).none();
+        } else if bits > of.repr.bits() {
+            let message = format!("`{name}` is a `{}`, and would lose some values of {bits} bits", of.repr.name());
+            return self.mistakes.report(node.span, message).help(format!("give `{name}` a wider `repr`")).none();
+        }
+        Some(position)
+    }
+
+    /// A `default` for a value of this type. An integer must lie in `range`.
+    pub(super) fn constant(
+        &self,
+        node: Node<'t>,
+        value: &Type,
+        range: std::ops::RangeInclusive<i128>,
+    ) -> Option<Constant> {
+        match (value, node.value) {
+            (Type::Enum(of), Value::Array(_)) if self.items.enums[*of].is_flags => Some(Constant::Rows(
+                node.elements().into_iter().filter_map(|row| self.row_named_by(*of, row)).collect(),
+            )),
+            (Type::Enum(of), Value::String(_)) => Some(Constant::Rows(vec![self.row_named_by(*of, node)?])),
+            (Type::Enum(_) | Type::Int(_), _) => node.integer(range).map(Constant::Integer),
+            (Type::Bool, _) => node.boolean()?.then_some(Constant::True),
+            (Type::Tag, _) => node.tag().map(Constant::Tag),
+            (Type::Float { .. }, &Value::Integer(number)) if number.abs() < 1 << 100 => {
+                Some(Constant::Float(number as f64))
+            }
+            (Type::Float { bytes }, &Value::Float(number))
+                if number.is_finite() && (*bytes == 8 || (number as f32).is_finite()) =>
+            {
+                Some(Constant::Float(number))
+            }
+            (Type::Float { .. }, _) => node.expected("a finite number that fits"),
+            _ => self.mistakes.report(node.key_span, "only a single number or tag has a `default`").none(),
+        }
+    }
+}
