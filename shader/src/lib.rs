@@ -14,3 +14,4 @@ pub mod reflect;
 pub mod signature;
 
 pub use bitstream::BitcodeError;
+pub mod root_signature;

@@ -7,6 +7,8 @@ mod digests;
 mod packed;
 mod parts;
 mod pdbs;
+mod root_signature_checks;
+mod root_signature_text;
 mod schemas;
 mod signatures;
 mod upstream;

@@ -4,6 +4,7 @@ use core::any::type_name;
 use core::fmt;
 
 use super::Packed;
+use crate::message::Message;
 
 /// The layout of a type, as far as messages need it.
 #[derive(Debug, PartialEq, Eq)]
@@ -131,24 +132,11 @@ impl fmt::Debug for PackedError {
 
 impl core::error::Error for PackedError {}
 
-/// Stops compilation if a declared size is wrong. `const` code cannot format a number, so the digits are made here.
+/// Stops compilation if a declared size is wrong.
 #[track_caller]
-pub const fn check_size(declared: usize, mut actual: usize) {
-    const TEXT: &[u8] = b"the declared size is wrong: the size in bytes is ";
-    if declared == actual {
-        return;
-    }
-    let mut buffer = [b'0'; TEXT.len() + 20];
-    let digits = if actual == 0 { 1 } else { actual.ilog10() as usize + 1 };
-    let (message, _) = buffer.split_at_mut(TEXT.len() + digits);
-    let (text, mut number) = message.split_at_mut(TEXT.len());
-    text.copy_from_slice(TEXT);
-    while let [higher @ .., digit] = number {
-        *digit += (actual % 10) as u8;
-        (number, actual) = (higher, actual / 10);
-    }
-    match str::from_utf8(message) {
-        Ok(message) => panic!("{}", message),
-        Err(_) => unreachable!(),
+pub const fn check_size(declared: usize, actual: usize) {
+    if declared != actual {
+        let message = Message::new("the declared size is wrong: the size in bytes is ").number(actual as u64);
+        panic!("{}", message.as_str());
     }
 }

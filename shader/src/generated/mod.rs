@@ -7,6 +7,7 @@ pub mod elements;
 pub mod instructions;
 pub mod metadata;
 pub mod operations;
+pub mod root_signature_rules;
 pub mod signature_rules;
 pub mod validation;
 

@@ -18,7 +18,7 @@ mod expression;
 mod layout;
 pub mod lexer;
 mod parse;
-mod preprocess;
+pub(crate) mod preprocess;
 mod scopes;
 mod syntax;
 #[cfg(test)]
