@@ -41,7 +41,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads a whole UTF-8 file, without its byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    match String::from_utf8(read(path)?) {
+    text_of(path, read(path)?)
+}
+
+/// The bytes that were read from `path` as text, without a byte-order mark.
+pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String> {
+    match String::from_utf8(bytes) {
         Ok(text) => Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)),
         Err(error) => {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];

@@ -9,7 +9,7 @@ use dxschema_shader::hlsl::{self, Declarations};
 use crate::{excerpt, files};
 
 /// The compiler options that change what a declaration means.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[group(id = "compiler")]
 #[command(next_help_heading = "How the source is compiled")]
 pub struct Options {
@@ -36,7 +36,12 @@ pub struct HlslFile {
 impl HlslFile {
     /// Reads the file at `path`.
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self { label: files::label(path), source: files::read_text(path)? })
+        Self::new(path, files::read(path)?)
+    }
+
+    /// The file whose bytes were read from `path`.
+    pub fn new(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        Ok(Self { label: files::label(path), source: files::text_of(path, bytes)? })
     }
 
     /// What it declares.

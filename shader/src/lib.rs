@@ -1,4 +1,16 @@
-//! What a compiled Direct3D shader means.
+//! What a compiled Direct3D shader means: reflection, flag analysis and validation, on any platform and without COM.
+//!
+//! One call reflects the output of DXC or FXC:
+//!
+//! ```
+//! # let bytes = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/dxc/stages/cs_cbuffer_layouts.dxil"))?;
+//! let shader = dxschema_shader::Reflection::parse(&bytes)?;
+//! for binding in &shader.bindings {
+//!     println!("{}: {} {} in space {}", binding.name, binding.class, binding.register, binding.space);
+//! }
+//! # assert_eq!(shader.binding("Packed").map(|binding| binding.register), Some(3));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod allowance;
 mod bitstream;
@@ -15,3 +27,4 @@ pub mod signature;
 
 pub use bitstream::BitcodeError;
 pub mod root_signature;
+pub use reflect::Reflection;

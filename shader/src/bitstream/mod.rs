@@ -8,6 +8,8 @@ mod bits;
 mod block;
 mod error;
 #[cfg(test)]
+mod tests;
+#[cfg(test)]
 pub(crate) mod writer;
 
 pub(crate) use block::{Block, BlockInfo, Entry, Extent, Record};

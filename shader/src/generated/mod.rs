@@ -5,10 +5,12 @@
 pub mod bitcode;
 pub mod elements;
 pub mod instructions;
+pub mod library;
 pub mod metadata;
 pub mod operations;
 pub mod root_signature_rules;
 pub mod signature_rules;
+pub mod tokens;
 pub mod validation;
 
 use dxschema::support;

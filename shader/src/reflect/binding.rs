@@ -1,7 +1,7 @@
 //! The resources that a shader binds.
 
 use dxschema::components::ComponentType;
-use dxschema::resources::{ResourceClass, ResourceKind, SamplerFeedbackType, SamplerKind};
+use dxschema::resources::{ResourceClass, ResourceKind, ResourceType, SamplerFeedbackType, SamplerKind};
 
 /// A resource or an array of them, and the registers that it takes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub struct Binding {
     pub element_type: Option<String>,
     /// The bytes of a structured buffer's element.
     pub stride: Option<u32>,
-    /// The end of a constant buffer's last member. Without members, FXC gives it rounded up to 16.
+    /// The end of a constant buffer's last member. In a stripped FXC shader, the end of the last row that is read.
     pub size: Option<u32>,
     /// A `cbuffer`'s or `tbuffer`'s place in [`Reflection::buffers`](super::Reflection::buffers).
     pub buffer: Option<usize>,
@@ -54,5 +54,33 @@ impl Binding {
     /// Its last register, which is `u32::MAX` if it is unbounded.
     pub fn last_register(&self) -> u32 {
         self.count.map_or(u32::MAX, |count| self.register.saturating_add(count.saturating_sub(1)))
+    }
+
+    /// Its class and addressing as `PSV0` numbers them, which decides what can back it in a root signature.
+    pub fn resource_type(&self) -> ResourceType {
+        match (self.class, self.kind) {
+            (ResourceClass::CBV, _) => ResourceType::CBV,
+            (ResourceClass::SAMPLER, _) => ResourceType::SAMPLER,
+            (ResourceClass::SRV, ResourceKind::STRUCTURED_BUFFER) => ResourceType::SRV_STRUCTURED,
+            (ResourceClass::SRV, ResourceKind::RAW_BUFFER | ResourceKind::RT_ACCELERATION_STRUCTURE) => {
+                ResourceType::SRV_RAW
+            }
+            (ResourceClass::SRV, _) => ResourceType::SRV_TYPED,
+            (_, ResourceKind::STRUCTURED_BUFFER) if self.has_counter => ResourceType::UAV_STRUCTURED_WITH_COUNTER,
+            (_, ResourceKind::STRUCTURED_BUFFER) => ResourceType::UAV_STRUCTURED,
+            (_, ResourceKind::RAW_BUFFER) => ResourceType::UAV_RAW,
+            _ => ResourceType::UAV_TYPED,
+        }
+    }
+
+    /// A binding that is known by its first and last register.
+    pub(crate) fn between(class: ResourceClass, kind: ResourceKind, space: u32, first: u32, last: u32) -> Self {
+        let count = match (first, last) {
+            // DXC adds the count to an unassigned register and lets the sum wrap.
+            (Self::UNASSIGNED, _) => Some(last.wrapping_add(2)),
+            (_, u32::MAX) => None,
+            _ => Some(last.saturating_sub(first) + 1),
+        };
+        Self { class, kind, space, register: first, count, ..Self::default() }
     }
 }

@@ -1,6 +1,7 @@
 //! Entry points and the settings of their stages.
 
 use dxschema::program::ShaderKind;
+use dxschema::root_signature::RootSignature;
 use dxschema::stages::{
     InputPrimitive, MeshOutputTopology, PrimitiveTopology, StreamMask, TessellatorDomain, TessellatorOutputPrimitive,
     TessellatorPartitioning,
@@ -12,7 +13,7 @@ use super::{Node, Parameter};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct EntryPoint {
-    /// Its name. FXC stores none, and DXC mangles those of ray tracing shaders.
+    /// Its name. FXC stores one only for the functions of a library.
     pub name: String,
     /// Its stage.
     pub stage: ShaderKind,
@@ -42,6 +43,8 @@ pub struct EntryPoint {
     pub mesh: Option<Mesh>,
     /// A work graph node's settings.
     pub node: Option<Node>,
+    /// The root signature of an entry point in a library. A shader's is in its [`Reflection`](super::Reflection).
+    pub root_signature: Option<RootSignature>,
 }
 
 /// The lanes of a wave.
@@ -95,7 +98,7 @@ pub struct Tessellation {
     pub output_primitive: Option<TessellatorOutputPrimitive>,
     /// Its `maxtessfactor`.
     pub max_factor: Option<f32>,
-    /// The mangled name of its `patchconstantfunc`.
+    /// The name of its `patchconstantfunc`.
     pub patch_constant_function: Option<String>,
 }
 

@@ -1,11 +1,101 @@
-//! What a compiled shader binds, reads and writes.
+//! What a compiled shader binds, reads and writes, whether DXC or FXC made it.
+//!
+//! Start at [`Reflection::parse`].
 
 mod binding;
 mod entry_point;
+mod error;
 mod node;
 mod parameter;
+mod read;
 
 pub use binding::Binding;
+use dxschema::container::PartType;
+use dxschema::program::ShaderKind;
+use dxschema::root_signature::RootSignature;
+use dxschema::shader_flags::FeatureFlags;
+use dxschema::subobjects::Subobject;
+use dxschema::{Container, Version};
 pub use entry_point::{EntryPoint, Geometry, Mesh, Tessellation, WaveSize};
+pub use error::Error;
 pub use node::{DispatchGrid, Node, NodeId, NodeIo};
 pub use parameter::Parameter;
+
+use crate::buffer::Buffer;
+
+/// All that a container says about its shader. What the file does not hold is `None` or empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Reflection {
+    /// The part that the bindings come from: the most telling one that the container has.
+    pub source: Option<PartType>,
+    /// The stage, or `LIBRARY`. A lone root signature and an effect have none.
+    pub stage: Option<ShaderKind>,
+    /// The shader model. DXC's offline library profile, `lib_6_x`, is 6.15.
+    pub shader_model: Option<Version>,
+    /// Whether the names of bindings or the members of buffers were removed, as `-Qstrip_reflect` does.
+    pub names_stripped: bool,
+    /// Its resources, in the compiler's order.
+    pub bindings: Vec<Binding>,
+    /// The layout of each `cbuffer` and `tbuffer`. One that was stripped has a size and no members.
+    pub buffers: Vec<Buffer>,
+    /// One for a shader, and any number for a library.
+    pub entry_points: Vec<EntryPoint>,
+    /// What a library exports, entry points included.
+    pub functions: Vec<Function>,
+    /// The parts of a ray tracing pipeline that a library declares.
+    pub subobjects: Vec<Subobject>,
+    /// The optional features that a device needs to run it.
+    pub features: FeatureFlags,
+    /// The root signature that it holds.
+    pub root_signature: Option<RootSignature>,
+    /// The functions of an FXC library or the shaders of an effect, each of which is a container of its own.
+    pub embedded: Vec<Reflection>,
+}
+
+/// A function that a library exports.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Function {
+    /// Its name in HLSL.
+    pub name: String,
+    /// The name that tells overloads apart.
+    pub mangled_name: String,
+    /// Its stage, or `LIBRARY` if it is not an entry point.
+    pub stage: ShaderKind,
+    /// The places in [`Reflection::bindings`] of what it uses. This and the fields below need an `RDAT` part.
+    pub bindings: Vec<usize>,
+    /// The mangled names of the functions that it calls and the library does not define.
+    pub dependencies: Vec<String>,
+    /// The optional features that it needs.
+    pub features: FeatureFlags,
+    /// The lowest shader model that can run it.
+    pub min_shader_model: Option<Version>,
+}
+
+impl Reflection {
+    /// Reflects the bytes of a container. No function body is decoded.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        Self::of(&Container::parse(bytes)?)
+    }
+
+    /// Reflects a container that is already parsed.
+    pub fn of(container: &Container<'_>) -> Result<Self, Error> {
+        read::with_embedded(container)
+    }
+
+    /// The entry point of a shader that is not a library.
+    pub fn entry_point(&self) -> Option<&EntryPoint> {
+        self.entry_points.first().filter(|_| self.stage != Some(ShaderKind::LIBRARY))
+    }
+
+    /// The binding with this name.
+    pub fn binding(&self, name: &str) -> Option<&Binding> {
+        self.bindings.iter().find(|binding| binding.name == name)
+    }
+
+    /// The `cbuffer` or `tbuffer` with this name.
+    pub fn buffer(&self, name: &str) -> Option<&Buffer> {
+        self.buffers.iter().find(|buffer| buffer.name == name)
+    }
+}

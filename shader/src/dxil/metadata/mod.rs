@@ -6,10 +6,12 @@ pub(crate) mod annotations;
 mod entries;
 mod field;
 mod resources;
+mod subobjects;
 
 use dxschema::Version;
 use dxschema::program::ShaderKind;
 use dxschema::shader_flags::ModuleFlags;
+use dxschema::subobjects::Subobject;
 pub(crate) use entries::Entry;
 pub(crate) use field::{List, Reader};
 pub(crate) use resources::Resource;
@@ -35,6 +37,8 @@ pub(crate) struct Metadata {
     pub root_signature: Vec<u8>,
     /// `dx.viewIdState`, or empty.
     pub view_id_state: Vec<u32>,
+    /// DXC moves them to `RDAT`.
+    pub subobjects: Vec<Subobject>,
 }
 
 impl Metadata {
@@ -79,6 +83,9 @@ impl Metadata {
         }
         if let Some(words) = only("dx.viewIdState") {
             metadata.view_id_state = words.array("the view ID state", |word| word as u32)?;
+        }
+        for record in reader.named("dx.subobjects").iter() {
+            metadata.subobjects.extend(subobjects::read(record)?);
         }
         Ok(metadata)
     }

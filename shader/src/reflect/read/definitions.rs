@@ -1,0 +1,163 @@
+//! Reflection from FXC's `RDEF`.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use dxschema::container::PartType;
+use dxschema::definition_values::{BindingType, BufferType, VariableClass, VariableType};
+use dxschema::resource_definitions::{BindingDefinition, BufferDefinition, ResourceDefinitions, TypeDefinition};
+use dxschema::resources::{ResourceKind, SamplerKind};
+use dxschema::{Container, Name, Version};
+
+use super::{Result, add_buffer, end_of, member, scalar, text};
+use crate::buffer::{Element, MAX_DEPTH, Member, Numeric, Order, Scalar, Shape, Struct, Type};
+use crate::reflect::{Binding, Error, Reflection};
+
+/// Replaces the bindings that the program's declarations gave, keeping what only those know.
+pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection) -> Result<()> {
+    let Some(definitions) = container.decode::<ResourceDefinitions>()? else { return Ok(()) };
+    reflection.source = Some(PartType::RDEF);
+    reflection.stage = reflection.stage.or(definitions.program_type.shader_kind());
+    reflection
+        .shader_model
+        .get_or_insert(Version::new(definitions.major_version.into(), definitions.minor_version.into()));
+    let place = |binding: &Binding| (binding.class, binding.space, binding.register);
+    let declared: BTreeMap<_, _> = reflection.bindings.drain(..).map(|binding| (place(&binding), binding)).collect();
+    reflection.buffers.clear();
+
+    // A structured buffer and a `cbuffer` may have one name.
+    let key = |buffer: &'_ BufferDefinition| (buffer.buffer_type, buffer.name.clone());
+    let mut layouts: BTreeMap<_, _> = definitions.buffers.iter().map(|buffer| (key(buffer), buffer)).collect();
+    let mut structs = Structs::default();
+    for stored in &definitions.bindings {
+        let Some(mut binding) = binding(stored) else { continue };
+        if let Some(declared) = declared.get(&place(&binding)) {
+            binding.globally_coherent = declared.globally_coherent;
+            binding.rasterizer_ordered = declared.rasterizer_ordered;
+        }
+        let mut layout = |buffer_type| layouts.remove(&(buffer_type, stored.name.clone()));
+        match binding.kind {
+            ResourceKind::CBUFFER | ResourceKind::TBUFFER => {
+                if let Some(buffer) = layout(BufferType::CBUFFER).or_else(|| layout(BufferType::TBUFFER)) {
+                    let mut members = structs.variables(buffer)?;
+                    // FXC describes the `T` of an array of `ConstantBuffer<T>` as an array of one.
+                    if let ([only], false) = (members.as_mut_slice(), binding.count == Some(1)) {
+                        only.ty.dimensions.pop_if(|length| *length == 1);
+                    }
+                    add_buffer(&mut reflection.buffers, &mut binding, end_of(&members), members);
+                }
+            }
+            ResourceKind::STRUCTURED_BUFFER => {
+                let element = layout(BufferType::RESOURCE_BIND_INFO).and_then(|buffer| buffer.variables.first());
+                let ty = element.map(|element| structs.ty(&element.definition)).transpose()?.flatten();
+                binding.element_type = ty.map(|ty| ty.to_string());
+            }
+            _ => {}
+        }
+        reflection.bindings.push(binding);
+    }
+    Ok(())
+}
+
+fn binding(stored: &BindingDefinition) -> Option<Binding> {
+    let mut binding = Binding {
+        name: text(&stored.name),
+        class: stored.binding_type.class()?,
+        space: stored.space.unwrap_or(0),
+        register: stored.register,
+        count: Some(stored.count).filter(|count| (1..u32::MAX).contains(count)),
+        ..Binding::default()
+    };
+    match stored.binding_type {
+        BindingType::CBUFFER => binding.kind = ResourceKind::CBUFFER,
+        BindingType::TBUFFER => binding.kind = ResourceKind::TBUFFER,
+        BindingType::BYTE_ADDRESS | BindingType::RW_BYTE_ADDRESS => binding.kind = ResourceKind::RAW_BUFFER,
+        BindingType::ACCELERATION_STRUCTURE => binding.kind = ResourceKind::RT_ACCELERATION_STRUCTURE,
+        BindingType::SAMPLER => {
+            binding.kind = ResourceKind::SAMPLER;
+            binding.sampler =
+                Some(if stored.comparison_sampler { SamplerKind::COMPARISON } else { SamplerKind::DEFAULT });
+        }
+        BindingType::TEXTURE | BindingType::RW_TYPED | BindingType::FEEDBACK_TEXTURE => {
+            binding.kind = stored.dimension.kind().unwrap_or(ResourceKind::TYPED_BUFFER);
+            binding.samples = Some(stored.samples).filter(|count| (1..u32::MAX).contains(count));
+            binding.component_type = stored.return_type.component_type();
+            let shape =
+                if stored.extra_components == 0 { Shape::Scalar } else { Shape::Vector(stored.extra_components + 1) };
+            binding.element_type =
+                binding.component_type.and_then(scalar).map(|own| Numeric::new(own, shape).to_string());
+        }
+        structured => {
+            binding.kind = ResourceKind::STRUCTURED_BUFFER;
+            binding.stride = Some(stored.samples);
+            binding.has_counter = !matches!(structured, BindingType::STRUCTURED | BindingType::RW_STRUCTURED);
+        }
+    }
+    Some(binding)
+}
+
+/// The struct last seen under each name, so that the uses of one type share a description.
+#[derive(Default)]
+struct Structs(HashMap<String, Arc<Struct>>);
+
+impl Structs {
+    fn variables(&mut self, buffer: &BufferDefinition) -> Result<Vec<Member>> {
+        self.members(buffer.variables.iter().map(|own| (&own.name, own.byte_offset, &own.definition)))
+    }
+
+    fn members<'d>(
+        &mut self,
+        stored: impl Iterator<Item = (&'d Name, u32, &'d TypeDefinition)>,
+    ) -> Result<Vec<Member>> {
+        let mut members = Vec::new();
+        for (name, offset, definition) in stored {
+            let Some(ty) = self.ty(definition)? else { continue };
+            let too_large = || Error::Part(PartType::RDEF, format!("{name:?} ends past 4 GiB"));
+            members.push(member(text(name), offset, ty).ok_or_else(too_large)?);
+        }
+        Ok(members)
+    }
+
+    /// `None` for what takes no room in a buffer, such as a texture or an interface. Decoding bounded the depth.
+    fn ty(&mut self, stored: &TypeDefinition) -> Result<Option<Type>> {
+        let element = if matches!(stored.class, VariableClass::STRUCT | VariableClass::INTERFACE_CLASS) {
+            let members =
+                self.members(stored.members.iter().map(|own| (&own.name, own.byte_offset, &own.definition)))?;
+            let name = stored.name.as_ref().map(text).filter(|name| name != "<unnamed>").unwrap_or_default();
+            let structure = Struct::new(&name, end_of(&members), members);
+            if structure.depth() > MAX_DEPTH {
+                return Err(Error::Part(PartType::RDEF, format!("structs nest deeper than the limit of {MAX_DEPTH}")));
+            }
+            let known = self.0.entry(name).or_insert_with(|| Arc::new(structure.clone()));
+            if **known != structure {
+                *known = Arc::new(structure);
+            }
+            Some(Element::Struct(Arc::clone(known)))
+        } else {
+            numeric(stored).map(Element::Numeric)
+        };
+        // FXC multiplies the dimensions of an array into one.
+        let dimensions = Some(stored.elements.into()).filter(|&length| length > 0).into_iter().collect();
+        Ok(element.map(|element| Type::new(element, dimensions)))
+    }
+}
+
+fn numeric(stored: &TypeDefinition) -> Option<Numeric> {
+    let (rows @ 1..=4, columns @ 1..=4) = (stored.rows, stored.columns) else { return None };
+    let matrix = |order| Shape::Matrix { rows: rows as u8, columns: columns as u8, order };
+    let shape = match stored.class {
+        VariableClass::SCALAR => Shape::Scalar,
+        VariableClass::VECTOR => Shape::Vector(columns as u8),
+        VariableClass::MATRIX_ROWS => matrix(Order::RowMajor),
+        VariableClass::MATRIX_COLUMNS => matrix(Order::ColumnMajor),
+        _ => return None,
+    };
+    let widest = scalar(stored.base_type.component_type()?)?;
+    let scalar = match stored.base_type {
+        VariableType::MIN10_FLOAT => Scalar::Min10Float,
+        VariableType::MIN12_INT => Scalar::Min12Int,
+        VariableType::INT16 | VariableType::UINT16 | VariableType::FLOAT16 => widest.native(),
+        _ => widest,
+    };
+    Some(Numeric::new(scalar, shape))
+}

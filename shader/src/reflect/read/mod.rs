@@ -1,0 +1,105 @@
+//! Fills a [`Reflection`] from the best parts that a container has.
+
+mod annotated;
+mod definitions;
+mod embedded;
+mod module;
+mod pipeline_state;
+mod runtime_data;
+mod runtime_nodes;
+mod signatures;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use dxschema::Container;
+use dxschema::components::ComponentType;
+use dxschema::container::PartType;
+use dxschema::program::Program;
+use dxschema::root_signature::RootSignature;
+use dxschema::shader_flags::FeatureInfo;
+
+use super::{Binding, Error, Reflection};
+use crate::buffer::{Buffer, Element, Member, Scalar, Type};
+
+type Result<T> = std::result::Result<T, Error>;
+
+/// DXC moves names and annotations from `DXIL` to `STAT`. `ILDB` keeps them too, but is far larger.
+const PROGRAMS: [PartType; 3] = [PartType::STAT, PartType::ILDB, PartType::DXIL];
+
+pub(super) fn with_embedded(container: &Container<'_>) -> Result<Reflection> {
+    let mut reflection = shader(container)?;
+    embedded::read(container, &mut reflection)?;
+    Ok(reflection)
+}
+
+fn shader(container: &Container<'_>) -> Result<Reflection> {
+    let mut reflection = Reflection::default();
+    let mut modes = signatures::Modes::default();
+    let mut resource_ids = None;
+    // FXC's `STAT` is a list of counters.
+    let program =
+        PROGRAMS.into_iter().find_map(|tag| Some((tag, container.part(tag).filter(|part| part.is::<Program>())?)));
+    if let Some((tag, part)) = program {
+        let signed = signatures::are_in(container);
+        resource_ids = Some(module::read(tag, part.view::<Program>()?.bitcode, signed, &mut reflection, &mut modes)?);
+    } else {
+        pipeline_state::read(container, &mut reflection, &mut modes)?;
+        tokens::read(container, &mut reflection, &mut modes)?;
+        definitions::read(container, &mut reflection)?;
+    }
+    runtime_data::read(container, resource_ids, &mut reflection)?;
+    signatures::read(container, modes, &mut reflection)?;
+    if let Some(features) = container.view::<FeatureInfo>()? {
+        reflection.features = features.flags;
+    }
+    if let Some(root_signature) = container.decode::<RootSignature>()? {
+        reflection.root_signature = Some(root_signature);
+    }
+    reflection.names_stripped |= reflection.bindings.iter().any(|binding| binding.name.is_empty());
+    Ok(reflection)
+}
+
+fn add_buffer(buffers: &mut Vec<Buffer>, binding: &mut Binding, size: u32, members: Vec<Member>) {
+    (binding.size, binding.buffer) = (Some(size), Some(buffers.len()));
+    buffers.push(Buffer::new(&binding.name, size, members));
+}
+
+/// A member that ends with its last element, or `None` if that lies past 4 GiB.
+fn member(name: String, offset: u32, ty: Type) -> Option<Member> {
+    let last = match &ty.element {
+        Element::Numeric(numeric) => numeric.size(),
+        Element::Struct(structure) => structure.size(),
+    };
+    let size = match ty.element_count().checked_sub(1) {
+        Some(others) => others.checked_mul(ty.element_stride())?.checked_add(last.into())?.try_into().ok()?,
+        None => 0,
+    };
+    offset.checked_add(size)?;
+    Some(Member::new(name, offset, size, ty))
+}
+
+fn end_of(members: &[Member]) -> u32 {
+    members.iter().map(|member| member.offset + member.size).max().unwrap_or(0)
+}
+
+fn text(name: &dxschema::Name) -> String {
+    String::from_utf8_lossy(name.as_bytes()).into_owned()
+}
+
+/// 16-bit types are the `min16` ones. See [`Scalar::native`].
+fn scalar(ty: ComponentType) -> Option<Scalar> {
+    Some(match ty {
+        ComponentType::I1 => Scalar::Bool,
+        ComponentType::I16 => Scalar::Min16Int,
+        ComponentType::U16 => Scalar::Min16Uint,
+        ComponentType::I32 => Scalar::Int,
+        ComponentType::U32 | ComponentType::PACKED_S8X32 | ComponentType::PACKED_U8X32 => Scalar::Uint,
+        ComponentType::I64 => Scalar::Int64,
+        ComponentType::U64 => Scalar::Uint64,
+        ComponentType::F16 | ComponentType::SNORM_F16 | ComponentType::UNORM_F16 => Scalar::Min16Float,
+        ComponentType::F32 | ComponentType::SNORM_F32 | ComponentType::UNORM_F32 => Scalar::Float,
+        ComponentType::F64 | ComponentType::SNORM_F64 | ComponentType::UNORM_F64 => Scalar::Double,
+        _ => return None,
+    })
+}

@@ -1,0 +1,115 @@
+//! Reflection from a DXIL module's metadata.
+
+use dxschema::container::PartType;
+use dxschema::part::{Context, Part};
+use dxschema::program::ShaderKind;
+use dxschema::resources::{ResourceClass, ResourceKind};
+use dxschema::root_signature::RootSignature;
+use dxschema::shader_flags::ModuleFlags;
+use dxschema::stages::TessellatorDomain;
+
+use super::annotated::Annotated;
+use super::signatures::{self, Modes};
+use super::{Result, add_buffer, end_of};
+use crate::bitstream;
+use crate::dxil::metadata::{Entry, Metadata, Reader, Resource};
+use crate::dxil::module::Module;
+use crate::generated::bitcode::Linkage;
+use crate::reflect::{EntryPoint, Error, Function, Reflection};
+
+/// Returns the class and id of each binding. With `has_signature_parts`, a shader's signatures are left to those.
+pub(super) fn read(
+    part: PartType,
+    bitcode: &[u8],
+    has_signature_parts: bool,
+    reflection: &mut Reflection,
+    modes: &mut Modes,
+) -> Result<Vec<(ResourceClass, u32)>> {
+    let damaged = |error| Error::Bitcode(part, error);
+    let module = Module::parse(bitcode).map_err(damaged)?;
+    let metadata = Metadata::read(&module).map_err(damaged)?;
+    reflection.source = Some(part);
+    reflection.stage = Some(metadata.kind);
+    reflection.shader_model = Some(metadata.shader_model);
+    reflection.features = metadata.flags.to_feature();
+    reflection.root_signature = root_signature(&metadata.root_signature)?;
+    reflection.subobjects = metadata.subobjects;
+
+    let ids = metadata.resources.iter().map(|resource| (resource.binding.class, resource.id)).collect();
+    add_bindings(&module, metadata.resources, metadata.flags, reflection).map_err(damaged)?;
+
+    let is_library = metadata.kind == ShaderKind::LIBRARY;
+    if is_library {
+        reflection.functions = exports(&module, &metadata.entries);
+    }
+    for entry in metadata.entries {
+        let domain = entry.point.tessellation.as_ref().map_or(TessellatorDomain::UNDEFINED, |state| state.domain);
+        let mut point = EntryPoint { root_signature: root_signature(&entry.root_signature)?, ..entry.point };
+        if has_signature_parts && !is_library {
+            modes.add_elements(&entry.signatures);
+        } else {
+            [point.inputs, point.outputs, point.patch_or_primitive] =
+                entry.signatures.map(|elements| signatures::rows(&elements, domain, has_min_precision(metadata.flags)));
+        }
+        unmangle(&mut point.name);
+        point.tessellation.iter_mut().flat_map(|state| &mut state.patch_constant_function).for_each(unmangle);
+        reflection.entry_points.push(point);
+    }
+    Ok(ids)
+}
+
+fn has_min_precision(flags: ModuleFlags) -> bool {
+    !flags.contains(ModuleFlags::NATIVE_LOW_PRECISION_MODE)
+}
+
+fn root_signature(bytes: &[u8]) -> Result<Option<RootSignature>> {
+    Ok((!bytes.is_empty()).then(|| RootSignature::decode(bytes, Context::new(PartType::RTS0))).transpose()?)
+}
+
+fn add_bindings(
+    module: &Module<'_>,
+    resources: Vec<Resource>,
+    flags: ModuleFlags,
+    reflection: &mut Reflection,
+) -> bitstream::Result<()> {
+    let reader = Reader::new(module);
+    let mut types = Annotated::new(&reader, has_min_precision(flags))?;
+    reflection.bindings.reserve(resources.len());
+    for Resource { ty, mut binding, .. } in resources {
+        if matches!(binding.kind, ResourceKind::CBUFFER | ResourceKind::TBUFFER) {
+            let members = ty.map(|ty| types.buffer(ty)).transpose()?.flatten();
+            reflection.names_stripped |= members.is_none() && binding.size != Some(0);
+            let members = members.unwrap_or_default();
+            let size = binding.size.unwrap_or_else(|| end_of(&members));
+            add_buffer(&mut reflection.buffers, &mut binding, size, members);
+        } else if let Some(ty) = ty {
+            binding.element_type = types.element_type(ty, &binding)?;
+        }
+        reflection.bindings.push(binding);
+    }
+    Ok(())
+}
+
+/// What the module alone knows. `STAT` has no bodies, so there only entry points can be told from imports.
+fn exports(module: &Module<'_>, entries: &[Entry]) -> Vec<Function> {
+    let mut stages = vec![None; module.functions.len()];
+    for entry in entries {
+        entry.function.into_iter().for_each(|index| stages[index] = Some(entry.point.stage));
+    }
+    let exported = module.functions.iter().zip(stages).filter_map(|(function, stage)| {
+        let is_exported = function.body.is_some() && function.linkage == Linkage::EXTERNAL;
+        let stage = stage.or(is_exported.then_some(ShaderKind::LIBRARY))?;
+        let mangled_name = module.name(function.name).to_string();
+        let mut name = mangled_name.clone();
+        unmangle(&mut name);
+        Some(Function { name, mangled_name, stage, ..Function::default() })
+    });
+    exported.collect()
+}
+
+/// DXC mangles as Microsoft's C++ compiler does: `\x01?name@@signature`.
+fn unmangle(name: &mut String) {
+    if let Some((plain, _)) = name.strip_prefix("\x01?").and_then(|rest| rest.split_once('@')) {
+        *name = plain.to_owned();
+    }
+}
