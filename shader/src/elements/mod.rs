@@ -22,7 +22,7 @@ mod write;
 
 use dxschema::components::{ComponentMask, ComponentType};
 use dxschema::semantics::{InterpolationMode, SemanticKind};
-use dxschema::{Finding, Name};
+use dxschema::{Finding, Name, Record};
 pub use operand::{Metadata, Operand};
 pub use read::ReadError;
 
@@ -73,23 +73,20 @@ pub struct Element {
 impl Element {
     /// What is wrong with its values, whatever signature it is in.
     pub fn check(&self) -> Vec<Finding> {
-        let name = &self.name;
-        let mut findings = Vec::new();
-        let mut require = |holds: bool, rule: dxschema::Rule| {
-            if !holds {
-                findings.push(rule.finding(format!("{name}: {}", rule.doc)));
-            }
+        let values = table::ElementValues {
+            name: self.name.clone(),
+            component_type: self.component_type,
+            kind: self.kind,
+            interpolation: self.interpolation,
+            indices: self.indices.clone(),
+            rows: self.rows,
+            columns: self.columns,
+            start_row: self.start_row,
+            start_column: self.start_column,
+            usage_mask: self.usage_mask,
+            dynamic_index_mask: self.dynamic_index_mask,
+            stream: self.stream,
         };
-        require(self.component_type.is_known(), table::METADATA_ELEMENT_COMPONENT_TYPE);
-        require(self.kind.is_known(), table::METADATA_ELEMENT_KIND);
-        require(self.interpolation.is_known(), table::METADATA_ELEMENT_INTERPOLATION);
-        require((1..=4).contains(&self.columns), table::METADATA_ELEMENT_COLUMNS);
-        require(self.start_column.is_none_or(|column| column < 4), table::METADATA_ELEMENT_START_COLUMN);
-        require(self.start_row.is_some() == self.start_column.is_some(), table::METADATA_ELEMENT_HALF_ALLOCATED);
-        require(self.usage_mask.is_known(), table::METADATA_ELEMENT_USAGE_MASK);
-        require(self.dynamic_index_mask.is_known(), table::METADATA_ELEMENT_DYNAMIC_INDEX_MASK);
-        require(self.stream < 4, table::METADATA_ELEMENT_STREAM);
-        require(self.indices.len() == self.rows as usize, table::METADATA_ELEMENT_INDEX_COUNT);
-        findings
+        values.check()
     }
 }

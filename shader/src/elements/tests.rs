@@ -116,19 +116,19 @@ fn nothing_is_cut_down_to_fit() {
 
 #[test]
 fn each_bad_value_is_read_and_breaks_its_own_rule() {
-    for (at, operand, rule) in [
-        (2, i32(200), "component-type"),
-        (3, i32(200), "kind"),
-        (5, i32(9), "interpolation"),
-        (7, i8(0), "columns"),
-        (7, i8(5), "columns"),
-        (9, i8(4), "start-column"),
-        (8, i32(0xFFFF_FFFF), "half-allocated"),
-        (9, i8(0xFF), "half-allocated"),
-        (10, i8(16), "usage-mask"),
-        (11, i8(16), "dynamic-index-mask"),
-        (12, i32(4), "stream"),
-        (6, i32(3), "index-count"),
+    for (at, operand, rule, message) in [
+        (2, i32(200), "component-type", "has the unknown component type 200"),
+        (3, i32(200), "kind", "has the unknown semantic kind 200"),
+        (5, i32(9), "interpolation", "has the unknown interpolation mode 9"),
+        (7, i8(0), "columns", "has 0 columns, but must have 1 to 4"),
+        (7, i8(5), "columns", "has 5 columns, but must have 1 to 4"),
+        (9, i8(4), "start-column", "starts in column 4, but the last is 3"),
+        (8, i32(0xFFFF_FFFF), "half-allocated", "marks only one of its start row and start column as unallocated"),
+        (9, i8(0xFF), "half-allocated", "marks only one of its start row and start column as unallocated"),
+        (10, i8(16), "usage-mask", "has the usage mask 16, which is wider than four bits"),
+        (11, i8(16), "dynamic-index-mask", "has the dynamic index mask 16, which is wider than four bits"),
+        (12, i32(4), "stream", "is in stream 4, but the last is 3"),
+        (6, i32(3), "index-count", "has 2 semantic indices for 3 rows"),
     ] {
         let mut operands = operands(Form::Llvm);
         operands[at] = operand;
@@ -136,6 +136,7 @@ fn each_bad_value_is_read_and_breaks_its_own_rule() {
         let findings = Element::read(&node, Form::Llvm).unwrap().check();
         let rules: Vec<_> = findings.iter().map(|finding| finding.rule).collect();
         assert_eq!(rules, [format!("metadata-element-{rule}")]);
+        assert_eq!(findings[0].message, format!("`UV` {message}"));
         assert_eq!(Element::read_checked(&node, Form::Llvm), Err(ReadError::Rule(findings[0].clone())));
     }
 }

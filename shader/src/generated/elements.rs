@@ -3,6 +3,7 @@
 //! A signature element in metadata: its operands, and the rules for their values.
 
 use super::support;
+use super::support::Vec;
 
 /// An operand of a signature element, numbered by its place in LLVM's form. DXIL's form has the first
 /// ten in the same places, and then a list of tags and values.
@@ -155,6 +156,272 @@ impl ElementOperand {
 }
 
 support::enumeration!(ElementOperand, u32);
+
+/// The operands of a signature element, which the rules below judge. No file holds them in this
+/// layout.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ElementValues {
+    /// The semantic without its index.
+    pub name: support::Name,
+    /// The type of each component.
+    pub component_type: dxschema::components::ComponentType,
+    /// What it means.
+    pub kind: dxschema::semantics::SemanticKind,
+    /// How it is interpolated.
+    pub interpolation: dxschema::semantics::InterpolationMode,
+    /// The semantic index of each row.
+    pub indices: Vec<u32>,
+    /// How many rows it takes.
+    pub rows: u32,
+    /// How many columns it takes.
+    pub columns: u8,
+    /// Its first row, unless it is unallocated.
+    pub start_row: Option<u32>,
+    /// Its first column, unless it is unallocated.
+    pub start_column: Option<u8>,
+    /// The components that the shader uses.
+    pub usage_mask: dxschema::components::ComponentMask,
+    /// The components that it indexes at run time.
+    pub dynamic_index_mask: dxschema::components::ComponentMask,
+    /// The geometry shader stream.
+    pub stream: u32,
+}
+
+support::visit_record!(
+    ElementValues : name, component_type, kind, interpolation, indices, rows, columns,
+    start_row, start_column, usage_mask, dynamic_index_mask, stream
+);
+
+/// A [`ElementValues`] that borrows the stored bytes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ElementValuesView<'a> {
+    /// The semantic without its index.
+    pub name: support::NameRef<'a>,
+    /// The type of each component.
+    pub component_type: dxschema::components::ComponentType,
+    /// What it means.
+    pub kind: dxschema::semantics::SemanticKind,
+    /// How it is interpolated.
+    pub interpolation: dxschema::semantics::InterpolationMode,
+    /// The semantic index of each row.
+    pub indices: support::List<'a, u32>,
+    /// How many rows it takes.
+    pub rows: u32,
+    /// How many columns it takes.
+    pub columns: u8,
+    /// Its first row, unless it is unallocated.
+    pub start_row: Option<u32>,
+    /// Its first column, unless it is unallocated.
+    pub start_column: Option<u8>,
+    /// The components that the shader uses.
+    pub usage_mask: dxschema::components::ComponentMask,
+    /// The components that it indexes at run time.
+    pub dynamic_index_mask: dxschema::components::ComponentMask,
+    /// The geometry shader stream.
+    pub stream: u32,
+}
+
+impl support::Record for ElementValues {}
+
+impl support::Codec for ElementValues {
+    type Model = Self;
+    type View<'a> = ElementValuesView<'a>;
+    type Params = ();
+    type Pools = ();
+    const MIN_SIZE: usize = 33;
+    const IS_FIXED: bool = false;
+
+    #[inline]
+    fn read<'a>(
+        r: &mut support::Reader<'a>,
+        _: (),
+        (): (),
+    ) -> support::Result<ElementValuesView<'a>> {
+        let name = r.field("name").cstr()?;
+        let component_type = r
+            .field("component_type")
+            .plain::<support::As<u32, dxschema::components::ComponentType>>()?;
+        let kind = r
+            .field("kind")
+            .plain::<support::As<u32, dxschema::semantics::SemanticKind>>()?;
+        let interpolation = r
+            .field("interpolation")
+            .plain::<support::As<u32, dxschema::semantics::InterpolationMode>>()?;
+        let indices = r
+            .field("indices")
+            .list::<u32>(support::Measure::U32, support::Measure::NONE, (), ())?;
+        let rows = r.field("rows").plain::<u32>()?;
+        let columns = r.field("columns").plain::<u8>()?;
+        let start_row = r.field("start_row").nullable::<u32>(0xFFFFFFFF_i128)?;
+        let start_column = r.field("start_column").nullable::<u8>(255)?;
+        let usage_mask = r
+            .field("usage_mask")
+            .plain::<support::As<u8, dxschema::components::ComponentMask>>()?;
+        let dynamic_index_mask = r
+            .field("dynamic_index_mask")
+            .plain::<support::As<u8, dxschema::components::ComponentMask>>()?;
+        let stream = r.field("stream").plain::<u32>()?;
+        Ok(ElementValuesView {
+            name,
+            component_type,
+            kind,
+            interpolation,
+            indices,
+            rows,
+            columns,
+            start_row,
+            start_column,
+            usage_mask,
+            dynamic_index_mask,
+            stream,
+        })
+    }
+
+    fn own(
+        view: ElementValuesView<'_>,
+        d: &mut support::Decoder,
+    ) -> support::Result<Self> {
+        Ok(Self {
+            name: d.name(view.name)?,
+            component_type: view.component_type,
+            kind: view.kind,
+            interpolation: view.interpolation,
+            indices: d.list(view.indices)?,
+            rows: view.rows,
+            columns: view.columns,
+            start_row: view.start_row,
+            start_column: view.start_column,
+            usage_mask: view.usage_mask,
+            dynamic_index_mask: view.dynamic_index_mask,
+            stream: view.stream,
+        })
+    }
+
+    fn write(model: &Self, w: &mut support::Writer<'_>, _: ()) -> support::Result<()> {
+        w.field("name").cstr(&model.name)?;
+        w.field("component_type")
+            .plain::<
+                support::As<u32, dxschema::components::ComponentType>,
+            >(model.component_type)?;
+        w.field("kind")
+            .plain::<support::As<u32, dxschema::semantics::SemanticKind>>(model.kind)?;
+        w.field("interpolation")
+            .plain::<
+                support::As<u32, dxschema::semantics::InterpolationMode>,
+            >(model.interpolation)?;
+        w.field("indices")
+            .list::<
+                u32,
+            >(&model.indices, support::Measure::U32, support::Measure::NONE, ())?;
+        w.field("rows").plain::<u32>(model.rows)?;
+        w.field("columns").plain::<u8>(model.columns)?;
+        w.field("start_row").nullable::<u32>(model.start_row, 0xFFFFFFFF_i128)?;
+        w.field("start_column").nullable::<u8>(model.start_column, 255)?;
+        w.field("usage_mask")
+            .plain::<
+                support::As<u8, dxschema::components::ComponentMask>,
+            >(model.usage_mask)?;
+        w.field("dynamic_index_mask")
+            .plain::<
+                support::As<u8, dxschema::components::ComponentMask>,
+            >(model.dynamic_index_mask)?;
+        w.field("stream").plain::<u32>(model.stream)?;
+        Ok(())
+    }
+
+    fn apply_rules(model: &Self, c: &mut support::Checker, _: ()) {
+        c.require(
+            METADATA_ELEMENT_COMPONENT_TYPE,
+            model.component_type.is_known(),
+            "component_type",
+            format_args!(
+                "`{}` has the unknown component type {}", model.name, support::num(model
+                .component_type)
+            ),
+        );
+        c.require(
+            METADATA_ELEMENT_KIND,
+            model.kind.is_known(),
+            "kind",
+            format_args!(
+                "`{}` has the unknown semantic kind {}", model.name, support::num(model
+                .kind)
+            ),
+        );
+        c.require(
+            METADATA_ELEMENT_INTERPOLATION,
+            model.interpolation.is_known(),
+            "interpolation",
+            format_args!(
+                "`{}` has the unknown interpolation mode {}", model.name,
+                support::num(model.interpolation)
+            ),
+        );
+        c.require(
+            METADATA_ELEMENT_COLUMNS,
+            model.columns >= 1 && model.columns <= 4,
+            "columns",
+            format_args!(
+                "`{}` has {} columns, but must have 1 to 4", model.name, model.columns
+            ),
+        );
+        c.require(
+            METADATA_ELEMENT_START_COLUMN,
+            support::num(model.start_column) <= 3,
+            "start_column",
+            format_args!(
+                "`{}` starts in column {}, but the last is 3", model.name,
+                support::Shown(model.start_column)
+            ),
+        );
+        c.require(
+            METADATA_ELEMENT_HALF_ALLOCATED,
+            model.start_row.is_some() == model.start_column.is_some(),
+            "start_row",
+            format_args!(
+                "`{}` marks only one of its start row and start column as unallocated",
+                model.name
+            ),
+        );
+        c.require(
+            METADATA_ELEMENT_USAGE_MASK,
+            model.usage_mask.is_known(),
+            "usage_mask",
+            format_args!(
+                "`{}` has the usage mask {}, which is wider than four bits", model.name,
+                support::num(model.usage_mask)
+            ),
+        );
+        c.require(
+            METADATA_ELEMENT_DYNAMIC_INDEX_MASK,
+            model.dynamic_index_mask.is_known(),
+            "dynamic_index_mask",
+            format_args!(
+                "`{}` has the dynamic index mask {}, which is wider than four bits",
+                model.name, support::num(model.dynamic_index_mask)
+            ),
+        );
+        c.require(
+            METADATA_ELEMENT_STREAM,
+            model.stream <= 3,
+            "stream",
+            format_args!(
+                "`{}` is in stream {}, but the last is 3", model.name, model.stream
+            ),
+        );
+        c.require(
+            METADATA_ELEMENT_INDEX_COUNT,
+            support::num(model.indices.len()) == model.rows,
+            "indices",
+            format_args!(
+                "`{}` has {} semantic indices for {} rows", model.name, model.indices
+                .len(), model.rows
+            ),
+        );
+    }
+}
 
 /// A signature element's component type must be a known one.
 pub const METADATA_ELEMENT_COMPONENT_TYPE: support::Rule = support::Rule::error(

@@ -1,7 +1,12 @@
+use dxschema::Container;
+use dxschema::container::PartType;
+use dxschema::program::Program;
 use dxschema::semantics::InterpolationMode;
 use dxschema::stages::TessellatorDomain;
 
 use super::*;
+use crate::dxil::module::Module;
+use crate::elements::Form;
 use crate::hlsl;
 
 const VALIDATOR: Version = Version::new(1, 8);
@@ -94,4 +99,25 @@ fn render_targets_and_depths_are_checked() {
     let options = Options::new(SignaturePoint::PS_OUT);
     assert_eq!(rules_of(&elements, options), ["signature-allocation", "signature-semantics-exclusive"]);
     assert_eq!(rules_of(&vec![elements[0].clone(); 1000], options), ["signature-out-of-range"]);
+}
+
+#[test]
+fn compiled_signatures_are_legal_and_survive_both_forms() {
+    let mut count = 0;
+    for (path, bytes) in corpus::containers() {
+        let container = Container::parse(&bytes).unwrap();
+        let Some(program) = container.part(PartType::DXIL) else { continue };
+        let module = Module::parse(program.view::<Program>().unwrap().bitcode).unwrap();
+        let metadata = Metadata::read(&module).unwrap();
+        for entry in &metadata.entries {
+            assert_eq!(check_entry(&metadata, entry), [], "{}", path.display());
+            for element in entry.signatures.iter().flatten() {
+                for form in [Form::Dxil, Form::Llvm] {
+                    assert_eq!(Element::read_checked(&element.write(form), form).as_ref(), Ok(element));
+                }
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 20);
 }
