@@ -178,3 +178,10 @@ fn what_only_direct3d_knows_is_an_error_only_inside_a_shader() {
         assert_eq!(rules(&check_embedded(&signature, ShaderKind::PIXEL, &[])), "root-not-embeddable");
     }
 }
+
+#[test]
+fn dxc_cannot_read_an_empty_table_at_the_end() {
+    let embedded = |text| rules(&check_embedded(&parse(text), ShaderKind::PIXEL, &[]));
+    assert_eq!(embedded("DescriptorTable(), CBV(b0)"), "root-not-embeddable");
+    assert_eq!(embedded("DescriptorTable(), CBV(b0), CBV(b1)"), "");
+}

@@ -35,10 +35,11 @@ pub const ROOT_TOO_LARGE: support::Rule = support::Rule::warning(
     "The parameters of a global root signature take at most 64 words. Direct3D checks this, and DXC does not.",
 );
 
-/// A root signature inside a shader uses only the versions and filters that DXC's validator knows.
+/// A root signature inside a shader has a version and filters that DXC's validator knows, and does not
+/// end with an empty table.
 pub const ROOT_NOT_EMBEDDABLE: support::Rule = support::Rule::error(
     "root-not-embeddable",
-    "A root signature inside a shader uses only the versions and filters that DXC's validator knows.",
+    "A root signature inside a shader has a version and filters that DXC's validator knows, and does not end with an empty table.",
 );
 
 /// Each binding of a shader lies within one entry of the root signature.

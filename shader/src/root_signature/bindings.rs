@@ -1,12 +1,11 @@
 //! Checks a shader against a root signature, as DXC's `VerifyRootSignatureWithShaderPSV` does.
 
 use dxschema::Finding;
-use dxschema::container::PartType;
 use dxschema::pipeline_state::PsvBinding;
 use dxschema::program::ShaderKind;
 use dxschema::resources::{ResourceClass, ResourceType};
 use dxschema::root_signature::RootSignature;
-use dxschema::root_signature_values::{RootSignatureVersion, ShaderVisibility};
+use dxschema::root_signature_values::ShaderVisibility;
 
 use super::entries::{Entry, Payload, Place, Registers, entries};
 use crate::generated::root_signature_rules as rules;
@@ -77,26 +76,6 @@ pub fn check_bindings(signature: &RootSignature, stage: ShaderKind, bindings: &[
         rules::ROOT_STAGE_DENIED.finding(message)
     });
     denied.into_iter().chain(bound.filter_map(|(binding, registers)| coverage.check(binding, registers))).collect()
-}
-
-/// [`check_bindings`] for the root signature inside a DXIL shader, where DXC's validator also refuses what only
-/// Direct3D knows: version 1.2, and the anisotropic filters with point mips.
-pub fn check_embedded(signature: &RootSignature, stage: ShaderKind, bindings: &[Binding<'_>]) -> Vec<Finding> {
-    let refuse = |what: String, field: String| {
-        let message = format!("DXC's validator refuses a shader that embeds {what}; keep this root signature apart");
-        rules::ROOT_NOT_EMBEDDABLE.finding(message).in_part(PartType::RTS0).at(field)
-    };
-    let mut findings = check_bindings(signature, stage, bindings);
-    if let Some(number) = signature.version.number_name().filter(|_| signature.version > RootSignatureVersion::V1_1) {
-        findings.push(refuse(format!("version {number}"), "version".to_owned()));
-    }
-    for (index, sampler) in signature.static_samplers.iter().enumerate() {
-        // DXC and LLVM know the same filters.
-        if let Some(filter) = sampler.filter.hlsl_name().filter(|_| sampler.filter.llvm_name().is_none()) {
-            findings.push(refuse(filter.to_owned(), Place::StaticSampler(index).field() + ".filter"));
-        }
-    }
-    findings
 }
 
 fn subject(binding: &Binding<'_>, registers: Registers) -> String {

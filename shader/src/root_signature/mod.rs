@@ -15,6 +15,7 @@
 
 mod bindings;
 mod check;
+mod embedded;
 mod entries;
 mod fields;
 mod parse;
@@ -22,10 +23,11 @@ mod print;
 mod source;
 mod values;
 
-pub use bindings::{Binding, check_bindings, check_embedded};
+pub use bindings::{Binding, check_bindings};
 pub use check::check;
 use dxschema::root_signature::RootSignature;
 use dxschema::root_signature_values::RootSignatureVersion;
+pub use embedded::check_embedded;
 pub use print::to_text;
 
 use crate::hlsl::{self, Error, Span, lexer};
