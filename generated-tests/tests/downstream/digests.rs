@@ -37,3 +37,14 @@ fn each_kind_is_told_apart_at_every_length() {
 fn the_hash_part_uses_ordinary_md5() {
     assert_eq!(u128::from_be_bytes(dxschema::md5(b"abc")), 0x9001_5098_3cd2_4fb0_d696_3f7d_28e1_7f72);
 }
+
+/// No file of the corpus has this variant. The values are those of DXC's `ComputeHashDebug`.
+#[test]
+fn the_debug_variant_is_that_of_dxc() {
+    for (length, expected) in
+        [(119, 0xaa8c_c879_2bdb_90dc_15f8_3509_54b0_d416), (120, 0x52e5_8d83_e55d_8110_7fcd_df5c_0f4c_41a6)]
+    {
+        let covered: Vec<u8> = (0..length).collect();
+        assert_eq!(DigestKind::Debug.digest(&covered).map(u128::from_be_bytes), Some(expected));
+    }
+}
