@@ -117,6 +117,23 @@ fn fxc_output_reflects_with_and_without_definitions() {
 }
 
 #[test]
+fn fxc_buffers_may_share_a_name_and_count_members_from_their_start() {
+    let (bindings, buffers, variables, class, member, float, name) = (28, 92, 140, 188, 204, 216, 232);
+    let records = [
+        &[2, buffers, 2, bindings, 0xFFFF_0400, 0, name][..],
+        &[name, 0, 0, 0, 0, 0, 1, 0, name, 0, 0, 0, 0, 1, 1, 0],
+        &[name, 1, variables, 16, 0, 0, name, 1, variables + 24, 48, 0, 0],
+        &[name, 0, 4, 2, float, 0, name, 32, 4, 2, class, 0],
+        &[5, 0x0001_0001, 0x0001_0000, member, name, float, 32],
+        &[0x0003_0000, 0x0001_0001, 0, 0, u32::from(b'a')],
+    ];
+    let bytes = container(&[("RDEF", words(&records.concat()))]);
+    let buffers = &run_with_input(&[&"reflect", &"-", &"--json"], &bytes).expect(0).json()["cbuffers"];
+    assert_eq!([&buffers[0]["size"], &buffers[1]["size"]], [4, 36]);
+    assert_eq!(buffers[1]["members"][0]["members"][0]["offset"], 32);
+}
+
+#[test]
 fn the_shaders_inside_libraries_and_effects_reflect() {
     let inner = container(&[compute_definitions(), compute_program()]);
     let header = [words(&[1, 28, 0, 1, 20, 0, 28]), b"blur\0".to_vec()].concat();

@@ -5,6 +5,7 @@ use std::path::Path;
 use dxschema::components::ComponentMask;
 use dxschema::container::PartType;
 use dxschema::program::{Program, ShaderKind};
+use dxschema::resource_definitions::ResourceDefinitions;
 use dxschema::resources::ResourceKind;
 use dxschema::semantics::InterpolationMode;
 use dxschema::{Container, ContainerBuf};
@@ -232,10 +233,25 @@ fn declarations_stand_in_for_resource_definitions() {
                     && (own.register..=own.last_register()).contains(&declared.register)
             };
             let defined = whole.bindings.iter().find(holds).unwrap_or_else(|| panic!("{path}: {declared:?}"));
+            let rows = |own: &Binding| own.size.map(|size| size.div_ceil(16));
+            assert!(rows(declared) <= rows(defined), "{path}: more of {} is read than it has", defined.name);
             if defined.kind != ResourceKind::TBUFFER {
                 let shape = |own: &Binding| (own.kind, own.stride, own.sampler, own.samples);
                 assert_eq!(shape(declared), shape(defined), "{path}");
             }
+        }
+    }
+}
+
+#[test]
+fn members_have_the_sizes_that_fxc_stored() {
+    for (path, bytes, shader) in with_part(PartType::RDEF) {
+        let stored = Container::parse(&bytes).unwrap().decode::<ResourceDefinitions>().unwrap().unwrap();
+        let variables = stored.buffers.iter().flat_map(|buffer| &buffer.variables);
+        let places: Vec<_> = variables.map(|own| (own.name.to_string(), own.byte_offset, own.size)).collect();
+        for Member { name, offset, size, .. } in shader.buffers.into_iter().flat_map(|buffer| buffer.members) {
+            let place = (name, offset, size);
+            assert!(places.contains(&place), "{path}: {place:?} is not in {places:?}");
         }
     }
 }

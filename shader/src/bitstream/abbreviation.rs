@@ -58,7 +58,7 @@ impl Scalar {
 }
 
 impl Operand {
-    #[inline]
+    #[inline(always)]
     fn define(bits: &mut Bits<'_>) -> Result<Self> {
         let at = bits.position;
         if bits.fixed(1) == 1 {
@@ -121,7 +121,7 @@ impl Abbreviation {
             Tail::Array(element) => {
                 let slots = record.grow(bits.count(element.least_width(), end)?);
                 if let Scalar::Fixed(width) = element {
-                    slots.fill_with(|| bits.fixed(width));
+                    bits.fill(slots, width);
                 } else {
                     for slot in slots {
                         *slot = element.read(bits)?;
@@ -131,7 +131,7 @@ impl Abbreviation {
             Tail::Blob => {
                 let slots = record.grow(bits.count(8, end)?);
                 bits.align();
-                slots.fill_with(|| bits.fixed(8));
+                bits.fill(slots, 8);
                 bits.align();
             }
         }

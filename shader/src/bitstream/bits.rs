@@ -5,6 +5,9 @@ use super::{Result, malformed};
 /// The widest fixed field or VBR chunk that LLVM reads.
 pub(super) const MAX_WIDTH: u32 = 32;
 
+/// What is left of eight bytes after a shift to any bit of the first.
+const PEEKED: u32 = 57;
+
 /// A position in the bitcode. Past the end it reads zeros, so that callers check once per record and not per field.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<'a> {
@@ -13,7 +16,7 @@ pub(super) struct Bits<'a> {
 }
 
 impl Bits<'_> {
-    /// At least the next 57 bits.
+    /// At least the next [`PEEKED`] bits.
     #[inline(always)]
     fn peek(&self) -> u64 {
         let at = self.position / 8;
@@ -29,6 +32,19 @@ impl Bits<'_> {
         let value = self.peek() & ((1 << width) - 1);
         self.position += width as usize;
         value
+    }
+
+    /// Reads a number of `width` bits, which must not be 0, into each slot.
+    #[inline(always)]
+    pub fn fill(&mut self, slots: &mut [u64], width: u32) {
+        for group in slots.chunks_mut((PEEKED / width) as usize) {
+            let mut word = self.peek();
+            self.position += group.len() * width as usize;
+            for slot in group {
+                *slot = word & ((1 << width) - 1);
+                word >>= width;
+            }
+        }
     }
 
     /// A number in chunks of `width` bits, which must be at least 2.

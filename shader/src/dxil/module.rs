@@ -52,6 +52,7 @@ impl<'a> Module<'a> {
     pub fn parse(bitcode: &'a [u8]) -> Result<Self> {
         let extent = Extent::of_module(bitcode)?;
         let mut module = Self { bitcode, ..Self::default() };
+        module.values.list.reserve(64);
         let mut block = Block::bare(bitcode, extent);
         let record = &mut Record { operands: Vec::with_capacity(128), ..Record::default() };
         let (mut defined, mut bodies) = (Vec::new(), Vec::new());

@@ -47,7 +47,12 @@ pub(crate) enum Operand<'m> {
 
 impl Nodes {
     pub fn read(&mut self, mut block: Block<'_>, record: &mut Record) -> Result<()> {
-        let mut name = None;
+        let (mut name, is_later_block) = (None, !self.named.is_empty());
+        if self.items.is_empty() {
+            // Room for a typical shader, so that most never grow.
+            (self.items, self.operands) = (Vec::with_capacity(128), Vec::with_capacity(256));
+            (self.text, self.named) = (Vec::with_capacity(512), Vec::with_capacity(12));
+        }
         while block.next_record(record)? {
             let ids = record.operands.iter().map(|&id| u32::try_from(id).unwrap_or(u32::MAX));
             let item = match MetadataCode(record.code) {
@@ -68,6 +73,8 @@ impl Nodes {
                 }
                 MetadataCode::LOCATION | MetadataCode::OLD_NODE | MetadataCode::OLD_FUNCTION_NODE => Item::Debug,
                 code if (MetadataCode::GENERIC_DEBUG..=MetadataCode::DEBUG_MODULE).contains(&code) => Item::Debug,
+                // LLVM writes the names of attachment kinds last, in a block of their own.
+                MetadataCode::KIND if is_later_block => break,
                 _ => continue,
             };
             self.items.push(item);

@@ -21,7 +21,11 @@ use crate::text::{FAINT, HEADING, NAME, Table, WARNING, counted, paint, printabl
 pub fn shader(shader: &Reflection) -> Result<String> {
     let mut out = title(shader);
     if shader.names_stripped {
-        writeln!(out, "{} Registers and sizes are still known.", paint(WARNING, "Names were stripped."))?;
+        writeln!(
+            out,
+            "{} Reflect the shader before stripping, or its PDB, to see them.",
+            paint(WARNING, "Names were stripped.")
+        )?;
     }
     if let Some(point) = shader.entry_point() {
         settings(&mut out, &properties::of_entry_point(point), 2);
@@ -65,7 +69,9 @@ pub fn shader(shader: &Reflection) -> Result<String> {
 }
 
 fn title(shader: &Reflection) -> String {
+    let fxc_function = shader.entry_points.iter().find(|point| point.stage == ShaderKind::LIBRARY);
     let what = match shader.stage {
+        Some(ShaderKind::LIBRARY) if fxc_function.is_some() => "Function".to_owned(),
         Some(stage) => kind_of(stage),
         None if shader.source == Some(PartType::FX10) => {
             format!("Effect with {}", counted(shader.embedded.len(), "shader"))
@@ -75,7 +81,7 @@ fn title(shader: &Reflection) -> String {
         None => "No shader and no root signature".to_owned(),
     };
     let mut title = paint(HEADING, what);
-    let own = shader.entry_point().or(shader.entry_points.iter().find(|point| point.stage == ShaderKind::LIBRARY));
+    let own = shader.entry_point().or(fxc_function);
     title.extend(own.filter(|point| !point.name.is_empty()).map(|point| format!(" {}", named(&point.name))));
     title.extend(shader.shader_model.map(|model| match model.minor {
         15 => format!(", shader model {}.x", model.major),
@@ -156,7 +162,8 @@ fn bindings(out: &mut String, bindings: &[Binding]) {
             count => format!("[{}]", count.map(|count| count.to_string()).unwrap_or_default()),
         };
         let name = named(&binding.name) + &array;
-        table.row([registers(binding), space, name, hlsl_type(binding), paint(FAINT, remarks(binding))]);
+        let remarks = Some(remarks(binding)).filter(|text| !text.is_empty()).map(|text| paint(FAINT, text));
+        table.row([registers(binding), space, name, hlsl_type(binding)].into_iter().chain(remarks));
     }
     table.write(out, 2);
 }

@@ -25,9 +25,11 @@ pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection) -> Re
     let declared: BTreeMap<_, _> = reflection.bindings.drain(..).map(|binding| (place(&binding), binding)).collect();
     reflection.buffers.clear();
 
-    // A structured buffer and a `cbuffer` may have one name.
-    let key = |buffer: &'_ BufferDefinition| (buffer.buffer_type, buffer.name.clone());
-    let mut layouts: BTreeMap<_, _> = definitions.buffers.iter().map(|buffer| (key(buffer), buffer)).collect();
+    // FXC lets buffers share a name. Those of one type then come in the order of their bindings.
+    let mut layouts = BTreeMap::<_, Vec<&BufferDefinition>>::new();
+    for buffer in definitions.buffers.iter().rev() {
+        layouts.entry((buffer.buffer_type, &buffer.name)).or_default().push(buffer);
+    }
     let mut structs = Structs::default();
     for stored in &definitions.bindings {
         let Some(mut binding) = binding(stored) else { continue };
@@ -35,10 +37,11 @@ pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection) -> Re
             binding.globally_coherent = declared.globally_coherent;
             binding.rasterizer_ordered = declared.rasterizer_ordered;
         }
-        let mut layout = |buffer_type| layouts.remove(&(buffer_type, stored.name.clone()));
+        let mut layout = |buffer_type| layouts.get_mut(&(buffer_type, &stored.name))?.pop();
         match binding.kind {
             ResourceKind::CBUFFER | ResourceKind::TBUFFER => {
-                if let Some(buffer) = layout(BufferType::CBUFFER).or_else(|| layout(BufferType::TBUFFER)) {
+                let is_cbuffer = binding.kind == ResourceKind::CBUFFER;
+                if let Some(buffer) = layout(if is_cbuffer { BufferType::CBUFFER } else { BufferType::TBUFFER }) {
                     let mut members = structs.variables(buffer)?;
                     // FXC describes the `T` of an array of `ConstantBuffer<T>` as an array of one.
                     if let ([only], false) = (members.as_mut_slice(), binding.count == Some(1)) {
@@ -49,7 +52,7 @@ pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection) -> Re
             }
             ResourceKind::STRUCTURED_BUFFER => {
                 let element = layout(BufferType::RESOURCE_BIND_INFO).and_then(|buffer| buffer.variables.first());
-                let ty = element.map(|element| structs.ty(&element.definition)).transpose()?.flatten();
+                let ty = element.map(|element| structs.ty(&element.definition, 0)).transpose()?.flatten();
                 binding.element_type = ty.map(|ty| ty.to_string());
             }
             _ => {}
@@ -111,7 +114,7 @@ impl Structs {
     ) -> Result<Vec<Member>> {
         let mut members = Vec::new();
         for (name, offset, definition) in stored {
-            let Some(ty) = self.ty(definition)? else { continue };
+            let Some(ty) = self.ty(definition, offset)? else { continue };
             let too_large = || Error::Part(PartType::RDEF, format!("{name:?} ends past 4 GiB"));
             members.push(member(text(name), offset, ty).ok_or_else(too_large)?);
         }
@@ -119,10 +122,13 @@ impl Structs {
     }
 
     /// `None` for what takes no room in a buffer, such as a texture or an interface. Decoding bounded the depth.
-    fn ty(&mut self, stored: &TypeDefinition) -> Result<Option<Type>> {
+    fn ty(&mut self, stored: &TypeDefinition, offset: u32) -> Result<Option<Type>> {
         let element = if matches!(stored.class, VariableClass::STRUCT | VariableClass::INTERFACE_CLASS) {
+            // FXC counts the members of some class instances from the start of the buffer.
+            let is_absolute = stored.members.iter().map(|own| own.byte_offset).min() == Some(offset);
+            let start = if is_absolute { offset } else { 0 };
             let members =
-                self.members(stored.members.iter().map(|own| (&own.name, own.byte_offset, &own.definition)))?;
+                self.members(stored.members.iter().map(|own| (&own.name, own.byte_offset - start, &own.definition)))?;
             let name = stored.name.as_ref().map(text).filter(|name| name != "<unnamed>").unwrap_or_default();
             let structure = Struct::new(&name, end_of(&members), members);
             if structure.depth() > MAX_DEPTH {
