@@ -13,6 +13,7 @@
 //! ```
 
 mod allowance;
+pub mod assemble;
 mod bitstream;
 pub mod buffer;
 mod dxil;

@@ -1,7 +1,9 @@
 //! Runs the `dxschema` command as a user does.
 
+mod assemble;
 mod checks;
 mod containers;
+mod flags;
 mod harness;
 mod layout;
 mod reflection;

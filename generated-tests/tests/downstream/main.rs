@@ -1,9 +1,11 @@
 //! Uses the libraries as a downstream crate does. One binary, because linking is the slow part.
 
+mod assemble;
 mod bitcode;
 mod checks;
 mod constant_buffers;
 mod digests;
+mod flags;
 mod packed;
 mod parts;
 mod pdbs;

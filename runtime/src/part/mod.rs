@@ -15,6 +15,9 @@ use crate::support::{Checker, Codec, Decoder, Reader};
 use crate::visit::Visit;
 use crate::{Finding, Result, Tag};
 
+/// A pool's name, and the bytes of some entries for it.
+pub(crate) type PoolEntries<'a> = (&'a str, Vec<Vec<u8>>);
+
 /// What a part's layout depends on besides its own bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -104,6 +107,14 @@ pub trait Part: Codec<Model = Self, Params = Context, Pools = ()> + Visit + Clon
     /// The part's data. Counts, sizes and offsets are filled in.
     fn encode_for(&self, context: Context) -> Result<Vec<u8>> {
         encoder(self, context).encode().map_err(|error| error.in_part(Some(context.tag)))
+    }
+
+    /// The part's data in a new layout, whose pools start with the given entries. Shared contents use those, so this
+    /// reproduces a producer that fills its pools in another order than that of the fields.
+    #[doc(hidden)]
+    fn encode_with_pools(&self, first_entries: &[PoolEntries<'_>]) -> Result<Vec<u8>> {
+        let context = Context::new(Self::TAGS[0]);
+        encoder(self, context).encode_with_pools(first_entries).map_err(|error| error.in_part(Some(context.tag)))
     }
 
     /// Applies the schema's rules, for its first tag.

@@ -109,7 +109,7 @@ impl<'b> Handles<'b> {
                 let uav = Uav { kind: ResourceKind(basic as u32 & 0xFF), components: (typed >> 8) as u8 };
                 return (basic & ANNOTATED_AS_UAV != 0).then_some(uav);
             }
-            Role::HANDLE_FROM_ID if self.body.integer(self.argument(call, 1)?)? == ResourceClass::UAV.0.into() => {
+            Role::HANDLE_FROM_ID if self.body.integer(self.argument(call, 1)?)? == u64::from(ResourceClass::UAV.0) => {
                 self.body.integer(self.first_choice(self.argument(call, 2)?))?.try_into().ok()?
             }
             Role::HANDLE_FROM_GLOBAL => self.loaded_uav(call)?,

@@ -1,4 +1,17 @@
 //! Which optional features a shader needs, worked out from its bitcode by DXC's rules.
+//!
+//! ```no_run
+//! use dxschema::Container;
+//! use dxschema::shader_flags::FeatureFlags;
+//! use dxschema_shader::flags::Analysis;
+//!
+//! let bytes = std::fs::read("blur.dxil")?;
+//! let analysis = Analysis::of(&Container::parse(&bytes)?)?.ok_or("not DXIL")?;
+//! if let Some(cause) = analysis.cause_of(FeatureFlags::DOUBLES) {
+//!     println!("a double slipped into {cause}");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub(crate) mod calls;
 mod cause;
@@ -8,15 +21,20 @@ mod scan;
 mod survey;
 mod target;
 
+use std::cell::LazyCell;
+
 pub use cause::{Cause, Source};
-use dxschema::Version;
+use dxschema::container::PartType;
+use dxschema::program::Program;
 use dxschema::shader_flags::{FeatureFlags, ModuleFlags};
-pub(crate) use scan::OPERATION_PREFIX;
+use dxschema::{Container, Version};
 pub(crate) use survey::{FunctionSurvey, Survey, unmangled};
 
 use crate::BitcodeError;
+use crate::assemble::Implied;
 use crate::dxil::metadata::Metadata;
 use crate::dxil::module::Module;
+use crate::reflect::Error;
 
 /// The flags that a module should have, and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,14 +65,23 @@ pub struct FunctionFlags {
 }
 
 impl Analysis {
-    /// Analyses bare bitcode.
-    pub fn of_bitcode(bitcode: &[u8]) -> Result<Self, BitcodeError> {
-        let module = Module::parse(bitcode)?;
-        let metadata = Metadata::read(&module)?;
-        Ok(Self::new(&module, &metadata, Survey::new(&module, &metadata, None)?))
+    /// Analyses a container's `DXIL` part, or else its `ILDB`. `None` if it has neither, like a shader from FXC.
+    pub fn of(container: &Container<'_>) -> Result<Option<Self>, Error> {
+        let mut parts =
+            [PartType::DXIL, PartType::ILDB].into_iter().filter_map(|tag| Some((tag, container.part(tag)?)));
+        let Some((tag, part)) = parts.next() else { return Ok(None) };
+        let implied = Implied::new(part.view::<Program>()?.bitcode, Some(container));
+        let mut analysis = Self::new(implied.map_err(|error| Error::Bitcode(tag, error))?);
+        analysis.name_resources(container);
+        Ok(Some(analysis))
     }
 
-    fn new(module: &Module<'_>, metadata: &Metadata, survey: Survey) -> Self {
+    /// Analyses bare bitcode.
+    pub fn of_bitcode(bitcode: &[u8]) -> Result<Self, BitcodeError> {
+        Implied::new(bitcode, None).map(Self::new)
+    }
+
+    fn new(Implied { module, metadata, survey }: Implied<'_>) -> Self {
         let defined = module.functions.iter().zip(survey.functions).filter(|(function, _)| function.body.is_some());
         let functions = defined.map(|(function, FunctionSurvey { own, combined, .. })| FunctionFlags {
             name: unmangled(module.name(function.name)).to_string(),
@@ -67,6 +94,23 @@ impl Analysis {
             computed: survey.flags,
             causes: survey.causes,
             functions: functions.collect(),
+        }
+    }
+
+    /// DXC keeps the names of a shader's resources in `STAT` only. Without it, registers identify them well enough.
+    fn name_resources(&mut self, container: &Container<'_>) {
+        let read = || {
+            Metadata::read(&Module::parse(container.part(PartType::STAT)?.view::<Program>().ok()?.bitcode).ok()?).ok()
+        };
+        let named = LazyCell::new(|| read().map(|metadata| metadata.resources).unwrap_or_default());
+        for cause in &mut self.causes {
+            let Source::Resource { name, class, space, register } = &mut cause.source else { continue };
+            if name.is_empty() {
+                let mut bindings = named.iter().map(|resource| &resource.binding);
+                let same = bindings
+                    .find(|binding| (binding.class, binding.space, binding.register) == (*class, *space, *register));
+                *name = same.map(|binding| binding.name.clone()).unwrap_or_default();
+            }
         }
     }
 

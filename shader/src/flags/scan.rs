@@ -16,7 +16,7 @@ use crate::generated::instructions::FunctionCode;
 use crate::generated::operations::{Operation, Role};
 
 /// How the names of the functions behind DXIL operations start.
-pub(crate) const OPERATION_PREFIX: &[u8] = b"dx.op.";
+const OPERATION_PREFIX: &[u8] = b"dx.op.";
 
 /// What one function needs, apart from its callees.
 #[derive(Debug, Default)]

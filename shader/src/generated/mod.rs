@@ -2,6 +2,7 @@
 
 //! A module per table file.
 
+pub mod agreement;
 pub mod bitcode;
 pub mod elements;
 pub mod instructions;

@@ -5,7 +5,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::graph::{Graph, Target};
-use crate::part::PoolSize;
+use crate::part::{PoolEntries, PoolSize};
 use crate::{Error, Result};
 
 /// What all but strings are aligned to.
@@ -37,10 +37,18 @@ struct PoolContent {
 }
 
 impl Arrangement {
-    pub fn new(graph: Graph, fill: u8) -> Result<Self> {
-        let first = |starts_empty: bool| if starts_empty { vec![0] } else { Vec::new() };
-        let pools =
-            graph.pools.iter().map(|pool| PoolContent { bytes: first(pool.shape.starts_empty), ..Default::default() });
+    pub fn new(graph: Graph, fill: u8, first_entries: &[PoolEntries<'_>]) -> Result<Self> {
+        let pools = graph.pools.iter().map(|pool| {
+            let mut content = PoolContent::default();
+            let given = first_entries.iter().filter(|given| given.0 == pool.shape.name).flat_map(|given| &given.1);
+            for entry in pool.shape.starts_empty.then_some(&vec![0]).into_iter().chain(given) {
+                content.entries.entry(entry.clone()).or_insert_with(|| {
+                    content.bytes.extend_from_slice(entry);
+                    content.bytes.len() - entry.len()
+                });
+            }
+            content
+        });
         let mut this = Self {
             identities: identities(&graph),
             pools: pools.collect(),

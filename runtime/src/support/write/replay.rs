@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use super::Writer;
 use super::arrange::{ALIGNMENT, Arrangement};
 use super::graph::Graph;
-use crate::part::{Filler, Layout, PoolSize};
+use crate::part::{Filler, Layout, PoolEntries, PoolSize};
 use crate::support::Codec;
 use crate::support::measure::little_endian;
 use crate::{Error, Result};
@@ -48,10 +48,19 @@ impl<T: Codec> Encoder<'_, T> {
                  drop the part's layout to accept that"
             )));
         }
-        let arrangement = Arrangement::new(draft, self.fill)?;
+        self.arrange(draft, &[])
+    }
+
+    /// The bytes of the model in a new layout, whose pools start with `first_entries`.
+    pub fn encode_with_pools(&self, first_entries: &[PoolEntries<'_>]) -> Result<Vec<u8>> {
+        self.arrange(self.write(&[])?, first_entries)
+    }
+
+    fn arrange(&self, draft: Graph, first_entries: &[PoolEntries<'_>]) -> Result<Vec<u8>> {
+        let arrangement = Arrangement::new(draft, self.fill, first_entries)?;
         match arrangement.pool_sizes() {
             sizes if sizes.is_empty() => arrangement.finish(),
-            sizes => Arrangement::new(self.write(&sizes)?, self.fill)?.finish(),
+            sizes => Arrangement::new(self.write(&sizes)?, self.fill, first_entries)?.finish(),
         }
     }
 

@@ -72,7 +72,7 @@ impl Walk {
     }
 }
 
-/// A value in a few words.
+/// A value in a few words, to follow the name of its field.
 fn show(value: &dyn Visit) -> String {
     const MAX_BYTES: usize = 16;
     match value.value() {
@@ -86,9 +86,9 @@ fn show(value: &dyn Visit) -> String {
         }
         Value::Name(name) => format!("`{name}`"),
         Value::Bytes(bytes) if (1..=MAX_BYTES).contains(&bytes.len()) => format!("{bytes:02x?}"),
-        Value::Bytes(bytes) => format!("{} bytes", bytes.len()),
-        Value::Optional(value) => value.map_or_else(|| "nothing".to_owned(), show),
-        Value::List(list) => format!("a list of {}", list.count()),
+        Value::Bytes(bytes) => format!("of {} bytes", bytes.len()),
+        Value::Optional(value) => value.map_or_else(|| "none".to_owned(), show),
+        Value::List(list) => format!("of length {}", list.count()),
         Value::Variant(name, _) => format!("`{name}` data"),
         _ => "a value".to_owned(),
     }

@@ -1,0 +1,106 @@
+//! `PSV0`, which is compared by content: its strings and indices may be in any order.
+
+use dxschema::pipeline_state::{PipelineState, PsvElement};
+use dxschema::semantics::SemanticKind;
+use dxschema::{Finding, NameRef, Part};
+
+use super::Comparison;
+use crate::assemble::pipeline_state::{context, pipeline_state, revision_for, revision_of};
+use crate::assemble::{Error, Implied, Shader};
+use crate::generated::agreement as rules;
+
+/// Tables are padded to a multiple of this.
+const ALIGNMENT: usize = 4;
+
+pub(super) fn check(stored: &[u8], implied: &Implied<'_>, shader: &Shader<'_>) -> Result<Vec<Finding>, Error> {
+    let comparison = Comparison { rule: rules::PSV_MISMATCH, context: context(shader) };
+    let encode = |revision| Ok::<_, Error>(pipeline_state(implied, shader, revision)?.encode_for(comparison.context)?);
+    let expected_revision = revision_for(shader.validator);
+    if encode(expected_revision)? == stored {
+        return Ok(Vec::new());
+    }
+    let stored = match PipelineState::decode(stored, comparison.context) {
+        Ok(stored) => stored,
+        Err(error) => return Ok(vec![comparison.unreadable(&error)]),
+    };
+
+    let mut findings = Vec::new();
+    let revision = revision_of(&stored);
+    if revision != expected_revision {
+        let version = implied.metadata.validator_version;
+        let message =
+            format!("it has revision {revision}, but validator {version} calls for revision {expected_revision}");
+        findings.push(Comparison { rule: rules::PSV_REVISION_MISMATCH, ..comparison }.finding(message));
+    }
+    // Decoding gives the implied model the same padding that the stored one has.
+    let mut expected = PipelineState::decode(&encode(revision)?, comparison.context)?;
+    if implied.metadata.validator_version.minor > 10 {
+        // A validator that is newer than these tables may have a newer revision.
+        expected.info_tail.clone_from(&stored.info_tail);
+    }
+    let expected_lists = [&mut expected.inputs, &mut expected.outputs, &mut expected.patch_or_primitive];
+    for (expected, stored) in expected_lists.into_iter().zip(lists(&stored)) {
+        // A system value goes by its kind, and may have any name.
+        for (expected, stored) in expected.iter_mut().zip(stored).filter(|pair| pair.0.kind != SemanticKind::ARBITRARY)
+        {
+            expected.name.clone_from(&stored.name);
+        }
+    }
+    findings.extend(comparison.by_content(&stored, &expected, |list, row| subject(implied, shader, list, row)));
+    findings.extend(
+        unused_entries(&stored)
+            .map(|message| Comparison { rule: rules::PSV_UNUSED_ENTRY, ..comparison }.finding(message)),
+    );
+    Ok(findings)
+}
+
+fn lists(state: &PipelineState) -> [&[PsvElement]; 3] {
+    [&state.inputs, &state.outputs, &state.patch_or_primitive]
+}
+
+fn subject(implied: &Implied<'_>, shader: &Shader<'_>, list: &str, row: usize) -> Option<String> {
+    let signature = match list {
+        "inputs" => 0,
+        "outputs" => 1,
+        "patch_or_primitive" => 2,
+        "bindings" => {
+            let binding = &implied.metadata.resources.get(row)?.binding;
+            return Some(format!(
+                "the binding {}{}, space{}",
+                binding.class.register_name()?,
+                binding.register,
+                binding.space
+            ));
+        }
+        _ => return None,
+    };
+    let element = shader.entry.signatures[signature].get(row)?;
+    Some(format!("{}{}", element.name, element.indices.first().unwrap_or(&0)))
+}
+
+/// Bytes that no field claims can only be in the two tables. The empty string and the padding after the last may be.
+fn unused_entries(state: &PipelineState) -> impl Iterator<Item = String> {
+    let layout = &state.layout;
+    let uses_no_string = state.entry_name.is_none() && lists(state).iter().all(|list| list.is_empty());
+    let strings_size = layout.pools.iter().find(|pool| pool.name == "strings").map_or(0, |pool| pool.size as usize);
+    let is_aligned = strings_size % ALIGNMENT == 0;
+    let misaligned =
+        (!is_aligned).then(|| format!("the string table has {strings_size} bytes, which is no multiple of four"));
+    let unused = layout.filler.iter().enumerate().filter(move |(position, filler)| {
+        let is_whole_table = uses_no_string && *position == 0 && strings_size == ALIGNMENT;
+        filler.bytes.iter().any(|&byte| byte != 0) || (filler.bytes.len() >= ALIGNMENT && !is_whole_table)
+    });
+    let describe = |(_, filler): (_, &dxschema::part::Filler)| {
+        let first = filler.bytes.split(|&byte| byte == 0).find(|text| !text.is_empty());
+        let text = first
+            .filter(|text| text.iter().all(u8::is_ascii_graphic))
+            .map(|text| format!(", such as `{}`", NameRef(text)));
+        format!(
+            "nothing uses the {} bytes of strings or indices at offset {}{}",
+            filler.bytes.len(),
+            filler.at,
+            text.unwrap_or_default()
+        )
+    };
+    misaligned.into_iter().chain(unused.map(describe))
+}

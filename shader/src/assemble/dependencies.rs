@@ -1,0 +1,81 @@
+//! The masks at the end of `PSV0`, which say what each output depends on.
+//!
+//! `dx.viewIdState` holds the same masks, but sizes them by scalars where `PSV0` rounds up to whole rows.
+
+use dxschema::pipeline_state::PipelineState;
+use dxschema::program::ShaderKind;
+use dxschema::stage_info::StageExtra;
+
+use crate::assemble::Error;
+
+/// Fills in the masks of `state`, whose signatures are there already. If `recorded` is empty they are all zero.
+pub(super) fn add(state: &mut PipelineState, stage: ShaderKind, recorded: &[u32]) -> Result<(), Error> {
+    let mut words = Words((!recorded.is_empty()).then_some(recorded));
+    // The view ID is like one more input, with a mask of its own.
+    let view_id = Side { scalars: 1, room: usize::from(state.uses_view_id.unwrap_or(0)) };
+    let output_vectors = state.output_vectors.unwrap_or_default();
+    let inputs = words.side(state.input_vectors.unwrap_or(0))?;
+    let mut first_stream = Side::default();
+    for (stream, &vectors) in output_vectors.iter().enumerate().take(if stage == ShaderKind::GEOMETRY { 4 } else { 1 })
+    {
+        let outputs = words.side(vectors)?;
+        state.view_id_outputs[stream] = words.masks(view_id, outputs)?;
+        state.input_to_outputs[stream] = words.masks(inputs, outputs)?;
+        if stream == 0 {
+            first_stream = outputs;
+        }
+    }
+    let others = match &state.stage_extra {
+        Some(StageExtra::Patch(patch)) => words.side(patch.vectors)?,
+        Some(StageExtra::Mesh(mesh)) => words.side(mesh.vectors)?,
+        _ => return Ok(()),
+    };
+    if stage == ShaderKind::DOMAIN {
+        state.patch_to_outputs = words.masks(others, first_stream)?;
+    } else {
+        state.view_id_patch_or_primitive = words.masks(view_id, others)?;
+        state.input_to_patch = words.masks(inputs, others)?;
+    }
+    Ok(())
+}
+
+/// The inputs or the outputs of a table.
+#[derive(Clone, Copy, Default)]
+struct Side {
+    /// How many the module counts.
+    scalars: usize,
+    /// How many `PSV0` has room for.
+    room: usize,
+}
+
+/// What is left of `dx.viewIdState`, if the module has it.
+struct Words<'a>(Option<&'a [u32]>);
+
+impl Words<'_> {
+    fn take(&mut self, count: usize) -> Result<&[u32], Error> {
+        let Some(words) = &mut self.0 else { return Ok(&[]) };
+        words
+            .split_off(..count)
+            .ok_or_else(|| Error::unfit("`dx.viewIdState` ends before the masks of the last signature"))
+    }
+
+    fn side(&mut self, vectors: u8) -> Result<Side, Error> {
+        let scalars = self.take(1)?.first().map_or(0, |&scalars| scalars as usize);
+        let room = 4 * usize::from(vectors);
+        if scalars > room && room > 0 {
+            return Err(Error::unfit(format!(
+                "`dx.viewIdState` counts {scalars} scalars in a signature of {vectors} rows"
+            )));
+        }
+        Ok(Side { scalars, room })
+    }
+
+    /// For each of `from`, one bit for each of `to`.
+    fn masks(&mut self, from: Side, to: Side) -> Result<Vec<u32>, Error> {
+        let size = from.room * to.room.div_ceil(32);
+        let mut masks =
+            if size == 0 { Vec::new() } else { self.take(from.scalars * to.scalars.div_ceil(32))?.to_vec() };
+        masks.resize(size, 0);
+        Ok(masks)
+    }
+}

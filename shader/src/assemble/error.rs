@@ -1,0 +1,47 @@
+//! Why no container can be built around a module.
+
+use std::fmt;
+
+use crate::BitcodeError;
+
+/// Why no container can be built around a module.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The bitcode is damaged, or is not DXIL.
+    Bitcode(BitcodeError),
+    /// A part cannot hold a value of the module.
+    Part(dxschema::Error),
+    /// The module contradicts itself or exceeds a limit.
+    Module(String),
+}
+
+impl Error {
+    pub(super) fn unfit(message: impl Into<String>) -> Self {
+        Self::Module(message.into())
+    }
+}
+
+impl From<BitcodeError> for Error {
+    fn from(error: BitcodeError) -> Self {
+        Self::Bitcode(error)
+    }
+}
+
+impl From<dxschema::Error> for Error {
+    fn from(error: dxschema::Error) -> Self {
+        Self::Part(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bitcode(error) => error.fmt(formatter),
+            Self::Part(error) => error.fmt(formatter),
+            Self::Module(message) => formatter.write_str(message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,167 @@
+//! `RDAT`, which describes a library's resources, functions and subobjects.
+
+mod group_shared;
+mod nodes;
+mod pools;
+mod stages;
+pub(super) mod subobjects;
+
+use dxschema::program::ShaderKind;
+use dxschema::resources::ResourceClass;
+use dxschema::runtime_data::{
+    RuntimeData, RuntimeFunction, RuntimeFunctionFlags, RuntimeResource, RuntimeResourceFlags, ShaderKindMask, StageRow,
+};
+use dxschema::{Name, Part};
+
+use self::pools::{Pools, Rows};
+use super::pipeline_state::upper_bound;
+use super::{Implied, model};
+use crate::assemble::Error;
+use crate::dxil::metadata::Resource;
+use crate::dxil::values::ValueKind;
+use crate::flags::{FunctionSurvey, Validator, unmangled};
+use crate::generated::bitcode::Linkage;
+
+/// The part's data. DXC's validator compares it byte for byte, so everything is added in DXC's order.
+pub(super) fn encode(implied: &Implied<'_>) -> Result<Vec<u8>, Error> {
+    let mut builder = Builder {
+        implied,
+        validator: Validator::of(&implied.metadata),
+        data: RuntimeData::default(),
+        pools: Pools::new(implied.module.bitcode),
+        rows: Rows::default(),
+    };
+    for (resource, &is_atomic) in implied.metadata.resources.iter().zip(&implied.survey.used_by_atomic64) {
+        builder.add_resource(resource, is_atomic);
+    }
+    builder.add_functions()?;
+    if !builder.validator.is_before(4) {
+        builder.data.subobjects =
+            implied.metadata.subobjects.iter().map(|it| subobjects::pooled(it, &mut builder.pools)).collect();
+    }
+    Ok(builder.data.encode_with_pools(&builder.pools.into_entries())?)
+}
+
+struct Builder<'a> {
+    implied: &'a Implied<'a>,
+    validator: Validator,
+    data: RuntimeData,
+    pools: Pools,
+    rows: Rows,
+}
+
+impl Builder<'_> {
+    fn add_resource(&mut self, Resource { id, binding, .. }: &Resource, is_atomic: bool) {
+        let properties = [
+            (binding.globally_coherent, RuntimeResourceFlags::GLOBALLY_COHERENT),
+            (binding.has_counter, RuntimeResourceFlags::HAS_COUNTER),
+            (binding.rasterizer_ordered, RuntimeResourceFlags::RASTERIZER_ORDERED),
+            (binding.reorder_coherent, RuntimeResourceFlags::REORDER_COHERENT),
+            (is_atomic, RuntimeResourceFlags::USED_BY_ATOMIC64),
+        ];
+        let held = properties.into_iter().filter(|&(holds, _)| holds && binding.class == ResourceClass::UAV);
+        self.data.resources.push(model!(RuntimeResource {
+            class: binding.class,
+            kind: binding.kind,
+            id: *id,
+            space: binding.space,
+            lower_bound: binding.register,
+            upper_bound: upper_bound(binding),
+            name: self.pools.string(binding.name.as_bytes()),
+            flags: held.fold(RuntimeResourceFlags::empty(), |flags, (_, flag)| flags | flag),
+        }));
+    }
+
+    fn add_functions(&mut self) -> Result<(), Error> {
+        let Implied { module, metadata, survey, .. } = self.implied;
+        let name_of = |function: usize| module.name(module.functions[function].name);
+        let is_imported = |&function: &usize| {
+            let declared = &module.functions[function];
+            declared.body.is_none()
+                && declared.linkage == Linkage::EXTERNAL
+                && !name_of(function).as_bytes().starts_with(b"llvm.")
+        };
+        let mut imports: Vec<usize> =
+            survey.functions.iter().flat_map(|it| it.callees.iter().copied()).filter(is_imported).collect();
+        imports.sort_unstable();
+        imports.dedup();
+        for import in imports {
+            self.pools.string(name_of(import).as_bytes());
+        }
+
+        // A global variable stands for one resource at most.
+        let mut resource_of = vec![None; module.globals.len()];
+        for (resource, row) in metadata.resources.iter().zip(0..) {
+            if let Some(ValueKind::Global(global)) = resource.symbol.and_then(|id| Some(module.values.get(id)?.kind)) {
+                resource_of[global as usize] = Some(row);
+            }
+        }
+        let group_shared_bytes = group_shared::bytes_by_function(module, &survey.functions)?;
+        for (index, function) in
+            survey.functions.iter().enumerate().filter(|&(index, _)| module.functions[index].body.is_some())
+        {
+            let (name, unmangled_name) = (name_of(index), unmangled(name_of(index)));
+            let (name, unmangled_name) =
+                (self.pools.string(name.as_bytes()), self.pools.string(unmangled_name.as_bytes()));
+            let mut resources: Vec<u32> = function.globals.iter().filter_map(|&global| resource_of[global]).collect();
+            resources.sort_unstable();
+            let imports: Vec<_> = function.callees.iter().copied().filter(is_imported).map(name_of).collect();
+            self.pools.charge(imports.iter().map(|name| name.len()).sum())?;
+            let imports: Vec<Name> = imports.into_iter().map(Name::from).collect();
+            // An empty list of these two is null, and takes no room.
+            let mut record = model!(RuntimeFunction {
+                name,
+                unmangled_name,
+                resources: if resources.is_empty() { resources } else { self.pools.list(resources) },
+                dependencies: if imports.is_empty() { Vec::new() } else { self.pools.names(imports) },
+            });
+            self.describe(&mut record, function, group_shared_bytes[index]);
+            self.data.functions.push(record);
+        }
+        Ok(())
+    }
+
+    fn describe(&mut self, record: &mut RuntimeFunction, function: &FunctionSurvey, group_shared_bytes: u32) {
+        let metadata = &self.implied.metadata;
+        let entry = function.entry.map(|entry| &metadata.entries[entry]);
+        let kind = entry.map_or(ShaderKind::LIBRARY, |entry| entry.point.stage);
+        (record.kind, record.target_kind) = (kind, kind);
+        record.features = function.combined.to_feature();
+        record.stages = ShaderKindMask(function.target.stages);
+        (record.min_major_version, record.min_minor_version) =
+            (function.target.model.major as _, function.target.model.minor as _);
+        if let Some(entry) = entry.filter(|_| kind.is_ray_tracing()) {
+            record.payload_size = entry.point.payload_size.unwrap_or(0);
+            record.attribute_size = entry.point.attribute_size.unwrap_or(0);
+        }
+        if self.validator.is_before(8) {
+            return;
+        }
+        let lanes = entry.and_then(|entry| entry.point.wave_size).map_or((0, 0), |size| (size.min, size.max));
+        (record.min_wave_lanes, record.max_wave_lanes) = (Some(lanes.0 as u8), Some(lanes.1 as u8));
+        // The tables of the other stages are experimental.
+        let is_experimental =
+            metadata.validator_version.major == 0 || (self.implied.is_preview() && !self.validator.is_before(10));
+        let mut flags = RuntimeFunctionFlags::empty();
+        let row = match entry {
+            Some(entry) if kind == ShaderKind::NODE => {
+                Some(self.add_node(&entry.point, group_shared_bytes, &mut flags))
+            }
+            Some(entry) if is_experimental => self.add_stage(entry, function.combined, group_shared_bytes, &mut flags),
+            _ => None,
+        };
+        record.flags = Some(flags);
+        record.stage_row = Some(match kind {
+            ShaderKind::NODE => StageRow::Node(row),
+            ShaderKind::VERTEX => StageRow::Vertex(row),
+            ShaderKind::PIXEL => StageRow::Pixel(row),
+            ShaderKind::HULL => StageRow::Hull(row),
+            ShaderKind::DOMAIN => StageRow::Domain(row),
+            ShaderKind::GEOMETRY => StageRow::Geometry(row),
+            ShaderKind::COMPUTE => StageRow::Compute(row),
+            ShaderKind::MESH => StageRow::Mesh(row),
+            ShaderKind::AMPLIFICATION => StageRow::Amplification(row),
+            _ => StageRow::Unused(row),
+        });
+    }
+}

@@ -1,0 +1,99 @@
+//! Remembers the order in which strings, lists and rows are first used, which is the order that DXC stores them in.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+
+use dxschema::Name;
+use dxschema::subobjects::RuntimeName;
+
+use crate::allowance::{Allowance, EXHAUSTED};
+use crate::assemble::Error;
+use crate::assemble::model;
+
+#[derive(Default)]
+struct Pool {
+    entries: Vec<Vec<u8>>,
+    offsets: BTreeMap<Vec<u8>, u32>,
+    size: u32,
+}
+
+impl Pool {
+    fn add(&mut self, entry: Vec<u8>) -> u32 {
+        *self.offsets.entry(entry).or_insert_with_key(|entry| {
+            let offset = self.size;
+            self.size = offset.saturating_add(entry.len() as u32);
+            self.entries.push(entry.clone());
+            offset
+        })
+    }
+}
+
+/// Each method notes its argument, and hands it back as the model holds it.
+pub(super) struct Pools {
+    strings: Pool,
+    lists: Pool,
+    blobs: Pool,
+    allowance: Allowance,
+}
+
+impl Pools {
+    pub fn new(bitcode: &[u8]) -> Self {
+        let allowance = Allowance::for_input(bitcode);
+        let mut pools = Self { strings: Pool::default(), lists: Pool::default(), blobs: Pool::default(), allowance };
+        // The empty string and the empty blob have the offset 0.
+        pools.string(b"");
+        pools.blob(b"");
+        pools
+    }
+
+    /// Counts bytes that are about to be copied, and that many functions may share.
+    pub fn charge(&self, bytes: usize) -> Result<(), Error> {
+        if self.allowance.take(bytes) { Ok(()) } else { Err(Error::unfit(EXHAUSTED)) }
+    }
+
+    pub fn string(&mut self, text: &[u8]) -> Name {
+        self.offset_of(text);
+        Name(text.to_vec())
+    }
+
+    fn offset_of(&mut self, text: &[u8]) -> u32 {
+        self.strings.add([text, &[0]].concat())
+    }
+
+    pub fn list(&mut self, numbers: Vec<u32>) -> Vec<u32> {
+        let words = std::iter::once(numbers.len() as u32).chain(numbers.iter().copied());
+        self.lists.add(words.flat_map(u32::to_le_bytes).collect());
+        numbers
+    }
+
+    pub fn names(&mut self, names: Vec<Name>) -> Vec<RuntimeName> {
+        let offsets = names.iter().map(|name| self.offset_of(name.as_bytes())).collect();
+        self.list(offsets);
+        names.into_iter().map(|name| model!(RuntimeName { name })).collect()
+    }
+
+    pub fn blob(&mut self, bytes: &[u8]) -> Vec<u8> {
+        self.blobs.add(bytes.to_vec());
+        bytes.to_vec()
+    }
+
+    /// The entries of each pool, under its name in the schema.
+    pub fn into_entries(self) -> [(&'static str, Vec<Vec<u8>>); 3] {
+        [("strings", self.strings.entries), ("index_lists", self.lists.entries), ("blobs", self.blobs.entries)]
+    }
+}
+
+/// The rows of the tables that records refer to. DXC stores equal rows once.
+#[derive(Default)]
+pub(super) struct Rows(BTreeMap<String, u32>);
+
+impl Rows {
+    /// The position of `row` in `table`, to which it is added if it is new.
+    pub fn add<T: Debug>(&mut self, table: &mut Vec<T>, row: T) -> u32 {
+        // Models have no order, but this text holds their type and every field.
+        *self.0.entry(format!("{row:?}")).or_insert_with(|| {
+            table.push(row);
+            table.len() as u32 - 1
+        })
+    }
+}
