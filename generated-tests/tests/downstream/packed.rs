@@ -145,7 +145,7 @@ proptest! {
     }
 }
 
-#[allow(dead_code, non_camel_case_types, non_upper_case_globals, unused_macros)]
+#[allow(dead_code, non_camel_case_types, non_upper_case_globals, unused_macros, clippy::upper_case_acronyms)]
 #[no_implicit_prelude]
 mod hostile {
     pub use ::dxschema as renamed;
