@@ -4,6 +4,19 @@ use dxschema_codegen::derive;
 use proc_macro::TokenStream;
 use syn::DeriveInput;
 
+/// Expands `schema!`, which supplies the path to the runtime: `schema_from!(path, "file.toml")`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn schema_from(input: TokenStream) -> TokenStream {
+    let expand = |input: syn::parse::ParseStream<'_>| {
+        let (runtime, _, file): (syn::Path, syn::Token![,], syn::LitStr) =
+            (input.parse()?, input.parse()?, input.parse()?);
+        let caller = file.span().unwrap().local_file().unwrap_or_default();
+        dxschema_codegen::inline::expand(&caller.with_file_name(file.value()), &runtime, file.span())
+    };
+    syn::parse::Parser::parse(expand, input).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
 /// Implements the `Packed` trait: a fixed little-endian layout with no padding.
 #[proc_macro_derive(Packed, attributes(packed, dxschema))]
 pub fn packed(input: TokenStream) -> TokenStream {

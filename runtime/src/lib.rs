@@ -17,6 +17,8 @@ mod name;
 pub mod packed;
 pub mod part;
 pub mod pdb;
+#[cfg(feature = "macros")]
+mod schema_macro;
 #[doc(hidden)]
 pub mod support;
 mod tag;

@@ -21,6 +21,8 @@ mod check;
 pub mod derive;
 mod emit;
 mod expression;
+#[doc(hidden)]
+pub mod inline;
 mod ir;
 mod load;
 mod lower;
@@ -29,7 +31,6 @@ mod names;
 #[doc(hidden)]
 pub mod project;
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use load::Loader;
@@ -60,7 +61,7 @@ impl Schema {
 
     /// The Rust for its items and those of the files it imports, fit for `include!` or a module file of its own.
     pub fn rust(&self, options: &Options) -> String {
-        emit::standalone(&self.0, &options.runtime_path())
+        emit::standalone_text(&self.0, &options.runtime_path())
     }
 }
 
@@ -71,9 +72,7 @@ impl std::fmt::Debug for Schema {
 }
 
 fn load_file(loader: &mut Loader, path: &Path) -> Result<usize, Error> {
-    loader.file(path).map_err(|error| {
-        Error::plain(&format!("cannot read {}: {error}", path.display()), error.kind() != ErrorKind::InvalidData)
-    })
+    loader.file(path).map_err(|error| Error::plain(&format!("cannot read {}: {error}", path.display())))
 }
 
 /// How Rust is generated.
@@ -86,7 +85,7 @@ impl Options {
     /// Reaches the `dxschema` crate through `path`, such as `crate::deps::dxschema`, and not as `::dxschema`.
     pub fn runtime(mut self, path: &str) -> Result<Self, Error> {
         syn::parse::Parser::parse_str(syn::Path::parse_mod_style, path)
-            .map_err(|_| Error::plain(&format!("`{path}` is not a Rust path"), false))?;
+            .map_err(|_| Error::plain(&format!("`{path}` is not a Rust path")))?;
         self.runtime = Some(path.to_owned());
         Ok(self)
     }

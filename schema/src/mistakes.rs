@@ -78,7 +78,7 @@ impl Mistakes {
         if hidden > 0 {
             messages.push(format!("error: {hidden} more mistakes are not shown"));
         }
-        Err(Error { messages, unreadable: false })
+        Err(Error { messages })
     }
 }
 
@@ -145,22 +145,16 @@ pub fn printable(text: &str) -> String {
 /// Why a schema was refused. It displays as every mistake found, each with file, line and excerpt.
 pub struct Error {
     messages: Vec<String>,
-    unreadable: bool,
 }
 
 impl Error {
-    pub(crate) fn plain(message: &str, unreadable: bool) -> Self {
-        Self { messages: vec![format!("error: {}", printable(message))], unreadable }
+    pub(crate) fn plain(message: &str) -> Self {
+        Self { messages: vec![format!("error: {}", printable(message))] }
     }
 
     /// One rendered message per mistake, each starting with `error: `.
     pub fn messages(&self) -> &[String] {
         &self.messages
-    }
-
-    /// Whether the file asked for could not be opened, so that nothing is known about the schema.
-    pub fn is_unreadable(&self) -> bool {
-        self.unreadable
     }
 }
 

@@ -36,4 +36,19 @@ impl Tables {
     pub fn modules(&self, options: &Options) -> Vec<Output> {
         emit::modules(&self.items, self.builtin, &options.runtime_path())
     }
+
+    /// Tests of every enum, record and part, which call the functions of a sibling module `expect`.
+    pub fn tests(&self) -> String {
+        emit::tests::file(&self.items)
+    }
+
+    /// A Markdown page per file, their index, and the page of all rules: these tables' and those of `more_rules`.
+    pub fn reference(&self, more_rules: &Self) -> Vec<Output> {
+        emit::reference::pages(&self.items, &more_rules.items)
+    }
+
+    /// What users may rely on, as keys and values. Of tables that are not embedded, that is only their rule ids.
+    pub fn promises(&self) -> Vec<(String, String)> {
+        emit::lock::promises(&self.items, self.builtin)
+    }
 }

@@ -147,33 +147,63 @@ impl ComponentType {
     /// Whether it is a plain float. As in DXC, `snorm` and `unorm` types are not.
     pub const fn is_float(self) -> bool {
         matches!(
-            self, Self::F16 | Self::F32 | Self::F64 | Self::F8_E4M3FN | Self::F8_E5M2 |
-            Self::BFLOAT16
+            self,
+            Self::F16
+            | Self::F32
+            | Self::F64
+            | Self::F8_E4M3FN
+            | Self::F8_E5M2
+            | Self::BFLOAT16
         )
     }
 
     /// Whether it is an `snorm` or `unorm` float.
     pub const fn is_normalized(self) -> bool {
         matches!(
-            self, Self::SNORM_F16 | Self::UNORM_F16 | Self::SNORM_F32 | Self::UNORM_F32 |
-            Self::SNORM_F64 | Self::UNORM_F64
+            self,
+            Self::SNORM_F16
+            | Self::UNORM_F16
+            | Self::SNORM_F32
+            | Self::UNORM_F32
+            | Self::SNORM_F64
+            | Self::UNORM_F64
         )
     }
 
     /// Whether it is an integer. `bool` is not.
     pub const fn is_integer(self) -> bool {
         matches!(
-            self, Self::I16 | Self::U16 | Self::I32 | Self::U32 | Self::I64 | Self::U64 |
-            Self::PACKED_S8X32 | Self::PACKED_U8X32 | Self::I8 | Self::U8
+            self,
+            Self::I16
+            | Self::U16
+            | Self::I32
+            | Self::U32
+            | Self::I64
+            | Self::U64
+            | Self::PACKED_S8X32
+            | Self::PACKED_U8X32
+            | Self::I8
+            | Self::U8
         )
     }
 
     /// Whether it has negative values.
     pub const fn is_signed(self) -> bool {
         matches!(
-            self, Self::I16 | Self::I32 | Self::I64 | Self::F16 | Self::F32 | Self::F64 |
-            Self::SNORM_F16 | Self::SNORM_F32 | Self::SNORM_F64 | Self::I8 |
-            Self::F8_E4M3FN | Self::F8_E5M2 | Self::BFLOAT16
+            self,
+            Self::I16
+            | Self::I32
+            | Self::I64
+            | Self::F16
+            | Self::F32
+            | Self::F64
+            | Self::SNORM_F16
+            | Self::SNORM_F32
+            | Self::SNORM_F64
+            | Self::I8
+            | Self::F8_E4M3FN
+            | Self::F8_E5M2
+            | Self::BFLOAT16
         )
     }
 
@@ -805,15 +835,34 @@ impl VertexFormat {
     /// Whether it is an array of integers or floats that keep their values.
     pub const fn is_plain(self) -> bool {
         matches!(
-            self, Self::R32G32B32A32_FLOAT | Self::R32G32B32A32_UINT |
-            Self::R32G32B32A32_SINT | Self::R32G32B32_FLOAT | Self::R32G32B32_UINT |
-            Self::R32G32B32_SINT | Self::R16G16B16A16_FLOAT | Self::R16G16B16A16_UINT |
-            Self::R16G16B16A16_SINT | Self::R32G32_FLOAT | Self::R32G32_UINT |
-            Self::R32G32_SINT | Self::R8G8B8A8_UINT | Self::R8G8B8A8_SINT |
-            Self::R16G16_FLOAT | Self::R16G16_UINT | Self::R16G16_SINT | Self::R32_FLOAT
-            | Self::R32_UINT | Self::R32_SINT | Self::R8G8_UINT | Self::R8G8_SINT |
-            Self::R16_FLOAT | Self::R16_UINT | Self::R16_SINT | Self::R8_UINT |
-            Self::R8_SINT
+            self,
+            Self::R32G32B32A32_FLOAT
+            | Self::R32G32B32A32_UINT
+            | Self::R32G32B32A32_SINT
+            | Self::R32G32B32_FLOAT
+            | Self::R32G32B32_UINT
+            | Self::R32G32B32_SINT
+            | Self::R16G16B16A16_FLOAT
+            | Self::R16G16B16A16_UINT
+            | Self::R16G16B16A16_SINT
+            | Self::R32G32_FLOAT
+            | Self::R32G32_UINT
+            | Self::R32G32_SINT
+            | Self::R8G8B8A8_UINT
+            | Self::R8G8B8A8_SINT
+            | Self::R16G16_FLOAT
+            | Self::R16G16_UINT
+            | Self::R16G16_SINT
+            | Self::R32_FLOAT
+            | Self::R32_UINT
+            | Self::R32_SINT
+            | Self::R8G8_UINT
+            | Self::R8G8_SINT
+            | Self::R16_FLOAT
+            | Self::R16_UINT
+            | Self::R16_SINT
+            | Self::R8_UINT
+            | Self::R8_SINT
         )
     }
 

@@ -221,8 +221,8 @@ impl PartType {
     /// Whether the part only serves debuggers.
     pub const fn is_debug(self) -> bool {
         matches!(
-            self, Self::ILDB | Self::ILDN | Self::SRCI | Self::PDBI | Self::SDBG |
-            Self::SPDB
+            self,
+            Self::ILDB | Self::ILDN | Self::SRCI | Self::PDBI | Self::SDBG | Self::SPDB
         )
     }
 
@@ -239,9 +239,22 @@ impl PartType {
     /// Whether DXC's validator allows the part beside a `DXIL` part.
     pub const fn validator_accepts(self) -> bool {
         matches!(
-            self, Self::DXIL | Self::SFI0 | Self::HASH | Self::PSV0 | Self::RTS0 |
-            Self::ISG1 | Self::OSG1 | Self::PSG1 | Self::ILDB | Self::ILDN | Self::STAT |
-            Self::RDAT | Self::VERS | Self::PRIV | Self::RDEF
+            self,
+            Self::DXIL
+            | Self::SFI0
+            | Self::HASH
+            | Self::PSV0
+            | Self::RTS0
+            | Self::ISG1
+            | Self::OSG1
+            | Self::PSG1
+            | Self::ILDB
+            | Self::ILDN
+            | Self::STAT
+            | Self::RDAT
+            | Self::VERS
+            | Self::PRIV
+            | Self::RDEF
         )
     }
 
@@ -408,8 +421,8 @@ impl Default for ContainerHeader {
 }
 
 support::visit_record!(
-    ContainerHeader : #[quiet] magic, digest, #[quiet] major_version, minor_version,
-    file_size, part_count
+    ContainerHeader : #[quiet] magic, digest, major_version, minor_version, file_size,
+    part_count
 );
 
 /// A [`ContainerHeader`] that borrows the stored bytes.
@@ -494,8 +507,9 @@ impl support::Codec for ContainerHeader {
             model.major_version == 1,
             "major_version",
             format_args!(
-                "the container has version {}.{}, but only major version 1 exists", model
-                .major_version, model.minor_version
+                "the container has version {}.{}, but only major version 1 exists",
+                model.major_version,
+                model.minor_version,
             ),
         );
         c.require(
@@ -503,8 +517,8 @@ impl support::Codec for ContainerHeader {
             model.file_size <= 0x80000000,
             "file_size",
             format_args!(
-                "the container states a size of {} bytes, over the limit of 2 GiB", model
-                .file_size
+                "the container states a size of {} bytes, over the limit of 2 GiB",
+                model.file_size,
             ),
         );
     }

@@ -269,9 +269,7 @@ impl support::Codec for SourceNames {
         let files = r
             .field("files")
             .sized(support::Measure::U16)?
-            .list::<
-                SourceName,
-            >(support::Measure::is(file_count), support::Measure::NONE, (), ())?;
+            .list::<SourceName>(support::Measure::is(file_count), support::Measure::NONE, (), ())?;
         Ok(SourceNamesView { flags, files })
     }
 
@@ -294,9 +292,7 @@ impl support::Codec for SourceNames {
                 support::Measure::U16,
                 |w| {
                     w
-                        .list::<
-                            SourceName,
-                        >(
+                        .list::<SourceName>(
                             &model.files,
                             support::Measure::is(file_count),
                             support::Measure::NONE,
@@ -337,8 +333,7 @@ impl Default for SourceName {
 }
 
 support::visit_record!(
-    SourceName : #[quiet] flags, #[quiet] content_size, name, #[quiet] padding, #[quiet]
-    body_tail
+    SourceName : #[quiet] flags, content_size, name, #[quiet] padding, #[quiet] body_tail
 );
 
 /// A [`SourceName`] that borrows the stored bytes.
@@ -475,9 +470,7 @@ impl support::Codec for SourceContents {
         let files = r
             .field("files")
             .sized(support::Measure::is(stored_size))?
-            .compressed::<
-                SourceContent,
-            >(
+            .compressed::<SourceContent>(
                 compression == Compression::ZLIB,
                 plain_size,
                 support::Measure::is(file_count),
@@ -517,9 +510,7 @@ impl support::Codec for SourceContents {
                 support::Measure::into_slot(stored_size),
                 |w| {
                     w
-                        .compressed::<
-                            SourceContent,
-                        >(
+                        .compressed::<SourceContent>(
                             &model.files,
                             model.compression == Compression::ZLIB,
                             support::Measure::into_slot(plain_size),
@@ -659,9 +650,7 @@ impl support::Codec for SourceArguments {
         let arguments = r
             .field("arguments")
             .sized(support::Measure::is(arguments_size))?
-            .list::<
-                SourceArgument,
-            >(support::Measure::is(argument_count), support::Measure::NONE, (), ())?;
+            .list::<SourceArgument>(support::Measure::is(argument_count), support::Measure::NONE, (), ())?;
         Ok(SourceArgumentsView {
             flags,
             arguments,
@@ -688,9 +677,7 @@ impl support::Codec for SourceArguments {
                 support::Measure::into_slot(arguments_size),
                 |w| {
                     w
-                        .list::<
-                            SourceArgument,
-                        >(
+                        .list::<SourceArgument>(
                             &model.arguments,
                             support::Measure::is(argument_count),
                             support::Measure::NONE,
@@ -1038,8 +1025,10 @@ impl support::Codec for DebugName {
             support::num(name_length) == model.name.len(),
             "name_length",
             format_args!(
-                "the name {} has {} bytes, but its length is stated as {}", model.name,
-                model.name.len(), name_length
+                "the name {} has {} bytes, but its length is stated as {}",
+                model.name,
+                model.name.len(),
+                name_length,
             ),
         );
     }
@@ -1083,8 +1072,8 @@ impl Default for CompilerVersion {
 }
 
 support::visit_record!(
-    CompilerVersion : #[quiet] major_version, minor_version, flags, commit_count,
-    strings, #[quiet] padding, #[quiet] tail, #[quiet] layout
+    CompilerVersion : major_version, minor_version, flags, commit_count, strings,
+    #[quiet] padding, #[quiet] tail, #[quiet] layout
 );
 
 /// A [`CompilerVersion`] that borrows the stored bytes.
@@ -1140,9 +1129,7 @@ impl support::Codec for CompilerVersion {
         let strings = r
             .field("strings")
             .sized(support::Measure::U32)?
-            .list::<
-                support::Name,
-            >(support::Measure::NONE, support::Measure::NONE, (), ())?;
+            .list::<support::Name>(support::Measure::NONE, support::Measure::NONE, (), ())?;
         let padding = r.field("padding").align(4)?;
         let tail = r.tail();
         Ok(CompilerVersionView {
@@ -1186,9 +1173,7 @@ impl support::Codec for CompilerVersion {
                 support::Measure::U32,
                 |w| {
                     w
-                        .list::<
-                            support::Name,
-                        >(
+                        .list::<support::Name>(
                             &model.strings,
                             support::Measure::NONE,
                             support::Measure::NONE,
@@ -1213,8 +1198,8 @@ impl support::Codec for CompilerVersion {
             support::num(model.strings.len()) <= 2,
             "strings",
             format_args!(
-                "the compiler version has {} strings, but at most two are allowed", model
-                .strings.len()
+                "the compiler version has {} strings, but at most two are allowed",
+                model.strings.len(),
             ),
         );
         c.require(
@@ -1292,9 +1277,7 @@ impl support::Codec for SourceInfo {
         let section_count = body.field("section_count").plain::<u16>()?;
         let sections = body
             .field("sections")
-            .list::<
-                SourceSection,
-            >(support::Measure::is(section_count), support::Measure::NONE, (), ())?;
+            .list::<SourceSection>(support::Measure::is(section_count), support::Measure::NONE, (), ())?;
         let body_tail = body.tail();
         let tail = r.tail();
         Ok(SourceInfoView {
@@ -1325,9 +1308,7 @@ impl support::Codec for SourceInfo {
         w.field("flags").plain::<u16>(model.flags)?;
         w.field("section_count").integer::<u16>(section_count)?;
         w.field("sections")
-            .list::<
-                SourceSection,
-            >(
+            .list::<SourceSection>(
                 &model.sections,
                 support::Measure::is(section_count),
                 support::Measure::NONE,
@@ -1408,9 +1389,7 @@ impl support::Codec for PdbInfo {
         let data = r
             .field("data")
             .sized(support::Measure::is(stored_size))?
-            .compressed::<
-                u8,
-            >(compression == Compression::ZLIB, plain_size, support::Measure::NONE, ());
+            .compressed::<u8>(compression == Compression::ZLIB, plain_size, support::Measure::NONE, ());
         let tail = r.tail();
         Ok(PdbInfoView {
             version,
@@ -1445,9 +1424,7 @@ impl support::Codec for PdbInfo {
                 support::Measure::into_slot(stored_size),
                 |w| {
                     w
-                        .compressed::<
-                            u8,
-                        >(
+                        .compressed::<u8>(
                             &model.data,
                             model.compression == Compression::ZLIB,
                             support::Measure::into_slot(plain_size),

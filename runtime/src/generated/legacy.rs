@@ -33,7 +33,7 @@ impl Default for InterfaceRange {
     }
 }
 
-support::visit_record!(InterfaceRange : #[quiet] slots, classes, function_tables);
+support::visit_record!(InterfaceRange : slots, classes, function_tables);
 
 /// A [`InterfaceRange`] that borrows the stored bytes.
 #[derive(Clone, Copy, Debug)]
@@ -66,15 +66,11 @@ impl support::Codec for InterfaceRange {
         let classes = r
             .field("classes")
             .follow(support::Measure::U32, support::Source::PART)?
-            .list::<
-                u16,
-            >(support::Measure::is(choice_count), support::Measure::NONE, (), ())?;
+            .list::<u16>(support::Measure::is(choice_count), support::Measure::NONE, (), ())?;
         let function_tables = r
             .field("function_tables")
             .follow(support::Measure::U32, support::Source::PART)?
-            .list::<
-                u32,
-            >(support::Measure::is(choice_count), support::Measure::NONE, (), ())?;
+            .list::<u32>(support::Measure::is(choice_count), support::Measure::NONE, (), ())?;
         Ok(InterfaceRangeView {
             slots,
             classes,
@@ -103,9 +99,7 @@ impl support::Codec for InterfaceRange {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            u16,
-                        >(
+                        .list::<u16>(
                             &model.classes,
                             support::Measure::is(choice_count),
                             support::Measure::NONE,
@@ -119,9 +113,7 @@ impl support::Codec for InterfaceRange {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.function_tables,
                             support::Measure::is(choice_count),
                             support::Measure::NONE,
@@ -262,8 +254,7 @@ impl Default for ClassInstance {
 }
 
 support::visit_record!(
-    ClassInstance : name, class, #[quiet] elements, buffer, buffer_offset, #[quiet]
-    texture, #[quiet] sampler
+    ClassInstance : name, class, elements, buffer, buffer_offset, texture, sampler
 );
 
 /// A [`ClassInstance`] that borrows the stored bytes.
@@ -466,9 +457,7 @@ impl Default for Level9Constants {
     }
 }
 
-support::visit_record!(
-    Level9Constants : buffer, start_row, #[quiet] rows, target, conversions
-);
+support::visit_record!(Level9Constants : buffer, start_row, rows, target, conversions);
 
 /// A [`Level9Constants`] that borrows the stored bytes.
 #[derive(Clone, Copy, Debug)]
@@ -719,8 +708,8 @@ impl Default for TokenProgram {
 }
 
 support::visit_record!(
-    TokenProgram : kind, #[quiet] major_version, minor_version, #[quiet] kind_reserved,
-    #[quiet] size_in_words, tokens, #[quiet] layout
+    TokenProgram : kind, major_version, minor_version, #[quiet] kind_reserved, #[quiet]
+    size_in_words, tokens, #[quiet] layout
 );
 
 /// A [`TokenProgram`] that borrows the stored bytes.
@@ -822,9 +811,7 @@ impl support::Codec for TokenProgram {
         w.field("kind_reserved").other_bits(0xFF00, model.kind_reserved)?;
         w.field("size_in_words").integer::<u32>(size_in_words)?;
         w.field("tokens")
-            .list::<
-                u32,
-            >(&model.tokens, support::Measure::NONE, support::Measure::NONE, ())?;
+            .list::<u32>(&model.tokens, support::Measure::NONE, support::Measure::NONE, ())?;
         Ok(())
     }
 
@@ -838,8 +825,9 @@ impl support::Codec for TokenProgram {
                 && support::num(size_in_words) <= support::num(2) + model.tokens.len(),
             "size_in_words",
             format_args!(
-                "the program states a size of {} words, but has {}", size_in_words,
-                support::num(2) + model.tokens.len()
+                "the program states a size of {} words, but has {}",
+                size_in_words,
+                support::num(2) + model.tokens.len(),
             ),
         );
     }
@@ -1277,21 +1265,15 @@ impl support::Codec for Statistics {
         }
         if revision >= 1 {
             w.field("output_primitive")
-                .plain::<
-                    support::As<u32, TessellatorOutputPrimitive>,
-                >(model.output_primitive.unwrap_or_default())?;
+                .plain::<support::As<u32, TessellatorOutputPrimitive>>(model.output_primitive.unwrap_or_default())?;
         }
         if revision >= 1 {
             w.field("partitioning")
-                .plain::<
-                    support::As<u32, TessellatorPartitioning>,
-                >(model.partitioning.unwrap_or_default())?;
+                .plain::<support::As<u32, TessellatorPartitioning>>(model.partitioning.unwrap_or_default())?;
         }
         if revision >= 1 {
             w.field("domain")
-                .plain::<
-                    support::As<u32, TessellatorDomain>,
-                >(model.domain.unwrap_or_default())?;
+                .plain::<support::As<u32, TessellatorDomain>>(model.domain.unwrap_or_default())?;
         }
         if revision >= 1 {
             w.field("barriers").plain::<u32>(model.barriers.unwrap_or_default())?;
@@ -1384,21 +1366,15 @@ impl support::Codec for Interfaces {
         let ranges = r
             .field("ranges")
             .follow(support::Measure::is(ranges_offset), support::Source::PART)?
-            .list::<
-                InterfaceRange,
-            >(support::Measure::is(range_count), support::Measure::NONE, (), ())?;
+            .list::<InterfaceRange>(support::Measure::is(range_count), support::Measure::NONE, (), ())?;
         let classes = r
             .field("classes")
             .follow(support::Measure::is(classes_offset), support::Source::PART)?
-            .list::<
-                ClassType,
-            >(support::Measure::is(class_count), support::Measure::NONE, (), ())?;
+            .list::<ClassType>(support::Measure::is(class_count), support::Measure::NONE, (), ())?;
         let instances = r
             .field("instances")
             .follow(support::Measure::is(instances_offset), support::Source::PART)?
-            .list::<
-                ClassInstance,
-            >(support::Measure::is(instance_count), support::Measure::NONE, (), ())?;
+            .list::<ClassInstance>(support::Measure::is(instance_count), support::Measure::NONE, (), ())?;
         Ok(InterfacesView {
             slot_count,
             unused,
@@ -1441,9 +1417,7 @@ impl support::Codec for Interfaces {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            InterfaceRange,
-                        >(
+                        .list::<InterfaceRange>(
                             &model.ranges,
                             support::Measure::is(range_count),
                             support::Measure::NONE,
@@ -1457,9 +1431,7 @@ impl support::Codec for Interfaces {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            ClassType,
-                        >(
+                        .list::<ClassType>(
                             &model.classes,
                             support::Measure::is(class_count),
                             support::Measure::NONE,
@@ -1473,9 +1445,7 @@ impl support::Codec for Interfaces {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            ClassInstance,
-                        >(
+                        .list::<ClassInstance>(
                             &model.instances,
                             support::Measure::is(instance_count),
                             support::Measure::NONE,
@@ -1538,7 +1508,7 @@ impl Default for Level9Program {
 }
 
 support::visit_record!(
-    Level9Program : #[quiet] size, #[quiet] version, #[quiet] unknown_count, #[quiet]
+    Level9Program : #[quiet] size, version, #[quiet] unknown_count, #[quiet]
     unknown_offset, samplers, constants, loops, runtime_constants, program, #[quiet]
     layout
 );
@@ -1617,30 +1587,22 @@ impl support::Codec for Level9Program {
         let samplers = r
             .field("samplers")
             .follow(support::Measure::is(samplers_offset), support::Source::PART)?
-            .list::<
-                Level9Sampler,
-            >(support::Measure::is(sampler_count), support::Measure::NONE, (), ())?;
+            .list::<Level9Sampler>(support::Measure::is(sampler_count), support::Measure::NONE, (), ())?;
         let constants = r
             .field("constants")
             .follow(support::Measure::is(constants_offset), support::Source::PART)?
-            .list::<
-                Level9Constants,
-            >(support::Measure::is(constant_count), support::Measure::NONE, (), ())?;
+            .list::<Level9Constants>(support::Measure::is(constant_count), support::Measure::NONE, (), ())?;
         let loops = r
             .field("loops")
             .follow(support::Measure::is(loops_offset), support::Source::PART)?
-            .list::<
-                Level9Loop,
-            >(support::Measure::is(loop_count), support::Measure::NONE, (), ())?;
+            .list::<Level9Loop>(support::Measure::is(loop_count), support::Measure::NONE, (), ())?;
         let runtime_constants = r
             .field("runtime_constants")
             .follow(
                 support::Measure::is(runtime_constants_offset),
                 support::Source::PART,
             )?
-            .list::<
-                Level9RuntimeConstant,
-            >(
+            .list::<Level9RuntimeConstant>(
                 support::Measure::is(runtime_constant_count),
                 support::Measure::NONE,
                 (),
@@ -1747,9 +1709,7 @@ impl support::Codec for Level9Program {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            Level9Sampler,
-                        >(
+                        .list::<Level9Sampler>(
                             &model.samplers,
                             support::Measure::is(sampler_count),
                             support::Measure::NONE,
@@ -1763,9 +1723,7 @@ impl support::Codec for Level9Program {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            Level9Constants,
-                        >(
+                        .list::<Level9Constants>(
                             &model.constants,
                             support::Measure::is(constant_count),
                             support::Measure::NONE,
@@ -1779,9 +1737,7 @@ impl support::Codec for Level9Program {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            Level9Loop,
-                        >(
+                        .list::<Level9Loop>(
                             &model.loops,
                             support::Measure::is(loop_count),
                             support::Measure::NONE,
@@ -1795,9 +1751,7 @@ impl support::Codec for Level9Program {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            Level9RuntimeConstant,
-                        >(
+                        .list::<Level9RuntimeConstant>(
                             &model.runtime_constants,
                             support::Measure::is(runtime_constant_count),
                             support::Measure::NONE,

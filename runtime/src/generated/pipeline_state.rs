@@ -52,8 +52,8 @@ impl Default for PsvBinding {
 }
 
 support::visit_record!(
-    PsvBinding : #[quiet] resource_type, space, lower_bound, upper_bound, kind, flags,
-    #[quiet] tail
+    PsvBinding : resource_type, space, lower_bound, upper_bound, kind, flags, #[quiet]
+    tail
 );
 
 /// A [`PsvBinding`] that borrows the stored bytes.
@@ -145,15 +145,11 @@ impl support::Codec for PsvBinding {
         w.field("upper_bound").plain::<u32>(model.upper_bound)?;
         if revision >= 1 {
             w.field("kind")
-                .plain::<
-                    support::As<u32, ResourceKind>,
-                >(model.kind.unwrap_or_default())?;
+                .plain::<support::As<u32, ResourceKind>>(model.kind.unwrap_or_default())?;
         }
         if revision >= 1 {
             w.field("flags")
-                .plain::<
-                    support::As<u32, ResourceFlags>,
-                >(model.flags.unwrap_or_default())?;
+                .plain::<support::As<u32, ResourceFlags>>(model.flags.unwrap_or_default())?;
         }
         w.tail(&model.tail)?;
         Ok(())
@@ -172,8 +168,9 @@ impl support::Codec for PsvBinding {
             support::num(model.lower_bound) <= model.upper_bound,
             "upper_bound",
             format_args!(
-                "the binding ends at register {}, before it starts at {}", model
-                .upper_bound, model.lower_bound
+                "the binding ends at register {}, before it starts at {}",
+                model.upper_bound,
+                model.lower_bound,
             ),
         );
         c.require(
@@ -187,8 +184,8 @@ impl support::Codec for PsvBinding {
             model.flags.is_none() || model.flags.is_some_and(|it| it.is_known()),
             "flags",
             format_args!(
-                "the binding's flags {} include unknown bits", support::Shown(model
-                .flags)
+                "the binding's flags {} include unknown bits",
+                support::Shown(model.flags),
             ),
         );
     }
@@ -253,9 +250,9 @@ impl Default for PsvElement {
 }
 
 support::visit_record!(
-    PsvElement : name, semantic_indices, start_row, #[quiet] columns, start_column,
-    allocated, #[quiet] columns_reserved, kind, #[quiet] component_type, interpolation,
-    dynamic_mask, stream, #[quiet] dynamic_mask_reserved, #[quiet] unused, #[quiet] tail
+    PsvElement : name, semantic_indices, start_row, columns, start_column, allocated,
+    #[quiet] columns_reserved, kind, component_type, interpolation, dynamic_mask, stream,
+    #[quiet] dynamic_mask_reserved, #[quiet] unused, #[quiet] tail
 );
 
 /// A [`PsvElement`] that borrows the stored bytes.
@@ -395,9 +392,7 @@ impl support::Codec for PsvElement {
                 support::Target::pool("index_pool").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.semantic_indices,
                             support::Measure::is(rows),
                             support::Measure::NONE,
@@ -437,8 +432,9 @@ impl support::Codec for PsvElement {
             model.columns >= 1 && model.columns <= 4,
             "columns",
             format_args!(
-                "the {} element has {} columns, but needs one to four", model.kind, model
-                .columns
+                "the {} element has {} columns, but needs one to four",
+                model.kind,
+                model.columns,
             ),
         );
         c.require(
@@ -447,7 +443,9 @@ impl support::Codec for PsvElement {
             "start_column",
             format_args!(
                 "the {} element needs {} columns from column {}, but a row has four",
-                model.kind, model.columns, model.start_column
+                model.kind,
+                model.columns,
+                model.start_column,
             ),
         );
         c.require(
@@ -456,8 +454,10 @@ impl support::Codec for PsvElement {
                 || support::num(model.start_row) + model.semantic_indices.len() <= 32,
             "start_row",
             format_args!(
-                "the {} element needs {} rows from row {}, but a signature has 32", model
-                .kind, model.semantic_indices.len(), model.start_row
+                "the {} element needs {} rows from row {}, but a signature has 32",
+                model.kind,
+                model.semantic_indices.len(),
+                model.start_row,
             ),
         );
         c.require(
@@ -465,7 +465,8 @@ impl support::Codec for PsvElement {
             support::num(model.kind) <= 30,
             "kind",
             format_args!(
-                "an element cannot have the semantic kind {}", support::num(model.kind)
+                "an element cannot have the semantic kind {}",
+                support::num(model.kind),
             ),
         );
         c.require(
@@ -473,8 +474,9 @@ impl support::Codec for PsvElement {
             model.component_type.is_known(),
             "component_type",
             format_args!(
-                "the {} element has the unknown component type {}", model.kind,
-                support::num(model.component_type)
+                "the {} element has the unknown component type {}",
+                model.kind,
+                support::num(model.component_type),
             ),
         );
         c.require(
@@ -483,8 +485,9 @@ impl support::Codec for PsvElement {
                 && model.interpolation != InterpolationMode::INVALID,
             "interpolation",
             format_args!(
-                "the {} element has the interpolation mode {}", model.kind, model
-                .interpolation
+                "the {} element has the interpolation mode {}",
+                model.kind,
+                model.interpolation,
             ),
         );
     }
@@ -575,8 +578,8 @@ impl Default for PipelineState {
 }
 
 support::visit_record!(
-    PipelineState : stage_info, min_wave_lanes, #[quiet] max_wave_lanes, stage,
-    uses_view_id, stage_extra, input_vectors, output_vectors, num_threads, entry_name,
+    PipelineState : stage_info, min_wave_lanes, max_wave_lanes, stage, uses_view_id,
+    stage_extra, input_vectors, output_vectors, num_threads, entry_name,
     group_shared_bytes, #[quiet] info_tail, bindings, inputs, outputs,
     patch_or_primitive, view_id_outputs, view_id_patch_or_primitive, input_to_outputs,
     input_to_patch, patch_to_outputs, #[quiet] tail, #[quiet] layout
@@ -673,9 +676,7 @@ impl support::Codec for PipelineState {
         };
         let stage_info = stage_info
             .field("stage_info")
-            .record::<
-                StageInfo,
-            >(
+            .record::<StageInfo>(
                 (
                     stage
                         .map(support::num)
@@ -743,9 +744,7 @@ impl support::Codec for PipelineState {
         };
         let bindings = r
             .field("bindings")
-            .list::<
-                PsvBinding,
-            >(
+            .list::<PsvBinding>(
                 support::Measure::is(binding_count),
                 support::Measure::is(binding_stride),
                 (),
@@ -782,9 +781,7 @@ impl support::Codec for PipelineState {
         };
         let inputs = r
             .field("inputs")
-            .list::<
-                PsvElement,
-            >(
+            .list::<PsvElement>(
                 support::Measure::is(input_count),
                 support::Measure::is(element_stride),
                 (),
@@ -792,9 +789,7 @@ impl support::Codec for PipelineState {
             )?;
         let outputs = r
             .field("outputs")
-            .list::<
-                PsvElement,
-            >(
+            .list::<PsvElement>(
                 support::Measure::is(output_count),
                 support::Measure::is(element_stride),
                 (),
@@ -802,9 +797,7 @@ impl support::Codec for PipelineState {
             )?;
         let patch_or_primitive = r
             .field("patch_or_primitive")
-            .list::<
-                PsvElement,
-            >(
+            .list::<PsvElement>(
                 support::Measure::is(patch_or_primitive_count),
                 support::Measure::is(element_stride),
                 (),
@@ -812,10 +805,7 @@ impl support::Codec for PipelineState {
             )?;
         let view_id_outputs = r
             .field("view_id_outputs")
-            .lists::<
-                u32,
-                4,
-            >(
+            .lists::<u32, 4>(
                 |index| support::Measure::is(
                     if support::num(uses_view_id) != 0
                         && (support::num(index) == 0
@@ -833,9 +823,7 @@ impl support::Codec for PipelineState {
             )?;
         let view_id_patch_or_primitive = r
             .field("view_id_patch_or_primitive")
-            .list::<
-                u32,
-            >(
+            .list::<u32>(
                 support::Measure::is(
                     if support::num(uses_view_id) != 0
                         && matches!(stage, Some(ShaderKind::HULL | ShaderKind::MESH))
@@ -862,10 +850,7 @@ impl support::Codec for PipelineState {
             )?;
         let input_to_outputs = r
             .field("input_to_outputs")
-            .lists::<
-                u32,
-                4,
-            >(
+            .lists::<u32, 4>(
                 |index| support::Measure::is(
                     if stage != Some(ShaderKind::MESH)
                         && (support::num(index) == 0
@@ -884,9 +869,7 @@ impl support::Codec for PipelineState {
             )?;
         let input_to_patch = r
             .field("input_to_patch")
-            .list::<
-                u32,
-            >(
+            .list::<u32>(
                 support::Measure::is(
                     if stage == Some(ShaderKind::HULL) {
                         support::num(4) * input_vectors
@@ -906,9 +889,7 @@ impl support::Codec for PipelineState {
             )?;
         let patch_to_outputs = r
             .field("patch_to_outputs")
-            .list::<
-                u32,
-            >(
+            .list::<u32>(
                 support::Measure::is(
                     if stage == Some(ShaderKind::DOMAIN) {
                         support::num(4)
@@ -1023,9 +1004,7 @@ impl support::Codec for PipelineState {
             .then_some(model.input_vectors.unwrap_or_default());
         let info = w.field("info").open(support::Measure::U32);
         w.field("stage_info")
-            .record::<
-                StageInfo,
-            >(
+            .record::<StageInfo>(
                 &model.stage_info,
                 (
                     stage
@@ -1045,9 +1024,7 @@ impl support::Codec for PipelineState {
         }
         if info_revision >= 1 {
             w.field("stage_extra")
-                .record::<
-                    StageExtra,
-                >(model.stage_extra.as_ref().unwrap_or(&Default::default()), (stage,))?;
+                .record::<StageExtra>(model.stage_extra.as_ref().unwrap_or(&Default::default()), (stage,))?;
         }
         if info_revision >= 1 {
             w.field("input_count").integer::<u8>(input_count)?;
@@ -1086,14 +1063,10 @@ impl support::Codec for PipelineState {
         w.field("binding_count").integer::<u32>(binding_count)?;
         if support::num(binding_count) > 0 {
             w.field("binding_stride")
-                .stride::<
-                    u32,
-                >(binding_stride, <PsvBinding as support::Codec>::MIN_SIZE)?;
+                .stride::<u32>(binding_stride, <PsvBinding as support::Codec>::MIN_SIZE)?;
         }
         w.field("bindings")
-            .list::<
-                PsvBinding,
-            >(
+            .list::<PsvBinding>(
                 &model.bindings,
                 support::Measure::is(binding_count),
                 support::Measure::is(binding_stride),
@@ -1123,41 +1096,31 @@ impl support::Codec for PipelineState {
         }
         if support::num(input_count) + output_count + patch_or_primitive_count > 0 {
             w.field("element_stride")
-                .stride::<
-                    u32,
-                >(element_stride, <PsvElement as support::Codec>::MIN_SIZE)?;
+                .stride::<u32>(element_stride, <PsvElement as support::Codec>::MIN_SIZE)?;
         }
         w.field("inputs")
-            .list::<
-                PsvElement,
-            >(
+            .list::<PsvElement>(
                 &model.inputs,
                 support::Measure::is(input_count),
                 support::Measure::is(element_stride),
                 (),
             )?;
         w.field("outputs")
-            .list::<
-                PsvElement,
-            >(
+            .list::<PsvElement>(
                 &model.outputs,
                 support::Measure::is(output_count),
                 support::Measure::is(element_stride),
                 (),
             )?;
         w.field("patch_or_primitive")
-            .list::<
-                PsvElement,
-            >(
+            .list::<PsvElement>(
                 &model.patch_or_primitive,
                 support::Measure::is(patch_or_primitive_count),
                 support::Measure::is(element_stride),
                 (),
             )?;
         w.field("view_id_outputs")
-            .lists::<
-                u32,
-            >(
+            .lists::<u32>(
                 &model.view_id_outputs,
                 |index| support::Measure::is(
                     if support::num(uses_view_id) != 0
@@ -1174,9 +1137,7 @@ impl support::Codec for PipelineState {
                 (),
             )?;
         w.field("view_id_patch_or_primitive")
-            .list::<
-                u32,
-            >(
+            .list::<u32>(
                 &model.view_id_patch_or_primitive,
                 support::Measure::is(
                     if support::num(uses_view_id) != 0
@@ -1204,9 +1165,7 @@ impl support::Codec for PipelineState {
                 (),
             )?;
         w.field("input_to_outputs")
-            .lists::<
-                u32,
-            >(
+            .lists::<u32>(
                 &model.input_to_outputs,
                 |index| support::Measure::is(
                     if stage != Some(ShaderKind::MESH)
@@ -1224,9 +1183,7 @@ impl support::Codec for PipelineState {
                 (),
             )?;
         w.field("input_to_patch")
-            .list::<
-                u32,
-            >(
+            .list::<u32>(
                 &model.input_to_patch,
                 support::Measure::is(
                     if stage == Some(ShaderKind::HULL) {
@@ -1246,9 +1203,7 @@ impl support::Codec for PipelineState {
                 (),
             )?;
         w.field("patch_to_outputs")
-            .list::<
-                u32,
-            >(
+            .list::<u32>(
                 &model.patch_to_outputs,
                 support::Measure::is(
                     if stage == Some(ShaderKind::DOMAIN) {
@@ -1284,20 +1239,29 @@ impl support::Codec for PipelineState {
             "",
             format_args!(
                 "the runtime information has {} bytes that no known revision explains",
-                model.info_tail.len()
+                model.info_tail.len(),
             ),
         );
         c.require(
             PSV_STAGE,
             model.stage.is_none()
                 || matches!(
-                    model.stage, Some(ShaderKind::PIXEL | ShaderKind::VERTEX |
-                    ShaderKind::GEOMETRY | ShaderKind::HULL | ShaderKind::DOMAIN |
-                    ShaderKind::COMPUTE | ShaderKind::MESH | ShaderKind::AMPLIFICATION)
+                    model.stage,
+                    Some(
+                        ShaderKind::PIXEL
+                        | ShaderKind::VERTEX
+                        | ShaderKind::GEOMETRY
+                        | ShaderKind::HULL
+                        | ShaderKind::DOMAIN
+                        | ShaderKind::COMPUTE
+                        | ShaderKind::MESH
+                        | ShaderKind::AMPLIFICATION,
+                    )
                 ),
             "stage",
             format_args!(
-                "`PSV0` cannot describe the shader kind {}", support::Shown(model.stage)
+                "`PSV0` cannot describe the shader kind {}",
+                support::Shown(model.stage),
             ),
         );
         c.require(
@@ -1305,8 +1269,9 @@ impl support::Codec for PipelineState {
             support::num(model.min_wave_lanes) <= model.max_wave_lanes,
             "min_wave_lanes",
             format_args!(
-                "the smallest wave, of {} lanes, exceeds the largest, of {}", model
-                .min_wave_lanes, model.max_wave_lanes
+                "the smallest wave, of {} lanes, exceeds the largest, of {}",
+                model.min_wave_lanes,
+                model.max_wave_lanes,
             ),
         );
         c.require(
@@ -1320,8 +1285,12 @@ impl support::Codec for PipelineState {
             "stage_extra",
             format_args!(
                 "the geometry shader emits {} vertices, but the limit is 1024",
-                support::Shown(model.stage_extra.as_ref().and_then(| it | it
-                .as_max_vertex_count().copied()))
+                support::Shown(
+                    model
+                        .stage_extra
+                        .as_ref()
+                        .and_then(|it| it.as_max_vertex_count().copied()),
+                ),
             ),
         );
         c.require(
@@ -1329,8 +1298,8 @@ impl support::Codec for PipelineState {
             support::num(model.input_vectors) <= 32,
             "input_vectors",
             format_args!(
-                "the inputs occupy {} rows, but a signature has 32", support::Shown(model
-                .input_vectors)
+                "the inputs occupy {} rows, but a signature has 32",
+                support::Shown(model.input_vectors),
             ),
         );
         c.require(
@@ -1342,15 +1311,13 @@ impl support::Codec for PipelineState {
             "output_vectors",
             format_args!(
                 "the streams occupy {}, {}, {} and {} rows, but each has 32",
-                support::Shown(model.output_vectors.map(| it | it[0])),
-                support::Shown(model.output_vectors.map(| it | it[1])),
-                support::Shown(model.output_vectors.map(| it | it[2])),
-                support::Shown(model.output_vectors.map(| it | it[3]))
+                support::Shown(model.output_vectors.map(|it| it[0])),
+                support::Shown(model.output_vectors.map(|it| it[1])),
+                support::Shown(model.output_vectors.map(|it| it[2])),
+                support::Shown(model.output_vectors.map(|it| it[3])),
             ),
         );
-        c.record::<
-                StageInfo,
-            >(
+        c.record::<StageInfo>(
             "stage_info",
             &model.stage_info,
             (

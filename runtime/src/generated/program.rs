@@ -154,8 +154,13 @@ impl ShaderKind {
     /// Whether the kind belongs to a ray tracing pipeline.
     pub const fn is_ray_tracing(self) -> bool {
         matches!(
-            self, Self::RAY_GENERATION | Self::INTERSECTION | Self::ANY_HIT |
-            Self::CLOSEST_HIT | Self::MISS | Self::CALLABLE
+            self,
+            Self::RAY_GENERATION
+            | Self::INTERSECTION
+            | Self::ANY_HIT
+            | Self::CLOSEST_HIT
+            | Self::MISS
+            | Self::CALLABLE
         )
     }
 
@@ -251,9 +256,9 @@ impl Default for Program {
 }
 
 support::visit_record!(
-    Program : kind, #[quiet] major_version, minor_version, #[quiet] kind_reserved,
-    #[quiet] size_in_words, #[quiet] magic, #[quiet] dxil_major_version,
-    dxil_minor_version, #[quiet] dxil_major_version_reserved, bitcode, #[quiet] layout
+    Program : kind, major_version, minor_version, #[quiet] kind_reserved, #[quiet]
+    size_in_words, #[quiet] magic, dxil_major_version, dxil_minor_version, #[quiet]
+    dxil_major_version_reserved, bitcode, #[quiet] layout
 );
 
 /// A [`Program`] that borrows the stored bytes.
@@ -415,7 +420,8 @@ impl support::Codec for Program {
             model.magic == support::Tag(*b"DXIL"),
             "magic",
             format_args!(
-                "the bitcode header starts with {} instead of DXIL", model.magic
+                "the bitcode header starts with {} instead of DXIL",
+                model.magic,
             ),
         );
         c.require(
@@ -423,7 +429,8 @@ impl support::Codec for Program {
             model.kind.is_known() && model.kind != ShaderKind::INVALID,
             "kind",
             format_args!(
-                "the program has the unknown shader kind {}", support::num(model.kind)
+                "the program has the unknown shader kind {}",
+                support::num(model.kind),
             ),
         );
         c.require(
@@ -432,7 +439,8 @@ impl support::Codec for Program {
             "size_in_words",
             format_args!(
                 "the program states a size of {} words, but needs {} bytes",
-                size_in_words, support::num(24) + model.bitcode.len()
+                size_in_words,
+                support::num(24) + model.bitcode.len(),
             ),
         );
         c.require(

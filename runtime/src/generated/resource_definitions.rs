@@ -75,7 +75,7 @@ impl Default for BindingDefinition {
 
 support::visit_record!(
     BindingDefinition : name, binding_type, return_type, dimension, samples, register,
-    #[quiet] count, user_packed, comparison_sampler, extra_components, unused, #[quiet]
+    count, user_packed, comparison_sampler, extra_components, unused, #[quiet]
     user_packed_reserved, space, id
 );
 
@@ -251,8 +251,9 @@ impl support::Codec for BindingDefinition {
             model.binding_type.is_known(),
             "binding_type",
             format_args!(
-                "{} has the unknown binding type {}", model.name, support::num(model
-                .binding_type)
+                "{} has the unknown binding type {}",
+                model.name,
+                support::num(model.binding_type),
             ),
         );
     }
@@ -314,9 +315,7 @@ impl support::Codec for BufferDefinition {
         let variables = r
             .field("variables")
             .follow(support::Measure::U32, support::Source::PART)?
-            .list::<
-                VariableDefinition,
-            >(
+            .list::<VariableDefinition>(
                 support::Measure::is(variable_count),
                 support::Measure::NONE,
                 (major_version, program_type),
@@ -368,9 +367,7 @@ impl support::Codec for BufferDefinition {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            VariableDefinition,
-                        >(
+                        .list::<VariableDefinition>(
                             &model.variables,
                             support::Measure::is(variable_count),
                             support::Measure::NONE,
@@ -415,7 +412,7 @@ pub struct VariableDefinition {
 
 support::visit_record!(
     VariableDefinition : name, byte_offset, size, flags, definition, default_value,
-    #[quiet] start_texture, texture_count, #[quiet] start_sampler, sampler_count
+    start_texture, texture_count, start_sampler, sampler_count
 );
 
 /// A [`VariableDefinition`] that borrows the stored bytes.
@@ -546,9 +543,7 @@ impl support::Codec for VariableDefinition {
                 support::Target::part().shared().after(),
                 |w| {
                     w
-                        .record::<
-                            TypeDefinition,
-                        >(&model.definition, (major_version, program_type))
+                        .record::<TypeDefinition>(&model.definition, (major_version, program_type))
                 },
             )?;
         if model.default_value.is_empty() {
@@ -657,8 +652,8 @@ impl Default for TypeDefinition {
 }
 
 support::visit_record!(
-    TypeDefinition : class, #[quiet] base_type, #[quiet] rows, #[quiet] columns,
-    elements, name, pointee, base_class, interfaces, members
+    TypeDefinition : class, base_type, rows, columns, elements, name, pointee,
+    base_class, interfaces, members
 );
 
 /// A [`TypeDefinition`] that borrows the stored bytes.
@@ -780,9 +775,7 @@ impl support::Codec for TypeDefinition {
                     support::Measure::is(interfaces_offset),
                     support::Source::PART.null(0),
                 )?
-                .list::<
-                    ImplementedInterface,
-                >(
+                .list::<ImplementedInterface>(
                     support::Measure::is(interface_count),
                     support::Measure::NONE,
                     (major_version, program_type),
@@ -794,9 +787,7 @@ impl support::Codec for TypeDefinition {
         let members = r
             .field("members")
             .follow(support::Measure::is(members_offset), support::Source::PART.null(0))?
-            .list::<
-                MemberDefinition,
-            >(
+            .list::<MemberDefinition>(
                 support::Measure::is(member_count),
                 support::Measure::NONE,
                 (major_version, program_type),
@@ -951,9 +942,7 @@ impl support::Codec for TypeDefinition {
                         .after(),
                     |w| {
                         w
-                            .list::<
-                                ImplementedInterface,
-                            >(
+                            .list::<ImplementedInterface>(
                                 &model.interfaces,
                                 support::Measure::is(interface_count),
                                 support::Measure::NONE,
@@ -977,9 +966,7 @@ impl support::Codec for TypeDefinition {
                     .after(),
                 |w| {
                     w
-                        .list::<
-                            MemberDefinition,
-                        >(
+                        .list::<MemberDefinition>(
                             &model.members,
                             support::Measure::is(member_count),
                             support::Measure::NONE,
@@ -1075,9 +1062,7 @@ impl support::Codec for MemberDefinition {
                 support::Target::part().shared().after(),
                 |w| {
                     w
-                        .record::<
-                            TypeDefinition,
-                        >(&model.definition, (major_version, program_type))
+                        .record::<TypeDefinition>(&model.definition, (major_version, program_type))
                 },
             )?;
         w.field("byte_offset").plain::<u32>(model.byte_offset)?;
@@ -1146,9 +1131,7 @@ impl support::Codec for ImplementedInterface {
                 support::Target::part().shared().after(),
                 |w| {
                     w
-                        .record::<
-                            TypeDefinition,
-                        >(&model.definition, (major_version, program_type))
+                        .record::<TypeDefinition>(&model.definition, (major_version, program_type))
                 },
             )?;
         Ok(())
@@ -1226,10 +1209,10 @@ impl Default for ResourceDefinitions {
 }
 
 support::visit_record!(
-    ResourceDefinitions : minor_version, #[quiet] major_version, #[quiet] program_type,
-    flags, #[quiet] magic, #[quiet] header_size, #[quiet] buffer_size, #[quiet]
-    binding_size, #[quiet] variable_size, #[quiet] type_size, #[quiet] member_size,
-    interface_slots, bindings, buffers, creator, #[quiet] layout
+    ResourceDefinitions : minor_version, major_version, program_type, flags, #[quiet]
+    magic, #[quiet] header_size, #[quiet] buffer_size, #[quiet] binding_size, #[quiet]
+    variable_size, #[quiet] type_size, #[quiet] member_size, interface_slots, bindings,
+    buffers, creator, #[quiet] layout
 );
 
 /// A [`ResourceDefinitions`] that borrows the stored bytes.
@@ -1349,9 +1332,7 @@ impl support::Codec for ResourceDefinitions {
         let bindings = r
             .field("bindings")
             .follow(support::Measure::is(bindings_offset), support::Source::PART)?
-            .list::<
-                BindingDefinition,
-            >(
+            .list::<BindingDefinition>(
                 support::Measure::is(binding_count),
                 support::Measure::NONE,
                 (major_version, minor_version),
@@ -1360,9 +1341,7 @@ impl support::Codec for ResourceDefinitions {
         let buffers = r
             .field("buffers")
             .follow(support::Measure::is(buffers_offset), support::Source::PART.null(0))?
-            .list::<
-                BufferDefinition,
-            >(
+            .list::<BufferDefinition>(
                 support::Measure::is(buffer_count),
                 support::Measure::NONE,
                 (major_version, program_type.0),
@@ -1573,9 +1552,7 @@ impl support::Codec for ResourceDefinitions {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            BindingDefinition,
-                        >(
+                        .list::<BindingDefinition>(
                             &model.bindings,
                             support::Measure::is(binding_count),
                             support::Measure::NONE,
@@ -1589,9 +1566,7 @@ impl support::Codec for ResourceDefinitions {
                 support::Target::part().null(0, model.buffers.is_empty()),
                 |w| {
                     w
-                        .list::<
-                            BufferDefinition,
-                        >(
+                        .list::<BufferDefinition>(
                             &model.buffers,
                             support::Measure::is(buffer_count),
                             support::Measure::NONE,
@@ -1652,7 +1627,8 @@ impl support::Codec for ResourceDefinitions {
             "",
             format_args!(
                 "the header announces record sizes that shader model {}.{} does not have",
-                model.major_version, model.minor_version
+                model.major_version,
+                model.minor_version,
             ),
         );
         c.require(
@@ -1660,12 +1636,11 @@ impl support::Codec for ResourceDefinitions {
             model.program_type.is_known(),
             "program_type",
             format_args!(
-                "the program type {} is unknown", support::num(model.program_type)
+                "the program type {} is unknown",
+                support::num(model.program_type),
             ),
         );
-        c.list::<
-                BindingDefinition,
-            >("bindings", &model.bindings, (model.major_version, model.minor_version));
+        c.list::<BindingDefinition>("bindings", &model.bindings, (model.major_version, model.minor_version));
     }
 }
 

@@ -185,8 +185,12 @@ impl ResourceType {
     /// Whether a root descriptor, which has neither format nor counter, can back it.
     pub const fn fits_root_descriptor(self) -> bool {
         matches!(
-            self, Self::CBV | Self::SRV_RAW | Self::SRV_STRUCTURED | Self::UAV_RAW |
-            Self::UAV_STRUCTURED
+            self,
+            Self::CBV
+            | Self::SRV_RAW
+            | Self::SRV_STRUCTURED
+            | Self::UAV_RAW
+            | Self::UAV_STRUCTURED
         )
     }
 
@@ -305,18 +309,32 @@ impl ResourceKind {
     /// Whether it is a texture. As in DXC, feedback textures are not.
     pub const fn is_texture(self) -> bool {
         matches!(
-            self, Self::TEXTURE_1D | Self::TEXTURE_2D | Self::TEXTURE_2D_MS |
-            Self::TEXTURE_3D | Self::TEXTURE_CUBE | Self::TEXTURE_1D_ARRAY |
-            Self::TEXTURE_2D_ARRAY | Self::TEXTURE_2D_MS_ARRAY | Self::TEXTURE_CUBE_ARRAY
+            self,
+            Self::TEXTURE_1D
+            | Self::TEXTURE_2D
+            | Self::TEXTURE_2D_MS
+            | Self::TEXTURE_3D
+            | Self::TEXTURE_CUBE
+            | Self::TEXTURE_1D_ARRAY
+            | Self::TEXTURE_2D_ARRAY
+            | Self::TEXTURE_2D_MS_ARRAY
+            | Self::TEXTURE_CUBE_ARRAY
         )
     }
 
     /// Whether its elements have a format.
     pub const fn is_typed(self) -> bool {
         matches!(
-            self, Self::TEXTURE_1D | Self::TEXTURE_2D | Self::TEXTURE_2D_MS |
-            Self::TEXTURE_3D | Self::TEXTURE_CUBE | Self::TEXTURE_1D_ARRAY |
-            Self::TEXTURE_2D_ARRAY | Self::TEXTURE_2D_MS_ARRAY | Self::TEXTURE_CUBE_ARRAY
+            self,
+            Self::TEXTURE_1D
+            | Self::TEXTURE_2D
+            | Self::TEXTURE_2D_MS
+            | Self::TEXTURE_3D
+            | Self::TEXTURE_CUBE
+            | Self::TEXTURE_1D_ARRAY
+            | Self::TEXTURE_2D_ARRAY
+            | Self::TEXTURE_2D_MS_ARRAY
+            | Self::TEXTURE_CUBE_ARRAY
             | Self::TYPED_BUFFER
         )
     }
@@ -324,9 +342,12 @@ impl ResourceKind {
     /// Whether it has layers.
     pub const fn is_array(self) -> bool {
         matches!(
-            self, Self::TEXTURE_1D_ARRAY | Self::TEXTURE_2D_ARRAY |
-            Self::TEXTURE_2D_MS_ARRAY | Self::TEXTURE_CUBE_ARRAY |
-            Self::FEEDBACK_TEXTURE_2D_ARRAY
+            self,
+            Self::TEXTURE_1D_ARRAY
+            | Self::TEXTURE_2D_ARRAY
+            | Self::TEXTURE_2D_MS_ARRAY
+            | Self::TEXTURE_CUBE_ARRAY
+            | Self::FEEDBACK_TEXTURE_2D_ARRAY
         )
     }
 

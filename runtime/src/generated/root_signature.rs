@@ -100,9 +100,7 @@ impl support::Codec for RootParameter {
                 support::Target::part(),
                 |w| {
                     w
-                        .record::<
-                            RootPayload,
-                        >(&model.payload, (Some(model.parameter_type), version))
+                        .record::<RootPayload>(&model.payload, (Some(model.parameter_type), version))
                 },
             )?;
         Ok(())
@@ -114,8 +112,8 @@ impl support::Codec for RootParameter {
             model.parameter_type.is_known(),
             "parameter_type",
             format_args!(
-                "the parameter has the unknown type {}", support::num(model
-                .parameter_type)
+                "the parameter has the unknown type {}",
+                support::num(model.parameter_type),
             ),
         );
         c.require(
@@ -123,13 +121,11 @@ impl support::Codec for RootParameter {
             model.visibility.is_known(),
             "visibility",
             format_args!(
-                "the parameter has the unknown visibility {}", support::num(model
-                .visibility)
+                "the parameter has the unknown visibility {}",
+                support::num(model.visibility),
             ),
         );
-        c.record::<
-                RootPayload,
-            >("payload", &model.payload, (Some(model.parameter_type), version));
+        c.record::<RootPayload>("payload", &model.payload, (Some(model.parameter_type), version));
     }
 }
 
@@ -169,9 +165,7 @@ impl support::Codec for DescriptorTable {
         let ranges = r
             .field("ranges")
             .follow(support::Measure::U32, support::Source::PART)?
-            .list::<
-                DescriptorRange,
-            >(
+            .list::<DescriptorRange>(
                 support::Measure::is(range_count),
                 support::Measure::NONE,
                 (version,),
@@ -202,9 +196,7 @@ impl support::Codec for DescriptorTable {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            DescriptorRange,
-                        >(
+                        .list::<DescriptorRange>(
                             &model.ranges,
                             support::Measure::is(range_count),
                             support::Measure::NONE,
@@ -253,7 +245,7 @@ impl Default for DescriptorRange {
 }
 
 support::visit_record!(
-    DescriptorRange : class, #[quiet] count, base_register, space, flags, table_offset
+    DescriptorRange : class, count, base_register, space, flags, table_offset
 );
 
 /// A [`DescriptorRange`] that borrows the stored bytes.
@@ -335,9 +327,7 @@ impl support::Codec for DescriptorRange {
         w.field("space").plain::<u32>(model.space)?;
         if version >= 2 {
             w.field("flags")
-                .plain::<
-                    support::As<u32, DescriptorRangeFlags>,
-                >(model.flags.unwrap_or_default())?;
+                .plain::<support::As<u32, DescriptorRangeFlags>>(model.flags.unwrap_or_default())?;
         } else {
             w.field("flags").absent(model.flags.is_some(), "version >= 2")?;
         }
@@ -357,8 +347,9 @@ impl support::Codec for DescriptorRange {
             model.count.is_none() || support::num(model.count) > 0,
             "count",
             format_args!(
-                "the {} range at register {} has no descriptors", model.class, model
-                .base_register
+                "the {} range at register {} has no descriptors",
+                model.class,
+                model.base_register,
             ),
         );
         c.require(
@@ -366,8 +357,9 @@ impl support::Codec for DescriptorRange {
             support::num(model.base_register) + model.count <= 0x100000000_i128,
             "count",
             format_args!(
-                "{} registers from register {} pass the last one", support::Shown(model
-                .count), model.base_register
+                "{} registers from register {} pass the last one",
+                support::Shown(model.count),
+                model.base_register,
             ),
         );
         c.require(
@@ -376,7 +368,8 @@ impl support::Codec for DescriptorRange {
             "table_offset",
             format_args!(
                 "{} descriptors from offset {} pass the end of any table",
-                support::Shown(model.count), support::Shown(model.table_offset)
+                support::Shown(model.count),
+                support::Shown(model.table_offset),
             ),
         );
         c.require(
@@ -384,7 +377,8 @@ impl support::Codec for DescriptorRange {
             model.flags.is_none() || model.flags.is_some_and(|it| it.is_known()),
             "flags",
             format_args!(
-                "the range flags {} include unknown bits", support::Shown(model.flags)
+                "the range flags {} include unknown bits",
+                support::Shown(model.flags),
             ),
         );
         c.require(
@@ -417,7 +411,7 @@ impl support::Codec for DescriptorRange {
             "flags",
             format_args!(
                 "the range flags {} make more than one promise about the data",
-                support::Shown(model.flags)
+                support::Shown(model.flags),
             ),
         );
         c.require(
@@ -441,8 +435,8 @@ impl support::Codec for DescriptorRange {
                         })),
             "flags",
             format_args!(
-                "a sampler range has no data, but its flags are {}", support::Shown(model
-                .flags)
+                "a sampler range has no data, but its flags are {}",
+                support::Shown(model.flags),
             ),
         );
         c.require(
@@ -457,7 +451,7 @@ impl support::Codec for DescriptorRange {
                     })),
             "flags",
             format_args!(
-                "the range's data cannot be static while its descriptors are volatile"
+                "the range's data cannot be static while its descriptors are volatile",
             ),
         );
         c.require(
@@ -491,7 +485,7 @@ impl Default for RootConstants {
     }
 }
 
-support::visit_record!(RootConstants : register, space, #[quiet] count);
+support::visit_record!(RootConstants : register, space, count);
 
 /// A [`RootConstants`] that borrows the stored bytes.
 #[derive(Clone, Copy, Debug)]
@@ -638,9 +632,7 @@ impl support::Codec for RootDescriptor {
         w.field("space").plain::<u32>(model.space)?;
         if version >= 2 {
             w.field("flags")
-                .plain::<
-                    support::As<u32, RootDescriptorFlags>,
-                >(model.flags.unwrap_or_default())?;
+                .plain::<support::As<u32, RootDescriptorFlags>>(model.flags.unwrap_or_default())?;
         } else {
             w.field("flags").absent(model.flags.is_some(), "version >= 2")?;
         }
@@ -653,8 +645,8 @@ impl support::Codec for RootDescriptor {
             model.flags.is_none() || model.flags.is_some_and(|it| it.is_known()),
             "flags",
             format_args!(
-                "the descriptor flags {} include unknown bits", support::Shown(model
-                .flags)
+                "the descriptor flags {} include unknown bits",
+                support::Shown(model.flags),
             ),
         );
         c.require(
@@ -682,7 +674,7 @@ impl support::Codec for RootDescriptor {
             "flags",
             format_args!(
                 "the descriptor flags {} make more than one promise about the data",
-                support::Shown(model.flags)
+                support::Shown(model.flags),
             ),
         );
         c.require(
@@ -750,9 +742,9 @@ impl Default for StaticSampler {
 }
 
 support::visit_record!(
-    StaticSampler : #[quiet] filter, #[quiet] address_u, #[quiet] address_v, #[quiet]
-    address_w, mip_lod_bias, #[quiet] max_anisotropy, #[quiet] comparison_func, #[quiet]
-    border_color, min_lod, #[quiet] max_lod, register, space, visibility, flags
+    StaticSampler : filter, address_u, address_v, address_w, mip_lod_bias,
+    max_anisotropy, comparison_func, border_color, min_lod, max_lod, register, space,
+    visibility, flags
 );
 
 /// A [`StaticSampler`] that borrows the stored bytes.
@@ -901,9 +893,7 @@ impl support::Codec for StaticSampler {
             .plain::<support::As<u32, ShaderVisibility>>(model.visibility)?;
         if version >= 3 {
             w.field("flags")
-                .plain::<
-                    support::As<u32, StaticSamplerFlags>,
-                >(model.flags.unwrap_or_default())?;
+                .plain::<support::As<u32, StaticSamplerFlags>>(model.flags.unwrap_or_default())?;
         } else {
             w.field("flags").absent(model.flags.is_some(), "version >= 3")?;
         }
@@ -916,8 +906,9 @@ impl support::Codec for StaticSampler {
             model.filter.is_known(),
             "filter",
             format_args!(
-                "sampler s{} has the unknown filter {}", model.register,
-                support::num(model.filter)
+                "sampler s{} has the unknown filter {}",
+                model.register,
+                support::num(model.filter),
             ),
         );
         c.require(
@@ -925,8 +916,9 @@ impl support::Codec for StaticSampler {
             support::num(model.filter) & 127 != 84,
             "filter",
             format_args!(
-                "DXC's validator refuses the filter {} of sampler s{}", model.filter,
-                model.register
+                "DXC's validator refuses the filter {} of sampler s{}",
+                model.filter,
+                model.register,
             ),
         );
         c.require(
@@ -935,8 +927,11 @@ impl support::Codec for StaticSampler {
                 && model.address_w.is_known(),
             "",
             format_args!(
-                "sampler s{} has an unknown address mode among {}, {} and {}", model
-                .register, model.address_u, model.address_v, model.address_w
+                "sampler s{} has an unknown address mode among {}, {} and {}",
+                model.register,
+                model.address_u,
+                model.address_v,
+                model.address_w,
             ),
         );
         c.require(
@@ -944,8 +939,9 @@ impl support::Codec for StaticSampler {
             model.mip_lod_bias >= -16.0_f32 && model.mip_lod_bias <= 15.99_f32,
             "mip_lod_bias",
             format_args!(
-                "sampler s{} has the mip bias {}, outside -16 to 15.99", model.register,
-                model.mip_lod_bias
+                "sampler s{} has the mip bias {}, outside -16 to 15.99",
+                model.register,
+                model.mip_lod_bias,
             ),
         );
         c.require(
@@ -953,8 +949,9 @@ impl support::Codec for StaticSampler {
             model.max_anisotropy <= 16,
             "max_anisotropy",
             format_args!(
-                "sampler s{} has the anisotropy {}, but the limit is 16", model.register,
-                model.max_anisotropy
+                "sampler s{} has the anisotropy {}, but the limit is 16",
+                model.register,
+                model.max_anisotropy,
             ),
         );
         c.require(
@@ -965,7 +962,8 @@ impl support::Codec for StaticSampler {
             "comparison_func",
             format_args!(
                 "sampler s{} has a comparison filter, but the comparison function {}",
-                model.register, model.comparison_func
+                model.register,
+                model.comparison_func,
             ),
         );
         c.require(
@@ -975,7 +973,9 @@ impl support::Codec for StaticSampler {
             "",
             format_args!(
                 "sampler s{} has mip levels from {} to {}, but both must be numbers",
-                model.register, model.min_lod, model.max_lod
+                model.register,
+                model.min_lod,
+                model.max_lod,
             ),
         );
         c.require(
@@ -983,8 +983,9 @@ impl support::Codec for StaticSampler {
             model.border_color.is_known(),
             "border_color",
             format_args!(
-                "sampler s{} has the unknown border colour {}", model.register,
-                support::num(model.border_color)
+                "sampler s{} has the unknown border colour {}",
+                model.register,
+                support::num(model.border_color),
             ),
         );
         c.require(
@@ -992,8 +993,9 @@ impl support::Codec for StaticSampler {
             model.visibility.is_known(),
             "visibility",
             format_args!(
-                "sampler s{} has the unknown visibility {}", model.register,
-                support::num(model.visibility)
+                "sampler s{} has the unknown visibility {}",
+                model.register,
+                support::num(model.visibility),
             ),
         );
         c.require(
@@ -1001,8 +1003,9 @@ impl support::Codec for StaticSampler {
             model.flags.is_none() || model.flags.is_some_and(|it| it.is_known()),
             "flags",
             format_args!(
-                "the flags {} of sampler s{} include unknown bits", support::Shown(model
-                .flags), model.register
+                "the flags {} of sampler s{} include unknown bits",
+                support::Shown(model.flags),
+                model.register,
             ),
         );
         c.require(
@@ -1235,7 +1238,7 @@ impl Default for RootSignature {
 }
 
 support::visit_record!(
-    RootSignature : #[quiet] version, parameters, static_samplers, flags, #[quiet] layout
+    RootSignature : version, parameters, static_samplers, flags, #[quiet] layout
 );
 
 /// A [`RootSignature`] that borrows the stored bytes.
@@ -1285,9 +1288,7 @@ impl support::Codec for RootSignature {
         let parameters = r
             .field("parameters")
             .follow(support::Measure::U32, support::Source::PART)?
-            .list::<
-                RootParameter,
-            >(
+            .list::<RootParameter>(
                 support::Measure::is(parameter_count),
                 support::Measure::NONE,
                 (version.0,),
@@ -1297,9 +1298,7 @@ impl support::Codec for RootSignature {
         let static_samplers = r
             .field("static_samplers")
             .follow(support::Measure::U32, support::Source::PART)?
-            .list::<
-                StaticSampler,
-            >(
+            .list::<StaticSampler>(
                 support::Measure::is(static_sampler_count),
                 support::Measure::NONE,
                 (version.0,),
@@ -1343,9 +1342,7 @@ impl support::Codec for RootSignature {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            RootParameter,
-                        >(
+                        .list::<RootParameter>(
                             &model.parameters,
                             support::Measure::is(parameter_count),
                             support::Measure::NONE,
@@ -1360,9 +1357,7 @@ impl support::Codec for RootSignature {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            StaticSampler,
-                        >(
+                        .list::<StaticSampler>(
                             &model.static_samplers,
                             support::Measure::is(static_sampler_count),
                             support::Measure::NONE,
@@ -1380,8 +1375,8 @@ impl support::Codec for RootSignature {
             model.version.is_known(),
             "version",
             format_args!(
-                "the root signature has the unknown version {}", support::num(model
-                .version)
+                "the root signature has the unknown version {}",
+                support::num(model.version),
             ),
         );
         c.require(
@@ -1397,9 +1392,7 @@ impl support::Codec for RootSignature {
             format_args!("the root flags {} include unknown bits", model.flags),
         );
         c.list::<RootParameter>("parameters", &model.parameters, (model.version.0,));
-        c.list::<
-                StaticSampler,
-            >("static_samplers", &model.static_samplers, (model.version.0,));
+        c.list::<StaticSampler>("static_samplers", &model.static_samplers, (model.version.0,));
     }
 }
 

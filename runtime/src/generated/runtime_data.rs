@@ -454,8 +454,8 @@ impl Default for RuntimeResource {
 }
 
 support::visit_record!(
-    RuntimeResource : class, #[quiet] kind, id, space, lower_bound, upper_bound, name,
-    flags, #[quiet] tail
+    RuntimeResource : class, kind, id, space, lower_bound, upper_bound, name, flags,
+    #[quiet] tail
 );
 
 /// A [`RuntimeResource`] that borrows the stored bytes.
@@ -562,7 +562,9 @@ impl support::Codec for RuntimeResource {
             model.class.is_known(),
             "class",
             format_args!(
-                "{} has the unknown class {}", model.name, support::num(model.class)
+                "{} has the unknown class {}",
+                model.name,
+                support::num(model.class),
             ),
         );
         c.require(
@@ -570,7 +572,9 @@ impl support::Codec for RuntimeResource {
             model.kind.is_known(),
             "kind",
             format_args!(
-                "{} has the unknown kind {}", model.name, support::num(model.kind)
+                "{} has the unknown kind {}",
+                model.name,
+                support::num(model.kind),
             ),
         );
     }
@@ -644,10 +648,10 @@ impl Default for RuntimeFunction {
 }
 
 support::visit_record!(
-    RuntimeFunction : name, unmangled_name, resources, dependencies, #[quiet] kind,
-    payload_size, attribute_size, features, stages, #[quiet] target_kind, #[quiet]
-    min_major_version, min_minor_version, #[quiet] target_kind_reserved, min_wave_lanes,
-    max_wave_lanes, flags, stage_row, #[quiet] tail
+    RuntimeFunction : name, unmangled_name, resources, dependencies, kind, payload_size,
+    attribute_size, features, stages, target_kind, min_major_version, min_minor_version,
+    #[quiet] target_kind_reserved, min_wave_lanes, max_wave_lanes, flags, stage_row,
+    #[quiet] tail
 );
 
 /// A [`RuntimeFunction`] that borrows the stored bytes.
@@ -728,9 +732,7 @@ impl support::Codec for RuntimeFunction {
                 support::Measure::U32,
                 support::Source::pool(index_lists_pool).null(0xFFFFFFFF),
             )?
-            .list::<
-                RuntimeName,
-            >(support::Measure::U32, support::Measure::NONE, (), (strings_pool,))?;
+            .list::<RuntimeName>(support::Measure::U32, support::Measure::NONE, (), (strings_pool,))?;
         let kind = r.field("kind").plain::<support::As<u32, ShaderKind>>()?;
         let payload_size = r.field("payload_size").plain::<u32>()?;
         let attribute_size = r.field("attribute_size").plain::<u32>()?;
@@ -841,9 +843,7 @@ impl support::Codec for RuntimeFunction {
                     .shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.resources,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -859,9 +859,7 @@ impl support::Codec for RuntimeFunction {
                     .shared(),
                 |w| {
                     w
-                        .list::<
-                            RuntimeName,
-                        >(
+                        .list::<RuntimeName>(
                             &model.dependencies,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -889,15 +887,11 @@ impl support::Codec for RuntimeFunction {
         }
         if revision >= 1 {
             w.field("flags")
-                .plain::<
-                    support::As<u16, RuntimeFunctionFlags>,
-                >(model.flags.unwrap_or_default())?;
+                .plain::<support::As<u16, RuntimeFunctionFlags>>(model.flags.unwrap_or_default())?;
         }
         if revision >= 1 {
             w.field("stage_row")
-                .record::<
-                    StageRow,
-                >(
+                .record::<StageRow>(
                     model.stage_row.as_ref().unwrap_or(&Default::default()),
                     (Some(model.kind),),
                 )?;
@@ -912,8 +906,9 @@ impl support::Codec for RuntimeFunction {
             model.kind.is_known(),
             "kind",
             format_args!(
-                "{} has the unknown shader kind {}", model.unmangled_name,
-                support::num(model.kind)
+                "{} has the unknown shader kind {}",
+                model.unmangled_name,
+                support::num(model.kind),
             ),
         );
         c.index("resources", &model.resources, "resources");
@@ -1405,11 +1400,11 @@ impl Default for RuntimeData {
 }
 
 support::visit_record!(
-    RuntimeData : #[quiet] version, resources, functions, subobjects, node_ids,
-    node_attributes, node_io_attributes, node_ios, node_shaders, signature_elements,
-    vertex_shaders, pixel_shaders, hull_shaders, domain_shaders, geometry_shaders,
-    compute_shaders, mesh_shaders, amplification_shaders, pdb_libraries, pdb_sources,
-    pdb_compilations, #[quiet] other_sections, #[quiet] layout
+    RuntimeData : version, resources, functions, subobjects, node_ids, node_attributes,
+    node_io_attributes, node_ios, node_shaders, signature_elements, vertex_shaders,
+    pixel_shaders, hull_shaders, domain_shaders, geometry_shaders, compute_shaders,
+    mesh_shaders, amplification_shaders, pdb_libraries, pdb_sources, pdb_compilations,
+    #[quiet] other_sections, #[quiet] layout
 );
 
 /// A [`RuntimeData`] that borrows the stored bytes.
@@ -1499,9 +1494,7 @@ impl support::Codec for RuntimeData {
         let resources = directory
             .section(RuntimeSection::RESOURCES)
             .field("resources")
-            .list::<
-                RuntimeResource,
-            >(support::Measure::U32, support::Measure::U32, (), (strings_pool,))?;
+            .list::<RuntimeResource>(support::Measure::U32, support::Measure::U32, (), (strings_pool,))?;
         let index_lists_pool = directory
             .section(RuntimeSection::INDEX_LISTS)
             .field("index_lists")
@@ -1509,9 +1502,7 @@ impl support::Codec for RuntimeData {
         let functions = directory
             .section(RuntimeSection::FUNCTIONS)
             .field("functions")
-            .list::<
-                RuntimeFunction,
-            >(
+            .list::<RuntimeFunction>(
                 support::Measure::U32,
                 support::Measure::U32,
                 (),
@@ -1524,9 +1515,7 @@ impl support::Codec for RuntimeData {
         let subobjects = directory
             .section(RuntimeSection::SUBOBJECTS)
             .field("subobjects")
-            .list::<
-                Subobject,
-            >(
+            .list::<Subobject>(
                 support::Measure::U32,
                 support::Measure::U32,
                 (),
@@ -1535,39 +1524,27 @@ impl support::Codec for RuntimeData {
         let node_ids = directory
             .section(RuntimeSection::NODE_IDS)
             .field("node_ids")
-            .list::<
-                NodeId,
-            >(support::Measure::U32, support::Measure::U32, (), (strings_pool,))?;
+            .list::<NodeId>(support::Measure::U32, support::Measure::U32, (), (strings_pool,))?;
         let node_attributes = directory
             .section(RuntimeSection::NODE_ATTRIBUTES)
             .field("node_attributes")
-            .list::<
-                NodeAttribute,
-            >(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?;
+            .list::<NodeAttribute>(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?;
         let node_io_attributes = directory
             .section(RuntimeSection::NODE_IO_ATTRIBUTES)
             .field("node_io_attributes")
-            .list::<
-                NodeIoAttribute,
-            >(support::Measure::U32, support::Measure::U32, (), ())?;
+            .list::<NodeIoAttribute>(support::Measure::U32, support::Measure::U32, (), ())?;
         let node_ios = directory
             .section(RuntimeSection::NODE_IOS)
             .field("node_ios")
-            .list::<
-                NodeIo,
-            >(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?;
+            .list::<NodeIo>(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?;
         let node_shaders = directory
             .section(RuntimeSection::NODE_SHADERS)
             .field("node_shaders")
-            .list::<
-                RuntimeNodeShader,
-            >(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?;
+            .list::<RuntimeNodeShader>(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?;
         let signature_elements = directory
             .section(RuntimeSection::SIGNATURE_ELEMENTS)
             .field("signature_elements")
-            .list::<
-                RuntimeElement,
-            >(
+            .list::<RuntimeElement>(
                 support::Measure::U32,
                 support::Measure::U32,
                 (),
@@ -1576,9 +1553,7 @@ impl support::Codec for RuntimeData {
         let vertex_shaders = directory
             .section(RuntimeSection::VERTEX_SHADERS)
             .field("vertex_shaders")
-            .list::<
-                RuntimeVertexShader,
-            >(
+            .list::<RuntimeVertexShader>(
                 support::Measure::U32,
                 support::Measure::U32,
                 (),
@@ -1587,16 +1562,12 @@ impl support::Codec for RuntimeData {
         let pixel_shaders = directory
             .section(RuntimeSection::PIXEL_SHADERS)
             .field("pixel_shaders")
-            .list::<
-                RuntimePixelShader,
-            >(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?;
+            .list::<RuntimePixelShader>(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?;
         let hull_shaders = if support::num(functions.stride()) != 56 {
             directory
                 .section(RuntimeSection::HULL_SHADERS)
                 .field("hull_shaders")
-                .list::<
-                    RuntimeHullShader,
-                >(
+                .list::<RuntimeHullShader>(
                     support::Measure::U32,
                     support::Measure::U32,
                     (),
@@ -1609,9 +1580,7 @@ impl support::Codec for RuntimeData {
             directory
                 .section(RuntimeSection::DOMAIN_SHADERS)
                 .field("domain_shaders")
-                .list::<
-                    RuntimeDomainShader,
-                >(
+                .list::<RuntimeDomainShader>(
                     support::Measure::U32,
                     support::Measure::U32,
                     (),
@@ -1624,9 +1593,7 @@ impl support::Codec for RuntimeData {
             directory
                 .section(RuntimeSection::GEOMETRY_SHADERS)
                 .field("geometry_shaders")
-                .list::<
-                    RuntimeGeometryShader,
-                >(
+                .list::<RuntimeGeometryShader>(
                     support::Measure::U32,
                     support::Measure::U32,
                     (),
@@ -1639,9 +1606,7 @@ impl support::Codec for RuntimeData {
             directory
                 .section(RuntimeSection::COMPUTE_SHADERS)
                 .field("compute_shaders")
-                .list::<
-                    RuntimeComputeShader,
-                >(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?
+                .list::<RuntimeComputeShader>(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?
         } else {
             r.no_list::<RuntimeComputeShader>((), (index_lists_pool,))
         };
@@ -1649,9 +1614,7 @@ impl support::Codec for RuntimeData {
             directory
                 .section(RuntimeSection::MESH_SHADERS)
                 .field("mesh_shaders")
-                .list::<
-                    RuntimeMeshShader,
-                >(
+                .list::<RuntimeMeshShader>(
                     support::Measure::U32,
                     support::Measure::U32,
                     (),
@@ -1663,15 +1626,11 @@ impl support::Codec for RuntimeData {
         let amplification_shaders = directory
             .section(RuntimeSection::AMPLIFICATION_SHADERS)
             .field("amplification_shaders")
-            .list::<
-                RuntimeAmplificationShader,
-            >(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?;
+            .list::<RuntimeAmplificationShader>(support::Measure::U32, support::Measure::U32, (), (index_lists_pool,))?;
         let pdb_libraries = directory
             .section(RuntimeSection::PDB_LIBRARIES)
             .field("pdb_libraries")
-            .list::<
-                PdbLibrary,
-            >(
+            .list::<PdbLibrary>(
                 support::Measure::U32,
                 support::Measure::U32,
                 (),
@@ -1680,15 +1639,11 @@ impl support::Codec for RuntimeData {
         let pdb_sources = directory
             .section(RuntimeSection::PDB_SOURCES)
             .field("pdb_sources")
-            .list::<
-                PdbSource,
-            >(support::Measure::U32, support::Measure::U32, (), (strings_pool,))?;
+            .list::<PdbSource>(support::Measure::U32, support::Measure::U32, (), (strings_pool,))?;
         let pdb_compilations = directory
             .section(RuntimeSection::PDB_COMPILATIONS)
             .field("pdb_compilations")
-            .list::<
-                PdbCompilation,
-            >(
+            .list::<PdbCompilation>(
                 support::Measure::U32,
                 support::Measure::U32,
                 (),
@@ -1826,9 +1781,7 @@ impl support::Codec for RuntimeData {
                 model.resources.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            RuntimeResource,
-                        >(
+                        .list::<RuntimeResource>(
                             &model.resources,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -1842,9 +1795,7 @@ impl support::Codec for RuntimeData {
                 model.functions.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            RuntimeFunction,
-                        >(
+                        .list::<RuntimeFunction>(
                             &model.functions,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -1882,9 +1833,7 @@ impl support::Codec for RuntimeData {
                 model.subobjects.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            Subobject,
-                        >(
+                        .list::<Subobject>(
                             &model.subobjects,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -1898,9 +1847,7 @@ impl support::Codec for RuntimeData {
                 model.node_ids.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            NodeId,
-                        >(
+                        .list::<NodeId>(
                             &model.node_ids,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -1914,9 +1861,7 @@ impl support::Codec for RuntimeData {
                 model.node_attributes.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            NodeAttribute,
-                        >(
+                        .list::<NodeAttribute>(
                             &model.node_attributes,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -1930,9 +1875,7 @@ impl support::Codec for RuntimeData {
                 model.node_io_attributes.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            NodeIoAttribute,
-                        >(
+                        .list::<NodeIoAttribute>(
                             &model.node_io_attributes,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -1946,9 +1889,7 @@ impl support::Codec for RuntimeData {
                 model.node_ios.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            NodeIo,
-                        >(
+                        .list::<NodeIo>(
                             &model.node_ios,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -1962,9 +1903,7 @@ impl support::Codec for RuntimeData {
                 model.node_shaders.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            RuntimeNodeShader,
-                        >(
+                        .list::<RuntimeNodeShader>(
                             &model.node_shaders,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -1978,9 +1917,7 @@ impl support::Codec for RuntimeData {
                 model.signature_elements.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            RuntimeElement,
-                        >(
+                        .list::<RuntimeElement>(
                             &model.signature_elements,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -1994,9 +1931,7 @@ impl support::Codec for RuntimeData {
                 model.vertex_shaders.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            RuntimeVertexShader,
-                        >(
+                        .list::<RuntimeVertexShader>(
                             &model.vertex_shaders,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -2010,9 +1945,7 @@ impl support::Codec for RuntimeData {
                 model.pixel_shaders.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            RuntimePixelShader,
-                        >(
+                        .list::<RuntimePixelShader>(
                             &model.pixel_shaders,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -2030,9 +1963,7 @@ impl support::Codec for RuntimeData {
                     model.hull_shaders.is_empty(),
                     |w| {
                         w
-                            .list::<
-                                RuntimeHullShader,
-                            >(
+                            .list::<RuntimeHullShader>(
                                 &model.hull_shaders,
                                 support::Measure::U32,
                                 support::Measure::U32,
@@ -2054,9 +1985,7 @@ impl support::Codec for RuntimeData {
                     model.domain_shaders.is_empty(),
                     |w| {
                         w
-                            .list::<
-                                RuntimeDomainShader,
-                            >(
+                            .list::<RuntimeDomainShader>(
                                 &model.domain_shaders,
                                 support::Measure::U32,
                                 support::Measure::U32,
@@ -2078,9 +2007,7 @@ impl support::Codec for RuntimeData {
                     model.geometry_shaders.is_empty(),
                     |w| {
                         w
-                            .list::<
-                                RuntimeGeometryShader,
-                            >(
+                            .list::<RuntimeGeometryShader>(
                                 &model.geometry_shaders,
                                 support::Measure::U32,
                                 support::Measure::U32,
@@ -2102,9 +2029,7 @@ impl support::Codec for RuntimeData {
                     model.compute_shaders.is_empty(),
                     |w| {
                         w
-                            .list::<
-                                RuntimeComputeShader,
-                            >(
+                            .list::<RuntimeComputeShader>(
                                 &model.compute_shaders,
                                 support::Measure::U32,
                                 support::Measure::U32,
@@ -2126,9 +2051,7 @@ impl support::Codec for RuntimeData {
                     model.mesh_shaders.is_empty(),
                     |w| {
                         w
-                            .list::<
-                                RuntimeMeshShader,
-                            >(
+                            .list::<RuntimeMeshShader>(
                                 &model.mesh_shaders,
                                 support::Measure::U32,
                                 support::Measure::U32,
@@ -2146,9 +2069,7 @@ impl support::Codec for RuntimeData {
                 model.amplification_shaders.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            RuntimeAmplificationShader,
-                        >(
+                        .list::<RuntimeAmplificationShader>(
                             &model.amplification_shaders,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -2162,9 +2083,7 @@ impl support::Codec for RuntimeData {
                 model.pdb_libraries.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            PdbLibrary,
-                        >(
+                        .list::<PdbLibrary>(
                             &model.pdb_libraries,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -2178,9 +2097,7 @@ impl support::Codec for RuntimeData {
                 model.pdb_sources.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            PdbSource,
-                        >(
+                        .list::<PdbSource>(
                             &model.pdb_sources,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -2194,9 +2111,7 @@ impl support::Codec for RuntimeData {
                 model.pdb_compilations.is_empty(),
                 |w| {
                     w
-                        .list::<
-                            PdbCompilation,
-                        >(
+                        .list::<PdbCompilation>(
                             &model.pdb_compilations,
                             support::Measure::U32,
                             support::Measure::U32,
@@ -2231,7 +2146,8 @@ impl support::Codec for RuntimeData {
             model.version == 16,
             "version",
             format_args!(
-                "the runtime data has version {}, but only 16 exists", model.version
+                "the runtime data has version {}, but only 16 exists",
+                model.version,
             ),
         );
         c.list::<RuntimeResource>("resources", &model.resources, ());

@@ -228,8 +228,8 @@ impl Default for RuntimeNodeShader {
 }
 
 support::visit_record!(
-    RuntimeNodeShader : #[quiet] launch_type, group_shared_bytes, attributes, outputs,
-    inputs, #[quiet] tail
+    RuntimeNodeShader : launch_type, group_shared_bytes, attributes, outputs, inputs,
+    #[quiet] tail
 );
 
 /// A [`RuntimeNodeShader`] that borrows the stored bytes.
@@ -315,9 +315,7 @@ impl support::Codec for RuntimeNodeShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.attributes,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -331,9 +329,7 @@ impl support::Codec for RuntimeNodeShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.outputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -347,9 +343,7 @@ impl support::Codec for RuntimeNodeShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.inputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -495,9 +489,7 @@ impl support::Codec for NodeDimensions {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.sizes,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -531,7 +523,7 @@ impl Default for NodeAttribute {
     }
 }
 
-support::visit_record!(NodeAttribute : #[quiet] kind, value, #[quiet] tail);
+support::visit_record!(NodeAttribute : kind, value, #[quiet] tail);
 
 /// A [`NodeAttribute`] that borrows the stored bytes.
 #[derive(Clone, Copy, Debug)]
@@ -627,8 +619,8 @@ impl Default for NodeIo {
 }
 
 support::visit_record!(
-    NodeIo : #[quiet] kind, track_rw_input_sharing, globally_coherent, #[quiet]
-    kind_reserved, attributes, #[quiet] tail
+    NodeIo : kind, track_rw_input_sharing, globally_coherent, #[quiet] kind_reserved,
+    attributes, #[quiet] tail
 );
 
 /// A [`NodeIo`] that borrows the stored bytes.
@@ -706,9 +698,7 @@ impl support::Codec for NodeIo {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.attributes,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -747,7 +737,7 @@ impl Default for NodeIoAttribute {
     }
 }
 
-support::visit_record!(NodeIoAttribute : #[quiet] kind, value, #[quiet] tail);
+support::visit_record!(NodeIoAttribute : kind, value, #[quiet] tail);
 
 /// A [`NodeIoAttribute`] that borrows the stored bytes.
 #[derive(Clone, Copy, Debug)]
@@ -831,9 +821,7 @@ impl Default for RecordDispatchGrid {
     }
 }
 
-support::visit_record!(
-    RecordDispatchGrid : byte_offset, #[quiet] components, #[quiet] component_type
-);
+support::visit_record!(RecordDispatchGrid : byte_offset, components, component_type);
 
 /// A [`RecordDispatchGrid`] that borrows the stored bytes.
 #[derive(Clone, Copy, Debug)]

@@ -97,9 +97,7 @@ impl support::Codec for PdbCompilation {
                 support::Measure::U32,
                 support::Source::pool(index_lists_pool).null(0xFFFFFFFF),
             )?
-            .list::<
-                RuntimeName,
-            >(support::Measure::U32, support::Measure::NONE, (), (strings_pool,))?;
+            .list::<RuntimeName>(support::Measure::U32, support::Measure::NONE, (), (strings_pool,))?;
         let hash_offset = r.field("hash_offset").plain::<u32>()?;
         let hash_size = r.field("hash_size").plain::<u32>()?;
         let hash = r
@@ -178,9 +176,7 @@ impl support::Codec for PdbCompilation {
                     .shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.sources,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -196,9 +192,7 @@ impl support::Codec for PdbCompilation {
                     .shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.libraries,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -214,9 +208,7 @@ impl support::Codec for PdbCompilation {
                     .shared(),
                 |w| {
                     w
-                        .list::<
-                            RuntimeName,
-                        >(
+                        .list::<RuntimeName>(
                             &model.arguments,
                             support::Measure::U32,
                             support::Measure::NONE,

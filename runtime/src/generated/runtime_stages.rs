@@ -72,9 +72,9 @@ impl Default for RuntimeElement {
 }
 
 support::visit_record!(
-    RuntimeElement : name, semantic_indices, kind, #[quiet] component_type,
-    interpolation, start_row, extra_columns, start_column, stream, #[quiet]
-    extra_columns_reserved, usage_mask, dynamic_mask, #[quiet] padding, #[quiet] tail
+    RuntimeElement : name, semantic_indices, kind, component_type, interpolation,
+    start_row, extra_columns, start_column, stream, #[quiet] extra_columns_reserved,
+    usage_mask, dynamic_mask, #[quiet] padding, #[quiet] tail
 );
 
 /// A [`RuntimeElement`] that borrows the stored bytes.
@@ -204,9 +204,7 @@ impl support::Codec for RuntimeElement {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.semantic_indices,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -328,9 +326,7 @@ impl support::Codec for RuntimeVertexShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.inputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -344,9 +340,7 @@ impl support::Codec for RuntimeVertexShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.outputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -452,9 +446,7 @@ impl support::Codec for RuntimePixelShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.inputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -468,9 +460,7 @@ impl support::Codec for RuntimePixelShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.outputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -674,9 +664,7 @@ impl support::Codec for RuntimeHullShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.inputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -690,9 +678,7 @@ impl support::Codec for RuntimeHullShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.outputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -706,9 +692,7 @@ impl support::Codec for RuntimeHullShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.patch_constants,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -776,9 +760,7 @@ impl support::Codec for RuntimeHullShader {
         w.field("output_control_points").plain::<u8>(model.output_control_points)?;
         w.field("domain").plain::<support::As<u8, TessellatorDomain>>(model.domain)?;
         w.field("output_primitive")
-            .plain::<
-                support::As<u8, TessellatorOutputPrimitive>,
-            >(model.output_primitive)?;
+            .plain::<support::As<u8, TessellatorOutputPrimitive>>(model.output_primitive)?;
         w.tail(&model.tail)?;
         Ok(())
     }
@@ -950,9 +932,7 @@ impl support::Codec for RuntimeDomainShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.inputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -966,9 +946,7 @@ impl support::Codec for RuntimeDomainShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.outputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -982,9 +960,7 @@ impl support::Codec for RuntimeDomainShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.patch_constants,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -1193,9 +1169,7 @@ impl support::Codec for RuntimeGeometryShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.inputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -1209,9 +1183,7 @@ impl support::Codec for RuntimeGeometryShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.outputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -1337,9 +1309,7 @@ impl support::Codec for RuntimeComputeShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.num_threads,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -1531,9 +1501,7 @@ impl support::Codec for RuntimeMeshShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.outputs,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -1547,9 +1515,7 @@ impl support::Codec for RuntimeMeshShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.primitives,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -1591,9 +1557,7 @@ impl support::Codec for RuntimeMeshShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.num_threads,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -1701,9 +1665,7 @@ impl support::Codec for RuntimeAmplificationShader {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            u32,
-                        >(
+                        .list::<u32>(
                             &model.num_threads,
                             support::Measure::U32,
                             support::Measure::NONE,

@@ -218,15 +218,17 @@ impl SamplerFilter {
     /// Whether the filter needs a comparison function.
     pub const fn is_comparison(self) -> bool {
         matches!(
-            self, Self::COMPARISON_MIN_MAG_MIP_POINT |
-            Self::COMPARISON_MIN_MAG_POINT_MIP_LINEAR |
-            Self::COMPARISON_MIN_POINT_MAG_LINEAR_MIP_POINT |
-            Self::COMPARISON_MIN_POINT_MAG_MIP_LINEAR |
-            Self::COMPARISON_MIN_LINEAR_MAG_MIP_POINT |
-            Self::COMPARISON_MIN_LINEAR_MAG_POINT_MIP_LINEAR |
-            Self::COMPARISON_MIN_MAG_LINEAR_MIP_POINT |
-            Self::COMPARISON_MIN_MAG_MIP_LINEAR |
-            Self::COMPARISON_MIN_MAG_ANISOTROPIC_MIP_POINT | Self::COMPARISON_ANISOTROPIC
+            self,
+            Self::COMPARISON_MIN_MAG_MIP_POINT
+            | Self::COMPARISON_MIN_MAG_POINT_MIP_LINEAR
+            | Self::COMPARISON_MIN_POINT_MAG_LINEAR_MIP_POINT
+            | Self::COMPARISON_MIN_POINT_MAG_MIP_LINEAR
+            | Self::COMPARISON_MIN_LINEAR_MAG_MIP_POINT
+            | Self::COMPARISON_MIN_LINEAR_MAG_POINT_MIP_LINEAR
+            | Self::COMPARISON_MIN_MAG_LINEAR_MIP_POINT
+            | Self::COMPARISON_MIN_MAG_MIP_LINEAR
+            | Self::COMPARISON_MIN_MAG_ANISOTROPIC_MIP_POINT
+            | Self::COMPARISON_ANISOTROPIC
         )
     }
 

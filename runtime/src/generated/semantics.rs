@@ -267,8 +267,12 @@ impl SemanticKind {
     /// Whether one element may take several rows.
     pub const fn spans_rows(self) -> bool {
         matches!(
-            self, Self::ARBITRARY | Self::CLIP_DISTANCE | Self::CULL_DISTANCE |
-            Self::TESS_FACTOR | Self::INSIDE_TESS_FACTOR
+            self,
+            Self::ARBITRARY
+            | Self::CLIP_DISTANCE
+            | Self::CULL_DISTANCE
+            | Self::TESS_FACTOR
+            | Self::INSIDE_TESS_FACTOR
         )
     }
 
@@ -1000,18 +1004,36 @@ impl SignaturePoint {
     /// Whether its elements store an interpolation mode. Elsewhere the mode is `Undefined`.
     pub const fn keeps_interpolation(self) -> bool {
         matches!(
-            self, Self::VS_OUT | Self::HSCP_IN | Self::HSCP_OUT | Self::DSCP_IN |
-            Self::DS_OUT | Self::GSV_IN | Self::GS_OUT | Self::PS_IN | Self::MS_OUT |
-            Self::MSP_OUT
+            self,
+            Self::VS_OUT
+            | Self::HSCP_IN
+            | Self::HSCP_OUT
+            | Self::DSCP_IN
+            | Self::DS_OUT
+            | Self::GSV_IN
+            | Self::GS_OUT
+            | Self::PS_IN
+            | Self::MS_OUT
+            | Self::MSP_OUT
         )
     }
 
     /// Whether the stage reads it.
     pub const fn is_input(self) -> bool {
         matches!(
-            self, Self::VS_IN | Self::PC_IN | Self::HS_IN | Self::HSCP_IN | Self::DS_IN |
-            Self::DSCP_IN | Self::GSV_IN | Self::GS_IN | Self::PS_IN | Self::CS_IN |
-            Self::MS_IN | Self::AS_IN
+            self,
+            Self::VS_IN
+            | Self::PC_IN
+            | Self::HS_IN
+            | Self::HSCP_IN
+            | Self::DS_IN
+            | Self::DSCP_IN
+            | Self::GSV_IN
+            | Self::GS_IN
+            | Self::PS_IN
+            | Self::CS_IN
+            | Self::MS_IN
+            | Self::AS_IN
         )
     }
 
@@ -1116,17 +1138,28 @@ impl Interpretation {
     /// Whether the signature lists the value.
     pub const fn has_element(self) -> bool {
         matches!(
-            self, Self::SYSTEM_VALUE | Self::GENERATED | Self::ARBITRARY |
-            Self::NOT_PACKED | Self::TARGET | Self::TESS_FACTOR | Self::SHADOW |
-            Self::CLIP_CULL
+            self,
+            Self::SYSTEM_VALUE
+            | Self::GENERATED
+            | Self::ARBITRARY
+            | Self::NOT_PACKED
+            | Self::TARGET
+            | Self::TESS_FACTOR
+            | Self::SHADOW
+            | Self::CLIP_CULL
         )
     }
 
     /// Whether the value gets a row and a column.
     pub const fn has_register(self) -> bool {
         matches!(
-            self, Self::SYSTEM_VALUE | Self::GENERATED | Self::ARBITRARY | Self::TARGET |
-            Self::TESS_FACTOR | Self::CLIP_CULL
+            self,
+            Self::SYSTEM_VALUE
+            | Self::GENERATED
+            | Self::ARBITRARY
+            | Self::TARGET
+            | Self::TESS_FACTOR
+            | Self::CLIP_CULL
         )
     }
 

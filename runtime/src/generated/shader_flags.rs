@@ -710,19 +710,27 @@ impl ModuleFlags {
     /// Whether a compiler option or an attribute sets the flag, so that the instructions do not reveal it.
     pub const fn is_option(self) -> bool {
         matches!(
-            self, Self::DISABLE_OPTIMIZATIONS | Self::DISABLE_MATH_REFACTORING |
-            Self::FORCE_EARLY_DEPTH_STENCIL | Self::ALL_RESOURCES_BOUND |
-            Self::NATIVE_LOW_PRECISION_MODE
+            self,
+            Self::DISABLE_OPTIMIZATIONS
+            | Self::DISABLE_MATH_REFACTORING
+            | Self::FORCE_EARLY_DEPTH_STENCIL
+            | Self::ALL_RESOURCES_BOUND
+            | Self::NATIVE_LOW_PRECISION_MODE
         )
     }
 
     /// Whether DXC's validator leaves the flag out when it compares stored and computed module flags.
     pub const fn validator_ignores(self) -> bool {
         matches!(
-            self, Self::LEVEL_9_COMPARISON_FILTERING | Self::ROVS | Self::RESERVED |
-            Self::DISABLE_OPTIMIZATIONS | Self::DISABLE_MATH_REFACTORING |
-            Self::FORCE_EARLY_DEPTH_STENCIL | Self::ALL_RESOURCES_BOUND |
-            Self::NATIVE_LOW_PRECISION_MODE
+            self,
+            Self::LEVEL_9_COMPARISON_FILTERING
+            | Self::ROVS
+            | Self::RESERVED
+            | Self::DISABLE_OPTIMIZATIONS
+            | Self::DISABLE_MATH_REFACTORING
+            | Self::FORCE_EARLY_DEPTH_STENCIL
+            | Self::ALL_RESOURCES_BOUND
+            | Self::NATIVE_LOW_PRECISION_MODE
         )
     }
 

@@ -58,9 +58,8 @@ impl Default for SignatureElement {
 }
 
 support::visit_record!(
-    SignatureElement : stream, name, semantic_index, system_value, #[quiet]
-    component_type, register, #[quiet] mask, exclusive_mask, #[quiet] padding,
-    min_precision
+    SignatureElement : stream, name, semantic_index, system_value, component_type,
+    register, mask, exclusive_mask, #[quiet] padding, min_precision
 );
 
 /// A [`SignatureElement`] that borrows the stored bytes.
@@ -104,7 +103,7 @@ impl support::Codec for SignatureElement {
         (tag,): (support::Tag,),
         (): (),
     ) -> support::Result<SignatureElementView<'a>> {
-        let stream = if matches!(& tag.0, b"ISG1" | b"OSG1" | b"PSG1" | b"OSG5") {
+        let stream = if matches!(&tag.0, b"ISG1" | b"OSG1" | b"PSG1" | b"OSG5") {
             Some(r.field("stream").plain::<u32>()?)
         } else {
             None
@@ -126,7 +125,7 @@ impl support::Codec for SignatureElement {
             .field("exclusive_mask")
             .plain::<support::As<u8, ComponentMask>>()?;
         let padding = r.field("padding").plain::<u16>()?;
-        let min_precision = if matches!(& tag.0, b"ISG1" | b"OSG1" | b"PSG1") {
+        let min_precision = if matches!(&tag.0, b"ISG1" | b"OSG1" | b"PSG1") {
             Some(r.field("min_precision").plain::<support::As<u32, MinPrecision>>()?)
         } else {
             None
@@ -168,7 +167,7 @@ impl support::Codec for SignatureElement {
         w: &mut support::Writer<'_>,
         (tag,): (support::Tag,),
     ) -> support::Result<()> {
-        if matches!(& tag.0, b"ISG1" | b"OSG1" | b"PSG1" | b"OSG5") {
+        if matches!(&tag.0, b"ISG1" | b"OSG1" | b"PSG1" | b"OSG5") {
             w.field("stream").plain::<u32>(model.stream.unwrap_or_default())?;
         } else {
             w.field("stream")
@@ -193,11 +192,9 @@ impl support::Codec for SignatureElement {
         w.field("exclusive_mask")
             .plain::<support::As<u8, ComponentMask>>(model.exclusive_mask)?;
         w.field("padding").plain::<u16>(model.padding)?;
-        if matches!(& tag.0, b"ISG1" | b"OSG1" | b"PSG1") {
+        if matches!(&tag.0, b"ISG1" | b"OSG1" | b"PSG1") {
             w.field("min_precision")
-                .plain::<
-                    support::As<u32, MinPrecision>,
-                >(model.min_precision.unwrap_or_default())?;
+                .plain::<support::As<u32, MinPrecision>>(model.min_precision.unwrap_or_default())?;
         } else {
             w.field("min_precision")
                 .absent(
@@ -220,8 +217,9 @@ impl support::Codec for SignatureElement {
             model.system_value.is_known(),
             "system_value",
             format_args!(
-                "{} has the unknown system value {}", model.name, support::num(model
-                .system_value)
+                "{} has the unknown system value {}",
+                model.name,
+                support::num(model.system_value),
             ),
         );
         c.require(
@@ -229,8 +227,9 @@ impl support::Codec for SignatureElement {
             model.component_type.is_known(),
             "component_type",
             format_args!(
-                "{} has the unknown component type {}", model.name, support::num(model
-                .component_type)
+                "{} has the unknown component type {}",
+                model.name,
+                support::num(model.component_type),
             ),
         );
         c.require(
@@ -239,8 +238,9 @@ impl support::Codec for SignatureElement {
                 || model.min_precision.is_some_and(|it| it.is_known()),
             "min_precision",
             format_args!(
-                "{} has the unknown minimum precision {}", model.name, support::num(model
-                .min_precision)
+                "{} has the unknown minimum precision {}",
+                model.name,
+                support::num(model.min_precision),
             ),
         );
         c.require(
@@ -248,8 +248,9 @@ impl support::Codec for SignatureElement {
             support::num(model.mask) > 0 && model.mask.is_known(),
             "mask",
             format_args!(
-                "{} has the mask {}, but a mask is from 1 to 15", model.name,
-                support::num(model.mask)
+                "{} has the mask {}, but a mask is from 1 to 15",
+                model.name,
+                support::num(model.mask),
             ),
         );
         c.require(
@@ -257,8 +258,9 @@ impl support::Codec for SignatureElement {
             support::num(model.register) < 32,
             "register",
             format_args!(
-                "{} is in register {}, but a signature has 32", model.name,
-                support::Shown(model.register)
+                "{} is in register {}, but a signature has 32",
+                model.name,
+                support::Shown(model.register),
             ),
         );
         c.require(
@@ -266,8 +268,9 @@ impl support::Codec for SignatureElement {
             support::num(model.stream) < 4,
             "stream",
             format_args!(
-                "{} is in stream {}, but there are four", model.name,
-                support::Shown(model.stream)
+                "{} is in stream {}, but there are four",
+                model.name,
+                support::Shown(model.stream),
             ),
         );
     }
@@ -338,9 +341,7 @@ impl support::Codec for SignaturePart {
         let elements = r
             .field("elements")
             .follow(support::Measure::U32, support::Source::PART)?
-            .list::<
-                SignatureElement,
-            >(
+            .list::<SignatureElement>(
                 support::Measure::is(element_count),
                 support::Measure::NONE,
                 (context.tag,),
@@ -372,9 +373,7 @@ impl support::Codec for SignaturePart {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            SignatureElement,
-                        >(
+                        .list::<SignatureElement>(
                             &model.elements,
                             support::Measure::is(element_count),
                             support::Measure::NONE,

@@ -169,8 +169,8 @@ impl Default for GeometryInfo {
 }
 
 support::visit_record!(
-    GeometryInfo : #[quiet] input_primitive, #[quiet] output_topology, #[quiet]
-    output_streams, output_position_present, #[quiet] tail
+    GeometryInfo : input_primitive, output_topology, output_streams,
+    output_position_present, #[quiet] tail
 );
 
 /// A [`GeometryInfo`] that borrows the stored bytes.
@@ -257,8 +257,8 @@ impl support::Codec for GeometryInfo {
                 && model.input_primitive != InputPrimitive::UNDEFINED,
             "input_primitive",
             format_args!(
-                "a geometry shader cannot take the input primitive {}", model
-                .input_primitive
+                "a geometry shader cannot take the input primitive {}",
+                model.input_primitive,
             ),
         );
         c.require(
@@ -266,7 +266,8 @@ impl support::Codec for GeometryInfo {
             model.output_topology.is_known(),
             "output_topology",
             format_args!(
-                "the output topology {} is unknown", support::num(model.output_topology)
+                "the output topology {} is unknown",
+                support::num(model.output_topology),
             ),
         );
         c.require(
@@ -274,8 +275,8 @@ impl support::Codec for GeometryInfo {
             model.output_streams.is_known(),
             "output_streams",
             format_args!(
-                "the stream mask {} names more than the four streams", support::num(model
-                .output_streams)
+                "the stream mask {} names more than the four streams",
+                support::num(model.output_streams),
             ),
         );
     }
@@ -310,8 +311,8 @@ impl Default for HullInfo {
 }
 
 support::visit_record!(
-    HullInfo : #[quiet] input_control_points, #[quiet] output_control_points, #[quiet]
-    domain, #[quiet] output_primitive, #[quiet] tail
+    HullInfo : input_control_points, output_control_points, domain, output_primitive,
+    #[quiet] tail
 );
 
 /// A [`HullInfo`] that borrows the stored bytes.
@@ -377,9 +378,7 @@ impl support::Codec for HullInfo {
         w.field("output_control_points").plain::<u32>(model.output_control_points)?;
         w.field("domain").plain::<support::As<u32, TessellatorDomain>>(model.domain)?;
         w.field("output_primitive")
-            .plain::<
-                support::As<u32, TessellatorOutputPrimitive>,
-            >(model.output_primitive)?;
+            .plain::<support::As<u32, TessellatorOutputPrimitive>>(model.output_primitive)?;
         w.tail(&model.tail)?;
         Ok(())
     }
@@ -391,14 +390,17 @@ impl support::Codec for HullInfo {
             "",
             format_args!(
                 "the hull shader takes {} control points and gives {}, but a patch has at most 32",
-                model.input_control_points, model.output_control_points
+                model.input_control_points,
+                model.output_control_points,
             ),
         );
         c.require(
             PSV_HULL_DOMAIN,
             matches!(
-                model.domain, TessellatorDomain::ISOLINE | TessellatorDomain::TRIANGLE |
-                TessellatorDomain::QUAD
+                model.domain,
+                TessellatorDomain::ISOLINE
+                | TessellatorDomain::TRIANGLE
+                | TessellatorDomain::QUAD
             ),
             "domain",
             format_args!("a hull shader cannot have the domain {}", model.domain),
@@ -410,14 +412,16 @@ impl support::Codec for HullInfo {
                     model.output_primitive == TessellatorOutputPrimitive::LINE
                 } else {
                     matches!(
-                        model.output_primitive, TessellatorOutputPrimitive::TRIANGLE_CW |
-                        TessellatorOutputPrimitive::TRIANGLE_CCW
+                        model.output_primitive,
+                        TessellatorOutputPrimitive::TRIANGLE_CW
+                        | TessellatorOutputPrimitive::TRIANGLE_CCW
                     )
                 }),
             "output_primitive",
             format_args!(
-                "the domain {} cannot give the primitive {}", model.domain, model
-                .output_primitive
+                "the domain {} cannot give the primitive {}",
+                model.domain,
+                model.output_primitive,
             ),
         );
     }
@@ -452,8 +456,8 @@ impl Default for DomainInfo {
 }
 
 support::visit_record!(
-    DomainInfo : #[quiet] input_control_points, output_position_present, #[quiet]
-    padding, #[quiet] domain, #[quiet] tail
+    DomainInfo : input_control_points, output_position_present, #[quiet] padding, domain,
+    #[quiet] tail
 );
 
 /// A [`DomainInfo`] that borrows the stored bytes.
@@ -528,14 +532,16 @@ impl support::Codec for DomainInfo {
             "input_control_points",
             format_args!(
                 "the domain shader takes {} control points, but a patch has at most 32",
-                model.input_control_points
+                model.input_control_points,
             ),
         );
         c.require(
             PSV_DOMAIN_DOMAIN,
             matches!(
-                model.domain, TessellatorDomain::ISOLINE | TessellatorDomain::TRIANGLE |
-                TessellatorDomain::QUAD
+                model.domain,
+                TessellatorDomain::ISOLINE
+                | TessellatorDomain::TRIANGLE
+                | TessellatorDomain::QUAD
             ),
             "domain",
             format_args!("a domain shader cannot have the domain {}", model.domain),
@@ -698,7 +704,8 @@ impl support::Codec for MeshInfo {
             "",
             format_args!(
                 "the mesh shader emits {} vertices and {} primitives, but the limit is 256 of each",
-                model.max_output_vertices, model.max_output_primitives
+                model.max_output_vertices,
+                model.max_output_primitives,
             ),
         );
         c.require(
@@ -706,7 +713,8 @@ impl support::Codec for MeshInfo {
             model.payload_size <= 16384,
             "payload_size",
             format_args!(
-                "the payload has {} bytes, but the limit is 16384", model.payload_size
+                "the payload has {} bytes, but the limit is 16384",
+                model.payload_size,
             ),
         );
     }
@@ -780,7 +788,8 @@ impl support::Codec for AmplificationInfo {
             model.payload_size <= 16384,
             "payload_size",
             format_args!(
-                "the payload has {} bytes, but the limit is 16384", model.payload_size
+                "the payload has {} bytes, but the limit is 16384",
+                model.payload_size,
             ),
         );
     }
@@ -865,7 +874,7 @@ impl Default for MeshExtra {
     }
 }
 
-support::visit_record!(MeshExtra : vectors, #[quiet] output_topology, #[quiet] tail);
+support::visit_record!(MeshExtra : vectors, output_topology, #[quiet] tail);
 
 /// A [`MeshExtra`] that borrows the stored bytes.
 #[derive(Clone, Copy, Debug)]
@@ -927,12 +936,13 @@ impl support::Codec for MeshExtra {
         c.require(
             PSV_MESH_TOPOLOGY,
             matches!(
-                model.output_topology, MeshOutputTopology::LINE |
-                MeshOutputTopology::TRIANGLE
+                model.output_topology,
+                MeshOutputTopology::LINE | MeshOutputTopology::TRIANGLE
             ),
             "output_topology",
             format_args!(
-                "a mesh shader cannot emit the topology {}", model.output_topology
+                "a mesh shader cannot emit the topology {}",
+                model.output_topology,
             ),
         );
     }

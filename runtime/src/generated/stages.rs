@@ -759,10 +759,14 @@ impl NodeIoKind {
     /// Whether the node receives it.
     pub const fn is_input(self) -> bool {
         matches!(
-            self, Self::EMPTY_INPUT | Self::THREAD_NODE_INPUT_RECORD |
-            Self::RW_THREAD_NODE_INPUT_RECORD | Self::GROUP_NODE_INPUT_RECORDS |
-            Self::RW_GROUP_NODE_INPUT_RECORDS | Self::DISPATCH_NODE_INPUT_RECORD |
-            Self::RW_DISPATCH_NODE_INPUT_RECORD
+            self,
+            Self::EMPTY_INPUT
+            | Self::THREAD_NODE_INPUT_RECORD
+            | Self::RW_THREAD_NODE_INPUT_RECORD
+            | Self::GROUP_NODE_INPUT_RECORDS
+            | Self::RW_GROUP_NODE_INPUT_RECORDS
+            | Self::DISPATCH_NODE_INPUT_RECORD
+            | Self::RW_DISPATCH_NODE_INPUT_RECORD
         )
     }
 

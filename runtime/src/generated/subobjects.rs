@@ -363,9 +363,7 @@ impl support::Codec for Subobject {
             .cstr()?;
         let content = r
             .field("content")
-            .record::<
-                SubobjectContent,
-            >((Some(kind),), (blobs_pool, index_lists_pool, strings_pool))?;
+            .record::<SubobjectContent>((Some(kind),), (blobs_pool, index_lists_pool, strings_pool))?;
         let tail = r.tail();
         Ok(SubobjectView {
             kind,
@@ -404,8 +402,9 @@ impl support::Codec for Subobject {
             model.kind.is_known(),
             "kind",
             format_args!(
-                "{} has the unknown subobject kind {}", model.name, support::num(model
-                .kind)
+                "{} has the unknown subobject kind {}",
+                model.name,
+                support::num(model.kind),
             ),
         );
     }
@@ -599,9 +598,7 @@ impl support::Codec for ExportsAssociation {
         let exports = r
             .field("exports")
             .follow(support::Measure::U32, support::Source::pool(index_lists_pool))?
-            .list::<
-                RuntimeName,
-            >(support::Measure::U32, support::Measure::NONE, (), (strings_pool,))?;
+            .list::<RuntimeName>(support::Measure::U32, support::Measure::NONE, (), (strings_pool,))?;
         let tail = r.tail();
         Ok(ExportsAssociationView {
             subobject,
@@ -634,9 +631,7 @@ impl support::Codec for ExportsAssociation {
                 support::Target::pool("index_lists").shared(),
                 |w| {
                     w
-                        .list::<
-                            RuntimeName,
-                        >(
+                        .list::<RuntimeName>(
                             &model.exports,
                             support::Measure::U32,
                             support::Measure::NONE,
@@ -741,9 +736,7 @@ impl Default for RaytracingPipelineConfig {
     }
 }
 
-support::visit_record!(
-    RaytracingPipelineConfig : #[quiet] max_recursion_depth, #[quiet] tail
-);
+support::visit_record!(RaytracingPipelineConfig : max_recursion_depth, #[quiet] tail);
 
 /// A [`RaytracingPipelineConfig`] that borrows the stored bytes.
 #[derive(Clone, Copy, Debug)]
@@ -819,7 +812,7 @@ impl Default for RaytracingPipelineConfig1 {
 }
 
 support::visit_record!(
-    RaytracingPipelineConfig1 : #[quiet] max_recursion_depth, flags, #[quiet] tail
+    RaytracingPipelineConfig1 : max_recursion_depth, flags, #[quiet] tail
 );
 
 /// A [`RaytracingPipelineConfig1`] that borrows the stored bytes.
@@ -1157,9 +1150,7 @@ impl support::Codec for SubobjectContent {
                     SubobjectContentView::Association(
                         r
                             .field("association")
-                            .record::<
-                                ExportsAssociation,
-                            >((), (index_lists_pool, strings_pool))?,
+                            .record::<ExportsAssociation>((), (index_lists_pool, strings_pool))?,
                     )
                 }
                 Some(SubobjectKind::RAYTRACING_SHADER_CONFIG) => {

@@ -178,8 +178,8 @@ pub trait Fields {
 pub struct Field {
     /// Its name in Rust, without `r#`.
     pub name: &'static str,
-    /// Whether it is worth showing only when it differs from its default: reserved bits, padding, tails, layout, and
-    /// any field with a `default`.
+    /// Whether it is worth showing only when it differs from its default: reserved fields, padding, tails, layout, and
+    /// numbers that the writer can work out.
     pub is_quiet: bool,
 }
 

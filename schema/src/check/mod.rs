@@ -2,7 +2,7 @@
 
 mod expressions;
 mod extents;
-mod footprints;
+pub mod footprints;
 mod needs;
 mod schedule;
 mod tags;

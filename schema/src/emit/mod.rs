@@ -1,9 +1,13 @@
 //! Turns checked items into text: Rust, tests and reference pages.
 
 mod enums;
+pub mod lock;
 mod matrices;
+mod positions;
 mod pretty;
 mod records;
+pub mod reference;
+pub mod tests;
 mod tokens;
 
 use std::cell::RefCell;
@@ -110,26 +114,28 @@ fn header(from: &str) -> String {
 }
 
 /// All of a user's items as Rust that can stand anywhere: in a file of its own, in `include!`, or in a macro's place.
-pub fn standalone(items: &Items, runtime: &syn::Path) -> String {
+pub fn standalone(items: &Items, runtime: &syn::Path) -> TokenStream {
     let files = (0..items.sources.len()).filter(|&file| !items.sources[file].builtin).collect();
     let body = Module::new(items, files, Some(runtime)).body(&quote!(#runtime::support));
     let stem = &items.sources[0].stem;
     // A module of its own keeps the user's names out, and lets the code go partly unused.
     let name = ident(&module_name(&format!("{stem}_schema")));
-    let code = quote! {
+    quote! {
         #[allow(dead_code, clippy::all, clippy::pedantic)]
         mod #name { #body }
         #[allow(unused_imports)]
         pub use self::#name::*;
-    };
-    header(&format!("{stem}.toml")) + &pretty(code)
+    }
+}
+
+/// The same as text.
+pub fn standalone_text(items: &Items, runtime: &syn::Path) -> String {
+    header(&format!("{}.toml", items.sources[0].stem)) + &pretty(standalone(items, runtime))
 }
 
 /// A file per built-in table, or per file of the user's, and the `mod.rs` that lists them.
 pub fn modules(items: &Items, builtin: bool, runtime: &syn::Path) -> Vec<(String, String)> {
-    let mut files: Vec<usize> =
-        (0..items.sources.len()).filter(|&file| items.sources[file].builtin == builtin).collect();
-    files.sort_by_key(|&file| &items.sources[file].stem);
+    let files = items.files(builtin);
     let mut outputs: Vec<(String, String)> = Vec::new();
     let mut list = TokenStream::new();
     for &file in &files {

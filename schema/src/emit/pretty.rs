@@ -8,12 +8,20 @@ pub fn pretty(code: TokenStream) -> String {
     let dense = prettyplease::unparse(&file);
     let mut text = String::with_capacity(dense.len() + dense.len() / 16);
     let mut previous = "";
+    let mut in_turbofish = false;
     for line in dense.lines() {
-        if starts_new_item(previous.trim_start(), line.trim_start()) {
-            text.push('\n');
+        let content = line.trim_start();
+        if in_turbofish {
+            // The formatter breaks `::<T>` before anything else, which no person would.
+            in_turbofish = !content.starts_with('>');
+            text.truncate(text.trim_end_matches(if in_turbofish { &['\n'][..] } else { &['\n', ','] }).len());
+            text.extend([if text.ends_with(',') { " " } else { "" }, content, "\n"]);
+        } else {
+            text.extend(starts_new_item(previous, content).then_some('\n'));
+            text.extend([line, "\n"]);
         }
-        text.extend([line, "\n"]);
-        previous = line;
+        in_turbofish |= line.ends_with("::<") && !content.starts_with("//");
+        previous = content;
     }
     text
 }

@@ -25,6 +25,21 @@ pub struct Items {
     pub rules: Vec<Rule>,
 }
 
+impl Items {
+    /// The built-in files, or the user's, in the order of their names.
+    pub fn files(&self, builtin: bool) -> Vec<usize> {
+        let mut files: Vec<usize> =
+            (0..self.sources.len()).filter(|&file| self.sources[file].builtin == builtin).collect();
+        files.sort_by_key(|&file| &self.sources[file].stem);
+        files
+    }
+
+    /// The text that `span` covers.
+    pub fn text(&self, span: Span) -> &str {
+        self.sources[span.file].text.get(span.start..span.end).unwrap_or_default()
+    }
+}
+
 /// What every named thing has.
 #[derive(Clone, Default)]
 pub struct Declared {

@@ -70,6 +70,14 @@ impl Record {
             && self.needs.tables.is_empty()
     }
 
+    pub fn kind_name(&self) -> &'static str {
+        match self.kind {
+            Kind::Record => "record",
+            Kind::Part(_) => "part",
+            Kind::Union { .. } => "union",
+        }
+    }
+
     pub fn view_name(&self) -> String {
         format!("{}View", self.declared.rust.trim_end_matches('_'))
     }

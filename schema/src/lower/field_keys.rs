@@ -72,7 +72,7 @@ impl<'t> FieldList<'_, 't> {
         if let (Some(default), Some(value)) = (node.get("default"), field.value_type()) {
             field.default = self.lowering.constant(default, &value, number.unwrap_or(Int::U32).range());
         }
-        field.is_quiet = node.switch("reserved") || node.get("default").is_some() || node.get("value").is_some();
+        field.is_quiet = node.switch("reserved") || node.get("value").is_some();
         field.is_kept = key("computed", number.is_some(), "an integer").and_then(Node::boolean) == Some(false);
         let is_row = matches!(&content, Content::Plain(Plain::Int(int, None)) | Content::List(Element::Plain(Plain::Int(int, None))) if !int.signed);
         field.index =

@@ -286,7 +286,7 @@ impl<'l, 't> FieldList<'l, 't> {
             default: node
                 .get("default")
                 .and_then(|default| self.lowering.constant(default, &value, 0..=(1 << width) - 1)),
-            is_quiet: node.switch("reserved") || node.get("default").is_some(),
+            is_quiet: node.switch("reserved"),
             is_kept: node.get("computed").and_then(Node::boolean) == Some(false),
             content: Content::Bits { word, range: range.clone(), value },
             ..shared.clone()

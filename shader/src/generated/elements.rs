@@ -302,31 +302,21 @@ impl support::Codec for ElementValues {
     fn write(model: &Self, w: &mut support::Writer<'_>, _: ()) -> support::Result<()> {
         w.field("name").cstr(&model.name)?;
         w.field("component_type")
-            .plain::<
-                support::As<u32, dxschema::components::ComponentType>,
-            >(model.component_type)?;
+            .plain::<support::As<u32, dxschema::components::ComponentType>>(model.component_type)?;
         w.field("kind")
             .plain::<support::As<u32, dxschema::semantics::SemanticKind>>(model.kind)?;
         w.field("interpolation")
-            .plain::<
-                support::As<u32, dxschema::semantics::InterpolationMode>,
-            >(model.interpolation)?;
+            .plain::<support::As<u32, dxschema::semantics::InterpolationMode>>(model.interpolation)?;
         w.field("indices")
-            .list::<
-                u32,
-            >(&model.indices, support::Measure::U32, support::Measure::NONE, ())?;
+            .list::<u32>(&model.indices, support::Measure::U32, support::Measure::NONE, ())?;
         w.field("rows").plain::<u32>(model.rows)?;
         w.field("columns").plain::<u8>(model.columns)?;
         w.field("start_row").nullable::<u32>(model.start_row, 0xFFFFFFFF_i128)?;
         w.field("start_column").nullable::<u8>(model.start_column, 255)?;
         w.field("usage_mask")
-            .plain::<
-                support::As<u8, dxschema::components::ComponentMask>,
-            >(model.usage_mask)?;
+            .plain::<support::As<u8, dxschema::components::ComponentMask>>(model.usage_mask)?;
         w.field("dynamic_index_mask")
-            .plain::<
-                support::As<u8, dxschema::components::ComponentMask>,
-            >(model.dynamic_index_mask)?;
+            .plain::<support::As<u8, dxschema::components::ComponentMask>>(model.dynamic_index_mask)?;
         w.field("stream").plain::<u32>(model.stream)?;
         Ok(())
     }
@@ -337,8 +327,9 @@ impl support::Codec for ElementValues {
             model.component_type.is_known(),
             "component_type",
             format_args!(
-                "`{}` has the unknown component type {}", model.name, support::num(model
-                .component_type)
+                "`{}` has the unknown component type {}",
+                model.name,
+                support::num(model.component_type),
             ),
         );
         c.require(
@@ -346,8 +337,9 @@ impl support::Codec for ElementValues {
             model.kind.is_known(),
             "kind",
             format_args!(
-                "`{}` has the unknown semantic kind {}", model.name, support::num(model
-                .kind)
+                "`{}` has the unknown semantic kind {}",
+                model.name,
+                support::num(model.kind),
             ),
         );
         c.require(
@@ -355,8 +347,9 @@ impl support::Codec for ElementValues {
             model.interpolation.is_known(),
             "interpolation",
             format_args!(
-                "`{}` has the unknown interpolation mode {}", model.name,
-                support::num(model.interpolation)
+                "`{}` has the unknown interpolation mode {}",
+                model.name,
+                support::num(model.interpolation),
             ),
         );
         c.require(
@@ -364,7 +357,9 @@ impl support::Codec for ElementValues {
             model.columns >= 1 && model.columns <= 4,
             "columns",
             format_args!(
-                "`{}` has {} columns, but must have 1 to 4", model.name, model.columns
+                "`{}` has {} columns, but must have 1 to 4",
+                model.name,
+                model.columns,
             ),
         );
         c.require(
@@ -372,8 +367,9 @@ impl support::Codec for ElementValues {
             support::num(model.start_column) <= 3,
             "start_column",
             format_args!(
-                "`{}` starts in column {}, but the last is 3", model.name,
-                support::Shown(model.start_column)
+                "`{}` starts in column {}, but the last is 3",
+                model.name,
+                support::Shown(model.start_column),
             ),
         );
         c.require(
@@ -382,7 +378,7 @@ impl support::Codec for ElementValues {
             "start_row",
             format_args!(
                 "`{}` marks only one of its start row and start column as unallocated",
-                model.name
+                model.name,
             ),
         );
         c.require(
@@ -390,8 +386,9 @@ impl support::Codec for ElementValues {
             model.usage_mask.is_known(),
             "usage_mask",
             format_args!(
-                "`{}` has the usage mask {}, which is wider than four bits", model.name,
-                support::num(model.usage_mask)
+                "`{}` has the usage mask {}, which is wider than four bits",
+                model.name,
+                support::num(model.usage_mask),
             ),
         );
         c.require(
@@ -400,7 +397,8 @@ impl support::Codec for ElementValues {
             "dynamic_index_mask",
             format_args!(
                 "`{}` has the dynamic index mask {}, which is wider than four bits",
-                model.name, support::num(model.dynamic_index_mask)
+                model.name,
+                support::num(model.dynamic_index_mask),
             ),
         );
         c.require(
@@ -408,7 +406,9 @@ impl support::Codec for ElementValues {
             model.stream <= 3,
             "stream",
             format_args!(
-                "`{}` is in stream {}, but the last is 3", model.name, model.stream
+                "`{}` is in stream {}, but the last is 3",
+                model.name,
+                model.stream,
             ),
         );
         c.require(
@@ -416,8 +416,10 @@ impl support::Codec for ElementValues {
             support::num(model.indices.len()) == model.rows,
             "indices",
             format_args!(
-                "`{}` has {} semantic indices for {} rows", model.name, model.indices
-                .len(), model.rows
+                "`{}` has {} semantic indices for {} rows",
+                model.name,
+                model.indices.len(),
+                model.rows,
             ),
         );
     }

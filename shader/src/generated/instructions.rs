@@ -234,16 +234,22 @@ impl FunctionCode {
     /// Whether the instruction is the last of its basic block.
     pub const fn ends_block(self) -> bool {
         matches!(
-            self, Self::RETURN | Self::BRANCH | Self::SWITCH | Self::INVOKE |
-            Self::UNREACHABLE | Self::INDIRECT_BRANCH | Self::RESUME
+            self,
+            Self::RETURN
+            | Self::BRANCH
+            | Self::SWITCH
+            | Self::INVOKE
+            | Self::UNREACHABLE
+            | Self::INDIRECT_BRANCH
+            | Self::RESUME
         )
     }
 
     /// Whether the instruction reads and writes memory in one step.
     pub const fn is_atomic_update(self) -> bool {
         matches!(
-            self, Self::OLD_COMPARE_EXCHANGE | Self::ATOMIC_UPDATE |
-            Self::COMPARE_EXCHANGE
+            self,
+            Self::OLD_COMPARE_EXCHANGE | Self::ATOMIC_UPDATE | Self::COMPARE_EXCHANGE
         )
     }
 
@@ -483,8 +489,11 @@ impl CastOperator {
     /// Whether it needs the double extensions when either side is a double.
     pub const fn extends_doubles(self) -> bool {
         matches!(
-            self, Self::FLOAT_TO_UNSIGNED | Self::FLOAT_TO_SIGNED |
-            Self::UNSIGNED_TO_FLOAT | Self::SIGNED_TO_FLOAT
+            self,
+            Self::FLOAT_TO_UNSIGNED
+            | Self::FLOAT_TO_SIGNED
+            | Self::UNSIGNED_TO_FLOAT
+            | Self::SIGNED_TO_FLOAT
         )
     }
 

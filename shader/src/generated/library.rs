@@ -103,7 +103,7 @@ impl Default for LibraryHeader {
 }
 
 support::visit_record!(
-    LibraryHeader : #[quiet] version, creator, flags, functions, #[quiet] layout
+    LibraryHeader : version, creator, flags, functions, #[quiet] layout
 );
 
 /// A [`LibraryHeader`] that borrows the stored bytes.
@@ -156,9 +156,7 @@ impl support::Codec for LibraryHeader {
         let functions = r
             .field("functions")
             .follow(support::Measure::U32, support::Source::PART)?
-            .list::<
-                LibraryFunction,
-            >(support::Measure::is(function_count), support::Measure::NONE, (), ())?;
+            .list::<LibraryFunction>(support::Measure::is(function_count), support::Measure::NONE, (), ())?;
         Ok(LibraryHeaderView {
             version,
             creator,
@@ -201,9 +199,7 @@ impl support::Codec for LibraryHeader {
                 support::Target::part(),
                 |w| {
                     w
-                        .list::<
-                            LibraryFunction,
-                        >(
+                        .list::<LibraryFunction>(
                             &model.functions,
                             support::Measure::is(function_count),
                             support::Measure::NONE,

@@ -103,7 +103,7 @@ impl Module<'_> {
         }
     }
 
-    fn model_type(&self, field: &Field) -> TokenStream {
+    pub(in crate::emit) fn model_type(&self, field: &Field) -> TokenStream {
         let list = |element: &Element| match element {
             Element::Plain(plain) => self.vector(self.value_type(&plain.value())),
             _ => self.vector(self.codec(field)),
@@ -125,7 +125,7 @@ impl Module<'_> {
         if field.is_optional() || field.value.is_some() { quote!(Option<#bare>) } else { bare }
     }
 
-    fn view_type(&self, field: &Field) -> TokenStream {
+    pub(in crate::emit) fn view_type(&self, field: &Field) -> TokenStream {
         let codec = || self.codec(field);
         let handle = |name: &str| {
             let (name, codec) = (ident(name), codec());
@@ -152,7 +152,7 @@ impl Module<'_> {
     }
 
     /// The field's `default`, or what stands for `Default::default()` where Rust has none.
-    pub(super) fn default_value(&self, field: &Field) -> Option<TokenStream> {
+    pub(in crate::emit) fn default_value(&self, field: &Field) -> Option<TokenStream> {
         fn zeros(value: &Type) -> TokenStream {
             let Type::Array(element, count) = value else { return quote!(Default::default()) };
             let (element, count) = (zeros(element), integer(*count));

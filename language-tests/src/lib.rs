@@ -1,0 +1,11 @@
+//! The Rust for every example in `docs/schema-language.md` and for random schemas. That it compiles without a warning is
+//! the first test; the others run it.
+//!
+//! `DXSCHEMA_SCHEMA_SEEDS=0..200 cargo test -p language-tests` tries more random schemas.
+
+#![no_std]
+#![deny(warnings)]
+
+use dxschema::part::PartSchema;
+
+include!(concat!(env!("OUT_DIR"), "/schemas.rs"));

@@ -1,0 +1,98 @@
+//! Seeded property tests: what is written reads back the same, and damage never panics.
+
+use dxschema::Container;
+use dxschema::part::{AnyPart, Context};
+use dxschema::visit::{Value, Visit, same};
+use fastrand::Rng;
+
+use crate::mutate::mutate;
+
+/// Where `read` differs from `written`, other than in what the writer fills in when it is left out.
+fn difference(written: &dyn Visit, read: &dyn Visit, path: &str) -> Option<String> {
+    let both = |written: Option<&dyn Visit>, read: Option<&dyn Visit>, path: String| difference(written?, read?, &path);
+    let without_zeros =
+        |bytes: &[u8]| bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)].to_vec();
+    match (written.value(), read.value()) {
+        _ if same(written, read) || path.ends_with(".layout") => None,
+        (Value::Optional(None), _) | (Value::Variant("unknown", _), _) => None,
+        (Value::Optional(Some(written)), Value::Optional(Some(read))) => difference(written, read, path),
+        (Value::Variant(name, written), Value::Variant(other, read)) if name == other => {
+            difference(written, read, path)
+        }
+        (Value::Record(written), Value::Record(read)) => written.fields().iter().enumerate().find_map(|(at, field)| {
+            // A `value` that is right and padding of the wrong length read back as `None`, and a tail may be taken for
+            // later fields.
+            let is_normalized =
+                matches!(written.field(at)?.value(), Value::Optional(_)) || field.name.ends_with("tail");
+            both(written.field(at), read.field(at), format!("{path}.{}", field.name))
+                .filter(|_| !(field.is_quiet && is_normalized))
+        }),
+        (Value::List(written), Value::List(read)) if written.count() == read.count() || written.count() == 0 => {
+            (0..written.count()).find_map(|at| both(written.element(at), read.element(at), format!("{path}[{at}]")))
+        }
+        (Value::Bytes([]), Value::Bytes(read)) if without_zeros(read).is_empty() => None,
+        _ => Some(path.to_owned()),
+    }
+}
+
+/// Makes `count` edits in a row. Returns how many could be written.
+fn edit(mut part: AnyPart, count: usize, rng: &mut Rng, place: &str) -> usize {
+    let mut written = 0;
+    for _ in 0..count {
+        let mut edited = part.clone();
+        let path = mutate(edited.model_mut(), rng);
+        let Ok(bytes) = edited.encode() else { continue };
+        let place = format!("{place} {} after editing {path}", part.schema().name());
+        // Raw bytes need not read as what they stand in for.
+        let is_raw = path.ends_with("tail") || path.contains(".unknown") || path.contains(".other_sections");
+        part = match part.schema().decode(&bytes, part.context) {
+            Ok(read) => read,
+            Err(_) if is_raw => continue,
+            Err(error) => panic!("{place}: {error}"),
+        };
+        if !is_raw {
+            assert_eq!(difference(edited.model(), part.model(), ""), None, "{place}");
+        }
+        assert_eq!(part.encode().unwrap(), bytes, "{place}");
+        part.check();
+        damage(&part, bytes, rng);
+        written += 1;
+    }
+    written
+}
+
+/// Damaged bytes are refused, or else kept whole.
+fn damage(part: &AnyPart, mut bytes: Vec<u8>, rng: &mut Rng) {
+    match (rng.usize(..bytes.len() + 1), rng.bool()) {
+        (at, true) if at < bytes.len() => bytes[at] ^= 1 << rng.u8(..8),
+        (at, _) => bytes.truncate(at),
+    }
+    if let Ok(read) = part.schema().decode(&bytes, part.context) {
+        assert_eq!(read.encode().unwrap(), bytes, "{}", part.schema().name());
+        read.check();
+    }
+}
+
+#[test]
+fn edits_of_real_parts_read_back() {
+    let (mut rng, mut tried, mut written) = (Rng::with_seed(1), 0, 0);
+    let containers = corpus::containers();
+    let count = (4000 / containers.len()).clamp(4, 25);
+    for (path, bytes) in containers {
+        for part in Container::parse(&bytes).unwrap().parts().filter_map(|raw| raw.decode_any().unwrap()) {
+            written += edit(part, count, &mut rng, &path.display().to_string());
+            tried += count;
+        }
+    }
+    assert!(written * 3 > tried * 2, "only {written} of {tried} edits could be written");
+}
+
+#[test]
+fn edits_of_documented_and_random_parts_read_back() {
+    let mut rng = Rng::with_seed(2);
+    let mut parts_written = 0;
+    for (schema, part) in language_tests::PARTS {
+        parts_written += usize::from(edit(part.blank(Context::new(part.tags()[0])), 300, &mut rng, schema) > 0);
+    }
+    assert!(parts_written * 2 > language_tests::PARTS.len(), "only {parts_written} parts could be written");
+}
