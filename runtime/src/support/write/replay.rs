@@ -70,9 +70,7 @@ impl<T: Codec> Encoder<'_, T> {
         let contents =
             draft.objects.iter().map(|object| &object.bytes).chain(filler.iter().map(|filler| &filler.bytes));
         let available: u64 = contents.map(|bytes| bytes.len() as u64).sum();
-        if offsets.is_empty() && filler.is_empty()
-            || pools.iter().map(|pool| u64::from(pool.size)).sum::<u64>() > available
-        {
+        if *size == 0 || pools.iter().map(|pool| u64::from(pool.size)).sum::<u64>() > available {
             return None;
         }
         let mut graph = self.write(pools).ok().filter(|graph| graph.objects.len() == offsets.len() + 1)?;
@@ -114,7 +112,7 @@ impl<T: Codec> Encoder<'_, T> {
             }
             claimed = claimed.max(address + bytes.len());
         }
-        if !layout.offsets.is_empty() || !layout.filler.is_empty() {
+        if !layout.offsets.is_empty() || !layout.filler.is_empty() || !graph.pools.is_empty() {
             layout.size = original.len() as u32;
         }
         Ok(layout)
