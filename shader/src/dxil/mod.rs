@@ -1,8 +1,5 @@
 //! A DXIL module, read from its bitcode.
 
-// Parts of the module are read only by analyses that are still being connected.
-#![allow(dead_code)]
-
 mod arena;
 pub(crate) mod body;
 pub(crate) mod metadata;

@@ -15,15 +15,11 @@ pub(crate) struct Global {
     /// The type of what it holds. As a value it is a pointer to that.
     pub ty: TypeId,
     pub address_space: u32,
-    pub is_constant: bool,
-    pub initializer: Option<ValueId>,
-    pub linkage: Linkage,
 }
 
 pub(crate) struct Function {
     /// See [`Module::name`].
     pub name: Span,
-    pub value: ValueId,
     /// Always a [`Type::Function`].
     pub ty: TypeId,
     pub linkage: Linkage,
@@ -68,9 +64,7 @@ impl<'a> Module<'a> {
                     }
                     ModuleCode::GLOBAL_VARIABLE => module.add_global(record)?,
                     ModuleCode::FUNCTION => {
-                        if module.add_function(record)? {
-                            defined.push(module.functions.len() - 1);
-                        }
+                        defined.extend(module.add_function(record)?);
                     }
                     ModuleCode::ALIAS => {
                         let [ty, target] = record.first("an alias")?;
@@ -136,7 +130,7 @@ impl<'a> Module<'a> {
     }
 
     fn add_global(&mut self, record: &Record) -> Result<()> {
-        let [ty, flags, initializer, linkage] = record.first("a global variable")?;
+        let [ty, flags] = record.first("a global variable")?;
         let ty = self.types.id(ty, record.bit)?;
         // Bit 1 says that the type is the content's, and that the address space follows.
         let (ty, address_space) = match self.types[ty] {
@@ -145,19 +139,12 @@ impl<'a> Module<'a> {
             _ => return Err(malformed!(record.bit, "the type of a global variable is not a pointer")),
         };
         self.add_pointer(ty, address_space, ValueKind::Global(self.globals.len() as u32), record)?;
-        self.globals.push(Global {
-            name: Span::default(),
-            ty,
-            address_space,
-            is_constant: flags & 1 != 0,
-            initializer: initializer.checked_sub(1).map(ValueId::from_operand),
-            linkage: Linkage(linkage as u32),
-        });
+        self.globals.push(Global { name: Span::default(), ty, address_space });
         Ok(())
     }
 
-    /// Returns whether a body will follow.
-    fn add_function(&mut self, record: &Record) -> Result<bool> {
+    /// Returns its index if a body will follow.
+    fn add_function(&mut self, record: &Record) -> Result<Option<usize>> {
         let [ty, _, is_declaration, linkage] = record.first("a function")?;
         let mut ty = self.types.id(ty, record.bit)?;
         if let Type::Pointer { pointee, .. } = self.types[ty] {
@@ -166,29 +153,17 @@ impl<'a> Module<'a> {
         if !matches!(self.types[ty], Type::Function { .. }) {
             return Err(malformed!(record.bit, "a function has type {}, which is not a function type", ty.0));
         }
-        let value = self.add_pointer(ty, 0, ValueKind::Function(self.functions.len() as u32), record)?;
-        self.functions.push(Function {
-            name: Span::default(),
-            value,
-            ty,
-            linkage: Linkage(linkage as u32),
-            body: None,
-        });
-        Ok(is_declaration == 0)
+        self.add_pointer(ty, 0, ValueKind::Function(self.functions.len() as u32), record)?;
+        self.functions.push(Function { name: Span::default(), ty, linkage: Linkage(linkage as u32), body: None });
+        Ok((is_declaration == 0).then_some(self.functions.len() - 1))
     }
 
-    fn add_pointer(
-        &mut self,
-        pointee: TypeId,
-        address_space: u32,
-        kind: ValueKind,
-        record: &Record,
-    ) -> Result<ValueId> {
+    fn add_pointer(&mut self, pointee: TypeId, address_space: u32, kind: ValueKind, record: &Record) -> Result<()> {
         let Some(ty) = self.types.pointer_to(pointee, address_space) else {
             return Err(malformed!(record.bit, "the type table has no pointer to type {}", pointee.0));
         };
         self.values.list.push(Value { ty, kind });
-        Ok(ValueId(self.values.list.len() as u32 - 1))
+        Ok(())
     }
 }
 

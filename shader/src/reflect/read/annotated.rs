@@ -67,6 +67,10 @@ impl<'r> Annotated<'r> {
         let mut members = Vec::with_capacity(own.node.len());
         for (index, &field) in self.types.list(fields).iter().enumerate() {
             let Some(mut annotation) = own.field(index)? else { break };
+            // Padding, such as the byte of an empty template, whose annotation here is its list of arguments.
+            if annotation.name.is_empty() && annotation.bit_fields.is_empty() {
+                continue;
+            }
             own.node.charge(size_of::<Member>())?;
             let Some(ty) = self.field_type(field, &annotation, own.node, depth)? else { continue };
             let member = member(std::mem::take(&mut annotation.name), annotation.offset, ty)

@@ -130,7 +130,7 @@ impl Builder {
     }
 
     #[track_caller]
-    fn is_refused(self, message: &str) {
+    fn fails_with(self, message: &str) {
         let error = self.reflect().unwrap_err().to_string();
         assert!(error.starts_with("STAT: bit ") && error.contains(message), "{error}");
     }
@@ -153,8 +153,8 @@ fn a_shared_struct_is_described_once() {
 #[test]
 fn nesting_is_bounded() {
     assert!(doubling(64).reflect().is_ok());
-    doubling(65).is_refused("deeper than the limit of 64");
-    doubling(20_000).is_refused("deeper than the limit of 64");
+    doubling(65).fails_with("deeper than the limit of 64");
+    doubling(20_000).fails_with("deeper than the limit of 64");
 }
 
 #[test]
@@ -162,26 +162,26 @@ fn a_type_cannot_contain_itself() {
     for (code, operands) in [(TypeCode::NAMED_STRUCT, [0, 1]), (TypeCode::ARRAY, [2, 1])] {
         let mut builder = Builder::new();
         builder.ty("", code, &operands);
-        builder.is_refused("type 1 is used, but only 1 are defined");
+        builder.fails_with("type 1 is used, but only 1 are defined");
     }
     let mut builder = Builder::new();
     builder.ty("", TypeCode::POINTER, &[1, 0]);
-    builder.is_refused("no structure");
+    builder.fails_with("no structure");
 }
 
 #[test]
-fn a_node_that_holds_itself_is_refused() {
+fn a_node_that_holds_itself_fails_with() {
     let mut builder = Builder::new();
     let itself = builder.metadata.len() as u64 + 1;
     builder.name("dx.resources", &[itself; 12]);
-    builder.is_refused("in a resource: operand 2 is not a string");
+    builder.fails_with("in a resource: operand 2 is not a string");
 }
 
 #[test]
 fn a_shared_name_cannot_multiply_memory() {
     let mut builder = Builder::new();
     builder.buffers(&"n".repeat(10_000), I32, 10_000);
-    builder.is_refused("would expand");
+    builder.fails_with("would expand");
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn an_array_of_zeros_is_not_trusted_for_its_length() {
     let array = builder.ty("", TypeCode::ARRAY, &[1 << 50, I32]);
     let zeros = builder.constant(array, ConstantCode::NULL, Vec::new());
     builder.name("dx.viewIdState", &[zeros]);
-    builder.is_refused("would expand");
+    builder.fails_with("would expand");
 }
 
 #[test]
@@ -201,7 +201,9 @@ fn members_get_back_their_hlsl_types() {
     let four_matrices = builder.ty("", TypeCode::ARRAY, &[4, two_vectors]);
     let three_scalars = builder.ty("", TypeCode::ARRAY, &[3, I32]);
     let texture = builder.ty("class.RWTexture2D<float>", TypeCode::NAMED_STRUCT, &[0, I32]);
-    let light = builder.structure("hostlayout.struct.Light.12", 0, &[]);
+    let template_arguments = [builder.int(0), builder.node(&[])];
+    let template_arguments = builder.node(&template_arguments);
+    let light = builder.structure("hostlayout.struct.Light.12", 0, &[(I32, template_arguments)]);
     let (rows, row, three) = (builder.numbers(&[2, 3, 1]), builder.numbers(&[1, 3, 1]), builder.int(3));
     let bit_fields =
         [("low", 0), ("high", 3)].map(|(name, at)| builder.field(name, at, UINT, &[(FieldTag::BIT_WIDTH, three)]));
