@@ -1,13 +1,88 @@
-//! Reads the containers that commands work on.
+//! Reads and writes the containers that commands work on.
 
+use std::fs::File;
+use std::io::{IsTerminal, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail};
+use dxschema::{Container, ContainerBuf, DigestKind, RawPart, Tag};
 
-use crate::files;
+use crate::files::{self, Output};
+use crate::{CannotRun, text, warn};
 
 /// The bytes of a file or, if it is a PDB, of the container inside it.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let file = files::read(path)?;
     Ok(dxschema::pdb::container(&file).with_context(|| files::label(path))?.unwrap_or(file))
+}
+
+/// Locates the parts of what [`read`] gave for `path`. An error names the file.
+pub fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<Container<'a>> {
+    Container::parse(bytes).with_context(|| files::label(path))
+}
+
+/// Reads a part's tag from the command line.
+pub fn tag(text: &str) -> Result<Tag, &'static str> {
+    Tag::from_text(text).ok_or("a tag has four characters, such as PRIV")
+}
+
+/// The first part with a tag. An error lists the tags that there are.
+pub fn part<'a>(path: &Path, container: &Container<'a>, tag: impl Into<Tag>) -> Result<RawPart<'a>> {
+    let tag = tag.into();
+    container.part(tag).ok_or_else(|| {
+        let others = match container.parts().next() {
+            Some(_) => format!("it has {}", text::listed(container.parts().map(|part| part.tag()), 24)),
+            None => "it has no parts at all".to_owned(),
+        };
+        anyhow!("{} has no {tag} part; {others}", files::label(path))
+    })
+}
+
+/// Writes an edited container with the kind of digest that the original had.
+pub fn write_edited(output: &Output, original: &Container<'_>, mut edited: ContainerBuf) -> Result<()> {
+    let kind = original.digest_kind();
+    edited.digest = original.header().digest;
+    edited.sign(kind)?;
+    // An edit that undoes the damage would make the old digest true again, and only `sign` may vouch for a file.
+    if kind == DigestKind::Wrong && Container::parse(&edited.to_bytes()?)?.digest_kind() != kind {
+        edited.digest[0] ^= 1;
+    }
+    write(output, &edited.to_bytes()?)?;
+    if kind == DigestKind::Wrong {
+        warn("the input's digest is wrong, so the output's is too; `dxschema sign` writes a true one");
+    }
+    Ok(())
+}
+
+/// Writes a container or a piece of one, but neither to a terminal nor over a PDB.
+pub fn write(output: &Output, bytes: &[u8]) -> Result<()> {
+    if files::is_stream(output.path()) && std::io::stdout().is_terminal() {
+        bail!(CannotRun("the output is not text; name a file with -o".to_owned()));
+    }
+    spare_pdb(output)?;
+    files::write(output.path(), bytes)
+}
+
+/// Refuses an output that would replace a PDB, which holds more than the container that commands read from it.
+pub fn spare_pdb(output: &Output) -> Result<()> {
+    if !files::is_stream(output.path()) && is_pdb(output.path()) {
+        let label = files::label(output.path());
+        bail!(CannotRun(format!("{label} is a PDB, which this output would destroy; name another file with -o")));
+    }
+    Ok(())
+}
+
+/// Refuses to read two inputs from standard input.
+pub fn one_from_standard_input(first: &Path, second: &Path) -> Result<()> {
+    if files::is_stream(first) && files::is_stream(second) {
+        bail!(CannotRun("only one of the two inputs can be standard input".to_owned()));
+    }
+    Ok(())
+}
+
+fn is_pdb(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
+        && dxschema::pdb::has_magic(&start)
 }

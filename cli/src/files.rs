@@ -16,7 +16,8 @@ pub fn label(path: &Path) -> String {
     if is_stream(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-fn is_stream(path: &Path) -> bool {
+/// Whether `path` stands for standard input or output.
+pub fn is_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 

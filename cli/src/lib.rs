@@ -5,6 +5,7 @@
 pub mod buffers;
 mod commands;
 pub mod containers;
+mod decoded;
 pub mod excerpt;
 pub mod files;
 pub mod hlsl_file;

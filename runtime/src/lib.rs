@@ -6,6 +6,7 @@ extern crate alloc;
 
 pub mod cbuffer;
 mod container_file;
+mod conveniences;
 mod digest;
 mod error;
 mod finding;

@@ -15,6 +15,11 @@ const CONTAINER_STREAM: u64 = 5;
 /// The size of a stream that was deleted.
 const ABSENT: u64 = u32::MAX as u64;
 
+/// Whether `bytes` start as a PDB file does.
+pub fn has_magic(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC)
+}
+
 /// The container in a PDB file, or `None` if `file` is not a PDB. The result is never larger than `file`.
 ///
 /// ```
@@ -24,7 +29,7 @@ const ABSENT: u64 = u32::MAX as u64;
 /// # Ok::<(), dxschema::pdb::PdbError>(())
 /// ```
 pub fn container(file: &[u8]) -> Result<Option<Vec<u8>>, PdbError> {
-    if !file.starts_with(MAGIC) {
+    if !has_magic(file) {
         return Ok(None);
     }
     let header = |at| word(file, at).ok_or(Problem::HeaderCutShort { size: file.len() });

@@ -24,8 +24,10 @@ pub mod flags;
 mod generated;
 pub mod hlsl;
 pub mod reflect;
+mod residue;
 pub mod signature;
 
 pub use bitstream::BitcodeError;
 pub mod root_signature;
 pub use reflect::Reflection;
+pub use residue::Residue;

@@ -1,12 +1,61 @@
 //! `dxschema rebuild`.
 
-use anyhow::Result;
+use std::path::PathBuf;
 
-use crate::{Answer, CannotRun};
+use anyhow::{Context, Result, ensure};
+use dxschema::{ContainerBuf, RawPart};
 
+use crate::decoded::mean_the_same;
+use crate::files::{self, Output};
+use crate::{Answer, containers, warn};
+
+/// Decode every part into its model and encode it again
+///
+/// The result is the input, byte for byte, which shows that the models hold all of it. Unknown parts are kept as bytes.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  dxschema rebuild lit_ps.dxil | cmp - lit_ps.dxil
+  dxschema rebuild patched.dxil --compact -o tidy.dxil")]
+pub struct Args {
+    /// A container or PDB, or `-` for standard input
+    file: PathBuf,
+    /// Lay each part out afresh and put the parts end to end, which drops gaps and unused strings
+    #[arg(long)]
+    compact: bool,
+    #[command(flatten)]
+    output: Output,
+}
 
-pub fn run(_args: &Args) -> Result<Answer> {
-    Err(CannotRun("not implemented yet".to_owned()).into())
+pub fn run(args: &Args) -> Result<Answer> {
+    let bytes = containers::read(&args.file)?;
+    let container = containers::parse(&args.file, &bytes)?;
+    let mut rebuilt = ContainerBuf::from(container);
+    for (raw, part) in container.parts().zip(&mut rebuilt.parts) {
+        if let Some(data) = encoded(&raw, args.compact).with_context(|| files::label(&args.file))? {
+            part.data = data;
+        }
+    }
+    if args.compact {
+        rebuilt.close_gaps();
+        containers::write_edited(&args.output, &container, rebuilt)?;
+    } else {
+        containers::write(&args.output, &rebuilt.to_bytes()?)?;
+    }
+    Ok(Answer::Yes)
+}
+
+/// `None` for an unknown part.
+fn encoded(raw: &RawPart<'_>, compact: bool) -> Result<Option<Vec<u8>>> {
+    let Some(mut part) = raw.decode_any()? else { return Ok(None) };
+    if compact && part.has_unknown_content() {
+        warn(&format!("{} keeps its layout: it has bytes of unknown meaning, which may hold offsets", raw.tag()));
+    } else if compact {
+        part.compact();
+    }
+    let data = part.encode()?;
+    if data != raw.data() {
+        let again = part.schema().decode(&data, raw.context())?;
+        ensure!(mean_the_same(part.model(), again.model()), "part {}: a new layout would change it", raw.tag());
+    }
+    Ok(Some(data))
 }

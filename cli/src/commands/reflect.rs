@@ -1,7 +1,7 @@
 //! `dxschema reflect`.
 
 mod json;
-mod properties;
+pub(super) mod properties;
 mod report;
 
 use std::path::PathBuf;

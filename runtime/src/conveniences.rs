@@ -1,0 +1,84 @@
+//! Small methods on generated types, for what their fields say only together.
+
+use crate::Version;
+use crate::container::{ShaderHash, ShaderHashView};
+use crate::debug_info::{CompilerVersion, CompilerVersionView};
+use crate::legacy::{TokenProgram, TokenProgramView};
+use crate::pipeline_state::{PsvBinding, PsvBindingView};
+use crate::program::{Program, ProgramView};
+use crate::resource_definitions::{ResourceDefinitions, ResourceDefinitionsView};
+use crate::runtime_data::{RuntimeFunction, RuntimeFunctionView};
+
+/// Gives each of the types the same methods.
+macro_rules! methods {
+    ($($type:ty),+ => $methods:tt) => {
+        $(impl $type $methods)+
+    };
+}
+
+methods!(ShaderHash, ShaderHashView<'_> => {
+    /// Whether it holds a hash, as opposed to zeros.
+    pub fn is_populated(&self) -> bool {
+        self.digest != [0; 16]
+    }
+});
+
+methods!(
+    Program, ProgramView<'_>, TokenProgram, TokenProgramView<'_>, ResourceDefinitions, ResourceDefinitionsView<'_> => {
+        /// The shader model that it was compiled for.
+        pub fn shader_model(&self) -> Version {
+            Version::new(self.major_version.into(), self.minor_version.into())
+        }
+    }
+);
+
+methods!(Program, ProgramView<'_> => {
+    /// The version of DXIL that its bitcode is in.
+    pub fn dxil_version(&self) -> Version {
+        Version::new(self.dxil_major_version.into(), self.dxil_minor_version.into())
+    }
+});
+
+methods!(CompilerVersion, CompilerVersionView<'_> => {
+    /// The compiler's major and minor version.
+    pub fn version(&self) -> Version {
+        Version::new(self.major_version.into(), self.minor_version.into())
+    }
+});
+
+methods!(RuntimeFunction, RuntimeFunctionView<'_> => {
+    /// The lowest shader model that can run it.
+    pub fn min_shader_model(&self) -> Version {
+        Version::new(self.min_major_version.into(), self.min_minor_version.into())
+    }
+});
+
+methods!(PsvBinding, PsvBindingView<'_> => {
+    /// The registers that it takes. An unbounded array ends at `u32::MAX`.
+    pub fn registers(&self) -> core::ops::RangeInclusive<u32> {
+        self.lower_bound..=self.upper_bound
+    }
+});
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Part;
+    use crate::part::Context;
+
+    #[test]
+    fn a_hash_is_populated_by_any_byte() {
+        let mut hash = ShaderHash::default();
+        assert!(!hash.is_populated());
+        hash.digest[15] = 1;
+        let data = hash.encode().unwrap();
+        assert!(hash.is_populated() && ShaderHash::view(&data, Context::new(b"HASH")).unwrap().is_populated());
+    }
+
+    #[test]
+    fn a_program_has_two_versions() {
+        let data = b"\x6a\0\0\0\x06\0\0\0DXIL\x05\x01\0\0\x10\0\0\0\0\0\0\0";
+        let program = Program::view(data, Context::new(b"DXIL")).unwrap();
+        assert_eq!((program.shader_model(), program.dxil_version()), (Version::new(6, 10), Version::new(1, 5)));
+    }
+}
