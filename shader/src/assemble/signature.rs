@@ -6,10 +6,9 @@ use dxschema::components::{ComponentMask, MinPrecision, RegisterComponentType};
 use dxschema::container::PartType;
 use dxschema::part::Filler;
 use dxschema::program::ShaderKind;
-use dxschema::semantics::{SemanticKind, SignatureKind, SignaturePoint, SystemValue};
+use dxschema::semantics::{SemanticKind, SignatureKind, SignaturePoint};
 use dxschema::shader_flags::ModuleFlags;
 use dxschema::signature::{SignatureElement, SignaturePart};
-use dxschema::stages::TessellatorDomain;
 use dxschema::{Name, Version};
 
 use super::{Shader, introsort, model};
@@ -131,29 +130,14 @@ fn rows<'a>(
         exclusive_mask,
         min_precision: Some(min_precision),
     });
-    let domain = shader.entry.point.tessellation.as_ref().map(|state| state.domain);
+    let domain = shader.entry.point.tessellation.as_ref().map(|state| state.domain).unwrap_or_default();
     indices(element).iter().zip(0..).map(move |(&index, row)| {
         let mut record = first.clone();
         record.semantic_index = index;
-        record.system_value = system_value(element.kind, domain, row);
+        record.system_value = element.system_value(domain, row);
         record.register = start.map(|start| start.0.wrapping_add(row));
         record
     })
-}
-
-fn system_value(kind: SemanticKind, domain: Option<TessellatorDomain>, row: u32) -> SystemValue {
-    match (kind, domain) {
-        (SemanticKind::TESS_FACTOR, Some(TessellatorDomain::ISOLINE)) if row == 0 => {
-            SystemValue::LINE_DENSITY_TESS_FACTOR
-        }
-        (SemanticKind::TESS_FACTOR, Some(TessellatorDomain::ISOLINE)) => SystemValue::LINE_DETAIL_TESS_FACTOR,
-        _ => {
-            let fits = |value: &SystemValue| value.semantic_kind() == Some(kind) && value.domain() == domain;
-            kind.system_value()
-                .or_else(|| SystemValue::values().iter().copied().find(fits))
-                .unwrap_or(SystemValue::UNDEFINED)
-        }
-    }
 }
 
 /// A system value is spelled as DXC spells it, however the source did.

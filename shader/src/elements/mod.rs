@@ -21,7 +21,8 @@ mod tests;
 mod write;
 
 use dxschema::components::{ComponentMask, ComponentType};
-use dxschema::semantics::{InterpolationMode, SemanticKind};
+use dxschema::semantics::{InterpolationMode, SemanticKind, SystemValue};
+use dxschema::stages::TessellatorDomain;
 use dxschema::{Finding, Name, Record};
 pub use operand::{Metadata, Operand};
 pub use read::ReadError;
@@ -71,6 +72,16 @@ pub struct Element {
 }
 
 impl Element {
+    /// What a signature part calls one of its rows. The names of tessellation factors depend on the domain.
+    pub(crate) fn system_value(&self, domain: TessellatorDomain, row: u32) -> SystemValue {
+        if (self.kind, domain, row) == (SemanticKind::TESS_FACTOR, TessellatorDomain::ISOLINE, 0) {
+            return SystemValue::LINE_DENSITY_TESS_FACTOR;
+        }
+        let of_domain =
+            |value: &SystemValue| value.semantic_kind() == Some(self.kind) && value.domain() == Some(domain);
+        self.kind.system_value().or_else(|| SystemValue::values().iter().copied().find(of_domain)).unwrap_or_default()
+    }
+
     /// What is wrong with its values, whatever signature it is in.
     pub fn check(&self) -> Vec<Finding> {
         let values = table::ElementValues {

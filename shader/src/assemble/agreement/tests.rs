@@ -78,6 +78,8 @@ fn every_flipped_bit_is_an_error_unless_it_only_renames_a_system_value() {
         "flags/atomic64_heap",
         "flags/lib_noinline_callee_val1_8",
     ];
+    // The quick run takes a sample, with a step that reaches every position within a word.
+    let step = if corpus::whole_corpus().is_some() { 1 } else { 7 };
     for name in names {
         let original = read(&format!("{name}.dxil"));
         let container = Container::parse(&original).unwrap();
@@ -89,7 +91,7 @@ fn every_flipped_bit_is_an_error_unless_it_only_renames_a_system_value() {
             state
         };
         for tag in [b"SFI0", b"ISG1", b"OSG1", b"PSG1", b"PSV0", b"RDAT"] {
-            for bit in place_of(&original, tag).map_or(0..0, |part| part.start * 8..part.end * 8) {
+            for bit in place_of(&original, tag).map_or(0..0, |part| part.start * 8..part.end * 8).step_by(step) {
                 let mut bytes = original.clone();
                 bytes[bit / 8] ^= 1 << (bit % 8);
                 let damaged = Container::parse(&bytes).unwrap();
@@ -152,4 +154,42 @@ fn false_module_flags_are_named() {
     );
     assert_eq!(found[1], "warning: the module's flags include ROVs, which nothing in it calls for");
     assert_eq!(found[2..], ["error: the module's flags include WaveOps, which nothing in it calls for"]);
+}
+
+#[test]
+fn a_string_in_psv0_may_be_anywhere_but_must_be_used() {
+    let bytes = read("pipelines/lit_ps.dxil");
+    let container = Container::parse(&bytes).unwrap();
+    let mut state = container.decode::<PipelineState>().unwrap().unwrap();
+    state.inputs[0].name = "SV_Position".into();
+    state.compact();
+    let mut edited = ContainerBuf::from(container);
+    edited.set(&state).unwrap();
+    let mut bytes = edited.to_bytes().unwrap();
+    assert_eq!(findings(&bytes), []);
+
+    // The stride of the elements comes right before the offset of the first one's name.
+    let part = place_of(&bytes, b"PSV0").unwrap();
+    let stride = bytes[part.clone()].windows(8).position(|words| words == [16, 0, 0, 0, 1, 0, 0, 0]).unwrap();
+    bytes[part.start + stride + 4] = 0;
+    let [found] = &findings(&bytes)[..] else { panic!("one finding is expected") };
+    assert!(found.rule == "psv-unused-entry" && found.message.ends_with("such as `SV_Position`"), "{found}");
+}
+
+#[test]
+fn only_records_with_one_register_and_name_may_change_places() {
+    let bytes = read("pipelines/lit_ps.dxil");
+    let mut implied = implied(&Container::parse(&bytes).unwrap());
+    let inputs = &mut implied.metadata.entries[0].signatures[0];
+    inputs[2] = inputs[1].clone();
+    (inputs[2].indices, inputs[2].start_column, inputs[2].columns) = (vec![1], Some(3), 1);
+    let shader = implied.shader().unwrap().unwrap();
+    let is_accepted = |first: usize| {
+        let mut part = Signature::new(&shader, 0).part();
+        part.elements.swap(first, first + 1);
+        part.layout.offsets.swap(first + 1, first + 2);
+        signature(&part.encode().unwrap(), &shader, 0).unwrap().is_empty()
+    };
+    assert!(is_accepted(1));
+    assert!(!is_accepted(0));
 }

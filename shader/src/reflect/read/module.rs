@@ -107,9 +107,6 @@ fn exports(module: &Module<'_>, entries: &[Entry]) -> Vec<Function> {
     exported.collect()
 }
 
-/// DXC mangles as Microsoft's C++ compiler does: `\x01?name@@signature`.
 fn unmangle(name: &mut String) {
-    if let Some((plain, _)) = name.strip_prefix("\x01?").and_then(|rest| rest.split_once('@')) {
-        *name = plain.to_owned();
-    }
+    *name = crate::flags::unmangled(dxschema::NameRef(name.as_bytes())).to_string();
 }

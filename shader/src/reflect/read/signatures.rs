@@ -123,7 +123,7 @@ pub(super) fn rows(elements: &[Element], domain: TessellatorDomain, min_precisio
         rows.extend((0..).zip(&element.indices).map(|(row, &index)| Parameter {
             semantic: text(&element.name),
             index,
-            system_value: system_value(element.kind, domain, row),
+            system_value: element.system_value(domain, row),
             component_type: element.component_type.register_type().unwrap_or_default(),
             min_precision: least.unwrap_or(MinPrecision::DEFAULT),
             register: register(element, row),
@@ -139,12 +139,4 @@ pub(super) fn rows(elements: &[Element], domain: TessellatorDomain, min_precisio
 
 fn register(element: &Element, row: u32) -> Option<u32> {
     element.start_row.map(|start| start.saturating_add(row))
-}
-
-fn system_value(kind: SemanticKind, domain: TessellatorDomain, row: u32) -> SystemValue {
-    if (kind, domain, row) == (SemanticKind::TESS_FACTOR, TessellatorDomain::ISOLINE, 0) {
-        return SystemValue::LINE_DENSITY_TESS_FACTOR;
-    }
-    let of_domain = |value: &SystemValue| value.semantic_kind() == Some(kind) && value.domain() == Some(domain);
-    kind.system_value().or_else(|| SystemValue::values().iter().copied().find(of_domain)).unwrap_or_default()
 }
