@@ -8,6 +8,7 @@ pub mod containers;
 mod decoded;
 pub mod excerpt;
 pub mod files;
+pub mod findings;
 pub mod hlsl_file;
 pub mod text;
 

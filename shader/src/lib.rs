@@ -23,9 +23,11 @@ pub mod flags;
 #[allow(dead_code, reason = "tables are complete, whether or not a row is used")]
 mod generated;
 pub mod hlsl;
+pub mod link;
 pub mod reflect;
 mod residue;
 pub mod signature;
+pub mod validate;
 
 pub use bitstream::BitcodeError;
 pub mod root_signature;

@@ -1,1 +1,125 @@
-//! checks.
+//! `validate` and `link`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::harness::{Run, fixtures, run, run_with_input};
+
+fn pipeline(name: &str) -> PathBuf {
+    fixtures().join("dxc/pipelines").join(name)
+}
+
+fn lines(run: &Run) -> Vec<Value> {
+    run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_folder_is_searched_in_order_and_a_bad_file_stops_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let good = fs::read(pipeline("blur_root_exact.dxil")).unwrap();
+    fs::create_dir(folder.path().join("b")).unwrap();
+    let mut expected = vec![("a.dxil".to_owned(), &good[..40]), ("a2.CSO".to_owned(), &[])];
+    // More than one batch.
+    expected.extend((0..600).map(|number| (format!("b/{number:03}.blob"), &good[..])));
+    expected.push(("c".to_owned(), &good));
+    for (name, bytes) in &expected {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    fs::write(folder.path().join("b/notes.txt"), "no shader").unwrap();
+
+    let parallel = run(&[&"validate", &folder.path(), &"--json", &"--jobs", &"3"]).expect(1);
+    assert_eq!(parallel.stderr, "");
+    let found: Vec<_> = lines(&parallel)
+        .iter()
+        .map(|line| (PathBuf::from(line["file"].as_str().unwrap()), line["ok"] == true))
+        .collect();
+    let expected: Vec<_> = expected.iter().map(|(name, bytes)| (folder.path().join(name), **bytes == good)).collect();
+    assert_eq!(found, expected);
+    assert_eq!(lines(&parallel)[0]["findings"][0]["rule"], "container-malformed");
+
+    let report = folder.path().join("report.json");
+    run(&[&"validate", &folder.path(), &"--json", &"--jobs", &"1", &"-o", &report]).expect(1);
+    assert_eq!(fs::read_to_string(report).unwrap(), parallel.stdout);
+    assert!(run(&[&"validate", &folder.path()]).expect(1).stdout.ends_with("failed: 2 of 603 files\n"));
+}
+
+#[test]
+fn what_cannot_be_read_gives_status_2_after_the_rest() {
+    let result = run(&[&"validate", &"--json", &pipeline("absent.dxil"), &pipeline("lit_vs.dxil")]).expect(2);
+    let lines = lines(&result);
+    assert_eq!((&lines[0]["findings"][0]["rule"], &lines[1]["ok"]), (&"file-unreadable".into(), &true.into()));
+    assert!(result.stderr.contains("cannot read"));
+
+    let empty = tempfile::tempdir().unwrap();
+    assert!(run(&[&"validate", &empty.path()]).expect(2).stderr.contains("no container"));
+}
+
+#[test]
+fn an_unsigned_container_passes_only_on_request() {
+    let bytes = fs::read(fixtures().join("dxc/stages/unsigned_valid.dxil")).unwrap();
+    let refused = run_with_input(&[&"validate", &"-"], &bytes).expect(1);
+    assert!(refused.stdout.starts_with("standard input: error[digest-unsigned]: "), "{}", refused.stdout);
+    assert_eq!(
+        run_with_input(&[&"validate", &"-", &"--allow-unsigned"], &bytes).expect(0).stdout,
+        "ok: 1 file checked\n"
+    );
+}
+
+#[test]
+fn a_root_signature_is_a_container_or_text() {
+    let validate = |root: PathBuf| run(&[&"validate", &pipeline("blur_cs.dxil"), &"--root-signature", &root]);
+    for extension in ["dxil", "hlsl"] {
+        validate(pipeline("blur_root_exact").with_extension(extension)).expect(0);
+        let uncovered = validate(pipeline("blur_root_wrong_space").with_extension(extension)).expect(1);
+        assert!(uncovered.stdout.contains("`target` (u0, space 0)"), "{}", uncovered.stdout);
+    }
+    assert!(validate(pipeline("link_vs.dxil")).expect(1).stderr.contains("holds no root signature"));
+    validate(pipeline("absent.hlsl")).expect(2);
+
+    let from_input = |text: &str, name: &str| {
+        let shader = pipeline("link_vs.dxil");
+        let arguments: [&dyn AsRef<_>; 6] =
+            [&"validate", &shader, &"--root-signature", &"-", &"--root-signature-name", &name];
+        run_with_input(&arguments, text.as_bytes())
+    };
+    let source = "\u{feff}#define GOOD \"CBV(b0)\"\r\n#define BAD \"CBX(b0)\"\r\n";
+    from_input(source, "GOOD").expect(0);
+    assert!(from_input(source, "BAD").expect(1).stderr.contains("standard input:2:"));
+}
+
+#[test]
+fn a_denied_feature_fails_and_a_misspelt_one_is_bad_usage() {
+    let deny =
+        |name: &str| run(&[&"validate", &fixtures().join("dxc/flags/doubles_divide.dxil"), &"--deny-feature", &name]);
+    deny("wave-ops").expect(0);
+    assert!(deny("int64,double").expect(1).stdout.contains("the cause is instruction"));
+    assert!(deny("dubles").expect(2).stderr.contains("did you mean `Doubles`?"));
+}
+
+#[test]
+fn link_names_the_files_and_the_cause() {
+    let terrain = ["vs", "hs", "ds", "ps"].map(|stage| pipeline(&format!("terrain_{stage}.dxil")));
+    let whole = run(&[&"link", &terrain[0], &terrain[1], &terrain[2], &terrain[3]]).expect(0);
+    assert_eq!(whole.stdout, "ok: 4 stages fit together\n");
+
+    let swapped =
+        run(&[&"link", &pipeline("link_vs.dxil"), &pipeline("link_ps_swapped.dxil"), &"--json"]).expect(1).json();
+    let finding = &swapped["findings"][0];
+    assert_eq!(
+        [&swapped["ok"], &finding["rule"], &finding["severity"]],
+        [&Value::from(false), &"link-register".into(), &"error".into()]
+    );
+    let message = finding["message"].as_str().unwrap();
+    assert!(message.contains("link_ps_swapped.dxil") && message.contains("different order"), "{message}");
+}
+
+#[test]
+fn link_refuses_what_is_no_pipeline() {
+    let vertex = pipeline("link_vs.dxil");
+    run(&[&"link", &vertex]).expect(2);
+    run(&[&"link", &vertex, &pipeline("absent.dxil")]).expect(2);
+    let damaged = run(&[&"link", &vertex, &pipeline("link_vs.hlsl"), &"--json"]).expect(1).json();
+    assert_eq!(damaged["findings"][0]["rule"], "link-stage");
+}

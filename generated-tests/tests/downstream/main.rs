@@ -6,6 +6,7 @@ mod checks;
 mod constant_buffers;
 mod digests;
 mod flags;
+mod linking;
 mod packed;
 mod parts;
 mod pdbs;

@@ -7,6 +7,7 @@ pub mod bitcode;
 pub mod elements;
 pub mod instructions;
 pub mod library;
+pub mod link;
 pub mod metadata;
 pub mod operations;
 pub mod root_signature_rules;

@@ -4,8 +4,250 @@
 
 use super::support;
 
+/// What Direct3D's headers and shader authors call a feature, where that is not its name, LLVM's or
+/// its description.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FeatureAlias(pub u32);
+
+impl FeatureAlias {
+    /// A common short form.
+    pub const FP64: Self = Self(0);
+    /// As Vulkan has it.
+    pub const FLOAT64: Self = Self(1);
+    /// Without the version.
+    pub const DOUBLE_EXTENSIONS: Self = Self(2);
+    /// Without the version.
+    pub const SHADER_EXTENSIONS: Self = Self(3);
+    /// A common short form.
+    pub const MIN_PRECISION: Self = Self(4);
+    /// Both kinds of 16-bit type.
+    pub const LOW_PRECISION: Self = Self(5);
+    /// The module flag behind both.
+    pub const LOW_PRECISION_PRESENT: Self = Self(6);
+    /// As `d3d12shader.h` has it.
+    pub const NATIVE16_BIT_OPS: Self = Self(7);
+    /// A common short form.
+    pub const NATIVE16_BIT: Self = Self(8);
+    /// A common short form.
+    pub const INT64: Self = Self(9);
+    /// A common short form.
+    pub const WAVE: Self = Self(10);
+    /// As the Rust constant has it.
+    pub const VIEWPORT_AND_RT_ARRAY_INDEX: Self = Self(11);
+    /// As `d3d12shader.h` has it.
+    pub const DERIVATIVES_IN_MESH_AND_AMPLIFICATION_SHADERS: Self = Self(12);
+    /// As `d3d12shader.h` has it.
+    pub const ATOMIC_INT64_ON_DESCRIPTOR_HEAP_RESOURCE: Self = Self(13);
+    /// As DXC has it.
+    pub const SAMPLE_CMP_GRADIENT_OR_BIAS: Self = Self(14);
+    /// Every value that has a name.
+    pub const fn values() -> &'static [Self] {
+        &[
+            Self::FP64,
+            Self::FLOAT64,
+            Self::DOUBLE_EXTENSIONS,
+            Self::SHADER_EXTENSIONS,
+            Self::MIN_PRECISION,
+            Self::LOW_PRECISION,
+            Self::LOW_PRECISION_PRESENT,
+            Self::NATIVE16_BIT_OPS,
+            Self::NATIVE16_BIT,
+            Self::INT64,
+            Self::WAVE,
+            Self::VIEWPORT_AND_RT_ARRAY_INDEX,
+            Self::DERIVATIVES_IN_MESH_AND_AMPLIFICATION_SHADERS,
+            Self::ATOMIC_INT64_ON_DESCRIPTOR_HEAP_RESOURCE,
+            Self::SAMPLE_CMP_GRADIENT_OR_BIAS,
+        ]
+    }
+
+    /// Its name in the schema.
+    pub const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::FP64 => Some("Fp64"),
+            Self::FLOAT64 => Some("Float64"),
+            Self::DOUBLE_EXTENSIONS => Some("DoubleExtensions"),
+            Self::SHADER_EXTENSIONS => Some("ShaderExtensions"),
+            Self::MIN_PRECISION => Some("MinPrecision"),
+            Self::LOW_PRECISION => Some("LowPrecision"),
+            Self::LOW_PRECISION_PRESENT => Some("LowPrecisionPresent"),
+            Self::NATIVE16_BIT_OPS => Some("Native16BitOps"),
+            Self::NATIVE16_BIT => Some("Native16Bit"),
+            Self::INT64 => Some("Int64"),
+            Self::WAVE => Some("Wave"),
+            Self::VIEWPORT_AND_RT_ARRAY_INDEX => Some("ViewportAndRTArrayIndex"),
+            Self::DERIVATIVES_IN_MESH_AND_AMPLIFICATION_SHADERS => {
+                Some("DerivativesInMeshAndAmplificationShaders")
+            }
+            Self::ATOMIC_INT64_ON_DESCRIPTOR_HEAP_RESOURCE => {
+                Some("AtomicInt64OnDescriptorHeapResource")
+            }
+            Self::SAMPLE_CMP_GRADIENT_OR_BIAS => Some("SampleCmpGradientOrBias"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this name in the schema.
+    pub const fn from_name(name: &str) -> Option<Self> {
+        support::find!(name, name, same_case)
+    }
+
+    /// What it stands for.
+    pub const fn features(self) -> dxschema::shader_flags::FeatureFlags {
+        match self {
+            Self::FP64 | Self::FLOAT64 => dxschema::shader_flags::FeatureFlags::DOUBLES,
+            Self::DOUBLE_EXTENSIONS => {
+                dxschema::shader_flags::FeatureFlags::DOUBLE_EXTENSIONS
+            }
+            Self::SHADER_EXTENSIONS => {
+                dxschema::shader_flags::FeatureFlags::SHADER_EXTENSIONS
+            }
+            Self::MIN_PRECISION => {
+                dxschema::shader_flags::FeatureFlags::MINIMUM_PRECISION
+            }
+            Self::LOW_PRECISION | Self::LOW_PRECISION_PRESENT => {
+                dxschema::shader_flags::FeatureFlags::MINIMUM_PRECISION
+                    .union(dxschema::shader_flags::FeatureFlags::NATIVE_LOW_PRECISION)
+            }
+            Self::NATIVE16_BIT_OPS | Self::NATIVE16_BIT => {
+                dxschema::shader_flags::FeatureFlags::NATIVE_LOW_PRECISION
+            }
+            Self::INT64 => dxschema::shader_flags::FeatureFlags::INT64_OPS,
+            Self::WAVE => dxschema::shader_flags::FeatureFlags::WAVE_OPS,
+            Self::VIEWPORT_AND_RT_ARRAY_INDEX => {
+                dxschema::shader_flags::FeatureFlags::VIEWPORT_AND_RT_ARRAY_INDEX
+            }
+            Self::DERIVATIVES_IN_MESH_AND_AMPLIFICATION_SHADERS => {
+                dxschema::shader_flags::FeatureFlags::DERIVATIVES_IN_MESH_AND_AMP_SHADERS
+            }
+            Self::ATOMIC_INT64_ON_DESCRIPTOR_HEAP_RESOURCE => {
+                dxschema::shader_flags::FeatureFlags::ATOMIC_INT64_ON_HEAP_RESOURCE
+            }
+            Self::SAMPLE_CMP_GRADIENT_OR_BIAS => {
+                dxschema::shader_flags::FeatureFlags::SAMPLE_CMP_WITH_GRADIENT_OR_BIAS
+            }
+            _ => dxschema::shader_flags::FeatureFlags::empty(),
+        }
+    }
+
+    /// Its name in LLVM.
+    pub const fn llvm_name(self) -> Option<&'static str> {
+        self.name()
+    }
+
+    /// The value that has this `llvm_name`.
+    pub const fn from_llvm_name(name: &str) -> Option<Self> {
+        support::find!(name, llvm_name, same_case)
+    }
+}
+
+support::enumeration!(FeatureAlias, u32);
+
+/// A file to be checked can be read, and is within the size limit.
+pub const FILE_UNREADABLE: support::Rule = support::Rule::error(
+    "file-unreadable",
+    "A file to be checked can be read, and is within the size limit.",
+);
+
 /// The file must be a container whose header and parts can be located.
 pub const CONTAINER_MALFORMED: support::Rule = support::Rule::error(
     "container-malformed",
     "The file must be a container whose header and parts can be located.",
+);
+
+/// Each part starts where the one before it ends, and the last ends at the container's stated size.
+pub const CONTAINER_NOT_CONTIGUOUS: support::Rule = support::Rule::error(
+    "container-not-contiguous",
+    "Each part starts where the one before it ends, and the last ends at the container's stated size.",
+);
+
+/// The file ends at the container's stated size.
+pub const CONTAINER_TRAILING_BYTES: support::Rule = support::Rule::warning(
+    "container-trailing-bytes",
+    "The file ends at the container's stated size.",
+);
+
+/// A container holds a program, unless it is a root signature, a set of signatures or a PDB.
+pub const CONTAINER_NO_PROGRAM: support::Rule = support::Rule::error(
+    "container-no-program",
+    "A container holds a program, unless it is a root signature, a set of signatures or a PDB.",
+);
+
+/// The digest is that of the container's bytes.
+pub const DIGEST_WRONG: support::Rule = support::Rule::error(
+    "digest-wrong",
+    "The digest is that of the container's bytes.",
+);
+
+/// The digest is neither absent nor a bypass marker, unless unsigned containers are allowed.
+pub const DIGEST_UNSIGNED: support::Rule = support::Rule::error(
+    "digest-unsigned",
+    "The digest is neither absent nor a bypass marker, unless unsigned containers are allowed.",
+);
+
+/// `HASH` holds the MD5 of the bitcode, unless it is flagged as covering the source.
+pub const HASH_MISMATCH: support::Rule = support::Rule::error(
+    "hash-mismatch",
+    "`HASH` holds the MD5 of the bitcode, unless it is flagged as covering the source.",
+);
+
+/// Everything in a known part can be located.
+pub const PART_UNREADABLE: support::Rule = support::Rule::error(
+    "part-unreadable",
+    "Everything in a known part can be located.",
+);
+
+/// No tag occurs twice, except `LIBF`.
+pub const PART_REPEATED: support::Rule = support::Rule::error(
+    "part-repeated",
+    "No tag occurs twice, except `LIBF`.",
+);
+
+/// A program has the parts that its kind requires.
+pub const PART_MISSING: support::Rule = support::Rule::error(
+    "part-missing",
+    "A program has the parts that its kind requires.",
+);
+
+/// A DXIL program has only the parts that DXC's validator allows beside its kind.
+pub const PART_FORBIDDEN: support::Rule = support::Rule::error(
+    "part-forbidden",
+    "A DXIL program has only the parts that DXC's validator allows beside its kind.",
+);
+
+/// Every tag is a known one. Beside a DXIL program, an unknown tag is `part-forbidden`.
+pub const PART_UNKNOWN: support::Rule = support::Rule::warning(
+    "part-unknown",
+    "Every tag is a known one. Beside a DXIL program, an unknown tag is `part-forbidden`.",
+);
+
+/// The size in a program's header does not exceed its part.
+pub const PROGRAM_SIZE_TOO_LARGE: support::Rule = support::Rule::error(
+    "program-size-too-large",
+    "The size in a program's header does not exceed its part.",
+);
+
+/// The bitcode in `DXIL` and `ILDB` can be read.
+pub const MODULE_MALFORMED: support::Rule = support::Rule::error(
+    "module-malformed",
+    "The bitcode in `DXIL` and `ILDB` can be read.",
+);
+
+/// A shader that writes a system value other than a render target writes all of its components.
+pub const OUTPUT_PARTLY_WRITTEN: support::Rule = support::Rule::error(
+    "output-partly-written",
+    "A shader that writes a system value other than a render target writes all of its components.",
+);
+
+/// A shader needs none of the features that were denied.
+pub const FEATURE_DENIED: support::Rule = support::Rule::error(
+    "feature-denied",
+    "A shader needs none of the features that were denied.",
+);
+
+/// The root signature that a library is checked against covers its bindings. A local root signature
+/// may cover the rest.
+pub const ROOT_LIBRARY_BINDING_UNCOVERED: support::Rule = support::Rule::warning(
+    "root-library-binding-uncovered",
+    "The root signature that a library is checked against covers its bindings. A local root signature may cover the rest.",
 );

@@ -12,7 +12,6 @@
 //! ```
 
 mod declared;
-#[allow(dead_code, reason = "validation calls it")]
 pub(crate) mod legality;
 
 pub use declared::{Declared, pack};

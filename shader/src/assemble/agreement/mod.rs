@@ -23,7 +23,6 @@ use crate::generated::agreement as rules;
 
 /// Where the module's own flags, the program headers, `SFI0`, the signatures, `PSV0` and `RDAT` are not what `implied`
 /// calls for. A part that is missing, or does not belong in such a container, is not looked at.
-#[cfg_attr(not(test), expect(dead_code, reason = "for `validate`"))]
 pub(crate) fn check(container: &Container<'_>, implied: &Implied<'_>) -> Vec<Finding> {
     let mut findings = module_flags(implied);
     if let Err(error) = check_parts(container, implied, &mut findings) {

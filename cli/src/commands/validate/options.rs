@@ -1,0 +1,62 @@
+//! What the user demands of each shader.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use dxschema::Container;
+use dxschema::root_signature::RootSignature;
+use dxschema::shader_flags::FeatureFlags;
+use dxschema_shader::{root_signature, validate};
+
+use crate::{excerpt, files};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "What is demanded")]
+pub struct Demands {
+    /// Check bindings against this root signature: a container that has one, HLSL source, or its bare text
+    #[arg(long, value_name = "FILE")]
+    root_signature: Option<PathBuf>,
+    /// In HLSL source with several root signatures, the macro, subobject or entry point to take
+    #[arg(long, value_name = "NAME", requires = "root_signature")]
+    root_signature_name: Option<String>,
+    /// Fail a shader that needs this feature, such as `doubles` or `wave-ops`; repeat it, or use commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = features)]
+    deny_feature: Vec<FeatureFlags>,
+    /// Accept a container whose digest is absent or a bypass marker
+    #[arg(long)]
+    allow_unsigned: bool,
+}
+
+impl Demands {
+    pub fn options(&self) -> Result<validate::Options> {
+        let mut options = validate::Options::default();
+        options.allow_unsigned = self.allow_unsigned;
+        options.denied_features = self.deny_feature.iter().fold(FeatureFlags::empty(), |all, &flag| all | flag);
+        options.root_signature = self.root_signature.as_deref().map(|path| self.read_root(path)).transpose()?;
+        Ok(options)
+    }
+
+    fn read_root(&self, path: &Path) -> Result<RootSignature> {
+        let (bytes, label) = (files::read(path)?, files::label(path));
+        if Container::has_magic(&bytes) {
+            let root = Container::parse(&bytes).and_then(|container| container.decode()).context(label.clone())?;
+            return root.with_context(|| format!("{label} holds no root signature"));
+        }
+        let text = files::text_of(path, bytes)?;
+        let mut options = root_signature::Options::default();
+        options.name.clone_from(&self.root_signature_name);
+        root_signature::parse(&text, &options).map_err(|error| {
+            excerpt::error_at(&label, &text, error.span().range(), error.message(), error.help()).into()
+        })
+    }
+}
+
+fn features(name: &str) -> Result<FeatureFlags, String> {
+    validate::features_named(name).ok_or_else(|| {
+        let known: Vec<&str> = FeatureFlags::values().iter().filter_map(|flag| flag.name()).collect();
+        let likeness = |known: &str| strsim::jaro_winkler(&name.to_ascii_lowercase(), &known.to_ascii_lowercase());
+        let nearest = known.iter().max_by(|left, right| likeness(left).total_cmp(&likeness(right)));
+        let hint = nearest.filter(|known| likeness(known) > 0.7).map(|known| format!("; did you mean `{known}`?"));
+        format!("no feature has this name{}\n\nThe features are {}.", hint.unwrap_or_default(), known.join(", "))
+    })
+}

@@ -1,0 +1,78 @@
+//! Finds the containers in folders.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use dxschema::Container;
+use walkdir::WalkDir;
+
+use crate::{CannotRun, files};
+
+/// A file with one of these is checked whatever it starts with, so that an empty or damaged one is not passed over.
+const EXTENSIONS: [&str; 3] = ["dxil", "dxbc", "cso"];
+
+/// A path that may hold a container.
+pub struct Candidate {
+    pub path: PathBuf,
+    kind: Kind,
+}
+
+enum Kind {
+    /// It was named, or has a container's extension.
+    Expected,
+    /// Its first bytes decide.
+    Possible,
+    /// A folder that could not be listed.
+    Unlisted(String),
+}
+
+/// The files that `paths` name or hold: in the order given, and within a folder by name.
+pub fn candidates(paths: &[PathBuf]) -> Vec<Candidate> {
+    let mut found = Vec::new();
+    for path in paths {
+        if files::is_stream(path) || !path.is_dir() {
+            found.push(Candidate { path: path.clone(), kind: Kind::Expected });
+            continue;
+        }
+        // Sorting whole paths as bytes is much faster than by their components, and the same for siblings.
+        let walk = WalkDir::new(path).sort_by(|left, right| left.path().as_os_str().cmp(right.path().as_os_str()));
+        found.extend(walk.into_iter().filter_map(|entry| match entry {
+            Ok(entry) => Candidate::in_folder(entry),
+            Err(error) => {
+                let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
+                Some(Candidate { path: error.path().unwrap_or(path).to_owned(), kind: Kind::Unlisted(reason) })
+            }
+        }));
+    }
+    found
+}
+
+impl Candidate {
+    /// Links to files count. Links to folders do not, since they can form loops.
+    fn in_folder(entry: walkdir::DirEntry) -> Option<Self> {
+        let path = entry.path();
+        let is_expected =
+            path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)));
+        let is_link_to_check = || entry.path_is_symlink() && (path.is_file() || (is_expected && !path.exists()));
+        let kind = if is_expected { Kind::Expected } else { Kind::Possible };
+        (entry.file_type().is_file() || is_link_to_check()).then(|| Self { path: entry.into_path(), kind })
+    }
+
+    /// Its bytes, or `None` if it turns out to be another kind of file.
+    pub fn read(&self) -> Result<Option<Vec<u8>>> {
+        match &self.kind {
+            Kind::Unlisted(reason) => Err(CannotRun(format!("cannot read {}: {reason}", self.path.display())).into()),
+            // If the start cannot be read, reading the whole says why.
+            Kind::Possible if !starts_as_container(&self.path).unwrap_or(true) => Ok(None),
+            _ => files::read(&self.path).map(Some),
+        }
+    }
+}
+
+fn starts_as_container(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::with_capacity(4);
+    File::open(path)?.take(4).read_to_end(&mut start)?;
+    Ok(Container::has_magic(&start))
+}
