@@ -1,5 +1,6 @@
 //! `cargo xtask regenerate [--check]`: brings all that is made from the tables up to date.
 
+mod lock;
 mod outputs;
 mod tree;
 

@@ -7,7 +7,8 @@ use anyhow::Result;
 use dxschema_codegen::Options;
 use dxschema_codegen::project::Tables;
 
-use crate::tree::Wanted;
+use crate::lock;
+use crate::tree::{self, Wanted};
 
 /// Tables about the inside of DXIL, which only the shader crate uses.
 const SHADER_TABLES: &str = "shader/tables";
@@ -19,6 +20,10 @@ pub fn generate(root: &Path) -> Result<Wanted> {
     let mut wanted = Wanted::default();
     wanted.folder("runtime/src/generated", builtin.modules(&Options::default().runtime("crate")?));
     wanted.folder("shader/src/generated", shader.modules(&Options::default().runtime("dxschema")?));
+    wanted.folder("docs/reference", builtin.reference(&shader));
+    wanted.file("generated-tests/tests/downstream/tables.rs", builtin.tests());
+    let locked = tree::read(&root.join(lock::PATH))?.unwrap_or_default();
+    wanted.file(lock::PATH, lock::update(&locked, [builtin.promises(), shader.promises()].concat())?);
     Ok(wanted)
 }
 

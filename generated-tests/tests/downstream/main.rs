@@ -5,6 +5,7 @@ mod bitcode;
 mod checks;
 mod constant_buffers;
 mod digests;
+mod expect;
 mod flags;
 mod linking;
 mod packed;
@@ -14,4 +15,6 @@ mod root_signature_checks;
 mod root_signature_text;
 mod schemas;
 mod signatures;
+#[rustfmt::skip]
+mod tables;
 mod upstream;

@@ -39,7 +39,7 @@ impl Typer<'_, '_> {
             }
             "??" => {
                 let (left, right) = self.pair(left, right, beside)?;
-                let (result, is_optional) = (self.common(&left, &right, span)?, left.is_optional && right.is_optional);
+                let (result, is_optional) = (self.common(&left, &right, span)?, right.is_optional);
                 Some(Expr { is_optional, ..node(operator, left, right, result, span) })
             }
             _ => {

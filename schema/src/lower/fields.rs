@@ -230,6 +230,9 @@ impl<'l, 't> FieldList<'l, 't> {
         let (shared, word) = (self.conditional(node, Declared::default()), self.fields.len());
         let bits = node.get("bits")?;
         let entries = if let Value::Array(_) = bits.value { bits.elements() } else { bits.entries() };
+        if entries.is_empty() {
+            return node.mistakes.report(bits.span, "this number needs at least one bit field").none();
+        }
         let mut fields: Vec<(Field, Range<u32>, Span)> = Vec::new();
         for (field, range, span) in entries.into_iter().filter_map(|entry| self.bit_field(entry, &shared, word, int)) {
             if let Some((other, _, first)) =
@@ -242,9 +245,7 @@ impl<'l, 't> FieldList<'l, 't> {
                 fields.push((field, range, span));
             }
         }
-        let Some(first) = fields.first().map(|(field, ..)| field.declared.clone()) else {
-            return node.mistakes.report(bits.span, "this number needs at least one bit field").none();
-        };
+        let first = fields.first()?.0.declared.clone();
         let ones = |range: &Range<u32>| u64::MAX >> (64 - range.len()) << range.start;
         let mask = fields.iter().fold(ones(&(0..int.bits())), |mask, (_, range, _)| mask & !ones(range));
         // The word has the name of its first field, for errors, but cannot be named in an expression.

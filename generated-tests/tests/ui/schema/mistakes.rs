@@ -1,0 +1,3 @@
+dxschema::schema!("mistakes.toml");
+
+fn main() {}
