@@ -1,4 +1,45 @@
-//! Read, edit and check compiled Direct3D shaders.
+//! Read, edit and check compiled Direct3D shaders, from DXC or FXC, without losing a byte.
+//!
+//! ```
+//! use dxschema::container::PartType;
+//! use dxschema::signature::{SignatureElement, SignaturePart};
+//! use dxschema::{Container, ContainerBuf, DigestKind};
+//!
+//! // A model owns its data and has no counts or offsets to keep right.
+//! let mut position = SignatureElement::default();
+//! position.name = "POSITION".into();
+//! let mut inputs = SignaturePart::default();
+//! inputs.elements.push(position);
+//!
+//! let mut file = ContainerBuf::new();
+//! file.set_as(PartType::ISG1, &inputs)?;
+//! file.sign(DigestKind::Retail)?;
+//! let bytes = file.to_bytes()?; // or `std::fs::read("lit.dxil")`
+//!
+//! // A view borrows the bytes, at any alignment, and allocates nothing.
+//! let container = Container::parse(&bytes)?;
+//! assert_eq!(container.digest_kind(), DigestKind::Retail);
+//! if let Some(part) = container.part(PartType::ISG1) {
+//!     for element in part.view::<SignaturePart>()?.elements {
+//!         assert_eq!(element?.name, "POSITION");
+//!     }
+//! }
+//! # Ok::<(), dxschema::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Read a file, or build and edit one | [`Container`], [`ContainerBuf`], and [`pdb`] for DXC's `.pdb` files |
+//! | Read a part | [`program`], [`signature`], [`pipeline_state`], [`root_signature`], [`runtime_data`], [`resource_definitions`], [`debug_info`], [`legacy`] |
+//! | Name a value | [`shader_flags`], [`semantics`], [`components`], [`resources`], [`stages`] |
+//! | Walk any model | [`visit`] |
+//! | Lay out what the CPU hands to a shader | [`cbuffer`], [`varyings`] |
+//! | Describe data of your own | `schema!`, [`packed`] |
+//!
+//! Reflection, flag analysis and validation of whole shaders are in the crate `dxschema-shader`.
+//!
+//! The crate is `no_std` with `alloc`, and has no `unsafe` code. The feature `macros` adds `schema!` and the derives;
+//! `glam` and `mint` let those crates' types be members of constant buffers and signatures.
 
 #![no_std]
 

@@ -88,6 +88,9 @@ fn text_is_read_as_people_write_it() {
     let sampler = "StaticSampler(s0,mipLODBias=-.5f,minLOD=-0,maxLOD=+2e+1F)";
     for text in [
         format!("\u{feff}// frame \"one\"\r\n\tcbv ( B010 ) , /* # */\r\n{},\r\n", sampler.to_uppercase()),
+        format!(
+            "#define Q(x) #x\n#define STR(x) Q(x)\n#define SLOT 10\n#define RS \"CBV(b\" STR(SLOT) \"),\" Q({sampler})"
+        ),
         format!("\"CBV(b1\" \"0),\\n\"\n\"{sampler}\""),
         format!("#define RS \"CBV(b10), \\\r\n  {sampler}\""),
         format!("#ifndef H\n#define H\n#define FRAME \"CBV(b10),\"\n#define RS FRAME \\\n \"{sampler}\"\n#endif"),

@@ -1,7 +1,7 @@
 //! Checks that stated sizes are true, and that the end of every field can be found.
 
 use super::footprints::{of_content, of_element, of_field};
-use crate::ir::{Content, Field, Record, Role, Sizes};
+use crate::ir::{Content, Field, Items, Record, Role, Sizes};
 use crate::lower::Lowering;
 
 pub fn check(lowering: &Lowering<'_>, record: &Record) {
@@ -48,15 +48,19 @@ fn check_field(lowering: &Lowering<'_>, field: &Field) {
             _ => {}
         }
     }
-    // A union's unknown variant is empty behind an offset, so only its known ones matter.
-    let is_open = match field.content {
-        Content::Record(of) if items.records[of].is_union() && of_content(items, field).is_open => {
+    if takes_rest_when_known(items, field) && field.offset().is_some() {
+        refuse(format!("`{name}` is behind an offset, and nothing says where it ends"), "give it a size or a count");
+    }
+}
+
+/// Whether a field's content takes all that is left, leaving aside the unknown variant of a union.
+fn takes_rest_when_known(items: &Items, field: &Field) -> bool {
+    match field.content {
+        _ if !of_content(items, field).is_open => false,
+        Content::Record(of) if items.records[of].is_union() => {
             items.records[of].fields.iter().any(|variant| of_content(items, variant).is_open)
         }
-        _ => of_content(items, field).is_open,
-    };
-    if is_open && field.offset().is_some() {
-        refuse(format!("`{name}` is behind an offset, and nothing says where it ends"), "give it a size or a count");
+        _ => true,
     }
 }
 
@@ -93,11 +97,12 @@ fn check_run(lowering: &Lowering<'_>, record: &Record, block: Option<usize>, siz
     let fields: Vec<&Field> =
         record.fields.iter().filter(|field| field.block == block && !matches!(field.content, Content::Tail)).collect();
     let footprint = |field: &Field| of_field(&lowering.items, field);
-    let takes_room = |field: &&&Field| {
-        !matches!(field.content, Content::Align(_)) && (footprint(field).min > 0 || !footprint(field).is_fixed)
+    let cannot_follow = |open: &Field, next: &Field| match next.content {
+        Content::Align(_) => takes_rest_when_known(&lowering.items, open),
+        _ => footprint(next).min > 0 || !footprint(next).is_fixed,
     };
     if let Some(open) = fields.iter().position(|field| footprint(field).is_open)
-        && let Some(next) = fields[open + 1..].iter().find(takes_room)
+        && let Some(next) = fields[open + 1..].iter().find(|next| cannot_follow(fields[open], next))
     {
         let (open, next) = (&fields[open].declared, &next.declared);
         let message = format!("`{}` takes all that is left, so `{}` cannot follow it", open.name, next.name);

@@ -160,6 +160,7 @@ fn sizes_that_disagree() {
 
 #[test]
 fn fields_whose_end_cannot_be_found() {
+    refused_fields("{ name = «'a'», type = 'bytes' }, { name = 'b', align = 4 }", &["`b` cannot follow it"]);
     refused_fields("{ name = «'a'», type = 'bytes' }, { name = 'b', type = 'u8' }", &["`b` cannot follow it"]);
     refused_fields("{ name = «'a'», type = 'bytes', offset = 'u8' }", &["nothing says where it ends"]);
     refused_fields("{ name = «'a'», type = '[Grown]' }", &["give the list a stride"]);

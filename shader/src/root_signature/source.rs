@@ -143,9 +143,6 @@ impl Joined {
                     .with_help("a macro must be defined in this file, because `#include` is not followed"));
             };
             let content = opened.strip_suffix('"').ok_or_else(|| Error::new(span, "this string is never closed"))?;
-            if start.is_none() && content.is_empty() {
-                return Err(Error::new(span, "a string that a macro makes with `#` cannot be read; write it out"));
-            }
             if joined.text.len() + content.len() > MAX_JOINED_SIZE {
                 let message = format!("the strings are longer than the limit of {} MiB", MAX_JOINED_SIZE >> 20);
                 return Err(Error::new(span, message));

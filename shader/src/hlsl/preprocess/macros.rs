@@ -206,11 +206,15 @@ impl<'a> Macros<'a> {
                     argument.iter().try_for_each(|item| self.spend(call.span, &item.text))?;
                     self.expand_nested(argument.clone(), depth + 1)?
                 }
-                // No declaration depends on the content of a string.
-                None if token.text == "#" && body.next_if(|next| argument(next).is_some()).is_some() => {
-                    vec![at_call(Token { kind: Kind::Quoted, text: "\"\"".into(), ..token.clone() })]
-                }
-                None => vec![at_call(token.clone())],
+                None => match body.next_if(|next| token.text == "#" && argument(next).is_some()).and_then(argument) {
+                    Some(argument) => {
+                        argument.iter().try_for_each(|item| self.spend(call.span, &item.text))?;
+                        let string =
+                            at_call(Token { kind: Kind::Quoted, text: quoted(argument).into(), ..token.clone() });
+                        vec![Item { doubt: argument.iter().find_map(|item| item.doubt.clone()), ..string }]
+                    }
+                    None => vec![at_call(token.clone())],
+                },
             };
             if !std::mem::take(&mut pastes) {
                 operand_start = output.len();
@@ -228,6 +232,16 @@ impl<'a> Macros<'a> {
         }
         Ok(output)
     }
+}
+
+/// The string literal that `#` makes of an argument.
+fn quoted(argument: &[Item<'_>]) -> String {
+    let mut text = String::new();
+    for (position, item) in argument.iter().enumerate() {
+        let is_apart = position > 0 && argument[position - 1].span.end < item.span.start;
+        text.extend([if is_apart { " " } else { "" }, &item.text]);
+    }
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 /// The one token that two make together, if they do.
