@@ -8,7 +8,7 @@ use dxschema::visit::{Symbolic, ValueMut, Visit};
 use dxschema::{Part, Record};
 
 /// Each constant has the name and number that its row gives, and there are no others.
-pub fn rows<T: Symbolic + Default + PartialEq + Debug + ToString>(rows: &[(T, &str, u64)]) {
+pub fn rows<T: Symbolic + Default + PartialEq + Debug + ToString>(rows: &[(T, &'static str, u64)]) {
     let names = T::default().names();
     assert!(names.iter().eq(rows.iter().map(|(_, name, number)| (*name, *number))));
     for (constant, name, number) in rows {
