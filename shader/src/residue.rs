@@ -24,7 +24,7 @@ pub struct Residue {
     pub has_members: bool,
     /// The names of its resources.
     pub resource_names: Vec<String>,
-    /// The names of its structs, buffers and global variables, without those that HLSL and DXIL define.
+    /// The names of its structs, buffers and global variables, without DXIL's own and HLSL's resource types.
     pub other_names: Vec<String>,
 }
 
@@ -63,12 +63,15 @@ impl Residue {
     }
 }
 
-/// The name in the source behind one such as `struct.Light` or `\x01?tile@@3PAMA`, unless it is built in.
+/// The name in the source behind one such as `struct.Light` or `\x01?tile@@3PAMA`, unless it is a resource type or DXIL's own.
 fn declared(symbol: &str) -> Option<String> {
     let prefixes = ["dx.alignment.legacy.", "hostlayout.", "struct.", "class.", "\x01?"];
     let name = prefixes.iter().fold(symbol, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
     let name = name.split(['<', '@', '.']).next()?;
-    let resource = ["RW", "RasterizerOrdered"].iter().find_map(|access| name.strip_prefix(access)).unwrap_or(name);
+    let resource = ["RW", "RasterizerOrdered", "Append", "Consume"]
+        .iter()
+        .find_map(|access| name.strip_prefix(access))
+        .unwrap_or(name);
     let is_built_in = matches!(name, "" | "dx" | "llvm" | "matrix" | "$Globals")
         || ResourceKind::values().iter().any(|kind| kind.hlsl_name() == Some(resource))
         || SamplerKind::values().iter().any(|kind| kind.hlsl_name() == Some(name));

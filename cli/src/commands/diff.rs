@@ -47,7 +47,6 @@ enum Topic {
     Settings,
     Features,
     Bindings,
-    Buffers,
     Signatures,
     Library,
     RootSignature,

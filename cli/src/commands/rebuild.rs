@@ -19,7 +19,7 @@ use crate::{Answer, containers, warn};
 pub struct Args {
     /// A container or PDB, or `-` for standard input
     file: PathBuf,
-    /// Lay each part out afresh and put the parts end to end, which drops gaps and unused strings
+    /// Lay each part out afresh and put the parts end to end, which drops gaps and spare padding
     #[arg(long)]
     compact: bool,
     #[command(flatten)]

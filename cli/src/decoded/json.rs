@@ -4,7 +4,7 @@ use dxschema::visit::{Value, Visit};
 use serde_json::{Number, Value as Json, json};
 
 use super::words::{flag_names, hex, name_of, text};
-use super::{elements, is_blank, telling_fields};
+use super::{elements, telling_fields};
 
 /// Every field, but for reserved bits, padding and tails that hold nothing.
 pub fn json(value: &dyn Visit) -> Json {
@@ -21,9 +21,7 @@ pub fn json(value: &dyn Visit) -> Json {
         Value::Bytes(bytes) => hex(bytes).into(),
         Value::Optional(inner) => inner.map(json).into(),
         Value::List(list) => elements(list).map(json).collect(),
-        Value::Record(record) => {
-            telling_fields(record, is_blank).into_iter().map(|(name, value)| (name, json(value))).collect()
-        }
+        Value::Record(record) => telling_fields(record).into_iter().map(|(name, value)| (name, json(value))).collect(),
         Value::Variant(name, inner) => json!({name: json(inner)}),
         _ => Json::Null,
     }

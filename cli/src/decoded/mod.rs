@@ -26,24 +26,12 @@ pub fn elements(list: &dyn Sequence) -> impl DoubleEndedIterator<Item = &dyn Vis
     (0..list.count()).filter_map(|index| list.element(index))
 }
 
-/// The fields of a record, but for the quiet ones that have their default and that `is_dull`.
-fn telling_fields(record: &dyn Fields, is_dull: fn(&dyn Visit) -> bool) -> Vec<(&'static str, &dyn Visit)> {
+/// The fields of a record, but for the quiet ones that have their default.
+fn telling_fields(record: &dyn Fields) -> Vec<(&'static str, &dyn Visit)> {
     let defaults = record.defaults();
     let pairs = fields(record).zip(fields(&*defaults));
-    let telling =
-        pairs.filter(|((field, value), (_, default))| !(field.is_quiet && same(*value, *default) && is_dull(*value)));
+    let telling = pairs.filter(|((field, value), (_, default))| !(field.is_quiet && same(*value, *default)));
     telling.map(|((field, value), _)| (field.name, value)).collect()
-}
-
-/// Whether a value is zero, empty or absent.
-fn is_blank(value: &dyn Visit) -> bool {
-    match value.value() {
-        Value::Bool(false) | Value::Integer(0) | Value::Optional(None) => true,
-        Value::Optional(Some(inner)) => is_blank(inner),
-        Value::Bytes(bytes) => bytes.iter().all(|&byte| byte == 0),
-        Value::List(list) => elements(list).all(is_blank),
-        _ => false,
-    }
 }
 
 /// Whether two models are equal but for their layouts. Unlike `==`, it takes a NaN to equal itself.

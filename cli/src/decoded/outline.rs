@@ -6,7 +6,7 @@ use dxschema::subobjects::SubobjectContent;
 use dxschema::visit::{Value, Visit};
 use dxschema_shader::root_signature::to_text;
 
-use super::{elements, is_blank, root_signature_in, telling_fields, words};
+use super::{elements, root_signature_in, telling_fields, words};
 use crate::text::{FAINT, NAME, Table, paint};
 
 const INDENT: usize = 2;
@@ -75,7 +75,7 @@ impl<'a> Flat<'a> {
                 self.blocks.push((label.to_owned(), Block::Record(value)));
             }
             Value::Record(record) => {
-                for (name, field) in telling_fields(record, is_dull) {
+                for (name, field) in telling_fields(record) {
                     let name = name.replace('_', " ");
                     let is_taken = self.cells.iter().any(|(taken, _)| *taken == name);
                     let name = if is_taken {
@@ -185,12 +185,12 @@ fn is_empty_list(value: &dyn Visit) -> bool {
     matches!(value.value(), Value::List(list) if list.count() == 0)
 }
 
-/// A default such as `Float32` or four columns tells the reader something. Zero, a magic tag and a marker do not.
-fn is_dull(value: &dyn Visit) -> bool {
+/// Whether a value is absent, or bytes that are all zero.
+fn is_blank(value: &dyn Visit) -> bool {
     match value.value() {
-        Value::Optional(Some(inner)) => is_dull(inner),
-        Value::Tag(_) | Value::Integer(0xFFFF | 0xFFFF_FFFF) => true,
-        _ => is_blank(value),
+        Value::Optional(inner) => inner.is_none(),
+        Value::Bytes(bytes) => bytes.iter().all(|&byte| byte == 0),
+        _ => false,
     }
 }
 

@@ -38,8 +38,8 @@ impl Item {
     }
 
     pub fn keep_children_named_in(&mut self, other: &Self) {
-        let keys: HashSet<_> = other.children.iter().map(|child| (&child.name, &child.place)).collect();
-        self.children.retain(|child| keys.contains(&(&child.name, &child.place)));
+        let keys: HashSet<_> = other.children.iter().map(|child| &child.name).collect();
+        self.children.retain(|child| keys.contains(&child.name));
     }
 
     fn label(&self) -> String {

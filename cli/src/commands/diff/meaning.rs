@@ -1,21 +1,23 @@
 //! Compares what two shaders bind, read, write and need.
 
 use dxschema::program::ShaderKind;
+use dxschema::resources::ResourceClass;
 use dxschema::root_signature::{RootParameter, RootPayload, RootSignature};
 use dxschema::shader_flags::FeatureFlags;
 use dxschema::visit::{Value, Visit};
 use dxschema_shader::Reflection;
-use dxschema_shader::buffer::Member;
+use dxschema_shader::buffer::{Buffer, Element, Member};
 use dxschema_shader::reflect::{Binding, EntryPoint, Function, Parameter};
 use serde_json::Value as Json;
 
 use super::items::{Item, changes, quoted};
 use super::{Report, Topic};
 use crate::commands::reflect::properties;
-use crate::decoded::{fields, words};
+use crate::decoded::{fields, root_signature_in, words};
 
 /// Structs that share each other unfold into any number of members. Past this many, they are compared as wholes.
-const MAX_NESTED_MEMBERS: u64 = 50_000;
+const MAX_NESTED_MEMBERS: u64 = 20_000;
+const MAX_MEMBER_NAME: usize = 256;
 
 pub fn compare(mut old: Reflection, mut new: Reflection, report: &mut Report) {
     if old.names_stripped != new.names_stripped && old.source.is_some() && new.source.is_some() {
@@ -23,25 +25,24 @@ pub fn compare(mut old: Reflection, mut new: Reflection, report: &mut Report) {
         report.changes.push(format!("the names of bindings and members {verb} stripped"));
         [&mut old, &mut new].into_iter().for_each(strip_names);
     }
-    let members = |shader: &Reflection| {
+    let count = |shader: &Reflection| {
         shader.buffers.iter().fold(0, |count: u64, buffer| count.saturating_add(buffer.nested_member_count()))
     };
-    let unfolds = members(&old).max(members(&new)) <= MAX_NESTED_MEMBERS;
-    let topics: [(Topic, &dyn Fn(&Reflection) -> Item); 8] = [
+    let unfolds = count(&old).max(count(&new)) <= MAX_NESTED_MEMBERS;
+    let topics: [(Topic, &dyn Fn(&Reflection) -> Item); 7] = [
         (Topic::Target, &target),
         (Topic::Settings, &|shader| entry_points(shader, settings)),
         (Topic::Features, &|shader| with_features(Item::default(), shader.features)),
-        (Topic::Bindings, &|shader| parent(shader.bindings.iter().map(binding))),
-        (Topic::Buffers, &|shader| buffers(shader, unfolds)),
+        (Topic::Bindings, &|shader| parent(shader.bindings.iter().map(|own| binding(shader, own, unfolds)))),
         (Topic::Signatures, &|shader| entry_points(shader, signatures)),
         (Topic::Library, &library),
         (Topic::RootSignature, &|shader| parent(shader.root_signature.iter().map(root_signature))),
     ];
     for (topic, describe) in topics {
         let (mut before, mut after) = (describe(&old), describe(&new));
-        // Whether a buffer or an entry point exists is said with the bindings or the functions.
+        // Whether a library's entry point exists is said with its functions.
         let is_library = [&old, &new].iter().any(|shader| shader.stage == Some(ShaderKind::LIBRARY));
-        if topic == Topic::Buffers || (is_library && matches!(topic, Topic::Settings | Topic::Signatures)) {
+        if is_library && matches!(topic, Topic::Settings | Topic::Signatures) {
             before.keep_children_named_in(&after);
             after.keep_children_named_in(&before);
         }
@@ -112,11 +113,15 @@ fn register(letter: Option<&str>, number: u32, space: u32) -> String {
     }
 }
 
-fn binding(binding: &Binding) -> Item {
-    Item::new("binding", &binding.name, register(binding.class.register_name(), binding.register, binding.space))
+fn binding(shader: &Reflection, binding: &Binding, unfolds: bool) -> Item {
+    let place = register(binding.class.register_name(), binding.register, binding.space);
+    let buffer = binding.buffer.and_then(|at| shader.buffers.get(at));
+    let children = buffer.map(|buffer| members(buffer, unfolds)).unwrap_or_default();
+    Item { children, ..Item::new("binding", &binding.name, place) }
         .with("kind", Some(binding.kind))
         .with("count", Some(binding.count.map_or_else(|| "unbounded".to_owned(), |count| count.to_string())))
         .with("element type", binding.element_type.clone().or(binding.component_type.map(|ty| ty.to_string())))
+        .with("size", binding.size)
         .with("stride", binding.stride)
         .with("samples", binding.samples)
         .with("sampler kind", binding.sampler)
@@ -128,23 +133,24 @@ fn binding(binding: &Binding) -> Item {
         .flag("use by 64-bit atomics", binding.used_by_atomic64)
 }
 
-fn buffers(shader: &Reflection, unfolds: bool) -> Item {
-    parent(shader.bindings.iter().filter_map(|binding| {
-        let buffer = shader.buffers.get(binding.buffer?)?;
-        let members = buffer.wrapped_struct().filter(|_| unfolds).map_or(&buffer.members[..], |inner| inner.members());
-        let at = register(binding.class.register_name(), binding.register, binding.space);
-        // A named buffer that moves is reported with its binding.
-        let item = Item::new("buffer", &buffer.name, if buffer.name.is_empty() { at } else { String::new() });
-        let children = members.iter().map(|inner| member(inner, unfolds)).collect();
-        Some(Item { children, ..item }.with("size", Some(buffer.size)))
-    }))
+/// A `ConstantBuffer<T>` has the members of its `T`.
+fn members(buffer: &Buffer, unfolds: bool) -> Vec<Item> {
+    let members = buffer.wrapped_struct().filter(|_| unfolds).map_or(&buffer.members[..], |inner| inner.members());
+    members.iter().map(|own| member(own, unfolds)).collect()
 }
 
 fn member(own: &Member, unfolds: bool) -> Item {
+    // A shared struct's names are copied each time that it is used.
+    let clipped = |name: &str| name.chars().take(MAX_MEMBER_NAME).collect::<String>();
+    let mut ty = match &own.ty.element {
+        Element::Numeric(numeric) => numeric.to_string(),
+        Element::Struct(inner) => clipped(inner.name()),
+    };
+    ty.extend(own.ty.dimensions.iter().take(MAX_MEMBER_NAME).map(|length| format!("[{length}]")));
     let inner = own.ty.as_struct().filter(|_| unfolds).map_or(&[][..], |inner| inner.members());
     let children = inner.iter().map(|inner| member(inner, unfolds)).collect();
-    Item { children, ..Item::new("member", &own.name, format!("offset {}", own.offset)) }
-        .with("type", Some(quoted(&own.ty.to_string())))
+    Item { children, ..Item::new("member", clipped(&own.name), format!("offset {}", own.offset)) }
+        .with("type", Some(quoted(&ty)))
         .with("size", own.ty.as_struct().filter(|_| !unfolds).map(|_| own.size))
         .with("bits", own.bits.map(|bits| format!("{}..{}", bits.offset, bits.offset + bits.width)))
 }
@@ -187,7 +193,7 @@ fn library(shader: &Reflection) -> Item {
     let subobjects = shader.subobjects.iter().map(|subobject| {
         let item = Item::new("subobject", subobject.name.to_string(), "").with("kind", Some(subobject.kind));
         let stored = subobject.content.as_root_signature();
-        match stored.and_then(|stored| crate::decoded::root_signature_in(&stored.data)) {
+        match stored.and_then(|stored| root_signature_in(&stored.data)) {
             Some(signature) => Item { children: vec![root_signature(&signature)], ..item },
             None => with_json(item, "", &properties::of_subobject(subobject).unwrap_or_default()),
         }
@@ -227,8 +233,7 @@ fn root_parameter(index: usize, parameter: &RootParameter) -> Item {
             (Some(register(Some("b"), own.register, own.space)), Item::default().with("count", Some(own.count)))
         }
         RootPayload::Descriptor(own) => {
-            let letter = dxschema::resources::ResourceClass::from_name(&kind.to_string())
-                .and_then(|class| class.register_name());
+            let letter = ResourceClass::from_name(&kind.to_string()).and_then(|class| class.register_name());
             (Some(register(letter, own.register, own.space)), Item::default().with("flags", words(&own.flags)))
         }
         _ => (None, Item::default()),

@@ -93,8 +93,7 @@ fn repeats(part: &AnyPart, field: &str) -> &'static [Topic] {
         _ if kind.signature().is_some() => &[Signatures],
         (PartType::SFI0, _) => &[Features],
         (PartType::RTS0, _) => &[RootSignature],
-        (PartType::PSV0 | PartType::RDEF, "bindings") | (PartType::RDAT, "resources") => &[Bindings],
-        (PartType::RDEF, "buffers") => &[Bindings, Buffers],
+        (PartType::PSV0 | PartType::RDEF, "bindings" | "buffers") | (PartType::RDAT, "resources") => &[Bindings],
         (PartType::PSV0, "inputs" | "outputs" | "patch_or_primitive" | "input_vectors" | "output_vectors") => {
             &[Signatures]
         }
@@ -104,7 +103,7 @@ fn repeats(part: &AnyPart, field: &str) -> &'static [Topic] {
         (PartType::PSV0, "uses_view_id") => &[Features],
         (PartType::PSV0, _) if field.starts_with("view_id_") || field.contains("_to_") => &[Signatures, Code],
         (PartType::RDAT, _) => &[Bindings, Settings, Signatures, Library],
-        (PartType::STAT, "bitcode") => &[Code, Bindings, Buffers],
+        (PartType::STAT, "bitcode") => &[Code, Bindings],
         (PartType::STAT | PartType::ILDB | PartType::AON9, _) | (PartType::HASH, "digest") => &[Code],
         _ => &[],
     }
