@@ -19,6 +19,8 @@ use crate::decoded::{fields, root_signature_in, words};
 const MAX_NESTED_MEMBERS: u64 = 20_000;
 const MAX_MEMBER_NAME: usize = 256;
 
+type Describe<'a> = &'a dyn Fn(&Reflection) -> Item;
+
 pub fn compare(mut old: Reflection, mut new: Reflection, report: &mut Report) {
     if old.names_stripped != new.names_stripped && old.source.is_some() && new.source.is_some() {
         let verb = if new.names_stripped { "are now" } else { "are no longer" };
@@ -29,7 +31,7 @@ pub fn compare(mut old: Reflection, mut new: Reflection, report: &mut Report) {
         shader.buffers.iter().fold(0, |count: u64, buffer| count.saturating_add(buffer.nested_member_count()))
     };
     let unfolds = count(&old).max(count(&new)) <= MAX_NESTED_MEMBERS;
-    let topics: [(Topic, &dyn Fn(&Reflection) -> Item); 7] = [
+    let topics: [(Topic, Describe<'_>); 7] = [
         (Topic::Target, &target),
         (Topic::Settings, &|shader| entry_points(shader, settings)),
         (Topic::Features, &|shader| with_features(Item::default(), shader.features)),

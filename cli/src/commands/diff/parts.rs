@@ -54,7 +54,7 @@ pub fn compare(old: &Container<'_>, new: &Container<'_>, lists_all: bool, report
 fn presence(part: &RawPart<'_>, verb: &str, report: &mut Report) {
     let kind = PartType::from(part.tag());
     if kind == PartType::RTS0 && report.topics.contains(&Topic::RootSignature) {
-        return report.echoes.push(part.tag().to_string());
+        return;
     }
     let description = kind.description().map(|text| format!(" ({text})")).unwrap_or_default();
     report.changes.push(format!("part {}{description} was {verb}", part.tag()));
