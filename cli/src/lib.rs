@@ -11,6 +11,7 @@ pub mod files;
 pub mod findings;
 pub mod hlsl_file;
 pub mod text;
+pub mod yaml;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;

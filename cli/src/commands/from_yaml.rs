@@ -1,12 +1,48 @@
 //! `dxschema from-yaml`.
 
-use anyhow::Result;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
-use crate::{Answer, CannotRun};
+use anyhow::{Result, ensure};
+use dxschema::Container;
 
+use crate::{Answer, files, yaml};
+
+/// Build a container from YAML, in our own form or in LLVM's
+///
+/// A document tagged `!dxcontainer` is LLVM's, and is built as yaml2obj builds it.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  dxschema from-yaml lit_ps.yaml -o lit_ps.dxil
+  dxschema from-yaml llvm_test.yaml --docnum 2 -D STAGE=5 --sign -o test.dxil")]
+pub struct Args {
+    /// A YAML file, or `-` for standard input
+    file: PathBuf,
+    /// Where to write the container, or `-` for standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Write a new digest, whatever the document says
+    #[arg(long)]
+    sign: bool,
+    /// Read the Nth document of the file
+    #[arg(long, value_name = "N")]
+    docnum: Option<NonZeroUsize>,
+    /// In LLVM's form, replace the macro NAME, which stands in double square brackets
+    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = definition)]
+    defines: Vec<(String, String)>,
+}
 
-pub fn run(_args: &Args) -> Result<Answer> {
-    Err(CannotRun("not implemented yet".to_owned()).into())
+fn definition(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+}
+
+pub fn run(args: &Args) -> Result<Answer> {
+    let (label, bytes) = (files::label(&args.file), files::read(&args.file)?);
+    ensure!(!Container::has_magic(&bytes), "{label} is a container, not YAML; `to-yaml` converts the other way");
+    let document = args.docnum.map(NonZeroUsize::get);
+    let options = yaml::Options { sign: args.sign, document, macros: args.defines.clone() };
+    let built = yaml::to_container(&label, &files::text_of(&args.file, bytes)?, &options)?;
+    built.warnings.iter().for_each(|warning| crate::warn(&format!("{label}: {warning}")));
+    files::write(&args.output, &built.output)?;
+    Ok(Answer::Yes)
 }

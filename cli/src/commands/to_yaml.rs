@@ -1,12 +1,38 @@
 //! `dxschema to-yaml`.
 
-use anyhow::Result;
+use std::path::PathBuf;
 
-use crate::{Answer, CannotRun};
+use anyhow::{Context, Result};
 
+use crate::files::{self, MAX_FILE_SIZE, Output};
+use crate::{Answer, containers, yaml};
+
+/// Write a container as YAML that can be edited and converted back
+///
+/// Our own form loses nothing. LLVM's is what obj2yaml prints, and a warning names whatever it cannot hold.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  dxschema to-yaml lit_ps.dxil -o lit_ps.yaml
+  dxschema to-yaml lit_vs.dxil | sed s/TEXCOORD/UV/ | dxschema from-yaml - -o renamed.dxil
+  dxschema to-yaml --llvm lit_ps.dxil | FileCheck lit_ps.test")]
+pub struct Args {
+    /// A container or PDB, or `-` for standard input
+    file: PathBuf,
+    /// Write LLVM's form, as obj2yaml does
+    #[arg(long)]
+    llvm: bool,
+    #[command(flatten)]
+    output: Output,
+}
 
-pub fn run(_args: &Args) -> Result<Answer> {
-    Err(CannotRun("not implemented yet".to_owned()).into())
+pub fn run(args: &Args) -> Result<Answer> {
+    let convert = if args.llvm { yaml::from_container_as_llvm } else { yaml::from_container };
+    let label = files::label(&args.file);
+    let converted = convert(&containers::read(&args.file)?).context(label.clone())?;
+    converted.warnings.iter().for_each(|warning| crate::warn(&format!("{label}: {warning}")));
+    if converted.output.len() as u64 > MAX_FILE_SIZE {
+        crate::warn(&format!("{label}: the text is larger than the {} MiB that from-yaml reads", MAX_FILE_SIZE >> 20));
+    }
+    args.output.plain(&converted.output)?;
+    Ok(Answer::Yes)
 }

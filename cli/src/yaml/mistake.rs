@@ -1,0 +1,84 @@
+//! What is wrong with a document, and where.
+
+use saphyr_parser::{Marker, Span};
+
+use crate::excerpt::{self, Rendered};
+
+/// A run of characters on one line.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    /// Counted from 1.
+    pub line: u32,
+    column: u32,
+    width: u32,
+}
+
+impl From<Marker> for Place {
+    fn from(marker: Marker) -> Self {
+        Self { line: marker.line() as u32, column: marker.col() as u32, width: 1 }
+    }
+}
+
+impl From<Span> for Place {
+    fn from(Span { start, end }: Span) -> Self {
+        let width = if start.line() == end.line() { end.col().saturating_sub(start.col()) } else { 0 };
+        Self { width: width.max(1) as u32, ..start.into() }
+    }
+}
+
+impl Place {
+    fn bytes_in(self, text: &str) -> std::ops::Range<usize> {
+        let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        let mut starts = std::iter::once(0).chain(ends.map(|(at, _)| at + 1));
+        let start = starts.nth(self.line.saturating_sub(1) as usize).unwrap_or(text.len());
+        let line = text[start..].split(['\n', '\r']).next().unwrap_or_default();
+        let offset = |column: u32| start + line.char_indices().nth(column as usize).map_or(line.len(), |(at, _)| at);
+        offset(self.column)..offset(self.column + self.width)
+    }
+}
+
+/// A reason to refuse a document.
+#[derive(Debug)]
+pub struct Mistake {
+    place: Place,
+    message: String,
+    help: Option<String>,
+}
+
+pub type Result<T, E = Mistake> = std::result::Result<T, E>;
+
+impl Mistake {
+    pub fn new(place: impl Into<Place>, message: impl Into<String>) -> Self {
+        Self { place: place.into(), message: message.into(), help: None }
+    }
+
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Suggests the choice that `found` may be a misspelling of, or else lists the choices.
+    pub fn with_choices(self, found: &str, choices: &[&str]) -> Self {
+        const MOST_LISTED: usize = 24;
+        match nearest(found, choices) {
+            Some(choice) => self.with_help(format!("did you mean `{choice}`?")),
+            None if choices.is_empty() => self,
+            None => {
+                let more = if choices.len() > MOST_LISTED { " and more" } else { "" };
+                let listed = choices[..choices.len().min(MOST_LISTED)].join("`, `");
+                self.with_help(format!("the choices here are `{listed}`{more}"))
+            }
+        }
+    }
+
+    pub fn render(&self, label: &str, text: &str) -> Rendered {
+        excerpt::error_at(label, text, self.place.bytes_in(text), &self.message, self.help.as_deref())
+    }
+}
+
+/// The choice that `found` may be a misspelling of.
+pub fn nearest<'a>(found: &str, choices: &[&'a str]) -> Option<&'a str> {
+    let found = format!("{found:.80}").to_lowercase();
+    let scored =
+        choices.iter().map(|&choice| (strsim::normalized_damerau_levenshtein(&found, &choice.to_lowercase()), choice));
+    scored.filter(|(score, _)| *score >= 0.6).max_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, choice)| choice)
+}

@@ -1,0 +1,67 @@
+//! Containers as YAML, in our own lossless form and in LLVM's.
+
+mod llvm;
+mod mistake;
+mod node;
+mod own;
+mod parse;
+mod writer;
+
+use crate::excerpt::Rendered;
+use mistake::Mistake;
+
+/// The result of a conversion.
+pub struct Converted<T> {
+    /// The text or the container.
+    pub output: T,
+    /// What was lost or looks unintended.
+    pub warnings: Vec<String>,
+}
+
+/// How [`to_container`] reads a text.
+#[derive(Default)]
+pub struct Options {
+    /// Whether to write a retail digest, whatever the document says.
+    pub sign: bool,
+    /// Which of several documents to read, counted from 1.
+    pub document: Option<usize>,
+    /// The values of `[[NAME]]` macros in LLVM's form.
+    pub macros: Vec<(String, String)>,
+}
+
+/// A container in our own form.
+pub fn from_container(file: &[u8]) -> dxschema::Result<Converted<String>> {
+    own::describe(file)
+}
+
+/// A container in LLVM's form.
+pub fn from_container_as_llvm(file: &[u8]) -> dxschema::Result<Converted<String>> {
+    llvm::describe(file)
+}
+
+/// The container that a document of either form describes. `label` names the text in an error.
+pub fn to_container(label: &str, text: &str, options: &Options) -> Result<Converted<Vec<u8>>, Rendered> {
+    let text = llvm::expand_macros(text.trim_start_matches('\u{feff}'), &options.macros);
+    build(&text, options).map_err(|mistake| mistake.render(label, &text))
+}
+
+fn build(text: &str, options: &Options) -> Result<Converted<Vec<u8>>, Mistake> {
+    let mut documents = parse::Documents::new(text);
+    let document = documents.numbered(options.document.unwrap_or(1))?;
+    match document.tag.as_deref() {
+        // As in yaml2obj, whatever follows the document is not read: in a test, that is its expected output.
+        Some(llvm::TAG) => llvm::build(&document.root, options.sign),
+        Some(tag) => Err(document.root.mistake(format!("a document tagged `{tag}` does not describe a DXContainer"))),
+        None if document.root.get("Header").is_some() => {
+            let mistake = document.root.mistake("this looks like LLVM's YAML, but it has no tag");
+            Err(mistake.with_help(format!("put the line `--- {}` before it", llvm::TAG)))
+        }
+        None => {
+            let unread = if options.document.is_none() { documents.next()? } else { None };
+            if let Some(second) = unread {
+                return Err(second.root.mistake("this is a second document").with_help("choose one with `--docnum`"));
+            }
+            own::build(&document.root, options.sign)
+        }
+    }
+}
