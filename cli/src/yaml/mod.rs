@@ -1,5 +1,6 @@
 //! Containers as YAML, in our own lossless form and in LLVM's.
 
+mod byte_lists;
 mod llvm;
 mod mistake;
 mod node;
@@ -9,6 +10,7 @@ mod writer;
 
 use crate::excerpt::Rendered;
 use mistake::Mistake;
+use parse::Documents;
 
 /// The result of a conversion.
 pub struct Converted<T> {
@@ -42,11 +44,18 @@ pub fn from_container_as_llvm(file: &[u8]) -> dxschema::Result<Converted<String>
 /// The container that a document of either form describes. `label` names the text in an error.
 pub fn to_container(label: &str, text: &str, options: &Options) -> Result<Converted<Vec<u8>>, Rendered> {
     let text = llvm::expand_macros(text.trim_start_matches('\u{feff}'), &options.macros);
-    build(&text, options).map_err(|mistake| mistake.render(label, &text))
+    // Mistakes are always found in the text as it is.
+    let built = build_quickly(&text, options).map_or_else(|| build(&mut Documents::new(&text), options), Ok);
+    built.map_err(|mistake| mistake.render(label, &text))
 }
 
-fn build(text: &str, options: &Options) -> Result<Converted<Vec<u8>>, Mistake> {
-    let mut documents = parse::Documents::new(text);
+fn build_quickly(text: &str, options: &Options) -> Option<Converted<Vec<u8>>> {
+    let (shortened, lists) = byte_lists::take_out(text)?;
+    let mut documents = Documents::with_byte_lists(&shortened, lists);
+    build(&mut documents, options).ok().filter(|_| documents.has_met_every_byte_list())
+}
+
+fn build(documents: &mut Documents<'_>, options: &Options) -> Result<Converted<Vec<u8>>, Mistake> {
     let document = documents.numbered(options.document.unwrap_or(1))?;
     match document.tag.as_deref() {
         // As in yaml2obj, whatever follows the document is not read: in a test, that is its expected output.

@@ -18,6 +18,8 @@ pub enum Content {
     Plain(String),
     Quoted(String),
     List(Rc<Vec<Node>>),
+    /// A list of numbers that was read ahead of the parser.
+    Bytes(Rc<Vec<u8>>),
     /// Keys, which are scalars and differ, with their values.
     Mapping(Rc<Vec<(Node, Node)>>),
 }
@@ -32,7 +34,7 @@ impl Node {
         let found = match &self.content {
             Content::Plain(text) if text.is_empty() => "nothing".to_owned(),
             Content::Plain(text) | Content::Quoted(text) => format!("`{text:.80}`"),
-            Content::List(_) => "a list".to_owned(),
+            Content::List(_) | Content::Bytes(_) => "a list".to_owned(),
             Content::Mapping(_) => "a mapping".to_owned(),
         };
         self.mistake(format!("expected {what}, found {found}"))

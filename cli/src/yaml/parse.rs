@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
+use super::byte_lists::ByteLists;
 use super::mistake::{Mistake, Place, Result};
 use super::node::{Content, Node};
 
@@ -32,12 +33,29 @@ pub struct Documents<'a> {
     anchors: HashMap<usize, (Node, Cost)>,
     alias_budget: usize,
     last: Place,
+    byte_lists: ByteLists,
 }
 
 impl<'a> Documents<'a> {
     pub fn new(text: &'a str) -> Self {
+        Self::with_byte_lists(text, ByteLists::new())
+    }
+
+    /// For a text in which these lists were emptied.
+    pub fn with_byte_lists(text: &'a str, byte_lists: ByteLists) -> Self {
         let alias_budget = ALIAS_ALLOWANCE + text.len();
-        Self { parser: Parser::new_from_str(text), anchors: HashMap::new(), alias_budget, last: Place::default() }
+        Self {
+            parser: Parser::new_from_str(text),
+            anchors: HashMap::new(),
+            alias_budget,
+            last: Place::default(),
+            byte_lists,
+        }
+    }
+
+    /// Whether each emptied list on the lines read so far was a list to the parser too.
+    pub fn has_met_every_byte_list(&self) -> bool {
+        self.byte_lists.keys().all(|&line| line > self.last.line)
     }
 
     /// The next document that is not empty.
@@ -100,7 +118,12 @@ impl<'a> Documents<'a> {
                 let is_plain = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
                 (if is_plain { Content::Plain(text.into_owned()) } else { Content::Quoted(text.into_owned()) }, anchor)
             }
-            Event::SequenceStart(anchor, _) => (Content::List(Rc::new(self.children(depth, &mut cost)?)), anchor),
+            Event::SequenceStart(anchor, _) => {
+                let elements = self.children(depth, &mut cost)?;
+                let bytes = self.byte_lists.remove(&place.line);
+                cost.size += bytes.as_ref().map_or(0, Vec::len);
+                (bytes.map_or_else(|| Content::List(Rc::new(elements)), |bytes| Content::Bytes(Rc::new(bytes))), anchor)
+            }
             Event::MappingStart(anchor, _) => {
                 let entries = pair_up(self.children(depth, &mut cost)?)?;
                 place = entries.first().map_or(place, |(key, _)| key.place);

@@ -16,7 +16,7 @@ use dxschema::visit::Symbolic;
 
 use super::keys::Warnings;
 use crate::yaml::mistake::Result;
-use crate::yaml::node::Node;
+use crate::yaml::node::{Content, Node};
 use crate::yaml::writer::Item;
 
 /// The value of one key.
@@ -172,7 +172,7 @@ fn each<T: Value>(node: &Node) -> Result<Vec<T>> {
 
 impl Value for Vec<u8> {
     fn read(node: &Node) -> Result<Self> {
-        each(node)
+        if let Content::Bytes(bytes) = &node.content { Ok(bytes.to_vec()) } else { each(node) }
     }
 
     fn write(&mut self, _: &str, _: &mut Warnings) -> Item {
