@@ -48,7 +48,7 @@ fn read_list(text: &str) -> Option<(Vec<u8>, usize)> {
             _ => return None,
         };
     }
-    matches!(rest, [b']'] | [b']', b'\r' | b'\n', ..]).then(|| (bytes, text.len() - rest.len() + 1))
+    matches!(rest, [b']'] | [b']', b'\n', ..]).then(|| (bytes, text.len() - rest.len() + 1))
 }
 
 #[cfg(test)]
@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn only_plain_lists_of_bytes_are_taken_out() {
-        let (text, lists) = take_out("a:\n  DXIL:  [ 0x42,\r\n    0xc, ]\nb:\n  DXIL: [0x0]").unwrap();
+        let (text, lists) = take_out("a:\n  DXIL:  [ 0x42,\n    0xc, ]\nb:\n  DXIL: [0x0]").unwrap();
         assert_eq!(text, "a:\n  DXIL: []\n\nb:\n  DXIL: []");
         assert_eq!(lists, [(2, vec![0x42, 0xC]), (5, vec![0])].into());
         for list in ["[ 0x100 ]", "[ 0x1 0x2 ]", "[ 1 ]", "[ 0x1,, ]", "[ 0x1 ] x", "[ 0x1", "[ 0x1, # c\n ]"] {

@@ -28,10 +28,8 @@ impl From<Span> for Place {
 
 impl Place {
     fn bytes_in(self, text: &str) -> std::ops::Range<usize> {
-        let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
-        let mut starts = std::iter::once(0).chain(ends.map(|(at, _)| at + 1));
-        let start = starts.nth(self.line.saturating_sub(1) as usize).unwrap_or(text.len());
-        let line = text[start..].split(['\n', '\r']).next().unwrap_or_default();
+        let start: usize = text.split_inclusive('\n').take(self.line.saturating_sub(1) as usize).map(str::len).sum();
+        let line = text[start..].lines().next().unwrap_or_default();
         let offset = |column: u32| start + line.char_indices().nth(column as usize).map_or(line.len(), |(at, _)| at);
         offset(self.column)..offset(self.column + self.width)
     }
@@ -71,7 +69,18 @@ impl Mistake {
     }
 
     pub fn render(&self, label: &str, text: &str) -> Rendered {
-        excerpt::error_at(label, text, self.place.bytes_in(text), &self.message, self.help.as_deref())
+        // The parser notices such a space only on the next line, and the excerpt does not show it.
+        let mut nearby = (1..).zip(text.lines()).skip(self.place.line.saturating_sub(2) as usize).take(2);
+        let odd_space = nearby.find(|(_, line): &(u32, _)| line.contains('\u{a0}'));
+        let odd_space =
+            odd_space.map(|(number, _)| format!("line {number} has a no-break space, which is no space to YAML"));
+        excerpt::error_at(
+            label,
+            text,
+            self.place.bytes_in(text),
+            &self.message,
+            odd_space.as_deref().or(self.help.as_deref()),
+        )
     }
 }
 

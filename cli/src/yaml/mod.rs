@@ -43,7 +43,10 @@ pub fn from_container_as_llvm(file: &[u8]) -> dxschema::Result<Converted<String>
 
 /// The container that a document of either form describes. `label` names the text in an error.
 pub fn to_container(label: &str, text: &str, options: &Options) -> Result<Converted<Vec<u8>>, Rendered> {
-    let text = llvm::expand_macros(text.trim_start_matches('\u{feff}'), &options.macros);
+    let text = text.trim_start_matches('\u{feff}');
+    // To YAML every line end is a line feed.
+    let unified = text.contains('\r').then(|| text.replace("\r\n", "\n").replace('\r', "\n"));
+    let text = llvm::expand_macros(unified.as_deref().unwrap_or(text), &options.macros);
     // Mistakes are always found in the text as it is.
     let built = build_quickly(&text, options).map_or_else(|| build(&mut Documents::new(&text), options), Ok);
     built.map_err(|mistake| mistake.render(label, &text))

@@ -9,7 +9,7 @@ use crate::harness::run_with_input;
 fn refused(text: &str, expected: &str) {
     let before = text.split_once('§').unwrap().0;
     let (line, column) = (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap().chars().count() + 1);
-    for line_end in ["\n", "\r\n"] {
+    for line_end in ["\n", "\r\n", "\r"] {
         let error = try_build(&text.replace('§', "").replace('\n', line_end)).err().expect("it is refused");
         assert!(error.contains(&format!("test.yaml:{line}:{column}\n")) && error.contains(expected), "{error}");
     }
@@ -81,12 +81,13 @@ fn llvms_form() {
 }
 
 #[test]
-fn nesting_and_aliases_are_limited() {
+fn text_that_gives_no_tree() {
     let error = |text: &str| try_build(text).err().unwrap();
     assert!(error(&"- ".repeat(100_000)).contains("nests deeper than the limit"));
     let doubled = |level: usize| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1);
     assert!(error(&format!("a0: &a0 x\n{}", (1..60).map(doubled).collect::<String>())).contains("aliases repeat more"));
     assert!(error("parts: &a [*a]").contains("inside its own anchor"));
+    assert!(error("digest:\u{a0}debug\nparts: []").contains("line 1 has a no-break space"));
     assert!(error("# nothing\n").contains("no YAML document"));
     assert_eq!(build("parts: [&a {tag: HASH}, *a]"), build("parts: [{tag: HASH}, {tag: HASH}]"));
 }
