@@ -1,6 +1,7 @@
 //! How the names in a schema are spelt in Rust.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::LazyLock;
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::Ident;
@@ -42,7 +43,9 @@ pub fn constant_name(name: &str) -> String {
 /// The identifier for a name that one of the functions above has spelt.
 pub fn ident(name: &str) -> Ident {
     let span = proc_macro2::Span::call_site();
-    if is_among(KEYWORDS, name) { Ident::new_raw(name, span) } else { Ident::new(name, span) }
+    // Every name in the output passes through here.
+    static RAW: LazyLock<BTreeSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
+    if RAW.contains(name) { Ident::new_raw(name, span) } else { Ident::new(name, span) }
 }
 
 /// A set of Rust names that must differ.

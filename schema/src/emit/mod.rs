@@ -34,7 +34,7 @@ pub struct Module<'s> {
     siblings: RefCell<BTreeSet<(String, String)>>,
     /// What the code takes from `support` because `no_std` has it in no prelude.
     from_support: RefCell<BTreeSet<&'static str>>,
-    /// The formulas that the code calls.
+    /// The formulas that the code calls, until they are emitted.
     formulas: RefCell<BTreeSet<usize>>,
 }
 
@@ -78,9 +78,10 @@ impl<'s> Module<'s> {
         code.extend(items.records.iter().filter(|it| self.holds(&it.declared)).map(|it| self.record(it)));
         let mut emitted: BTreeSet<usize> = BTreeSet::new();
         // A formula may call further ones.
-        while let Some(next) = { self.formulas.borrow().difference(&emitted).next().copied() } {
-            emitted.insert(next);
-            code.extend(self.formula(next));
+        while let Some(next) = { self.formulas.borrow_mut().pop_first() } {
+            if emitted.insert(next) {
+                code.extend(self.formula(next));
+            }
         }
         code.extend(items.rules.iter().filter(|it| self.holds(&it.declared)).map(rule));
         if code.is_empty() {

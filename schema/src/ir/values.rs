@@ -13,6 +13,8 @@ pub struct Enum {
     pub rows: Vec<Row>,
     /// The position of each row, by its name in the schema.
     pub row_positions: HashMap<String, usize>,
+    /// The position of the row with the highest value.
+    pub widest_row: Option<usize>,
     pub columns: Vec<Column>,
     /// To the other numberings of the same flags.
     pub conversions: Vec<Conversion>,
@@ -22,11 +24,6 @@ impl Enum {
     /// The rows that are no aliases.
     pub fn own_rows(&self) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(|row| row.alias_of.is_none())
-    }
-
-    /// The highest value that has a name.
-    pub fn widest_row(&self) -> Option<&Row> {
-        self.rows.iter().max_by_key(|row| row.value)
     }
 }
 

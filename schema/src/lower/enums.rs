@@ -121,7 +121,8 @@ impl<'t> Lowering<'t> {
         let position = self.items.enums.len();
         self.scope.declare(&declared, Item::Enum(position));
         let (columns, conversions) = (Vec::new(), Vec::new());
-        self.items.enums.push(Enum { declared, repr, is_flags, rows, row_positions, columns, conversions });
+        let widest_row = (0..rows.len()).max_by_key(|&row| rows[row].value);
+        self.items.enums.push(Enum { declared, repr, is_flags, rows, row_positions, widest_row, columns, conversions });
         (position, nodes)
     }
 

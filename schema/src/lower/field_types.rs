@@ -93,7 +93,8 @@ impl<'t> Lowering<'t> {
         let position = self.scope.find_enum(node.string()?, node.span, "enum or flag set", &[])?;
         let of = &self.items.enums[position];
         let name = &of.declared.name;
-        if let Some(row) = of.widest_row().filter(|row| row.value.checked_shr(bits).unwrap_or(0) != 0) {
+        let widest = of.widest_row.map(|row| &of.rows[row]);
+        if let Some(row) = widest.filter(|row| row.value.checked_shr(bits).unwrap_or(0) != 0) {
             let message = format!("`{name}.{}` is {}, which is too wide for {bits} bits", row.declared.name, row.value);
             return self.mistakes.report(node.span, message).none();
         } else if bits > of.repr.bits() {
