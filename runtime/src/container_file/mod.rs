@@ -44,11 +44,13 @@ impl<'a> Container<'a> {
     pub const MAX_PARTS: usize = 1 << 16;
 
     /// Whether `bytes` start as a container does.
+    #[inline]
     pub fn has_magic(bytes: &[u8]) -> bool {
         bytes.starts_with(MAGIC)
     }
 
     /// Locates the header and the parts.
+    #[inline]
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         if !Self::has_magic(bytes) {
             return Err(Error::new(format_args!("this is not a DXContainer: it does not start with `DXBC`")));
@@ -77,28 +79,29 @@ impl<'a> Container<'a> {
         Ok(container)
     }
 
+    #[inline]
     fn locate_parts(&mut self, stated: &'a [u8], table_end: usize) -> Result<()> {
         let (mut end, mut is_in_order, mut has_program) = (table_end, true, false);
         for (index, offset) in self.offsets().enumerate() {
-            let Some(part) = self.part_at(stated, offset).filter(|_| offset >= table_end) else {
+            let (true, Some((tag, data))) = (offset >= table_end, tag_and_data(stated, offset)) else {
                 return Err(self.misplaced(stated, index, offset, table_end));
             };
-            if part.tag() == PartType::DXIL.into() {
+            if tag == PartType::DXIL.into() {
                 if core::mem::replace(&mut has_program, true) {
                     let reason = format_args!("the container has a second DXIL part, at file offset {offset}");
                     return Err(Error::new(reason).within_element("parts", index).at(offset));
                 }
-                self.program_kind = part.view::<Program>().ok().map(|program| program.kind.0);
+                self.program_kind = Program::view(data, Context::new(tag)).ok().map(|program| program.kind.0);
             }
             is_in_order &= offset >= end;
-            end = part.end();
+            end = offset + PartHeader::MIN_SIZE + data.len();
         }
         if is_in_order { Ok(()) } else { self.refuse_overlaps() }
     }
 
     /// Parts that shared bytes would make work and output grow faster than the file.
     #[cold]
-    fn refuse_overlaps(&self) -> Result<()> {
+    fn refuse_overlaps(self) -> Result<()> {
         let mut parts: Vec<(usize, RawPart<'_>)> = self.parts().enumerate().collect();
         parts.sort_by_key(|(_, part)| part.offset);
         let Some([(_, first), (index, second)]) = parts.windows(2).find(|pair| pair[1].1.offset < pair[0].1.end())
@@ -110,7 +113,7 @@ impl<'a> Container<'a> {
     }
 
     #[cold]
-    fn misplaced(&self, stated: &[u8], index: usize, offset: usize, table_end: usize) -> Error {
+    fn misplaced(self, stated: &[u8], index: usize, offset: usize, table_end: usize) -> Error {
         let (size, stated_size) = (stated.len(), self.header.file_size);
         let end = match size < stated_size as usize {
             true => format!("the file is cut short at {size} of {stated_size} bytes"),
@@ -137,11 +140,10 @@ impl<'a> Container<'a> {
     }
 
     #[inline]
-    fn part_at(&self, bytes: &'a [u8], offset: usize) -> Option<RawPart<'a>> {
-        let (header, rest) = bytes.get(offset..)?.split_at_checked(PartHeader::MIN_SIZE)?;
-        let header = <PartHeader as Record>::view(header).ok()?;
-        let context = Context { tag: header.tag, program_kind: self.program_kind };
-        Some(RawPart { context, offset, data: rest.get(..header.size as usize)? })
+    fn part_at(&self, offset: usize) -> RawPart<'a> {
+        let (tag, data) = tag_and_data(self.bytes, offset).expect("parsing has located every part");
+        let context = Context { tag, program_kind: self.program_kind };
+        RawPart { context, offset, data }
     }
 
     /// The header.
@@ -168,7 +170,7 @@ impl<'a> Container<'a> {
     #[inline]
     pub fn parts(&self) -> impl Iterator<Item = RawPart<'a>> + Clone + use<'a> {
         let container = *self;
-        self.offsets().filter_map(move |offset| container.part_at(container.bytes, offset))
+        self.offsets().map(move |offset| container.part_at(offset))
     }
 
     /// The first part with a tag, which is a [`PartType`], a [`Tag`] or `b"DXIL"`.
@@ -196,6 +198,14 @@ impl<'a> Container<'a> {
     }
 }
 
+/// Locates the part whose header is at `offset`.
+#[inline]
+fn tag_and_data(bytes: &[u8], offset: usize) -> Option<(Tag, &[u8])> {
+    let (header, rest) = bytes.get(offset..)?.split_at_checked(PartHeader::MIN_SIZE)?;
+    let header = <PartHeader as Record>::view(header).ok()?;
+    Some((header.tag, rest.get(..header.size as usize)?))
+}
+
 impl<'a> RawPart<'a> {
     /// Its tag.
     #[inline]
@@ -209,6 +219,7 @@ impl<'a> RawPart<'a> {
     }
 
     /// The offset in the file just past its data.
+    #[inline]
     pub fn end(&self) -> usize {
         self.offset + PartHeader::MIN_SIZE + self.data.len()
     }

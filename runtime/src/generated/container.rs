@@ -454,7 +454,7 @@ impl support::Codec for ContainerHeader {
     const MIN_SIZE: usize = 32;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -557,7 +557,7 @@ impl support::Codec for PartHeader {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -635,6 +635,7 @@ impl support::Codec for ShaderHash {
     const MIN_SIZE: usize = 20;
     const IS_FIXED: bool = true;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,
@@ -727,6 +728,7 @@ impl support::Codec for PrivateData {
     const MIN_SIZE: usize = 0;
     const IS_FIXED: bool = false;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,

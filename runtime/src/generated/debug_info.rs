@@ -362,7 +362,7 @@ impl support::Codec for SourceName {
     const MIN_SIZE: usize = 17;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -565,7 +565,7 @@ impl support::Codec for SourceContent {
     const MIN_SIZE: usize = 13;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -721,7 +721,7 @@ impl support::Codec for SourceArgument {
     const MIN_SIZE: usize = 2;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -967,6 +967,7 @@ impl support::Codec for DebugName {
     const MIN_SIZE: usize = 5;
     const IS_FIXED: bool = false;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,
@@ -1117,6 +1118,7 @@ impl support::Codec for CompilerVersion {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = false;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,
@@ -1267,6 +1269,7 @@ impl support::Codec for SourceInfo {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
+    #[inline]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,
@@ -1375,6 +1378,7 @@ impl support::Codec for PdbInfo {
     const MIN_SIZE: usize = 12;
     const IS_FIXED: bool = false;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,

@@ -55,7 +55,7 @@ impl support::Codec for InterfaceRange {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -171,7 +171,7 @@ impl support::Codec for ClassType {
     const MIN_SIZE: usize = 12;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -285,7 +285,7 @@ impl support::Codec for ClassInstance {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -389,7 +389,7 @@ impl support::Codec for Level9Sampler {
     const MIN_SIZE: usize = 4;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -486,7 +486,7 @@ impl support::Codec for Level9Constants {
     const MIN_SIZE: usize = 12;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -571,7 +571,7 @@ impl support::Codec for Level9Loop {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -641,7 +641,7 @@ impl support::Codec for Level9RuntimeConstant {
     const MIN_SIZE: usize = 4;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -754,6 +754,7 @@ impl support::Codec for TokenProgram {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,
@@ -1035,6 +1036,7 @@ impl support::Codec for Statistics {
     const MIN_SIZE: usize = 116;
     const IS_FIXED: bool = false;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,
@@ -1350,6 +1352,7 @@ impl support::Codec for Interfaces {
     const MIN_SIZE: usize = 36;
     const IS_FIXED: bool = true;
 
+    #[inline]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,
@@ -1563,6 +1566,7 @@ impl support::Codec for Level9Program {
     const MIN_SIZE: usize = 36;
     const IS_FIXED: bool = true;
 
+    #[inline]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,

@@ -86,7 +86,7 @@ impl support::Codec for PsvBinding {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -299,7 +299,7 @@ impl support::Codec for PsvElement {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -659,6 +659,7 @@ impl support::Codec for PipelineState {
     const MIN_SIZE: usize = 32;
     const IS_FIXED: bool = false;
 
+    #[inline]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         context: support::Context,

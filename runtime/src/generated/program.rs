@@ -315,6 +315,7 @@ impl support::Codec for Program {
     const MIN_SIZE: usize = 24;
     const IS_FIXED: bool = true;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,

@@ -122,7 +122,7 @@ impl support::Codec for BindingDefinition {
     const MIN_SIZE: usize = 32;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         (major_version, minor_version): (u8, u8),
@@ -1273,6 +1273,7 @@ impl support::Codec for ResourceDefinitions {
     const MIN_SIZE: usize = 28;
     const IS_FIXED: bool = false;
 
+    #[inline]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,

@@ -275,7 +275,7 @@ impl support::Codec for DescriptorRange {
     const MIN_SIZE: usize = 20;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         (version,): (u32,),
@@ -510,7 +510,7 @@ impl support::Codec for RootConstants {
     const MIN_SIZE: usize = 12;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -591,7 +591,7 @@ impl support::Codec for RootDescriptor {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         (version,): (u32,),
@@ -790,7 +790,7 @@ impl support::Codec for StaticSampler {
     const MIN_SIZE: usize = 52;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         (version,): (u32,),
@@ -1276,6 +1276,7 @@ impl support::Codec for RootSignature {
     const MIN_SIZE: usize = 24;
     const IS_FIXED: bool = true;
 
+    #[inline]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,

@@ -490,7 +490,7 @@ impl support::Codec for RuntimeResource {
     const MIN_SIZE: usize = 32;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -1092,7 +1092,7 @@ impl support::Codec for StageRow {
     const MIN_SIZE: usize = 4;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         (selector,): (Option<ShaderKind>,),
@@ -1480,6 +1480,7 @@ impl support::Codec for RuntimeData {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
+    #[inline]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,

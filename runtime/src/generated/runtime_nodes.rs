@@ -258,7 +258,7 @@ impl support::Codec for RuntimeNodeShader {
     const MIN_SIZE: usize = 20;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -396,7 +396,7 @@ impl support::Codec for NodeId {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -462,7 +462,7 @@ impl support::Codec for NodeDimensions {
     const MIN_SIZE: usize = 4;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -649,7 +649,7 @@ impl support::Codec for NodeIo {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -846,7 +846,7 @@ impl support::Codec for RecordDispatchGrid {
     const MIN_SIZE: usize = 4;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),

@@ -119,7 +119,7 @@ impl support::Codec for RuntimeElement {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -273,7 +273,7 @@ impl support::Codec for RuntimeVertexShader {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -406,7 +406,7 @@ impl support::Codec for RuntimePixelShader {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -552,7 +552,7 @@ impl support::Codec for RuntimeHullShader {
     const MIN_SIZE: usize = 48;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -838,7 +838,7 @@ impl support::Codec for RuntimeDomainShader {
     const MIN_SIZE: usize = 40;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -1085,7 +1085,7 @@ impl support::Codec for RuntimeGeometryShader {
     const MIN_SIZE: usize = 28;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -1272,7 +1272,7 @@ impl support::Codec for RuntimeComputeShader {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -1402,7 +1402,7 @@ impl support::Codec for RuntimeMeshShader {
     const MIN_SIZE: usize = 48;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -1625,7 +1625,7 @@ impl support::Codec for RuntimeAmplificationShader {
     const MIN_SIZE: usize = 12;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),

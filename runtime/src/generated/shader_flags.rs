@@ -962,6 +962,7 @@ impl support::Codec for FeatureInfo {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = true;
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,

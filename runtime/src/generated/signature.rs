@@ -97,13 +97,13 @@ impl support::Codec for SignatureElement {
     const MIN_SIZE: usize = 24;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         (tag,): (support::Tag,),
         (): (),
     ) -> support::Result<SignatureElementView<'a>> {
-        let stream = if matches!(&tag.0, b"ISG1" | b"OSG1" | b"PSG1" | b"OSG5") {
+        let stream = if support::is_any(tag, [b"ISG1", b"OSG1", b"PSG1", b"OSG5"]) {
             Some(r.field("stream").plain::<u32>()?)
         } else {
             None
@@ -125,7 +125,7 @@ impl support::Codec for SignatureElement {
             .field("exclusive_mask")
             .plain::<support::As<u8, ComponentMask>>()?;
         let padding = r.field("padding").plain::<u16>()?;
-        let min_precision = if matches!(&tag.0, b"ISG1" | b"OSG1" | b"PSG1") {
+        let min_precision = if support::is_any(tag, [b"ISG1", b"OSG1", b"PSG1"]) {
             Some(r.field("min_precision").plain::<support::As<u32, MinPrecision>>()?)
         } else {
             None
@@ -167,7 +167,7 @@ impl support::Codec for SignatureElement {
         w: &mut support::Writer<'_>,
         (tag,): (support::Tag,),
     ) -> support::Result<()> {
-        if matches!(&tag.0, b"ISG1" | b"OSG1" | b"PSG1" | b"OSG5") {
+        if support::is_any(tag, [b"ISG1", b"OSG1", b"PSG1", b"OSG5"]) {
             w.field("stream").plain::<u32>(model.stream.unwrap_or_default())?;
         } else {
             w.field("stream")
@@ -192,7 +192,7 @@ impl support::Codec for SignatureElement {
         w.field("exclusive_mask")
             .plain::<support::As<u8, ComponentMask>>(model.exclusive_mask)?;
         w.field("padding").plain::<u16>(model.padding)?;
-        if matches!(&tag.0, b"ISG1" | b"OSG1" | b"PSG1") {
+        if support::is_any(tag, [b"ISG1", b"OSG1", b"PSG1"]) {
             w.field("min_precision")
                 .plain::<support::As<u32, MinPrecision>>(model.min_precision.unwrap_or_default())?;
         } else {
@@ -332,6 +332,7 @@ impl support::Codec for SignaturePart {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = true;
 
+    #[inline]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         context: support::Context,

@@ -48,7 +48,7 @@ impl support::Codec for PixelInfo {
     const MIN_SIZE: usize = 2;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -112,7 +112,7 @@ impl support::Codec for VertexInfo {
     const MIN_SIZE: usize = 1;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -199,7 +199,7 @@ impl support::Codec for GeometryInfo {
     const MIN_SIZE: usize = 13;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -341,7 +341,7 @@ impl support::Codec for HullInfo {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -486,7 +486,7 @@ impl support::Codec for DomainInfo {
     const MIN_SIZE: usize = 12;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -577,7 +577,7 @@ impl support::Codec for ComputeInfo {
     const MIN_SIZE: usize = 0;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -651,7 +651,7 @@ impl support::Codec for MeshInfo {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -752,7 +752,7 @@ impl support::Codec for AmplificationInfo {
     const MIN_SIZE: usize = 4;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -827,7 +827,7 @@ impl support::Codec for PatchExtra {
     const MIN_SIZE: usize = 1;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -898,7 +898,7 @@ impl support::Codec for MeshExtra {
     const MIN_SIZE: usize = 2;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),

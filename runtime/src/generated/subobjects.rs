@@ -277,7 +277,7 @@ impl support::Codec for RuntimeName {
     const MIN_SIZE: usize = 4;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -442,7 +442,7 @@ impl support::Codec for StateObjectConfig {
     const MIN_SIZE: usize = 4;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -503,7 +503,7 @@ impl support::Codec for SubobjectRootSignature {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -682,7 +682,7 @@ impl support::Codec for RaytracingShaderConfig {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -758,7 +758,7 @@ impl support::Codec for RaytracingPipelineConfig {
     const MIN_SIZE: usize = 4;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -837,7 +837,7 @@ impl support::Codec for RaytracingPipelineConfig1 {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -919,7 +919,7 @@ impl support::Codec for HitGroup {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),

@@ -68,10 +68,12 @@ macro_rules! __symbolic {
         }
 
         impl $crate::support::Symbolic for $name {
+            #[inline]
             fn number(&self) -> u64 {
                 self.0.into()
             }
 
+            #[inline]
             fn set_number(&mut self, number: u64) -> bool {
                 <$repr as ::core::convert::TryFrom<u64>>::try_from(number).map(|number| self.0 = number).is_ok()
             }

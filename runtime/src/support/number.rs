@@ -78,11 +78,17 @@ macro_rules! operators {
     )*};
 }
 
+/// Saturating costs a dozen multiplications, which factors of 64 bits never need.
+#[inline]
+fn multiply(left: i128, right: i128) -> i128 {
+    if i64::try_from(left).is_ok() && i64::try_from(right).is_ok() { left * right } else { left.saturating_mul(right) }
+}
+
 // The generator admits only positive literals as divisors, and only literals below 64 as shifts.
 operators! {
     Add add |left, right| left.saturating_add(right);
     Sub sub |left, right| left.saturating_sub(right);
-    Mul mul |left, right| left.saturating_mul(right);
+    Mul mul |left, right| multiply(left, right);
     Div div |left, right| left / right;
     Rem rem |left, right| left % right;
     BitAnd bitand |left, right| left & right;
@@ -116,6 +122,12 @@ impl fmt::Display for Num {
 pub fn named<E: Symbolic + Default>(number: impl Integer) -> Option<E> {
     let mut value = E::default();
     value.set_number(num(number).0.try_into().ok()?).then_some(value)
+}
+
+/// Whether `tag` is one of `choices`. A `match` would compare them byte by byte.
+#[inline]
+pub fn is_any<const N: usize>(tag: Tag, choices: [&[u8; 4]; N]) -> bool {
+    choices.iter().fold(false, |found, choice| found | (tag.0 == **choice))
 }
 
 /// An element of an array, if there is one at `index`.

@@ -233,7 +233,7 @@ impl support::Codec for ElementValues {
     const MIN_SIZE: usize = 33;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),

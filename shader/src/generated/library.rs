@@ -35,7 +35,7 @@ impl support::Codec for LibraryFunction {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -141,6 +141,7 @@ impl support::Codec for LibraryHeader {
     const MIN_SIZE: usize = 20;
     const IS_FIXED: bool = true;
 
+    #[inline]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: support::Context,

@@ -31,7 +31,7 @@ pub struct Lazy<'a, T: Codec> {
 
 impl<'a> Reader<'a> {
     /// Takes a list of `count` elements, or of as many as are left.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn list<T: Codec>(
         &mut self,
         count: Measure,
@@ -53,23 +53,13 @@ impl<'a> Reader<'a> {
         let is_uniform = stride.is_some() || T::IS_FIXED;
         list.stride = if stride.is_some() { step } else { 0 };
         match (wanted.zip(size), count) {
-            (_, None) if !is_uniform => list.count = self.step_over(&list, None)?,
+            (_, None) if !is_uniform => (list.count, self.rest) = list.step_over(None)?,
             (None, _) => return Err(self.too_many(count.unwrap_or(num(wanted)), step)),
             (Some((wanted, size)), _) if is_uniform => (list.count, self.rest) = (wanted, &self.rest[size..]),
             (Some((wanted, _)), _) if self.bound == Bound::Unknown => list.count = wanted,
-            (Some((wanted, _)), _) => list.count = self.step_over(&list, Some(wanted))?,
+            (Some((wanted, _)), _) => (list.count, self.rest) = list.step_over(Some(wanted))?,
         }
         Ok(list)
-    }
-
-    /// Finds the end of elements that differ in size, and returns how many there are.
-    fn step_over<T: Codec>(&mut self, list: &List<'a, T>, count: Option<usize>) -> Result<usize> {
-        let mut index = 0;
-        while count.map_or(!self.rest.is_empty(), |count| index < count) {
-            self.nested::<T>(list.params, list.pools).map_err(|error| error.within_element(self.field, index))?;
-            index += 1;
-        }
-        Ok(index)
     }
 
     #[cold]
@@ -88,6 +78,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes `N` lists in a row. `count` gives the length of each.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lists<T: Codec, const N: usize>(
         &mut self,
         count: impl Fn(usize) -> Measure,
@@ -115,6 +106,16 @@ impl<'a> Reader<'a> {
 }
 
 impl<'a, T: Codec> List<'a, T> {
+    /// Finds the end of elements that differ in size. Returns how many there are, and the bytes after them.
+    fn step_over(self, count: Option<usize>) -> Result<(usize, &'a [u8])> {
+        let (mut reader, mut index) = (self.reader, 0);
+        while count.map_or(!reader.rest.is_empty(), |count| index < count) {
+            reader.nested::<T>(self.params, self.pools).map_err(|error| error.within_element(reader.field, index))?;
+            index += 1;
+        }
+        Ok((index, reader.rest))
+    }
+
     /// The number of elements.
     pub fn len(&self) -> usize {
         self.count
@@ -162,19 +163,26 @@ impl<'a, T: Codec> List<'a, T> {
 impl<'a, T: Codec> Iterator for Iter<'a, T> {
     type Item = Result<T::View<'a>>;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Self::Item> {
         let List { reader, count, stride, params, pools } = &mut self.list;
         let index = self.next;
         if index >= *count {
             return None;
         }
-        let view = match *stride {
-            0 => reader.nested::<T>(*params, *pools),
-            size => reader.defer(size).and_then(|mut element| element.nested::<T>(*params, *pools)),
-        };
+        let mut element = *reader;
+        if *stride > 0 {
+            // The list was made only if all its strides fit.
+            (element.rest, reader.rest) = reader.rest.split_at(*stride);
+            element.bound = Bound::Size;
+        }
+        let view = element.nested::<T>(*params, *pools);
+        if *stride == 0 {
+            reader.rest = element.rest;
+        }
         self.next = if view.is_ok() { index + 1 } else { *count };
-        Some(view.map_err(|error| error.within_element(reader.field, index)))
+        let field = reader.field;
+        Some(view.map_err(move |error| error.within_element(field, index)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

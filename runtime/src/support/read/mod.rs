@@ -1,4 +1,7 @@
 //! Reads views out of a part's data, without allocating.
+//!
+//! Optimized builds force the steps inline. Their arguments are mostly constants, and a reader whose address no call
+//! takes stays in registers, so little more than a load and a comparison is left of each field.
 
 mod compressed;
 mod directory;
@@ -109,7 +112,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take(&mut self, size: Num) -> Result<&'a [u8]> {
         let split = usize::try_from(size.0).ok().and_then(|size| self.rest.split_at_checked(size));
         let Some((taken, rest)) = split else { return Err(self.too_short(size)) };
@@ -117,13 +120,13 @@ impl<'a> Reader<'a> {
         Ok(taken)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn split(&mut self, size: Num, bound: Bound) -> Result<Self> {
         let rest = self.take(size)?;
         Ok(Self { rest, bound, ..*self })
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn measure(&mut self, measure: Measure) -> Result<Option<Num>> {
         Ok(match measure.0 {
             Origin::Nowhere | Origin::Earlier(_) => None,
@@ -155,7 +158,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Splits off a reader for the next `size` bytes.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn sized(&mut self, size: Measure) -> Result<Self> {
         if self.bound == Bound::Absent {
             return Ok(*self);
@@ -165,19 +168,19 @@ impl<'a> Reader<'a> {
     }
 
     /// Splits off a reader for a union of `size` bytes.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn union(&mut self, size: usize) -> Result<Self> {
         self.split(num(size), Bound::Union)
     }
 
     /// Steps over `size` bytes, and returns a reader for them to use once later fields are known.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn defer(&mut self, size: usize) -> Result<Self> {
         self.split(num(size), Bound::Size)
     }
 
     /// A reader at the place that an offset points to.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn follow(&mut self, offset: Measure, source: Source) -> Result<Self> {
         let here = *self;
         let offset = self.measure(offset)?.unwrap_or_default();
@@ -203,13 +206,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a number, a tag or an array of them.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn plain<P: Plain>(&mut self) -> Result<P::Value> {
         self.take(num(P::SIZE)).map(P::get)
     }
 
     /// Reads a number that is absent when it is `null`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn nullable<P: Plain<Value: Integer>>(&mut self, null: impl Integer) -> Result<Option<P::Value>> {
         Ok(Some(self.plain::<P>()?).filter(|&value| num(value) != null))
     }
@@ -229,12 +232,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a string up to its NUL.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cstr(&mut self) -> Result<NameRef<'a>> {
-        let Some(length) = self.rest.iter().position(|&byte| byte == 0) else {
+        let Some(length) = first_nul(self.rest) else {
             return Err(self.error(format_args!("the string has no NUL to end it")));
         };
-        Ok(NameRef(&self.take(num(length + 1))?[..length]))
+        let (text, rest) = self.rest.split_at(length);
+        self.rest = &rest[1..];
+        Ok(NameRef(text))
     }
 
     /// Takes all that is left, as a string and its NUL.
@@ -247,7 +252,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes the bytes past the last known field.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tail(&mut self) -> &'a [u8] {
         let bytes = self.bytes();
         match self.bound {
@@ -272,7 +277,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads `T` with errors that leave out the field that holds it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn nested<T: Codec>(&mut self, params: T::Params, pools: T::Pools) -> Result<T::View<'a>> {
         let mut inner = Self { field: "", start: self.position() as u32, ..*self };
         let view = T::read(&mut inner, params, pools)?;
@@ -281,16 +286,52 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a record or a union.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn record<T: Codec>(&mut self, params: T::Params, pools: T::Pools) -> Result<T::View<'a>> {
-        self.nested::<T>(params, pools).map_err(|error| error.within(self.field))
+        let field = self.field;
+        self.nested::<T>(params, pools).map_err(move |error| error.within(field))
     }
 
     /// Takes a pool of `count` elements of `unit` bytes, or else all that is left.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn pool(&mut self, unit: u8, count: Measure) -> Result<Pool> {
         let size = self.measure(count)?.map_or(num(self.rest.len()), |count| count * unit);
         let start = self.position() as u32;
         Ok(Pool { start, size: self.take(size)?.len() as u32, unit })
+    }
+}
+
+/// Looks at eight bytes at a time, which settles most names in one or two steps.
+#[inline]
+fn first_nul(bytes: &[u8]) -> Option<usize> {
+    const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
+    let mut rest = bytes;
+    while let Some((&word, after)) = rest.split_first_chunk() {
+        let word = u64::from_le_bytes(word);
+        // The lowest bit of this is in the first byte that is zero.
+        let zeros = word.wrapping_sub(LOW_BITS) & !word & (LOW_BITS << 7);
+        if zeros != 0 {
+            return Some(bytes.len() - rest.len() + zeros.trailing_zeros() as usize / 8);
+        }
+        rest = after;
+    }
+    Some(bytes.len() - rest.len() + rest.iter().position(|&byte| byte == 0)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::first_nul;
+
+    #[test]
+    fn the_first_nul_is_found_among_any_bytes() {
+        for (filler, length) in [0x01, 0x7F, 0x80, 0x81, 0xFF].into_iter().flat_map(|it| (0..20).map(move |n| (it, n)))
+        {
+            let mut bytes = alloc::vec![filler; length];
+            assert_eq!(first_nul(&bytes), None);
+            for at in (0..length).rev().step_by(2) {
+                bytes[at] = 0;
+                assert_eq!(first_nul(&bytes), Some(at));
+            }
+        }
     }
 }

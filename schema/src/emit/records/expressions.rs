@@ -235,7 +235,7 @@ impl Body<'_> {
             Some(value) if matches!(value.result, Type::Enum(_)) || !value.is_optional => {
                 let code = self.expression(value, is_in_value).at(Level::Atom);
                 Code::atom(match (&value.result, value.is_optional) {
-                    (Type::Tag, _) => quote!(matches!(&#code.0, #(#patterns)|*)),
+                    (Type::Tag, _) => quote!(support::is_any(#code, [#(#patterns),*])),
                     (_, true) => quote!(matches!(#code, Some(#(#patterns)|*))),
                     (_, false) => quote!(matches!(#code, #(#patterns)|*)),
                 })

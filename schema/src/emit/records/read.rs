@@ -23,8 +23,13 @@ impl Module<'_> {
         };
         let (view, params, pools_type) =
             (ident(&record.view_name()), body.params_argument(true), super::pools_type(record));
-        // Without this a list's elements could not be read in registers from another crate.
-        let inline = record.part().is_none().then(|| quote!(#[inline]));
+        // Inlined, a view stays in registers and its unused fields cost little. Forcing that on records that hold
+        // others would multiply their code.
+        let inline = if record.fields.iter().all(|field| field.held_record().is_none()) {
+            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+        } else {
+            quote!(#[inline])
+        };
         quote! {
             #inline
             fn read<'a>(#reader: &mut support::Reader<'a>, #params, #pools: #pools_type) -> support::Result<#view<'a>> {
