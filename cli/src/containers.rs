@@ -1,7 +1,6 @@
 //! Reads and writes the containers that commands work on.
 
-use std::fs::File;
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -54,22 +53,12 @@ pub fn write_edited(output: &Output, original: &Container<'_>, mut edited: Conta
     Ok(())
 }
 
-/// Writes a container or a piece of one, but neither to a terminal nor over a PDB.
+/// Writes a container or a piece of one, but not to a terminal.
 pub fn write(output: &Output, bytes: &[u8]) -> Result<()> {
     if files::is_stream(output.path()) && std::io::stdout().is_terminal() {
         bail!(CannotRun("the output is not text; name a file with -o".to_owned()));
     }
-    spare_pdb(output)?;
     files::write(output.path(), bytes)
-}
-
-/// Refuses an output that would replace a PDB, which holds more than the container that commands read from it.
-pub fn spare_pdb(output: &Output) -> Result<()> {
-    if !files::is_stream(output.path()) && is_pdb(output.path()) {
-        let label = files::label(output.path());
-        bail!(CannotRun(format!("{label} is a PDB, which this output would destroy; name another file with -o")));
-    }
-    Ok(())
 }
 
 /// Refuses to read two inputs from standard input.
@@ -78,11 +67,4 @@ pub fn one_from_standard_input(first: &Path, second: &Path) -> Result<()> {
         bail!(CannotRun("only one of the two inputs can be standard input".to_owned()));
     }
     Ok(())
-}
-
-fn is_pdb(path: &Path) -> bool {
-    let mut start = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
-        && dxschema::pdb::has_magic(&start)
 }

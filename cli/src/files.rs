@@ -62,11 +62,24 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let result = if is_stream(path) {
         let mut stdout = io::stdout().lock();
         unless_pipe_closed(stdout.write_all(bytes).and_then(|()| stdout.flush()))
+    } else if is_pdb(path) {
+        // It holds more than the container that commands read from it.
+        bail!(CannotRun(format!(
+            "{} is a PDB, which this output would destroy; name another file with -o",
+            label(path)
+        )));
     } else {
         replace(path, bytes)
     };
     let name = if is_stream(path) { "standard output".to_owned() } else { label(path) };
     Ok(result.map_err(|error| CannotRun(format!("cannot write {name}: {error}")))?)
+}
+
+fn is_pdb(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
+        && dxschema::pdb::has_magic(&start)
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -75,7 +75,6 @@ pub fn run(args: &Args) -> Result<Answer> {
     containers::one_from_standard_input(&args.old, &args.new)?;
     let (old_bytes, new_bytes) = (containers::read(&args.old)?, containers::read(&args.new)?);
     let (old, new) = (containers::parse(&args.old, &old_bytes)?, containers::parse(&args.new, &new_bytes)?);
-    containers::spare_pdb(&args.output)?;
     if old_bytes == new_bytes {
         args.output.plain("The containers are identical.\n")?;
         return Ok(Answer::Yes);

@@ -50,7 +50,6 @@ pub fn run(args: &Args) -> Result<Answer> {
     let wanted = container.parts().filter(|raw| args.parts.is_empty() || args.parts.contains(&raw.tag()));
     let parts: Vec<Opened<'_>> = wanted.map(|raw| Opened { raw, model: budget.decode(&raw) }).collect();
 
-    containers::spare_pdb(&args.output)?;
     if args.json {
         args.output.json(&json(&container, &parts))?;
     } else {

@@ -9,6 +9,8 @@ use super::{Context, Layout, Part, decode_meaning, encoder};
 use crate::visit::Visit;
 use crate::{Finding, Result, Tag};
 
+type Reading<T> = fn(&[u8], Context) -> Result<T>;
+
 /// A type of part, as a value.
 #[derive(Clone, Copy)]
 pub struct PartSchema {
@@ -16,8 +18,8 @@ pub struct PartSchema {
     tags: &'static [Tag],
     accepts: fn(Tag, &[u8]) -> bool,
     blank: fn() -> Box<dyn Model>,
-    decode: fn(&[u8], Context) -> Result<Box<dyn Model>>,
-    check: fn(&[u8], Context) -> Result<Vec<Finding>>,
+    decode: Reading<Box<dyn Model>>,
+    check: Reading<Vec<Finding>>,
 }
 
 impl PartSchema {

@@ -6,19 +6,27 @@ use crate::visit::Names;
 
 /// Whether two names are equal.
 pub const fn same_case(left: &str, right: &str) -> bool {
-    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
-    while let ([first, left_rest @ ..], [other, right_rest @ ..]) = (left, right) {
-        if *first != *other {
-            return false;
-        }
-        (left, right) = (left_rest, right_rest);
-    }
-    left.is_empty() && right.is_empty()
+    equal(left, right, false)
 }
 
 /// Whether two names are equal but for the case of ASCII letters.
 pub const fn any_case(left: &str, right: &str) -> bool {
-    left.as_bytes().eq_ignore_ascii_case(right.as_bytes())
+    equal(left, right, true)
+}
+
+// The standard library's comparisons are not `const` in the oldest Rust that we support.
+const fn equal(left: &str, right: &str, ignore_case: bool) -> bool {
+    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    if left.len() != right.len() {
+        return false;
+    }
+    while let ([first, left_rest @ ..], [other, right_rest @ ..]) = (left, right) {
+        if *first != *other && !(ignore_case && first.eq_ignore_ascii_case(other)) {
+            return false;
+        }
+        (left, right) = (left_rest, right_rest);
+    }
+    true
 }
 
 /// Shows flags as `A | B | 0x40`, or `none`.

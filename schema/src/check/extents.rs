@@ -28,7 +28,7 @@ pub fn check(lowering: &Lowering<'_>, record: &Record) {
 
 fn check_field(lowering: &Lowering<'_>, field: &Field) {
     let (items, name) = (&lowering.items, &field.declared.name);
-    let refuse = |message: String, help: &str| drop(lowering.mistakes.report(field.declared.span, message).help(help));
+    let refuse = |message: String, help: &str| _ = lowering.mistakes.report(field.declared.span, message).help(help);
     if field.held_record().is_some_and(|held| items.records[held].is_broken) {
         return;
     }
@@ -127,7 +127,7 @@ fn check_revisions(lowering: &Lowering<'_>, fields: &[&Field], stated: &Sizes, i
     let mut sizes: Vec<usize> = vec![0];
     for field in fields.iter().filter(|field| !matches!(field.content, Content::Layout)) {
         let (own, name) = (of_field(&lowering.items, field), &field.declared.name);
-        let refuse = |message: String| drop(lowering.mistakes.report(field.declared.span, message));
+        let refuse = |message: String| _ = lowering.mistakes.report(field.declared.span, message);
         if !own.is_fixed || field.conditions.len() > inherited || matches!(field.content, Content::Block(_)) {
             return refuse(format!("`{name}` has no fixed size, so the size cannot tell the revision"));
         } else if field.since + 1 < sizes.len() || field.since > sizes.len() {

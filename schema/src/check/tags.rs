@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crate::ir::Kind;
+use crate::ir::{Kind, Probe};
 use crate::lower::Lowering;
 use crate::mistakes::Span;
 
-type Probe = (usize, [u8; 4]);
+/// A part that has a tag: its position, its probe, and where it names the tag.
+type Sharer = (usize, Option<Probe>, Span);
 
 /// Tells each part which probes decide whether data is one of it.
 pub fn assign_probes(lowering: &mut Lowering<'_>) {
     // A user's part may take a built-in tag, since the user says which type to read.
-    let mut users: BTreeMap<(bool, [u8; 4]), Vec<(usize, Option<Probe>, Span)>> = BTreeMap::new();
+    let mut users: BTreeMap<(bool, [u8; 4]), Vec<Sharer>> = BTreeMap::new();
     for (position, record) in lowering.items.records.iter().enumerate() {
         let Some(part) = record.part() else { continue };
         for &(tag, span) in &part.tags {

@@ -37,5 +37,5 @@ fn starts_new_item(previous: &str, line: &str) -> bool {
         && starts(line, &["///", "#[", "impl", "fn ", "pub ", "use ", "mod ", "support::"])
         && !["use ", "pub mod "].iter().any(same_run)
         && !(previous.starts_with("pub const") && line.starts_with("///"))
-        && !(line.starts_with("support::") && !line.contains("!"))
+        && (!line.starts_with("support::") || line.contains('!'))
 }

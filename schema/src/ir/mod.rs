@@ -1,10 +1,12 @@
 //! A checked schema. Emitters accept nothing else, and so cannot fail.
 
 mod expressions;
+mod fields;
 mod records;
 mod values;
 
 pub use expressions::*;
+pub use fields::*;
 pub use records::*;
 pub use values::*;
 

@@ -1,9 +1,8 @@
 //! Records, parts and unions.
 
 use std::collections::{BTreeSet, HashMap};
-use std::ops::Range;
 
-use super::{Declared, Expr, Int, Type};
+use super::{Declared, Expr, Field, Type};
 use crate::mistakes::Span;
 
 /// A record, a part, or a union, whose variants are its fields.
@@ -41,12 +40,15 @@ pub enum Kind {
     },
 }
 
+/// An offset in a part, and the bytes to look for there.
+pub type Probe = (usize, [u8; 4]);
+
 #[derive(Default)]
 pub struct Part {
     pub tags: Vec<([u8; 4], Span)>,
-    pub probe: Option<(usize, [u8; 4])>,
+    pub probe: Option<Probe>,
     /// For each tag that it shares: a probe, and whether that must match.
-    pub probes: Vec<([u8; 4], (usize, [u8; 4]), bool)>,
+    pub probes: Vec<([u8; 4], Probe, bool)>,
     /// The byte to pad with, under each tag for which it is not 0.
     pub fills: Vec<([u8; 4], u8)>,
     /// The enum of its section kinds.
@@ -137,270 +139,4 @@ pub enum Step {
     /// Steps over a field of this size that depends on a later one.
     Defer(usize, usize),
     Resume(usize),
-}
-
-#[derive(Clone, Default)]
-pub struct Field {
-    pub declared: Declared,
-    pub content: Content,
-    pub role: Role,
-    /// The innermost block with a size that it stands in.
-    pub block: Option<usize>,
-    pub since: usize,
-    /// Its own `if` and those of the blocks around it, each with its text.
-    pub conditions: Vec<(Expr, String)>,
-    pub place: Place,
-    pub size: Extent,
-    pub count: Extent,
-    pub stride: Extent,
-    pub zlib: Option<Zlib>,
-    /// The number, or with an offset the offset, that stands for nothing.
-    pub null: Option<i128>,
-    pub default: Option<Constant>,
-    pub is_quiet: bool,
-    /// `computed = false`.
-    pub is_kept: bool,
-    /// The list of the part whose rows it names.
-    pub index: Option<(String, Span)>,
-    pub value: Option<Expr>,
-    pub select: Option<Expr>,
-    /// For a variant, the rows that select it.
-    pub when: Vec<usize>,
-    /// One for each parameter of the record that it holds.
-    pub arguments: Vec<Expr>,
-}
-
-#[derive(Clone, Default)]
-pub enum Content {
-    Plain(Plain),
-    /// The number that the bit fields after it share.
-    Word(Int),
-    Bits {
-        word: usize,
-        range: Range<u32>,
-        value: Type,
-    },
-    OtherBits {
-        word: usize,
-        int: Int,
-        mask: u64,
-    },
-    Record(usize),
-    Cstr,
-    Text,
-    #[default]
-    Bytes,
-    List(Element),
-    Lists(Element, usize),
-    Align(usize),
-    Pool(Pool),
-    Block(Sizes),
-    /// The bytes left of the block that it stands in, which it ends, or else of the record.
-    Tail,
-    /// Where the directory of sections is read.
-    Directory,
-    OtherSections,
-    Layout,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Plain {
-    /// With the enum or flag set that it is read as.
-    Int(Int, Option<usize>),
-    Float {
-        bytes: usize,
-    },
-    Tag,
-    Array(Box<Plain>, usize),
-}
-
-impl Plain {
-    pub fn size(&self) -> usize {
-        match self {
-            Self::Int(Int { bytes, .. }, _) | Self::Float { bytes } => *bytes,
-            Self::Tag => 4,
-            Self::Array(element, count) => element.size() * count,
-        }
-    }
-
-    /// Whether Rust gives it no `Default`.
-    pub fn is_long_array(&self) -> bool {
-        matches!(self, Self::Array(element, count) if *count > 32 || element.is_long_array())
-    }
-
-    pub fn value(&self) -> Type {
-        match self {
-            Self::Int(int, None) => Type::Int(Some(*int)),
-            Self::Int(_, Some(of)) => Type::Enum(*of),
-            &Self::Float { bytes } => Type::Float { bytes },
-            Self::Tag => Type::Tag,
-            Self::Array(element, count) => Type::Array(Box::new(element.value()), *count),
-        }
-    }
-}
-
-#[derive(Clone)]
-pub enum Element {
-    Plain(Plain),
-    Cstr,
-    Record(usize),
-}
-
-#[derive(Clone)]
-pub struct Pool {
-    pub unit: usize,
-    pub align: usize,
-    pub starts_empty: bool,
-    pub overlap: bool,
-}
-
-/// Where a field's value comes from when a model is written.
-#[derive(Clone, Default, PartialEq)]
-pub enum Role {
-    /// The model has it.
-    #[default]
-    Stored,
-    /// The length of these fields.
-    Length(Vec<usize>),
-    /// The stride of these lists.
-    Stride(Vec<usize>),
-    /// A size or an offset that is filled in once a later field is written.
-    Slot,
-    /// It is only structure: a word of bit fields, a block, a pool or a directory.
-    Structure,
-}
-
-#[derive(Clone, Default)]
-pub enum Place {
-    #[default]
-    Inline,
-    Offset(Offset),
-    /// A row of the part's section kinds.
-    Section(usize),
-}
-
-#[derive(Clone)]
-pub struct Offset {
-    pub stored: Extent,
-    pub pool: Option<(String, Span)>,
-    pub base: usize,
-    pub is_shared: bool,
-    pub order: i32,
-}
-
-/// A size, count, stride or offset.
-#[derive(Clone, Default)]
-pub enum Extent {
-    #[default]
-    None,
-    Prefix {
-        int: Int,
-        inclusive: bool,
-    },
-    /// In an earlier field, which the writer fills in.
-    Computed(usize),
-    Given(Expr),
-}
-
-impl Extent {
-    pub fn is_none(&self) -> bool {
-        matches!(self, Self::None)
-    }
-
-    pub fn given(&self) -> Option<&Expr> {
-        if let Self::Given(expr) = self { Some(expr) } else { None }
-    }
-}
-
-#[derive(Clone)]
-pub struct Zlib {
-    pub condition: Option<Expr>,
-    pub plain_size: Extent,
-}
-
-#[derive(Clone)]
-pub enum Constant {
-    Integer(i128),
-    Float(f64),
-    True,
-    Tag([u8; 4]),
-    /// A row of the field's enum, or any number of its flags.
-    Rows(Vec<usize>),
-}
-
-impl Field {
-    pub fn offset(&self) -> Option<&Offset> {
-        if let Place::Offset(offset) = &self.place { Some(offset) } else { None }
-    }
-
-    pub fn is_inline(&self) -> bool {
-        matches!(self.place, Place::Inline)
-    }
-
-    pub fn is_conditional(&self) -> bool {
-        self.since > 0 || !self.conditions.is_empty()
-    }
-
-    /// Whether it is empty, and not `None`, when it is absent.
-    pub fn is_collection(&self) -> bool {
-        matches!(
-            self.content,
-            Content::Bytes | Content::List(_) | Content::Lists(..) | Content::Tail | Content::OtherSections
-        )
-    }
-
-    /// Whether its view is an `Option`.
-    pub fn is_optional(&self) -> bool {
-        match self.content {
-            Content::Align(_) => true,
-            Content::OtherBits { .. } | Content::Layout => false,
-            _ => self.role == Role::Stored && !self.is_collection() && (self.is_conditional() || self.null.is_some()),
-        }
-    }
-
-    /// Whether it is a number or the like, whose view is its model.
-    pub fn is_copied(&self) -> bool {
-        self.value_type().is_some_and(|value| value.is_copied())
-    }
-
-    /// Whether it is a record behind an offset.
-    pub fn is_lazy(&self) -> bool {
-        matches!(self.content, Content::Record(_)) && self.offset().is_some()
-    }
-
-    /// The record or union that it holds one or many of.
-    pub fn held_record(&self) -> Option<usize> {
-        match self.content {
-            Content::Record(of) | Content::List(Element::Record(of)) | Content::Lists(Element::Record(of), _) => {
-                Some(of)
-            }
-            _ => None,
-        }
-    }
-
-    /// The type that it is stored as, if it is a whole integer.
-    pub fn stored_int(&self) -> Option<Int> {
-        if let Content::Plain(Plain::Int(int, _)) = self.content { Some(int) } else { None }
-    }
-
-    /// The type of its value, if expressions can use it.
-    pub fn value_type(&self) -> Option<Type> {
-        Some(match &self.content {
-            Content::Plain(plain) => plain.value(),
-            Content::Bits { value, .. } => value.clone(),
-            Content::OtherBits { int, .. } => Type::Int(Some(*int)),
-            Content::Record(of) => Type::Record(*of),
-            Content::Cstr | Content::Text => Type::Text,
-            Content::Bytes | Content::List(_) | Content::Align(_) | Content::Tail | Content::OtherSections => {
-                Type::List
-            }
-            _ => return None,
-        })
-    }
-
-    /// Its size, count, stride, offset and size before compression.
-    pub fn extents(&self) -> impl Iterator<Item = &Extent> {
-        let elsewhere = [self.offset().map(|offset| &offset.stored), self.zlib.as_ref().map(|zlib| &zlib.plain_size)];
-        [&self.size, &self.count, &self.stride].into_iter().chain(elsewhere.into_iter().flatten())
-    }
 }

@@ -222,9 +222,7 @@ fn written_rows<'t>(node: Node<'t>, number_keys: &[&'t str]) -> Vec<Written<'t>>
             declared.rust = name.to_owned();
         }
         match (row.get("alias"), number_keys.iter().find_map(|key| row.get(key))) {
-            (None, None) => {
-                drop(node.mistakes.report(row.span, format!("`{}` is missing", number_keys.join("` or `"))))
-            }
+            (None, None) => _ = node.mistakes.report(row.span, format!("`{}` is missing", number_keys.join("` or `"))),
             (Some(_), Some(number)) => drop(node.mistakes.report(number.key_span, "an alias has no number of its own")),
             _ => {}
         }

@@ -180,8 +180,10 @@ impl Body<'_> {
         let size = (!field.size.is_none()).then(|| self.measure(&field.size)).map(|size| quote!(.sized(#size)?));
         let content = self.read_content(field);
         if field.offset().is_some() && field.null.is_some() && !field.is_collection() {
-            let mutable = (size.is_some() || !field.is_lazy()).then(|| quote!(mut));
-            return quote!(match #place.present() { Some(#mutable it) => Some(it #size #content), None => None });
+            return match size {
+                None if field.is_lazy() => quote!(#place.present().map(|it| it #content)),
+                _ => quote!(match #place.present() { Some(mut it) => Some(it #size #content), None => None }),
+            };
         }
         quote!(#place #size #content)
     }
