@@ -736,36 +736,24 @@ impl support::Codec for TypeDefinition {
             None
         };
         let pointee = if self::is_extended(major_version, program_type) {
-            match r
-                .field("pointee")
+            r.field("pointee")
                 .follow(
                     support::Measure::is(pointee_offset),
                     support::Source::PART.null(0),
                 )?
                 .present()
-            {
-                Some(it) => {
-                    Some(it.lazy::<TypeDefinition>((major_version, program_type), ()))
-                }
-                None => None,
-            }
+                .map(|it| it.lazy::<TypeDefinition>((major_version, program_type), ()))
         } else {
             None
         };
         let base_class = if self::is_extended(major_version, program_type) {
-            match r
-                .field("base_class")
+            r.field("base_class")
                 .follow(
                     support::Measure::is(base_class_offset),
                     support::Source::PART.null(0),
                 )?
                 .present()
-            {
-                Some(it) => {
-                    Some(it.lazy::<TypeDefinition>((major_version, program_type), ()))
-                }
-                None => None,
-            }
+                .map(|it| it.lazy::<TypeDefinition>((major_version, program_type), ()))
         } else {
             None
         };
