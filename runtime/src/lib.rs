@@ -53,6 +53,7 @@ mod error;
 mod finding;
 #[rustfmt::skip]
 mod generated;
+pub mod included;
 #[doc(hidden)]
 pub mod message;
 mod name;

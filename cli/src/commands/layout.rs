@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use dxschema::Container;
-use dxschema::cbuffer::Scalar;
 use dxschema::resources::ResourceKind;
 use dxschema_shader::Reflection;
 use dxschema_shader::buffer::{Buffer, Element};
@@ -86,10 +85,8 @@ fn from_source(args: &Args, bytes: Vec<u8>) -> Result<Vec<Buffer>> {
 fn warn_about_misalignment(buffer: &Buffer) {
     for member in &buffer.members {
         let Element::Numeric(numeric) = member.ty.element else { continue };
-        let (name, offset, row) = (&member.name, member.offset, dxschema::cbuffer::ROW_SIZE);
-        let crosses_row = offset % row > 0 && offset % row + member.size > row;
-        if numeric.scalar.size() == Scalar::Double.size() && (crosses_row || !offset.is_multiple_of(8)) {
-            let fault = if crosses_row { "crosses a row" } else { "is not aligned to 8 bytes" };
+        let (name, offset) = (&member.name, member.offset);
+        if let Some(fault) = numeric.misalignment(offset, member.size) {
             crate::warn(&format!("`{name}` at offset {offset} of `{}` {fault}, which DXC does not check", buffer.name));
         }
     }

@@ -7,6 +7,7 @@ mod constant_buffers;
 mod digests;
 mod expect;
 mod flags;
+mod include;
 mod linking;
 mod packed;
 mod parts;

@@ -194,6 +194,17 @@ impl Numeric {
         self.vector_count().saturating_sub(1) * self.vector_stride() + self.vector_length() * component
     }
 
+    /// What is wrong with `size` bytes of this type at `offset`, if it has 64 bits. DXC lets `packoffset` put such a
+    /// value wherever a 32-bit one fits, though it then loads whole halves of one row.
+    #[doc(hidden)]
+    pub const fn misalignment(self, offset: u32, size: u32) -> Option<&'static str> {
+        match (self.scalar.size(), offset % ROW_SIZE) {
+            (8, start @ 1..) if size > ROW_SIZE - start => Some("crosses a row"),
+            (8, start) if start % 8 != 0 => Some("is not aligned to 8 bytes"),
+            _ => None,
+        }
+    }
+
     /// Appends the name in HLSL.
     #[doc(hidden)]
     pub const fn describe(self, message: Message) -> Message {

@@ -18,6 +18,7 @@ pub trait Value: Sized {
     /// The type in HLSL, with each Rust array taken as an array.
     const TYPE: Type;
 
+    /// Fills all of `bytes`, with zeros after the value.
     #[doc(hidden)]
     fn store(&self, steps: Steps<'_>, bytes: &mut [u8]);
 
@@ -29,21 +30,61 @@ pub trait Value: Sized {
     fn store_all(elements: &[Self], steps: Steps<'_>, bytes: &mut [u8]) {
         store_each(elements, steps, bytes);
     }
+
+    /// A value to load over, for scalars and arrays of them. `array::from_fn` would do without, but where LLVM does
+    /// not inline it, the strides are no longer constants.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn blank() -> Option<Self> {
+        None
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn load_over(&mut self, steps: Steps<'_>, bytes: &[u8]) {
+        *self = Self::load(steps, bytes);
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn load_all(elements: &mut [Self], steps: Steps<'_>, bytes: &[u8]) {
+        load_each(elements, steps, bytes);
+    }
+}
+
+#[inline(always)]
+fn load_each<T: Value>(elements: &mut [T], steps: Steps<'_>, bytes: &[u8]) {
+    let (stride, used, inner) = steps.descend();
+    for (index, element) in elements.iter_mut().enumerate() {
+        element.load_over(inner, &bytes[index * stride..][..used]);
+    }
 }
 
 #[inline(always)]
 fn store_each<T: Value>(elements: &[T], steps: Steps<'_>, bytes: &mut [u8]) {
-    let (stride, used, inner) = steps.descend();
-    // The last element has no padding. It stays in the loop if no element has any, so that the loop is one copy.
-    let (whole, last) = elements.split_at(elements.len().saturating_sub(usize::from(used != stride)));
+    let (stride, _, inner) = steps.descend();
+    // The last element takes what is left. It stays in the loop if that is one stride, so that a dense loop is one copy.
+    let is_even = bytes.len() == elements.len() * stride;
+    let (whole, last) = elements.split_at(elements.len().saturating_sub(usize::from(!is_even)));
     let (front, back) = bytes.split_at_mut(whole.len() * stride);
     for (index, element) in whole.iter().enumerate() {
-        let (data, padding) = front[index * stride..][..stride].split_at_mut(used);
-        element.store(inner, data);
-        padding.fill(0);
+        element.store(inner, &mut front[index * stride..][..stride]);
     }
     if let [last] = last {
         last.store(inner, back);
+    }
+}
+
+/// Writes a scalar and the zeros after it.
+#[inline(always)]
+fn store_scalar<const N: usize>(scalar: [u8; N], bytes: &mut [u8]) {
+    // Widening the `x` of `float[n]` or the `z` of `float3[n]` makes its row two stores, not three.
+    if let (Ok(word), true) = (<[u8; 4]>::try_from(&scalar[..]), bytes.len().is_multiple_of(8)) {
+        bytes[..8].copy_from_slice(&u64::from(u32::from_le_bytes(word)).to_le_bytes());
+        bytes[8..].fill(0);
+    } else {
+        bytes[..N].copy_from_slice(&scalar);
+        bytes[N..].fill(0);
     }
 }
 
@@ -110,7 +151,7 @@ macro_rules! components {
 
             #[inline(always)]
             fn store(&self, _: Steps<'_>, bytes: &mut [u8]) {
-                bytes[..size_of::<$raw>()].copy_from_slice(&<$raw>::to_le_bytes($encode(*self)));
+                store_scalar(<$raw>::to_le_bytes($encode(*self)), bytes);
             }
 
             #[inline(always)]
@@ -118,6 +159,11 @@ macro_rules! components {
                 let mut raw = [0; size_of::<$raw>()];
                 raw.copy_from_slice(&bytes[..size_of::<$raw>()]);
                 $decode(<$raw>::from_le_bytes(raw))
+            }
+
+            #[inline(always)]
+            fn blank() -> Option<Self> {
+                Some($decode(<$raw>::default()))
             }
         }
     )*};
@@ -148,18 +194,39 @@ impl<T: Value, const N: usize> Value for [T; N] {
     /// Arrays of arrays without padding become one loop, which LLVM turns into one copy.
     #[inline(always)]
     fn store_all(elements: &[Self], steps: Steps<'_>, bytes: &mut [u8]) {
-        let (stride, used, inner) = steps.descend();
-        if used == stride && stride == N * inner.descend().0 {
-            T::store_all(elements.as_flattened(), inner, bytes);
-        } else {
-            store_each(elements, steps, bytes);
+        match steps.flattened(N) {
+            Some(inner) => T::store_all(elements.as_flattened(), inner, bytes),
+            None => store_each(elements, steps, bytes),
         }
     }
 
     #[inline(always)]
     fn load(steps: Steps<'_>, bytes: &[u8]) -> Self {
+        if let Some(mut array) = Self::blank() {
+            array.load_over(steps, bytes);
+            return array;
+        }
         let (stride, _, inner) = steps.descend();
         core::array::from_fn(|index| T::load(inner, &bytes[index * stride..]))
+    }
+
+    #[inline(always)]
+    fn blank() -> Option<Self> {
+        T::blank()?;
+        Some(core::array::from_fn(|_| T::blank().expect("one has been made")))
+    }
+
+    #[inline(always)]
+    fn load_over(&mut self, steps: Steps<'_>, bytes: &[u8]) {
+        T::load_all(self, steps, bytes);
+    }
+
+    #[inline(always)]
+    fn load_all(elements: &mut [Self], steps: Steps<'_>, bytes: &[u8]) {
+        match steps.flattened(N) {
+            Some(inner) => T::load_all(elements.as_flattened_mut(), inner, bytes),
+            None => load_each(elements, steps, bytes),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The derive macros, as functions over tokens.
 
+mod blame;
 pub mod constant_buffer;
 pub mod packed;
 pub mod signature;

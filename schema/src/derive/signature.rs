@@ -69,7 +69,10 @@ fn signature(
             }
         }
     });
+    let spans = fields.iter().map(|field| field.span);
+    let blame = super::blame::implement(runtime, quote!(SignatureFields), name, &syn::Generics::default(), spans);
     quote! {
+        #blame
         const _: () = {
             const __DXSCHEMA_OUTCOME: &#varyings::derived::Outcome = &#varyings::derived::Outcome::new(
                 <#name as #varyings::Varying>::TYPE,

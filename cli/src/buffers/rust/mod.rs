@@ -117,6 +117,9 @@ impl Writer {
             if *has_packoffset {
                 let component = ["", ".y", ".z", ".w"][(member.offset % ROW_SIZE / 4) as usize];
                 keys.push(format!("packoffset(c{}{component})", member.offset / ROW_SIZE));
+                if let Element::Numeric(numeric) = member.ty.element {
+                    keys.extend(numeric.misalignment(member.offset, member.size).map(|_| "misaligned".to_owned()));
+                }
             }
             keys.extend(member.is_base.then(|| "base".to_owned()));
             keys.extend(member.bits.map(|bits| format!("bits = {}", bits.width)));

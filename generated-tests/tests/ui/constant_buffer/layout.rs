@@ -32,4 +32,10 @@ struct NoMatrix {
     origin: [f32; 3],
 }
 
+#[derive(ConstantBuffer)]
+struct Wide {
+    #[cbuffer(packoffset(c0.y))]
+    time: f64,
+}
+
 fn main() {}

@@ -77,6 +77,13 @@ impl Steps<'_> {
         (stride as usize, used as usize, Self { level: self.level + 1, ..self })
     }
 
+    /// The steps of an element, if each is an array of `length` whose own elements lie evenly throughout this level.
+    #[inline(always)]
+    pub(crate) fn flattened(self, length: usize) -> Option<Self> {
+        let (stride, used, inner) = self.descend();
+        (used == stride && stride == length * inner.descend().0).then_some(inner)
+    }
+
     #[inline(always)]
     pub(crate) fn order(self) -> Order {
         self.access.order

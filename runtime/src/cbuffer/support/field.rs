@@ -1,6 +1,8 @@
 //! Turns a Rust field and its attributes into an HLSL member.
 
+use crate::cbuffer::error::register;
 use crate::cbuffer::{Declaration, Element, Footprint, Member, Numeric, Order, Rules, Scalar, Shape, Type};
+use crate::message::Message;
 
 /// How to read nested Rust arrays of scalars.
 #[derive(Clone, Copy)]
@@ -32,6 +34,8 @@ pub struct Field {
     pub is_base: bool,
     /// `packoffset(...)`, in bytes.
     pub packoffset: Option<u32>,
+    /// `misaligned`.
+    pub may_misalign: bool,
     /// `bits = ...`.
     pub bit_width: Option<u32>,
 }
@@ -63,6 +67,17 @@ impl Field {
             declaration = declaration.bit_field(width);
         }
         if self.is_base { declaration.base() } else { declaration }
+    }
+
+    /// Refuses a `packoffset` at which DXC accepts a 64-bit value that the shader cannot load.
+    pub(super) const fn misalignment(&self, member: &Member) -> Option<Message> {
+        let (Some(offset), false, Element::Numeric(numeric)) = (self.packoffset, self.may_misalign, member.ty.element)
+        else {
+            return None;
+        };
+        let Some(fault) = numeric.misalignment(offset, member.size) else { return None };
+        let placed = register(Message::new("").name(self.field).text(" at "), offset).text(" ").text(fault);
+        Some(placed.text(", which DXC does not check; move it, or add `misaligned` to mirror such a shader"))
     }
 
     /// The type in HLSL, or what to say after the field's name.

@@ -3,7 +3,7 @@
 use super::Field;
 use super::access::{self, Access, BitField, Steps};
 use crate::cbuffer::{
-    Declaration, Element, Footprint, Layout, Member, Numeric, Place, Rules, Scalar, Slot, Type, lay_out_buffer,
+    Declaration, Element, Footprint, Layout, Member, Numeric, Place, Rules, Scalar, Slot, Type, larger, lay_out_buffer,
     lay_out_struct, padded_members,
 };
 use crate::message::Message;
@@ -14,7 +14,10 @@ pub struct Plan<const N: usize> {
     layout: Layout,
     members: [Member; N],
     accesses: [Access; N],
-    padding_before: [u32; N],
+    /// Where the first data lies, if there is any.
+    start: Option<u32>,
+    /// Where the padding after each member ends. The last member has all the bytes that are left.
+    ends: [Option<u32>; N],
     /// Kept as a value, so that the derive can raise it at the field.
     fault: Option<(usize, Message)>,
 }
@@ -40,8 +43,14 @@ impl<const N: usize> Plan<N> {
         // Types that contain a faulty struct still need a footprint for it.
         let footprint = if as_struct { Some(Footprint::OBJECT) } else { None };
         let layout = Layout { name, size: 0, members: &[], rules, footprint };
-        let mut plan =
-            Self { layout, members: [UNSET; N], accesses: [Access::NONE; N], padding_before: [0; N], fault: None };
+        let mut plan = Self {
+            layout,
+            members: [UNSET; N],
+            accesses: [Access::NONE; N],
+            start: None,
+            ends: [None; N],
+            fault: None,
+        };
         if let Err(fault) = plan.place(fields) {
             plan.fault = Some(fault);
         }
@@ -73,17 +82,35 @@ impl<const N: usize> Plan<N> {
                 Err(error) => return Err((error.index, error.message())),
             },
         };
-        let (mut slots, mut positions, mut index) = ([[Slot::EMPTY; 2]; N], [0; N], 0);
-        let slots = padded_members(&places, slots.as_flattened_mut(), &mut positions);
+        index = 0;
         while index < N {
             let Place { offset, size, bits } = places[index];
             self.members[index] = Member { offset, size, bits, ..self.members[index] };
-            if let [.., Slot { member: None, size, .. }] = slots.split_at(positions[index]).0 {
-                self.padding_before[index] = *size;
+            if let Some(message) = fields[index].misalignment(&self.members[index]) {
+                return Err((index, message));
             }
             index += 1;
         }
+        self.share_padding(&places);
         Ok(())
+    }
+
+    /// Gives each gap to the member before it, which can then write both with fewer stores.
+    const fn share_padding(&mut self, places: &[Place; N]) {
+        let mut slots = [[Slot::EMPTY; 2]; N];
+        let mut slots = padded_members(places, slots.as_flattened_mut(), &mut [0; N]);
+        while let [earlier @ .., Slot { offset, size, member }] = slots {
+            match (*member, *size, self.start) {
+                (None, ..) => {}
+                (Some(index), 0, _) => self.ends[index] = Some(*offset),
+                (Some(index), _, next) => {
+                    // The next member may be a bit field in the same unit.
+                    self.ends[index] = if let Some(next) = next { Some(larger(next, *offset + *size)) } else { None };
+                    self.start = Some(*offset);
+                }
+            }
+            slots = earlier;
+        }
     }
 
     /// What is wrong with the field at `index`.
@@ -124,20 +151,26 @@ impl<const N: usize> Plan<N> {
         &bytes[self.members[index].offset as usize..][..self.accesses[index].used as usize]
     }
 
-    /// Clears the padding that belongs to the field at `index`, and returns the bytes to write it to.
+    /// Clears the padding that follows no field.
+    #[inline(always)]
+    pub fn clear_front(&self, bytes: &mut [u8]) {
+        let end = self.start.map_or(bytes.len(), |start| start as usize);
+        bytes[..end].fill(0);
+    }
+
+    /// The bytes that the field at `index` fills: its own, and the padding after it.
     #[inline(always)]
     pub fn target<'a>(&self, index: usize, bytes: &'a mut [u8]) -> &'a mut [u8] {
-        let (offset, size) = (self.members[index].offset as usize, self.members[index].size as usize);
-        bytes[offset - self.padding_before[index] as usize..offset].fill(0);
-        let (data, unused) = bytes[offset..][..size].split_at_mut(self.accesses[index].used as usize);
-        unused.fill(0);
-        data
+        let end = self.ends[index].map_or(bytes.len(), |end| end as usize);
+        &mut bytes[self.members[index].offset as usize..end]
     }
 
     /// Writes the bit field at `index`, dropping the bits that do not fit.
     #[inline(always)]
     pub fn store_bits<T: BitField>(&self, index: usize, value: T, bytes: &mut [u8]) {
-        access::store_bits(value, self.members[index].bits.expect("a bit field"), self.target(index, bytes));
+        let (unit, padding) = self.target(index, bytes).split_at_mut(self.members[index].size as usize);
+        access::store_bits(value, self.members[index].bits.expect("a bit field"), unit);
+        padding.fill(0);
     }
 
     /// Reads the bit field at `index`.

@@ -21,6 +21,7 @@ pub struct Field<'a> {
     pub reading: Option<Reading>,
     pub is_min16: bool,
     pub is_base: bool,
+    pub may_misalign: bool,
     /// In bytes.
     pub packoffset: Option<u32>,
     pub bit_width: Option<u32>,
@@ -72,6 +73,7 @@ fn field(item: &syn::Field) -> Result<Field<'_>> {
         reading: None,
         is_min16: false,
         is_base: false,
+        may_misalign: false,
         packoffset: None,
         bit_width: None,
     };
@@ -88,13 +90,14 @@ fn field(item: &syn::Field) -> Result<Field<'_>> {
             "name" => field.name = meta.value()?.parse::<LitStr>()?.value(),
             "min16" => field.is_min16 = true,
             "base" => field.is_base = true,
+            "misaligned" => field.may_misalign = true,
             "bits" => {
                 field.bit_width = Some(meta.value()?.parse::<LitInt>()?.base10_parse::<std::num::NonZeroU32>()?.get())
             }
             "packoffset" => field.packoffset = Some(packoffset(meta.input)?),
             _ => {
-                let keys =
-                    "`packoffset`, `row_major`, `column_major`, `array`, `vector`, `min16`, `bits`, `base` or `name`";
+                let keys = "`packoffset`, `misaligned`, `row_major`, `column_major`, `array`, `vector`, `min16`, \
+                            `bits`, `base` or `name`";
                 return Err(meta.error(format!("expected {keys}")));
             }
         }

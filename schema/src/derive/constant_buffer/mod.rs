@@ -61,6 +61,8 @@ pub fn expand(item: &syn::DeriveInput) -> syn::Result<TokenStream> {
         }
     });
     let (store, load) = (expansion.store(&as_buffer), expansion.load(&as_buffer));
+    let spans = input.fields.iter().map(|field| field.ident.span());
+    let blame = super::blame::implement(&runtime, quote!(BufferFields), ident, &generics, spans);
     Ok(quote! {
         impl #parameters #ident #arguments #bounds {
             const __DXSCHEMA_FIELDS: [#cbuffer::support::Field; #count] = [#(#fields),*];
@@ -68,6 +70,7 @@ pub fn expand(item: &syn::DeriveInput) -> syn::Result<TokenStream> {
         }
         #(#checks)*
         #value
+        #blame
         #[automatically_derived]
         impl #parameters #cbuffer::ConstantBuffer for #ident #arguments #bounds {
             const LAYOUT: #cbuffer::Layout = Self::#as_buffer.layout();
@@ -96,7 +99,7 @@ struct Expansion<'a> {
 
 impl Expansion<'_> {
     fn field(&self, field: &Field<'_>) -> TokenStream {
-        let (cbuffer, Field { ty, name, is_min16, is_base, .. }) = (&self.cbuffer, field);
+        let (cbuffer, Field { ty, name, is_min16, is_base, may_misalign, .. }) = (&self.cbuffer, field);
         let reading = match field.reading {
             None => quote!(Natural),
             Some(Reading::Array) => quote!(Array),
@@ -115,6 +118,7 @@ impl Expansion<'_> {
                 is_min16: #is_min16,
                 is_base: #is_base,
                 packoffset: #packoffset,
+                may_misalign: #may_misalign,
                 bit_width: #bit_width,
             }
         }
@@ -142,7 +146,7 @@ impl Expansion<'_> {
                 <#ty as #cbuffer::Value>::store(&self.#ident, Self::#plan.steps(#index), Self::#plan.target(#index, #bytes));
             },
         });
-        quote!(#(#fields)*)
+        quote!(Self::#plan.clear_front(#bytes); #(#fields)*)
     }
 
     fn load(&self, plan: &Ident) -> TokenStream {

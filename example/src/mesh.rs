@@ -1,0 +1,25 @@
+//! What a mesh gives the vertex shader, `shaders/lit_vs.hlsl`.
+
+use dxschema::{ConstantBuffer, Signature};
+use dxschema_include::include_shader;
+
+#[derive(ConstantBuffer)]
+pub struct Object {
+    #[cbuffer(row_major)]
+    pub to_world: [[f32; 4]; 3],
+    pub normal_to_world: [[f32; 3]; 3], // padded to 16 bytes a column on writing
+    pub uv_scale: [f32; 2],
+}
+
+#[derive(Signature)]
+#[signature(point = VSIn)]
+#[repr(C)]
+#[rustfmt::skip]
+pub struct Vertex {
+    #[signature(semantic = "POSITION")] pub position: [f32; 3],
+    #[signature(semantic = "NORMAL")]   pub normal: [f32; 3],
+    #[signature(semantic = "TANGENT")]  pub tangent: [f32; 4],
+    #[signature(semantic = "TEXCOORD")] pub uv: [f32; 2],
+}
+
+include_shader!(pub mod vertex = "../shaders/lit_vs.dxil", inputs = Vertex, buffers = { Object });
