@@ -11,6 +11,16 @@
 //! # assert_eq!(shader.binding("Packed").map(|binding| binding.register), Some(3));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | List bindings, buffers and signatures | [`Reflection`], with the types in [`reflect`] and [`buffer`] |
+//! | Find out why a shader needs a feature | [`flags`] |
+//! | Check a shader or a pipeline | [`validate`], [`link`] |
+//! | Print, parse or check a root signature | [`root_signature`] |
+//! | Build a container around bitcode | [`assemble`], and [`elements`] for signature metadata |
+//! | Lay out what HLSL source declares | [`hlsl`], [`signature`] |
+//! | See what stripping leaves in a module | [`Residue`] |
 
 mod allowance;
 pub mod assemble;
@@ -26,10 +36,10 @@ pub mod hlsl;
 pub mod link;
 pub mod reflect;
 mod residue;
+pub mod root_signature;
 pub mod signature;
 pub mod validate;
 
 pub use bitstream::BitcodeError;
-pub mod root_signature;
 pub use reflect::Reflection;
 pub use residue::Residue;

@@ -16,7 +16,7 @@ mod builtin;
 mod error;
 mod expression;
 mod layout;
-pub mod lexer;
+pub(crate) mod lexer;
 mod parse;
 pub(crate) mod preprocess;
 mod scopes;

@@ -28,6 +28,7 @@ pub use features::features_named;
 
 use self::structure::Content;
 use crate::generated::validation as rules;
+#[doc(hidden)]
 pub use crate::generated::validation::FILE_UNREADABLE;
 
 /// What is demanded of a container besides being valid.
