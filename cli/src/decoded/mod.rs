@@ -46,7 +46,7 @@ pub fn mean_the_same(left: &dyn Visit, right: &dyn Visit) -> bool {
 
 /// The root signature that a library's subobject stores as bytes.
 pub fn root_signature_in(data: &[u8]) -> Option<RootSignature> {
-    RootSignature::decode(data, Context::new(PartType::RTS0)).ok()
+    RootSignature::decode(data, Context::nested(PartType::RTS0)).ok()
 }
 
 /// Bounds what one command shows, since each of many small parts can unfold into a large model.

@@ -77,3 +77,7 @@ fn build(documents: &mut Documents<'_>, options: &Options) -> Result<Converted<V
         }
     }
 }
+
+fn too_large() -> String {
+    format!("the container would be larger than the limit of {} MiB", crate::files::MAX_FILE_SIZE >> 20)
+}

@@ -3,6 +3,7 @@
 mod assemble;
 mod checks;
 mod containers;
+mod damage;
 mod flags;
 mod harness;
 mod layout;

@@ -18,4 +18,5 @@ mod schemas;
 mod signatures;
 #[rustfmt::skip]
 mod tables;
+mod limits;
 mod upstream;

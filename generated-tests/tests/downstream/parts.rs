@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use dxschema::container::PartType;
-use dxschema::part::{AnyPart, Layout};
+use dxschema::part::{AnyPart, Context, Layout};
+use dxschema::runtime_data::RuntimeData;
 use dxschema::visit::{Value, same};
-use dxschema::{Container, ContainerBuf, DigestKind};
+use dxschema::{Container, ContainerBuf, DigestKind, Part};
 
 fn layout_of(part: &AnyPart) -> &Layout {
     let Value::Record(record) = part.model().value() else { panic!("a part is a record") };
@@ -89,4 +90,14 @@ fn no_rule_finds_an_error_in_a_real_part() {
         let errors: Vec<_> = part.check().into_iter().filter(|finding| finding.is_error()).collect();
         assert_eq!(errors, [], "{place}");
     });
+}
+
+#[test]
+fn a_repeated_section_never_takes_the_place_of_an_empty_first_one() {
+    // Two tables of resources: an empty one, and one that claims a row and has none.
+    let data: Vec<u8> = [16, 2, 16, 32, 3, 8, 0, 32, 3, 8, 1, 32].into_iter().flat_map(u32::to_le_bytes).collect();
+    let mut part = RuntimeData::decode(&data, Context::new(PartType::RDAT)).unwrap();
+    assert_eq!(part.encode().unwrap(), data);
+    part.compact();
+    assert_eq!(part.encode().unwrap_err().field(), "other_sections");
 }

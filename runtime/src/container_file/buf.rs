@@ -97,7 +97,7 @@ impl ContainerBuf {
     /// What a part under `tag` would be read with in this container.
     pub fn context(&self, tag: impl Into<Tag>) -> Context {
         let program = self.part(PartType::DXIL).and_then(|data| Program::view(data, Context::new(PartType::DXIL)).ok());
-        Context { tag: tag.into(), program_kind: program.map(|program| program.kind.0) }
+        Context { program_kind: program.map(|program| program.kind.0), ..Context::new(tag) }
     }
 
     /// Encodes a model and stores it under the first tag of its type. For a signature, use [`set_as`](Self::set_as).

@@ -17,6 +17,8 @@ const MAGIC: &[u8; 4] = b"DXBC";
 /// The digest covers all that follows it.
 const DIGEST_END: usize = 20;
 const OFFSET_SIZE: usize = 4;
+/// More parts than this share the limits that so many have, or else splitting a file up would multiply them.
+const USUAL_PARTS: u32 = 16;
 
 /// A compiled shader or root signature, read in place.
 ///
@@ -142,7 +144,8 @@ impl<'a> Container<'a> {
     #[inline]
     fn part_at(&self, offset: usize) -> RawPart<'a> {
         let (tag, data) = tag_and_data(self.bytes, offset).expect("parsing has located every part");
-        let context = Context { tag, program_kind: self.program_kind };
+        let crowding = self.header.part_count.div_ceil(USUAL_PARTS) as u16;
+        let context = Context { tag, program_kind: self.program_kind, crowding };
         RawPart { context, offset, data }
     }
 

@@ -26,12 +26,20 @@ pub struct Context {
     pub tag: Tag,
     /// The `ShaderKind` number of the container's DXIL program, which the first revision of `PSV0` does not repeat.
     pub program_kind: Option<u32>,
+    /// What the limits of decoding are divided by. It is 1 for a part of a usual container.
+    pub(crate) crowding: u16,
 }
 
 impl Context {
     /// For a part under `tag` in a container with no program.
     pub fn new(tag: impl Into<Tag>) -> Self {
-        Self { tag: tag.into(), program_kind: None }
+        Self { tag: tag.into(), program_kind: None, crowding: 1 }
+    }
+
+    /// For a part's data that another part holds, as a subobject holds a root signature. Any number of records can
+    /// point to such bytes, so they get no room to unfold further.
+    pub fn nested(tag: impl Into<Tag>) -> Self {
+        Self { crowding: u16::MAX, ..Self::new(tag) }
     }
 }
 
@@ -145,7 +153,7 @@ fn encoder<T: Part>(model: &T, context: Context) -> Encoder<'_, T> {
 
 /// The model without its layout, and what the views know of that.
 fn decode_meaning<T: Part>(data: &[u8], context: Context) -> Result<(T, Layout)> {
-    let mut decoder = Decoder::new(data.len());
+    let mut decoder = Decoder::new(data.len(), context.crowding.into());
     let model = T::own(T::view(data, context)?, &mut decoder).map_err(|error| error.in_part(Some(context.tag)))?;
     Ok((model, decoder.layout))
 }
@@ -160,7 +168,7 @@ pub trait Record: Codec<Model = Self, Params = (), Pools = ()> {
 
     /// Reads the record at the start of `bytes`.
     fn decode(bytes: &[u8]) -> Result<Self> {
-        Self::own(<Self as Record>::view(bytes)?, &mut Decoder::new(bytes.len()))
+        Self::own(<Self as Record>::view(bytes)?, &mut Decoder::new(bytes.len(), 1))
     }
 
     /// The record's bytes.

@@ -1,5 +1,7 @@
 //! Collects findings while generated code applies rules.
 
+use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
@@ -10,6 +12,9 @@ use crate::{Finding, Rule, Tag};
 /// The rule behind every `index` in a schema.
 const ROW_OUT_OF_RANGE: Rule = Rule::error("row-out-of-range", "A reference must name a row that its table has.");
 
+/// Further breaches of one rule are only counted, since a shared list repeats its faults for each user.
+const MAX_FINDINGS_PER_RULE: usize = 100;
+
 /// Knows where in a model the rules are being applied.
 #[derive(Debug)]
 pub struct Checker {
@@ -18,12 +23,19 @@ pub struct Checker {
     path: Vec<(&'static str, Option<usize>)>,
     tables: Vec<(&'static str, usize)>,
     findings: Vec<Finding>,
+    /// How often each rule was broken, by its id.
+    breaches: BTreeMap<&'static str, (Rule, usize)>,
 }
 
 impl Checker {
     pub(crate) fn run<T: Codec>(model: &T::Model, part: Option<Tag>, params: T::Params) -> Vec<Finding> {
-        let mut checker = Self { part, path: Vec::new(), tables: Vec::new(), findings: Vec::new() };
+        let (path, tables, findings, breaches) = Default::default();
+        let mut checker = Self { part, path, tables, findings, breaches };
         T::apply_rules(model, &mut checker, params);
+        for (rule, count) in checker.breaches.into_values().filter(|&(_, count)| count > MAX_FINDINGS_PER_RULE) {
+            let message = format!("this rule is broken {count} times, and only {MAX_FINDINGS_PER_RULE} are listed");
+            checker.findings.push(Finding { part, ..rule.finding(message) });
+        }
         checker.findings
     }
 
@@ -37,6 +49,11 @@ impl Checker {
 
     #[cold]
     fn report(&mut self, rule: Rule, field: &'static str, message: fmt::Arguments<'_>) {
+        let (_, count) = self.breaches.entry(rule.id).or_insert((rule, 0));
+        *count += 1;
+        if *count > MAX_FINDINGS_PER_RULE {
+            return;
+        }
         let mut path = String::new();
         for (name, index) in self.path.iter().chain([&(field, None)]) {
             path.extend((!path.is_empty() && !name.is_empty()).then_some('.'));

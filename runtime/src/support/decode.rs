@@ -21,13 +21,22 @@ pub struct Decoder {
 }
 
 /// How large the model of `size` stored bytes may get. Real parts stay under a tenth of this.
-fn budget_for(size: usize) -> usize {
-    (1 << 20) + size.saturating_mul(256).min(size.saturating_mul(8).saturating_add(64 << 20))
+fn budget_for(size: usize, crowding: usize) -> usize {
+    let without_sharing = size.saturating_mul(16).saturating_add(4 << 10);
+    let for_sharing = (1 << 20) + size.saturating_mul(256).min(16 << 20);
+    without_sharing.saturating_add(for_sharing / crowding)
+}
+
+/// What an element counts for. A number is small in a model, but not once it is checked or shown.
+fn weight<T: Codec>() -> usize {
+    size_of::<T::Model>().max(4 * T::MIN_SIZE)
 }
 
 impl Decoder {
-    pub(crate) fn new(size: usize) -> Self {
-        Self { budget: budget_for(size), inflatable: MAX_INFLATED, depth: 0, layout: Layout::default() }
+    pub(crate) fn new(size: usize, crowding: usize) -> Self {
+        // Source text shrinks to about a fifth.
+        let inflatable = size.saturating_mul(32).saturating_add((16 << 20) / crowding).min(MAX_INFLATED);
+        Self { budget: budget_for(size, crowding), inflatable, depth: 0, layout: Layout::default() }
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
@@ -63,13 +72,13 @@ impl Decoder {
 
     /// Reads and copies a record behind an offset.
     pub fn lazy<T: Codec>(&mut self, lazy: Lazy<'_, T>) -> Result<T::Model> {
-        self.spend(size_of::<T::Model>().max(T::MIN_SIZE))?;
+        self.spend(weight::<T>())?;
         self.deeper::<T>(lazy.get()?).map_err(|error| error.within(lazy.field()))
     }
 
     /// Reads and copies a list.
     pub fn list<T: Codec>(&mut self, list: List<'_, T>) -> Result<Vec<T::Model>> {
-        let size = list.len().saturating_mul(size_of::<T::Model>().max(T::MIN_SIZE));
+        let size = list.len().saturating_mul(weight::<T>());
         self.spend(size).map_err(|error| error.within(list.field()))?;
         let mut models = Vec::with_capacity(list.len());
         for (index, view) in list.iter().enumerate() {

@@ -7,6 +7,8 @@ use crate::lower::Lowering;
 
 /// Tuples have their traits only up to here.
 const MAX_PASSED: usize = 12;
+/// `RDAT` has about twenty lists.
+const MAX_TABLES: usize = 64;
 
 /// Hands each record's needs up to those that hold it, until nothing changes.
 pub fn spread(lowering: &mut Lowering<'_>) {
@@ -23,9 +25,9 @@ pub fn spread(lowering: &mut Lowering<'_>) {
         let (needs, params) = (records[held].needs.clone(), records[held].params.clone());
         for &position in &holders[held] {
             let holder = &mut records[position];
-            let before = (holder.needs.clone(), holder.params.len());
-            holder.needs.pools.extend(needs.pools.iter().take(MAX_PASSED + 1).cloned());
-            holder.needs.tables.extend(needs.tables.iter().cloned());
+            let before = progress(holder);
+            hand_up(&mut holder.needs.pools, &needs.pools, MAX_PASSED);
+            hand_up(&mut holder.needs.tables, &needs.tables, MAX_TABLES);
             holder.needs.part_offsets |= needs.part_offsets;
             holder.needs.has_rules |= needs.has_rules;
             for param in params.iter().take(MAX_PASSED + 1) {
@@ -33,13 +35,28 @@ pub fn spread(lowering: &mut Lowering<'_>) {
                 let is_provided = fields
                     .chain(holder.params.iter().map(|own| &own.declared))
                     .any(|own| own.rust == param.declared.rust);
-                if !is_provided && holder.part().is_none() {
+                if !is_provided && holder.part().is_none() && holder.params.len() <= MAX_PASSED {
                     holder.params.push(param.clone());
                 }
             }
-            if before != (holder.needs.clone(), holder.params.len()) {
+            if before != progress(holder) {
                 changed.insert(position);
             }
+        }
+    }
+}
+
+/// Needs only grow, so this changes whenever they do.
+fn progress(record: &Record) -> (usize, usize, usize, bool, bool) {
+    let Needs { pools, tables, part_offsets, has_rules } = &record.needs;
+    (record.params.len(), pools.len(), tables.len(), *part_offsets, *has_rules)
+}
+
+/// Stops one past `limit`, which is a mistake already, so that a record changes only so often.
+fn hand_up(holder: &mut BTreeSet<String>, held: &BTreeSet<String>, limit: usize) {
+    for name in held {
+        if holder.len() <= limit && !holder.contains(name) {
+            holder.insert(name.clone());
         }
     }
 }
@@ -65,6 +82,8 @@ pub fn check(lowering: &Lowering<'_>, record: &Record) {
             record.declared.span,
             format!("a record has at most {MAX_PASSED} parameters and {MAX_PASSED} pools"),
         );
+    } else if record.needs.tables.len() > MAX_TABLES {
+        lowering.mistakes.report(record.declared.span, format!("a record may `index` at most {MAX_TABLES} lists"));
     } else if pool_names.len() < record.needs.pools.len() {
         lowering.mistakes.report(record.declared.span, "this uses two pools whose names are the same in Rust");
     }
@@ -108,5 +127,23 @@ fn check_provided(
             .flat_map(|field| [field.index.as_ref(), field.offset().and_then(|it| it.pool.as_ref())]);
         let span = uses.flatten().find(|(name, _)| name == missing).map_or(part.declared.span, |(_, span)| *span);
         lowering.mistakes.unknown(span, &format!("`{}` {what}", part.declared.name), missing, provided());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Schema;
+
+    #[test]
+    fn a_chain_of_records_cannot_gather_any_number_of_lists() {
+        let chain = |length: usize| {
+            let link = |at: usize| {
+                let next = format!("{{ name = 'next', type = 'R{}', offset = 'u32', null = 0 }}", (at + 1) % length);
+                format!("record.R{at}.fields = [{next}, {{ name = 'row', type = 'u32', index = 'list{at}' }}]\n")
+            };
+            Schema::from_text("chain.toml", &(0..length).map(link).collect::<String>())
+        };
+        chain(64).unwrap();
+        assert!(chain(65).unwrap_err().to_string().contains("at most 64 lists"));
     }
 }

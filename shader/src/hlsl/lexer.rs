@@ -36,7 +36,11 @@ const LONG_SYMBOLS: [&str; 11] = ["...", "::", "<<", ">>", "<=", ">=", "==", "!=
 
 const MAX_TOKENS: usize = 4 << 20;
 
-/// The tokens of `source`. It fails only on a comment that is never closed, and past 4,194,304 tokens.
+/// A short alias can make any number of declarations copy one name.
+const MAX_NAME_LENGTH: usize = 1024;
+
+/// The tokens of `source`. It fails only on a comment that is never closed, on a name of more than 1,024 bytes, and
+/// past 4,194,304 tokens.
 pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
     let (mut tokens, mut at, mut starts_line) = (Vec::new(), 0, true);
     while let Some(first) = source[at..].chars().next() {
@@ -56,6 +60,9 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
             let span = Span { start: at, end: at + length };
             if tokens.len() == MAX_TOKENS {
                 return Err(Error::new(span, format!("the source has more than the limit of {MAX_TOKENS} tokens")));
+            }
+            if kind == Kind::Word && length > MAX_NAME_LENGTH {
+                return Err(Error::new(span, format!("this name is longer than the limit of {MAX_NAME_LENGTH} bytes")));
             }
             tokens.push(Token { kind, text: rest[..length].into(), span, starts_line });
             (at, starts_line) = (span.end, false);

@@ -155,6 +155,8 @@ fn deep_and_explosive_input_is_refused_or_stays_small() {
     assert_refused(&format!("struct S0 {{ int a; }}; {doubling} cbuffer A {{ S60 s; }}"), "b", "ends past");
     let macros = chain(|n| format!("#define M{} M{n} M{n}\n", n + 1), 60);
     assert_refused(&format!("#define M0\n{macros}M60"), "M60", "limit");
+    let long = "N".repeat(1025);
+    assert_refused(&format!("typedef struct {{ int a; }} {long};"), &long, "limit of 1024 bytes");
     let nested = |open: &str, middle: &str, close: &str| format!("{}{middle}{}", open.repeat(2000), close.repeat(2000));
     for source in [
         format!("struct S0 {{}}; {} S2000 s;", chain(|n| format!("struct S{} {{ S{n} a; }};", n + 1), 2000)),
@@ -163,6 +165,7 @@ fn deep_and_explosive_input_is_refused_or_stays_small() {
         format!("{} a;", nested("vector<", "int", " >")),
         nested("struct {", "int a;", "} a;"),
         nested("namespace a {", "", "}"),
+        format!("namespace {} {{}}", nested("a::", "a", "")),
     ] {
         assert!(buffers(&source).unwrap_err().message().contains("limit of 64"), "{}", &source[..40]);
     }

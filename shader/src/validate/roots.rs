@@ -45,7 +45,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn fxc_bindings(&mut self, container: &Reflection, embedded: Option<&RootSignature>) {
-        for shader in std::iter::once(container).chain(&container.embedded) {
+        // A root signature beside an effect's shaders is not theirs, and checking each against it would be quadratic.
+        let inner = container.embedded.iter().map(|shader| (shader, None));
+        for (shader, embedded) in std::iter::once((container, embedded)).chain(inner) {
             let (Some(stage), bindings) = (shader.stage, bound(&shader.bindings)) else { continue };
             self.findings.extend(embedded.into_iter().flat_map(|root| check_bindings(root, stage, &bindings)));
             self.findings.extend(against_given(self.options.root_signature.as_ref(), stage, &bindings));

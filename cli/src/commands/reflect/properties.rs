@@ -106,7 +106,7 @@ pub fn of_subobject(subobject: &Subobject) -> dxschema::Result<Value> {
             json!({"flags": config.flags.iter().map(name).collect::<Value>()})
         }
         SubobjectContent::RootSignature(stored) => {
-            json!({"root_signature": to_text(&RootSignature::decode(&stored.data, Context::new(PartType::RTS0))?)})
+            json!({"root_signature": to_text(&RootSignature::decode(&stored.data, Context::nested(PartType::RTS0))?)})
         }
         SubobjectContent::Association(association) => json!({
             "subobject": name(&association.subobject),

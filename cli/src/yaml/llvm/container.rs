@@ -48,9 +48,7 @@ impl Document<'_> {
                 format!("the number of offsets is {}, but that of parts is {}", stated.len(), self.parts.len());
             return Err(Refusal::new("Header.PartOffsets", reason));
         }
-        let too_large = |path: String| {
-            Refusal::new(path, format!("the container would be larger than the limit of {} MiB", MAX_FILE_SIZE >> 20))
-        };
+        let too_large = |path: String| Refusal::new(path, crate::yaml::too_large());
         let (mut offsets, mut end) = (Vec::new(), HEADER_SIZE + OFFSET_SIZE * u64::from(self.header.part_count));
         for (index, part) in self.parts.iter().enumerate() {
             let offset = self.offsets.as_ref().map_or(end, |stated| stated[index].into());

@@ -11,6 +11,7 @@ use super::Converted;
 use super::mistake::{Mistake, Result};
 use super::node::Node;
 use super::writer::{self, Item, Style};
+use crate::files::MAX_FILE_SIZE;
 
 /// The version that is written. A document that states none has version 1, whatever this becomes.
 const FORMAT_VERSION: u32 = 1;
@@ -154,7 +155,14 @@ fn build_parts(nodes: &[Node]) -> Result<Vec<PartBuf>> {
         return Err(second.mistake("a container cannot have a second DXIL part"));
     }
     let program_kind = program.context(PartType::DXIL).program_kind;
-    nodes.iter().map(|node| build_part(node, program_kind)).collect()
+    // Zeros that a document leaves out can make a part far larger than its text.
+    let mut size = 0;
+    let build = |node| {
+        let part = build_part(node, program_kind)?;
+        size += part.data.len() as u64;
+        if size > MAX_FILE_SIZE { Err(node.mistake(super::too_large())) } else { Ok(part) }
+    };
+    nodes.iter().map(build).collect()
 }
 
 fn tag_of(part: &Node) -> Result<Tag> {

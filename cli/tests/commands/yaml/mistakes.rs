@@ -105,3 +105,11 @@ fn a_mistake_leaves_the_output_as_it_was() {
     );
     assert_eq!(std::fs::read(&output).unwrap(), b"before");
 }
+
+#[test]
+fn zeros_that_are_left_out_count_towards_the_largest_container() {
+    let resources = format!("{{ tail: {} }}{}", "ff".repeat(8000), ", {}".repeat(2000));
+    let text =
+        format!("parts: [&wide {{ tag: RDAT, content: {{ resources: [{resources}] }} }}{}]", ", *wide".repeat(20));
+    assert!(try_build(&text).err().unwrap().contains("larger than the limit of 256 MiB"));
+}

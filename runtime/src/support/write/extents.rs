@@ -14,6 +14,9 @@ use crate::support::{Codec, Measure, Plain, revision_at};
 /// How far a size that other fields call for may be filled up with zeros.
 const MAX_ZERO_FILL: usize = 1 << 13;
 
+/// How many such zeros a part may have, since one wide element calls for them in every other.
+const MAX_ZEROS: usize = 16 << 20;
+
 const ZLIB_LEVEL: u8 = 6;
 
 /// A block that has been begun. The default is one that is not stored.
@@ -94,11 +97,17 @@ impl Writer<'_> {
         self.graph.has_unknown |= !self.room.is_union && bytes.iter().any(|&byte| byte != 0);
         self.bytes(bytes)?;
         let missing = self.room.end.unwrap_or(0).saturating_sub(self.position());
-        if missing <= MAX_ZERO_FILL || self.room.is_union {
+        if self.room.is_union || self.may_fill(missing) {
             let end = self.position() + missing;
             self.out().resize(end, 0);
         }
         Ok(())
+    }
+
+    fn may_fill(&mut self, size: usize) -> bool {
+        let is_allowed = size <= MAX_ZERO_FILL && self.zeros_filled + size <= MAX_ZEROS;
+        self.zeros_filled += if is_allowed { size } else { 0 };
+        is_allowed
     }
 
     /// Appends a stride. With no elements to measure it is what the layout remembers, or else `usual`.
@@ -126,7 +135,7 @@ impl Writer<'_> {
         let is_blank = models.is_empty() && T::IS_PLAIN && !self.graph.objects[self.current].is_bare(self.position());
         if let (Origin::Given(count), true) = (count, is_blank) {
             // Numbers that are left out are zeros.
-            if let Ok(size @ ..=MAX_ZERO_FILL) = usize::try_from((count * T::MIN_SIZE).0) {
+            if let Some(size) = usize::try_from((count * T::MIN_SIZE).0).ok().filter(|&size| self.may_fill(size)) {
                 return self.bytes(&alloc::vec![0; size]);
             }
         }

@@ -91,6 +91,7 @@ impl Writer<'_> {
     /// Writes a section, unless it `is_empty` and the layout does not list it.
     pub fn section(&mut self, kind: u32, is_empty: bool, content: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         if is_empty && !self.layout.sections.contains(&kind) {
+            self.omitted.push(kind);
             return Ok(());
         }
         self.new_section(kind, content)
@@ -110,7 +111,13 @@ impl Writer<'_> {
     pub fn directory(&mut self, others: &[Section]) -> Result<()> {
         self.graph.has_unknown |= !others.is_empty();
         for other in others {
-            self.field("other_sections").new_section(other.kind, |w| w.bytes(&other.data))?;
+            if self.field("other_sections").omitted.contains(&other.kind) {
+                let kind = other.kind;
+                return Err(
+                    self.error(format_args!("a section of kind {kind} would be read in place of the known one"))
+                );
+            }
+            self.new_section(other.kind, |w| w.bytes(&other.data))?;
         }
         let mut by_kind: BTreeMap<u32, VecDeque<usize>> = BTreeMap::new();
         for (kind, object) in mem::take(&mut self.sections) {

@@ -41,8 +41,11 @@ pub struct Writer<'l> {
     layout: &'l Layout,
     pool_sizes: &'l [PoolSize],
     streams_written: usize,
+    zeros_filled: usize,
     /// The kind and object of each section.
     sections: Vec<(u32, usize)>,
+    /// The kinds of the sections that were left out for being empty.
+    omitted: Vec<u32>,
 }
 
 /// Where the current content must end, if that is settled already.
@@ -68,7 +71,9 @@ impl<'l> Writer<'l> {
             layout,
             pool_sizes,
             streams_written: 0,
+            zeros_filled: 0,
             sections: Vec::new(),
+            omitted: Vec::new(),
         }
     }
 

@@ -148,8 +148,20 @@ impl<'a> Parser<'a> {
         cursor.skip();
         let words = if cursor.peek() == "{" { Vec::new() } else { cursor.path()?.words };
         let content = cursor.enter("{")?;
-        let scope = words.iter().fold(self.scope, |scope, name| self.scopes.namespace(scope, name, span));
-        self.inside(scope, &words.join("::"), span, |parser| parser.declarations(content, body))
+        self.namespaces(&words, span, content, body)
+    }
+
+    /// Each word of `namespace A::B` is a level of nesting, since every lookup walks through it.
+    fn namespaces(&mut self, words: &[&str], span: Span, content: Cursor<'a>, body: &mut Body) -> Result<()> {
+        let (name, inner) = words.split_first().unwrap_or((&"", &[]));
+        let scope = if name.is_empty() { self.scope } else { self.scopes.namespace(self.scope, name, span) };
+        self.inside(scope, name, span, |parser| {
+            if !inner.is_empty() {
+                return parser.namespaces(inner, span, content, body);
+            }
+            parser.declarations(content, body);
+            Ok(())
+        })?
     }
 
     fn buffer(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {

@@ -63,7 +63,7 @@ fn has_min_precision(flags: ModuleFlags) -> bool {
 }
 
 fn root_signature(bytes: &[u8]) -> Result<Option<RootSignature>> {
-    Ok((!bytes.is_empty()).then(|| RootSignature::decode(bytes, Context::new(PartType::RTS0))).transpose()?)
+    Ok((!bytes.is_empty()).then(|| RootSignature::decode(bytes, Context::nested(PartType::RTS0))).transpose()?)
 }
 
 fn add_bindings(
