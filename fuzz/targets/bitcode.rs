@@ -1,0 +1,23 @@
+//! Analyses, reflects and assembles bare DXIL bitcode.
+
+#![no_main]
+
+use dxschema::program::Program;
+use dxschema::{Container, ContainerBuf};
+use dxschema_shader::assemble::assemble;
+use dxschema_shader::flags::Analysis;
+use dxschema_shader::{Reflection, validate};
+
+libfuzzer_sys::fuzz_target!(|bitcode: &[u8]| {
+    let _ = Analysis::of_bitcode(bitcode);
+
+    let (mut program, mut bare) = (Program::default(), ContainerBuf::new());
+    program.bitcode = bitcode.to_vec();
+    bare.set(&program).unwrap();
+    let _ = Reflection::parse(&bare.to_bytes().unwrap());
+
+    if let Ok(assembly) = assemble(bitcode) {
+        let container = Container::parse(&assembly.bytes).expect("an assembled container can be read");
+        let _ = (Reflection::of(&container), validate::check(&assembly.bytes, &validate::Options::default()));
+    }
+});

@@ -1,0 +1,37 @@
+//! Reads HLSL source for its constant buffers, signatures and root signature.
+
+#![no_main]
+
+use dxschema::cbuffer::{Order, Rules};
+use dxschema::part::Part;
+use dxschema::semantics::SignaturePoint;
+use dxschema::varyings;
+use dxschema_shader::{hlsl, root_signature, signature};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(source) = str::from_utf8(bytes) else { return };
+    // The length picks the options, so that seeds are plain HLSL.
+    let is_set = |bit: u32| source.len() >> bit & 1 == 1;
+    let check = |error: hlsl::Error| assert!(source.get(error.span().range()).is_some(), "{error:?} points nowhere");
+
+    let mut options = hlsl::Options::default();
+    options.rules = Rules::new(is_set(0), if is_set(1) { Order::RowMajor } else { Order::ColumnMajor });
+    if let Ok(file) = hlsl::read(source, &options).map_err(check) {
+        let _ = file.constant_buffers().map_err(check);
+        for structure in file.struct_names().filter_map(|name| file.structure(name)?.map_err(check).ok()).take(4) {
+            for &point in SignaturePoint::values() {
+                let mut packing = varyings::Options::new(point);
+                (packing.native_16bit, packing.optimized) = (is_set(0), is_set(2));
+                let _ = signature::pack(&structure, packing).map_err(check);
+            }
+        }
+    }
+
+    let options = root_signature::Options::default();
+    if let Ok(root) = root_signature::parse(source, &options).map_err(check) {
+        let _ = (root.check(), root_signature::check(&root), root.encode());
+        let printed = root_signature::to_text(&root);
+        let again = root_signature::parse(&printed, &options).expect("printed text can be read");
+        assert_eq!(root_signature::to_text(&again), printed);
+    }
+});
