@@ -1,0 +1,31 @@
+//! What depending on `dxschema` adds to a clean build.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use crate::measure::{Process, seconds};
+
+pub fn clean_builds() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    for features in ["[]", "['macros']"] {
+        let folder = tempfile::tempdir().unwrap();
+        let manifest = folder.path().join("Cargo.toml");
+        let dependency = format!("dxschema = {{ path = '{}', features = {features} }}", root.join("runtime").display());
+        let package = "package = { name = 'user', edition = '2024' }\nlib.path = 'lib.rs'";
+        fs::write(&manifest, format!("{package}\n[workspace]\n[dependencies]\n{dependency}\n")).unwrap();
+        fs::write(folder.path().join("lib.rs"), "").unwrap();
+        fs::copy(root.join("Cargo.lock"), folder.path().join("Cargo.lock")).unwrap();
+        let cargo = |words: &str| {
+            words.split(' ').fold(Process::new(env!("CARGO")), Process::arg).arg("--manifest-path").arg(&manifest)
+        };
+
+        let tree = String::from_utf8(cargo("tree --prefix none --edges normal,build").output()).unwrap();
+        let crates: BTreeSet<Vec<&str>> = tree.lines().skip(1).map(|line| line.split(' ').take(2).collect()).collect();
+        let [debug, release] = ["build", "build --release"].map(|words| {
+            let target = tempfile::tempdir().unwrap();
+            seconds(|| cargo(words).arg("--target-dir").arg(target.path()).run())
+        });
+        println!("features = {features}: {} crates, {debug:.1} s, or {release:.1} s for a release", crates.len());
+    }
+}

@@ -1,0 +1,42 @@
+//! Prints the figures of `docs/performance.md`. Arguments choose sections by name.
+
+mod build_cost;
+mod commands;
+mod constant_buffers;
+mod generator;
+mod grown;
+mod library;
+mod measure;
+mod scaling;
+
+use std::{env, fs};
+
+const SECTIONS: [(&str, fn()); 10] = [
+    ("views", library::views),
+    ("digest", library::digest),
+    ("reflection", library::reflection),
+    ("constant-buffers", constant_buffers::writing),
+    ("validate", commands::validate),
+    ("folder", commands::folder),
+    ("yaml", commands::yaml),
+    ("generator", generator::generating),
+    ("scaling", scaling::commands),
+    ("build", build_cost::clean_builds),
+];
+
+fn main() {
+    // Cargo adds `--bench`.
+    let chosen: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if chosen == [library::UNDER_CALLGRIND] {
+        return library::under_callgrind();
+    }
+    let names = SECTIONS.map(|(name, _)| name);
+    assert!(chosen.iter().all(|name| names.contains(&name.as_str())), "the sections are {names:?}");
+    for (name, section) in SECTIONS {
+        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
+            let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+            println!("\n## {name} (load {})", load.split(' ').next().unwrap_or_default());
+            section();
+        }
+    }
+}
