@@ -58,7 +58,7 @@ fn renamed(tables: &[Table], number: usize) -> Vec<Table> {
     let mut new_words: HashMap<&str, String> = HashMap::new();
     for line in tables.iter().flat_map(|(_, text)| text.lines()) {
         let mut words = line.split(is_boundary).filter(|word| !word.is_empty());
-        let (first, suffix) = (words.next().unwrap_or_default(), |word| (word, format!("{word}{number}")));
+        let (first, suffix) = (words.next().unwrap_or_default(), |word| (word, format!("{word}Copy{number}")));
         if line.starts_with('[') && first != "rule" {
             new_words.extend(words.next().map(suffix));
         } else if first == "numberings" {

@@ -128,8 +128,14 @@ impl Loader {
             // The parser complains several times about one broken line.
             if range.start >= reported_to {
                 let span = Span { file, start: range.start, end: range.end };
-                self.mistakes.report(span, format!("invalid TOML: {}", error.message()));
-                let line_length = text.get(range.start..).and_then(|rest| rest.find('\n'));
+                let (before, rest) = text.split_at_checked(range.start).unwrap_or((text, ""));
+                let line_length = rest.find('\n');
+                let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+                let line = &text[line_start..line_length.map_or(text.len(), |length| range.start + length)];
+                let mistake = self.mistakes.report(span, format!("invalid TOML: {}", error.message()));
+                if line.contains('\u{a0}') {
+                    mistake.help("this line has a no-break space, which is no space to TOML");
+                }
                 reported_to = line_length.map_or(usize::MAX, |length| range.start + length + 1);
             }
         }

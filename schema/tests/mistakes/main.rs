@@ -48,6 +48,7 @@ fn refused_condition(condition: &str, phrases: &[&str]) {
 fn toml_syntax() {
     refused("doc = «»\n", &["invalid TOML"]);
     refused("doc = 'a'\n«doc» = 'b'", &["invalid TOML", "duplicate key"]);
+    refused("version = 1\ndoc = 'a'«»\u{a0}\n", &["invalid TOML", "no-break space"]);
 }
 
 #[test]
