@@ -1,6 +1,6 @@
 //! Compares the tables with LLVM's `DXContainerConstants.def`, in both directions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use dxschema::components::{MinPrecision, RegisterComponentType};
 use dxschema::container::PartType;
@@ -14,60 +14,38 @@ use dxschema::shader_flags::{FeatureFlags, ModuleFlags};
 
 const DEFINITIONS: &str = "/usr/include/llvm-22/llvm/BinaryFormat/DXContainerConstants.def";
 
-/// The deliberate differences: a type, who alone has the rows, their names, and why.
-const DIFFERENCES: &[(&str, Side, &[&str], &str)] = &[
-    ("PartType", Side::Ours, &["ILDB", "ILDN", "STAT", "RDAT", "VERS", "PRIV", "SRCI", "PDBI"], "DXC defines them"),
-    ("PartType", Side::Ours, &["RDEF", "ISGN", "OSGN", "OSG5", "PCSG", "SHDR", "SHEX", "IFCE"], "FXC writes them"),
-    ("PartType", Side::Ours, &["Aon9", "SDBG", "SPDB", "XNAS", "XNAP", "LIBF", "LIBH", "LFS0", "FX10"], "FXC's too"),
-    ("FeatureFlags", Side::Ours, &["UsesDerivatives", "RequiresGroup"], "DXC sets them on functions in RDAT"),
-    ("ModuleFlags", Side::Ours, &["UsesDerivatives", "RequiresGroup"], "DXC numbers them for modules too"),
-    ("FeatureFlags", Side::Llvm, &["NextUnusedBit"], "a marker, not a flag"),
-    ("ModuleFlags", Side::Llvm, &["NextUnusedBit"], "a marker, on the bit that DXC gives to UsesDerivatives"),
-    ("SemanticKind", Side::Llvm, &["Invalid"], "LLVM gives it 30, which is CullPrimitive"),
-    ("SemanticKind", Side::Ours, &["StartVertexLocation", "StartInstanceLocation", "Invalid"], "DXC's 31 to 33"),
-    ("RootSignatureFlags", Side::Ours, &["AllowLowTierReservedHwCbLimit"], "DXC's validator allows it"),
-    ("RootSignatureFlags", Side::Llvm, &["None"], NO_BITS),
-    ("RootDescriptorFlags", Side::Llvm, &["NONE"], NO_BITS),
-    ("DescriptorRangeFlags", Side::Llvm, &["NONE"], NO_BITS),
-    ("StaticSamplerFlags", Side::Llvm, &["SAMPLER_FLAG_NONE"], NO_BITS),
-    ("ComparisonFunc", Side::Ours, &["None"], "DXC allows it on a filter that does not compare"),
-    ("SamplerFilter", Side::Ours, &["MinMagAnisotropicMipPoint", "ComparisonMinMagAnisotropicMipPoint"], IN_D3D12),
-    ("SamplerFilter", Side::Ours, &["MinimumMinMagAnisotropicMipPoint", "MaximumMinMagAnisotropicMipPoint"], IN_D3D12),
+/// The rows of LLVM's that we leave out: a type, their name, and why. The tables mark what only we have.
+const LEFT_OUT: &[(&str, &str, &str)] = &[
+    ("FeatureFlags", "NextUnusedBit", "a marker, not a flag"),
+    ("ModuleFlags", "NextUnusedBit", "a marker, on the bit that DXC gives to UsesDerivatives"),
+    ("SemanticKind", "Invalid", "LLVM gives it 30, which is CullPrimitive"),
+    ("RootSignatureFlags", "None", NO_BITS),
+    ("RootDescriptorFlags", "NONE", NO_BITS),
+    ("DescriptorRangeFlags", "NONE", NO_BITS),
+    ("StaticSamplerFlags", "SAMPLER_FLAG_NONE", NO_BITS),
 ];
 const NO_BITS: &str = "no bits are `empty()`, not a flag";
-const IN_D3D12: &str = "Direct3D 12 has them";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Side {
-    Ours,
-    Llvm,
-}
+/// A type of ours, a value and LLVM's name for it.
+type LlvmRow<'a> = (&'static str, u64, &'a str);
 
-struct Row {
-    value: u64,
-    name: &'static str,
-    llvm_name: Option<&'static str>,
-}
-
-fn our_tables() -> BTreeMap<&'static str, Vec<Row>> {
-    macro_rules! tables {
+/// The rows that our tables say LLVM has.
+fn claimed_rows() -> Vec<LlvmRow<'static>> {
+    macro_rules! rows {
         ($($table:ident)*) => {
-            BTreeMap::from([$({
-                let row = |row: &$table| Row { value: row.0.into(), name: row.name().unwrap(), llvm_name: row.llvm_name() };
-                (stringify!($table), $table::values().iter().map(row).collect())
-            }),*])
+            [$({
+                let claim = |row: &$table| Some((stringify!($table), row.0.into(), row.llvm_name()?));
+                $table::values().iter().filter_map(claim).collect::<Vec<_>>()
+            }),*].concat()
         };
     }
-    tables! {
+    rows! {
         PartType FeatureFlags ModuleFlags RootSignatureFlags RootDescriptorFlags DescriptorRangeFlags StaticSamplerFlags
         RootParameterType ShaderVisibility SamplerFilter TextureAddressMode ComparisonFunc StaticBorderColor
         SemanticKind RegisterComponentType MinPrecision InterpolationMode ResourceType ResourceKind ResourceFlags
         SystemValue
     }
 }
-
-/// A type of ours, a value and LLVM's name for it.
-type LlvmRow<'a> = (&'static str, u64, &'a str);
 
 /// The rows that one macro call stands for.
 fn llvm_rows<'a>(list: &str, arguments: &[&'a str]) -> Result<Vec<LlvmRow<'a>>, String> {
@@ -108,7 +86,7 @@ fn llvm_rows<'a>(list: &str, arguments: &[&'a str]) -> Result<Vec<LlvmRow<'a>>, 
     Ok(vec![(table, number(arguments[0]), arguments[arguments.len() - 1])])
 }
 
-/// What is wrong between the tables, `DIFFERENCES` and the text of LLVM's file.
+/// What is wrong between the tables, `LEFT_OUT` and the text of LLVM's file.
 fn complaints(definitions: &str) -> Vec<String> {
     let (mut complaints, mut theirs) = (Vec::new(), BTreeSet::new());
     let is_call = |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with('#');
@@ -120,27 +98,20 @@ fn complaints(definitions: &str) -> Vec<String> {
         }
     }
 
-    let mut found = BTreeMap::new();
-    for (table, rows) in our_tables() {
-        for Row { value, name, llvm_name } in rows {
-            if !llvm_name.is_some_and(|llvm_name| theirs.remove(&(table, value, llvm_name))) {
-                found.insert((table, Side::Ours, name), value);
-                complaints.extend(llvm_name.map(|claimed| format!("LLVM has no {table} {claimed} = {value:#x}")));
-            }
+    for (table, value, name) in claimed_rows() {
+        if !theirs.remove(&(table, value, name)) {
+            complaints.push(format!("LLVM has no {table} {name} = {value:#x}"));
         }
     }
-    found.extend(theirs.into_iter().map(|(table, value, name)| ((table, Side::Llvm, name), value)));
-
-    for &(table, side, names, reason) in DIFFERENCES {
-        for &name in names.iter().filter(|name| found.remove(&(table, side, name)).is_none()) {
-            complaints.push(format!("{table} {name} is no longer only in {side:?} ({reason})"));
+    for &(table, name, reason) in LEFT_OUT {
+        match theirs.iter().copied().find(|row| (row.0, row.2) == (table, name)) {
+            Some(row) => _ = theirs.remove(&row),
+            None => complaints.push(format!("{table} {name} is no longer only in LLVM ({reason})")),
         }
     }
-    let unlisted = found.into_iter();
-    complaints.extend(
-        unlisted.map(|((table, side, name), value)| format!("{table} {name} = {value:#x} is only in {side:?}")),
-    );
-    complaints
+    let unlisted =
+        theirs.into_iter().map(|(table, value, name)| format!("{table} {name} = {value:#x} is only in LLVM"));
+    complaints.into_iter().chain(unlisted).collect()
 }
 
 fn definitions() -> Option<String> {
@@ -162,8 +133,9 @@ fn the_tables_differ_from_llvm_only_on_purpose() {
 
     for (old, new, expected) in [
         ("FILTER(0x55,", "FILTER(0x56,", "LLVM has no SamplerFilter Anisotropic = 0x55"),
-        ("#undef FILTER", "FILTER(0x99, Cubic)", "SamplerFilter Cubic = 0x99 is only in Llvm"),
-        ("SEMANTIC_KIND(30, Invalid)", "", "SemanticKind Invalid is no longer only in Llvm"),
+        ("#undef FILTER", "FILTER(0x99, Cubic)", "SamplerFilter Cubic = 0x99 is only in LLVM"),
+        ("#undef FILTER", "CONTAINER_PART(RDAT)", "PartType RDAT = 0x54414452 is only in LLVM"),
+        ("SEMANTIC_KIND(30, Invalid)", "", "SemanticKind Invalid is no longer only in LLVM"),
         ("#undef FILTER", "NEW_LIST(0, Row)", "NEW_LIST with 2 arguments is a list that this test does not know"),
     ] {
         let noticed = complaints(&text.replace(old, new));
@@ -172,12 +144,10 @@ fn the_tables_differ_from_llvm_only_on_purpose() {
 }
 
 #[test]
-fn the_manual_names_every_difference() {
+fn the_manual_names_every_row_left_out() {
     let page = include_str!("../../../docs/differences.md");
-    for (table, _, names, _) in DIFFERENCES {
-        for name in *names {
-            let names_both = |line: &str| line.contains(&format!("`{table}`")) && line.contains(&format!("`{name}`"));
-            assert!(page.lines().any(names_both), "docs/differences.md lacks {table} {name}");
-        }
+    for (table, name, _) in LEFT_OUT {
+        let names_both = |line: &str| line.contains(&format!("`{table}`")) && line.contains(&format!("`{name}`"));
+        assert!(page.lines().any(names_both), "docs/differences.md lacks {table} {name}");
     }
 }

@@ -49,8 +49,8 @@ fn compacting_drops_spare_padding_but_not_unknown_content() {
     assert!(piped("rebuild - --compact", &padded).expect(0).bytes == bytes);
 
     let longer = with_model(&bytes, PartType::PSV0, |state: &mut dxschema::pipeline_state::PipelineState| {
-        // The first four bytes make it revision 4.
-        state.info_tail = vec![9; 8];
+        // Later revisions take the first bytes, and the rest is beyond them all.
+        state.info_tail = vec![9; 256];
         state.compact();
     });
     let run = piped("rebuild - --compact", &longer).expect(0);
