@@ -16,9 +16,7 @@ pub fn clean_builds() {
         fs::write(&manifest, format!("{package}\n[workspace]\n[dependencies]\n{dependency}\n")).unwrap();
         fs::write(folder.path().join("lib.rs"), "").unwrap();
         fs::copy(root.join("Cargo.lock"), folder.path().join("Cargo.lock")).unwrap();
-        let cargo = |words: &str| {
-            words.split(' ').fold(Process::new(env!("CARGO")), Process::arg).arg("--manifest-path").arg(&manifest)
-        };
+        let cargo = |words: &str| Process::new(env!("CARGO")).words(words).arg("--manifest-path").arg(&manifest);
 
         let tree = String::from_utf8(cargo("tree --prefix none --edges normal,build").output()).unwrap();
         let crates: BTreeSet<Vec<&str>> = tree.lines().skip(1).map(|line| line.split(' ').take(2).collect()).collect();

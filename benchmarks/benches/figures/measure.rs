@@ -38,7 +38,7 @@ impl Process {
 
     /// `dxschema` with some words.
     pub fn dxschema(words: &str) -> Self {
-        let process = words.split(' ').fold(Self::new(env!("CARGO_BIN_EXE_dxschema")), Self::arg);
+        let process = Self::new(env!("CARGO_BIN_EXE_dxschema")).words(words);
         // Findings are `validate`'s work, not its failure.
         Self { highest_code: words.starts_with("validate").into(), ..process }
     }
@@ -46,6 +46,11 @@ impl Process {
     pub fn arg(mut self, word: impl AsRef<OsStr>) -> Self {
         self.words.push(word.as_ref().into());
         self
+    }
+
+    /// Adds the arguments that spaces separate.
+    pub fn words(self, words: &str) -> Self {
+        words.split(' ').fold(self, Self::arg)
     }
 
     /// Runs it under the tool that `prefix` names, if any.
