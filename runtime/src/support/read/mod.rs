@@ -182,7 +182,8 @@ impl<'a> Reader<'a> {
     /// A reader at the place that an offset points to.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn follow(&mut self, offset: Measure, source: Source) -> Result<Self> {
-        let here = *self;
+        // Keeping the whole reader for the error would copy it to the stack each time.
+        let here = self.rest;
         let offset = self.measure(offset)?.unwrap_or_default();
         if source.null.is_some_and(|null| offset == null) {
             return Ok(self.absent());
@@ -195,7 +196,7 @@ impl<'a> Reader<'a> {
             u64::try_from(offset.0).ok().and_then(|at| at.checked_add(source.base.into())?.checked_mul(unit.into()));
         match start.and_then(|start| area.get(usize::try_from(start).ok()?..)) {
             Some(rest) => Ok(Self { rest, bound: Bound::Unknown, ..*self }),
-            None => Err(here.stray(offset, source, area.len())),
+            None => Err(Self { rest: here, ..*self }.stray(offset, source, area.len())),
         }
     }
 
