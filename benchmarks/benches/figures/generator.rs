@@ -1,14 +1,17 @@
 //! Generating the built-in tables, and schemas that are ten times as large.
 
 use std::collections::HashMap;
-use std::fs;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use dxschema_codegen::project::Tables;
 use dxschema_codegen::{Error, Options};
 
-use crate::measure::race;
+use crate::measure::{Process, race};
+
+/// The argument with which this program generates the schemas that follow it, for callgrind to count.
+pub const UNDER_CALLGRIND: &str = "--generate";
 
 /// A file's stem and text.
 type Table = (String, String);
@@ -32,6 +35,15 @@ fn generate(tables: Result<Tables, Error>) {
     black_box(tables.unwrap_or_else(|error| panic!("{error}")).modules(&Options::default()));
 }
 
+pub fn under_callgrind(paths: &[String]) {
+    generate(Tables::load(&paths.iter().map(PathBuf::from).collect::<Vec<PathBuf>>()));
+}
+
+fn instructions(paths: &[PathBuf]) -> f64 {
+    let itself = Process::new(env::current_exe().unwrap()).arg(UNDER_CALLGRIND);
+    paths.iter().fold(itself, Process::arg).instructions(&[])
+}
+
 fn compare(name: &str, schema: impl Fn(usize) -> Vec<Table>) {
     let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let [small, large] = [(1, &folders[0]), (10, &folders[1])].map(|(count, folder)| {
@@ -42,8 +54,10 @@ fn compare(name: &str, schema: impl Fn(usize) -> Vec<Table>) {
         };
         schema(count).into_iter().map(write).collect::<Vec<PathBuf>>()
     });
+    let growth = instructions(&large) / instructions(&small);
     let [small, large] = race(3, [&mut || generate(Tables::load(&small)), &mut || generate(Tables::load(&large))]);
     println!("{name}: {small:.3} s, and {large:.3} s at ten times: {:.1} times as long", large / small);
+    println!("  {growth:.2} times the instructions");
 }
 
 fn builtin() -> Vec<Table> {

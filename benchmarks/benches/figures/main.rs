@@ -27,8 +27,10 @@ const SECTIONS: [(&str, fn()); 10] = [
 fn main() {
     // Cargo adds `--bench`.
     let chosen: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    if chosen == [library::UNDER_CALLGRIND] {
-        return library::under_callgrind();
+    match chosen.first().map(String::as_str) {
+        Some(library::UNDER_CALLGRIND) => return library::under_callgrind(),
+        Some(generator::UNDER_CALLGRIND) => return generator::under_callgrind(&chosen[1..]),
+        _ => {}
     }
     let names = SECTIONS.map(|(name, _)| name);
     assert!(chosen.iter().all(|name| names.contains(&name.as_str())), "the sections are {names:?}");
