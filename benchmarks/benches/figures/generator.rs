@@ -1,9 +1,9 @@
 //! Generating the built-in tables, and schemas that are ten times as large.
 
 use std::collections::HashMap;
+use std::fs;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use dxschema_codegen::project::Tables;
 use dxschema_codegen::{Error, Options};
@@ -40,8 +40,7 @@ pub fn under_callgrind(paths: &[String]) {
 }
 
 fn instructions(paths: &[PathBuf]) -> f64 {
-    let itself = Process::new(env::current_exe().unwrap()).arg(UNDER_CALLGRIND);
-    paths.iter().fold(itself, Process::arg).instructions(&[])
+    paths.iter().fold(Process::itself(UNDER_CALLGRIND), Process::arg).instructions(&[])
 }
 
 fn compare(name: &str, schema: impl Fn(usize) -> Vec<Table>) {

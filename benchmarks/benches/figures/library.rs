@@ -1,7 +1,7 @@
 //! Calls into the libraries.
 
+use std::fs;
 use std::hint::black_box;
-use std::{env, fs};
 
 use dxschema::{Container, DigestKind};
 use dxschema_benchmarks::walk;
@@ -62,8 +62,7 @@ pub fn under_callgrind() {
 pub fn reflection() {
     let files = programs();
     let size: usize = files.iter().map(Vec::len).sum();
-    let itself = Process::new(env::current_exe().unwrap()).arg(UNDER_CALLGRIND);
-    let instructions = itself.instructions(&["--toggle-collect=*reflect_and_free"]);
+    let instructions = Process::itself(UNDER_CALLGRIND).instructions(&["--toggle-collect=*reflect_and_free"]);
     assert!(instructions > 0.0, "callgrind has not found the function");
     let [time] = race(100, [&mut over(&files, reflect_and_free)]);
     println!("{} containers, {size} bytes: {:.1} instructions a byte", files.len(), instructions / size as f64);

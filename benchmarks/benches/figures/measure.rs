@@ -1,9 +1,9 @@
 //! Time, instructions and memory.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Instant;
+use std::{env, fs};
 
 /// How long `work` takes once.
 pub fn seconds(work: impl FnOnce()) -> f64 {
@@ -34,6 +34,11 @@ pub struct Process {
 impl Process {
     pub fn new(program: impl AsRef<OsStr>) -> Self {
         Self { words: vec![program.as_ref().into()], highest_code: 0 }
+    }
+
+    /// This program again, with the argument that chooses the work for callgrind to count.
+    pub fn itself(work: &str) -> Self {
+        Self::new(env::current_exe().unwrap()).arg(work)
     }
 
     /// `dxschema` with some words.
