@@ -3,6 +3,7 @@
 use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
+pub use dxschema_diagnostic::printable;
 
 /// The title of a section.
 pub const HEADING: Style = Style::new().bold();
@@ -20,19 +21,6 @@ pub const ERROR: Style = AnsiColor::Red.on_default().bold();
 /// `text` in a style.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
-}
-
-/// `text` with control characters and direction overrides escaped. Every name from a file passes through here.
-pub fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            safe.extend(character.escape_default());
-        } else {
-            safe.push(character);
-        }
-    }
-    safe
 }
 
 /// `count` and a noun that takes an `s` in the plural.

@@ -2,17 +2,9 @@
 
 use std::collections::HashMap;
 
+pub use dxschema_diagnostic::printable;
 use dxschema_shader::reflect::Binding;
 use heck::{ToShoutySnakeCase, ToSnakeCase};
-
-/// Escapes what a terminal would obey or hide.
-pub fn printable(text: &str) -> String {
-    let escape = |character: char| match character {
-        '"' | '\'' | '\\' => character.to_string(),
-        _ => character.escape_debug().to_string(),
-    };
-    text.chars().map(escape).collect()
-}
 
 /// An ASCII identifier in the case that `convert` gives, unless `name` has no letter or digit.
 fn identifier(name: &str, convert: fn(&str) -> String) -> Option<String> {

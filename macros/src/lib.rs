@@ -1,6 +1,7 @@
 //! The procedural macros of `dxschema`. Use them through that crate's `macros` feature, where they are documented.
 
-use dxschema_codegen::derive;
+mod derive;
+
 use proc_macro::TokenStream;
 use syn::DeriveInput;
 

@@ -17,8 +17,6 @@
 //! ```
 
 mod check;
-#[doc(hidden)]
-pub mod derive;
 mod emit;
 mod expression;
 #[doc(hidden)]

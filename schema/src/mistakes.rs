@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+pub use dxschema_diagnostic::printable;
+use dxschema_diagnostic::{Excerpt, Place, did_you_mean};
 
 use crate::load::Source;
 
@@ -53,8 +54,8 @@ impl Mistakes {
             return reported;
         }
         let known: Vec<&str> = known.into_iter().collect();
-        match nearest(name, &known) {
-            Some(nearest) => reported.help(format!("did you mean `{nearest}`?")),
+        match did_you_mean(name, known.iter().copied()) {
+            Some(help) => reported.help(help),
             None if (1..=12).contains(&known.len()) => reported.help(format!("expected `{}`", known.join("`, `"))),
             None => reported,
         }
@@ -103,43 +104,12 @@ impl Reported<'_> {
     }
 }
 
-fn nearest<'k>(name: &str, known: &[&'k str]) -> Option<&'k str> {
-    let name = name.to_lowercase();
-    let comparable = known.iter().filter(|other| other.len().abs_diff(name.len()) <= name.len() && name.len() < 100);
-    let distances = comparable.map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), *other));
-    distances.min().filter(|(distance, _)| *distance <= name.len().div_ceil(3)).map(|(_, other)| other)
-}
-
 impl Mistake {
     fn render(&self, sources: &[Source]) -> String {
-        let mark = |kind: AnnotationKind, span: Span| {
-            let text = &sources[span.file].text;
-            let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
-            kind.span(boundary(span.start)..boundary(span.end))
-        };
-        let excerpt = |span: Span| Snippet::source(&sources[span.file].text).path(printable(&sources[span.file].label));
-        let mut excerpts = vec![excerpt(self.span).annotation(mark(AnnotationKind::Primary, self.span))];
-        if let Some(span) = self.earlier {
-            let same_file = excerpts.pop_if(|_| span.file == self.span.file);
-            let earlier = mark(AnnotationKind::Context, span).label("first used here");
-            excerpts.push(same_file.unwrap_or_else(|| excerpt(span)).annotation(earlier));
-        }
-        let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
-        let group = Level::ERROR.primary_title(printable(&self.message)).elements(excerpts).elements(help);
-        Renderer::plain().render(&[group])
+        let place = |span: Span| Place::new(&sources[span.file].label, &sources[span.file].text, span.start..span.end);
+        let excerpt = Excerpt::error(&self.message, place(self.span)).help(self.help.as_deref());
+        self.earlier.into_iter().fold(excerpt, |excerpt, span| excerpt.related(place(span), "first used here")).plain()
     }
-}
-
-/// `text` with control characters and direction overrides escaped.
-pub fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '"' | '\'' | '\\' => safe.push(character),
-            _ => safe.extend(character.escape_debug()),
-        }
-    }
-    safe
 }
 
 /// Why a schema was refused. It displays as every mistake found, each with file, line and excerpt.

@@ -25,14 +25,12 @@
 mod allowance;
 pub mod assemble;
 mod bitstream;
-pub mod buffer;
 mod dxil;
 pub mod elements;
 pub mod flags;
 #[rustfmt::skip]
 #[allow(dead_code, reason = "tables are complete, whether or not a row is used")]
 mod generated;
-pub mod hlsl;
 pub mod link;
 pub mod reflect;
 mod residue;
@@ -41,5 +39,6 @@ pub mod signature;
 pub mod validate;
 
 pub use bitstream::BitcodeError;
+pub use dxschema_hlsl::{self as hlsl, buffer};
 pub use reflect::Reflection;
 pub use residue::Residue;

@@ -10,16 +10,20 @@ use dxschema_codegen::project::Tables;
 use crate::lock;
 use crate::tree::{self, Wanted};
 
-/// Tables about the inside of DXIL, which only the shader crate uses.
-const SHADER_TABLES: &str = "shader/tables";
+/// The crates with a folder `tables` of their own, which users cannot import.
+const CRATES_WITH_TABLES: [&str; 4] = ["dxil", "fxc", "host", "text"];
 
 /// Every generated file, as it should be.
 pub fn generate(root: &Path) -> Result<Wanted> {
     let builtin = Tables::builtin()?;
-    let shader = Tables::load(&table_files(&root.join(SHADER_TABLES))?)?;
+    let shader = Tables::load(&table_files(&root.join("shader/tables"))?)?;
     let mut wanted = Wanted::default();
     wanted.folder("runtime/src/generated", builtin.modules(&Options::default().runtime("crate")?));
     wanted.folder("shader/src/generated", shader.modules(&Options::default().runtime("dxschema")?));
+    for name in CRATES_WITH_TABLES.into_iter().filter(|name| root.join(name).join("tables").is_dir()) {
+        let tables = Tables::load(&table_files(&root.join(name).join("tables"))?)?;
+        wanted.folder(&format!("{name}/src/generated"), tables.modules(&Options::default().runtime("dxschema")?));
+    }
     wanted.folder("docs/reference", builtin.reference(&shader));
     wanted.file("generated-tests/tests/downstream/tables.rs", builtin.tests());
     let locked = tree::read(&root.join(lock::PATH))?.unwrap_or_default();

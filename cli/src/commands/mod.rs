@@ -1,8 +1,10 @@
 //! One module per command. Each has an `Args`, whose doc comment is its help, and a `run`.
 
 mod assemble;
+mod bindings;
 mod completions;
 mod diff;
+mod disassemble;
 mod extract;
 mod flags;
 mod from_yaml;
@@ -10,8 +12,11 @@ mod generate;
 mod inspect;
 mod layout;
 mod link;
+mod rebind;
 mod rebuild;
 mod reflect;
+mod root_signature;
+mod scan;
 mod set_part;
 mod sign;
 mod signature;
@@ -28,19 +33,24 @@ pub enum Command {
     Inspect(inspect::Args),
     Reflect(reflect::Args),
     Flags(flags::Args),
+    Disassemble(disassemble::Args),
     Validate(validate::Args),
     Link(link::Args),
     Diff(diff::Args),
+    Scan(scan::Args),
     Sign(sign::Args),
     Strip(strip::Args),
+    Rebind(rebind::Args),
     Extract(extract::Args),
     SetPart(set_part::Args),
     Rebuild(rebuild::Args),
     Assemble(assemble::Args),
+    RootSignature(root_signature::Args),
     ToYaml(to_yaml::Args),
     FromYaml(from_yaml::Args),
     Layout(layout::Args),
     Signature(signature::Args),
+    Bindings(bindings::Args),
     Generate(generate::Args),
     Completions(completions::Args),
 }
@@ -51,19 +61,24 @@ impl Command {
             Self::Inspect(args) => inspect::run(&args),
             Self::Reflect(args) => reflect::run(&args),
             Self::Flags(args) => flags::run(&args),
+            Self::Disassemble(args) => disassemble::run(&args),
             Self::Validate(args) => validate::run(&args),
             Self::Link(args) => link::run(&args),
             Self::Diff(args) => diff::run(&args),
+            Self::Scan(args) => scan::run(&args),
             Self::Sign(args) => sign::run(&args),
             Self::Strip(args) => strip::run(&args),
+            Self::Rebind(args) => rebind::run(&args),
             Self::Extract(args) => extract::run(&args),
             Self::SetPart(args) => set_part::run(&args),
             Self::Rebuild(args) => rebuild::run(&args),
             Self::Assemble(args) => assemble::run(&args),
+            Self::RootSignature(args) => root_signature::run(&args),
             Self::ToYaml(args) => to_yaml::run(&args),
             Self::FromYaml(args) => from_yaml::run(&args),
             Self::Layout(args) => layout::run(&args),
             Self::Signature(args) => signature::run(&args),
+            Self::Bindings(args) => bindings::run(&args),
             Self::Generate(args) => generate::run(&args),
             Self::Completions(args) => completions::run(&args),
         }

@@ -57,7 +57,7 @@ impl Mistake {
     /// Suggests the choice that `found` may be a misspelling of, or else lists the choices.
     pub fn with_choices(self, found: &str, choices: &[&str]) -> Self {
         const MOST_LISTED: usize = 24;
-        match nearest(found, choices) {
+        match dxschema_diagnostic::nearest(found, choices.iter().copied()) {
             Some(choice) => self.with_help(format!("did you mean `{choice}`?")),
             None if choices.is_empty() => self,
             None => {
@@ -82,12 +82,4 @@ impl Mistake {
             odd_space.as_deref().or(self.help.as_deref()),
         )
     }
-}
-
-/// The choice that `found` may be a misspelling of.
-pub fn nearest<'a>(found: &str, choices: &[&'a str]) -> Option<&'a str> {
-    let found = format!("{found:.80}").to_lowercase();
-    let scored =
-        choices.iter().map(|&choice| (strsim::normalized_damerau_levenshtein(&found, &choice.to_lowercase()), choice));
-    scored.filter(|(score, _)| *score >= 0.6).max_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, choice)| choice)
 }

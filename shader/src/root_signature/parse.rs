@@ -194,16 +194,14 @@ impl<'a> Cursor<'a> {
     /// Lists `words`, or if they are many, the nearest.
     pub fn expected_one_of<'w>(&self, words: impl Iterator<Item = &'w str>) -> Error {
         let mut words: Vec<&str> = words.collect();
-        let found = format!("{:.80}", self.peek()).to_ascii_lowercase();
-        let likeness = |word: &&str| strsim::sorensen_dice(&found, &word.to_ascii_lowercase());
-        let nearest = words.iter().copied().max_by(|left, right| likeness(left).total_cmp(&likeness(right)));
+        let help = dxschema_diagnostic::did_you_mean(self.peek(), words.iter().copied());
         let error = match (words.pop().unwrap_or_default(), words.len()) {
             (only, 0) => self.expected(&format!("`{only}` or a number")),
             (last, 1..8) => self.expected(&format!("`{}` or `{last}`", words.join("`, `"))),
             _ => self.expected(&format!("a name such as `{}`", words[0])),
         };
-        match nearest.filter(|word| likeness(word) > 0.5) {
-            Some(nearest) => error.with_help(format!("did you mean `{nearest}`?")),
+        match help {
+            Some(help) => error.with_help(help),
             None => error,
         }
     }

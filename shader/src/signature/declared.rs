@@ -89,7 +89,7 @@ impl<'a> Described<'a> {
                 _ if field.bit_width.is_some() => return refuse("a bit field"),
                 hlsl::Element::Numeric(numeric) => Some(value(*numeric, field.ty.normalized)),
                 hlsl::Element::Struct(inner) => self.structure(inner),
-                hlsl::Element::Object => return refuse("an object"),
+                _ => return refuse("an object"),
             };
             let Some(ty) = ty else { continue };
             let ty = field.ty.dimensions.iter().fold(ty, |ty, &length| ty.array(length));
@@ -138,7 +138,7 @@ fn modifier(word: Modifier) -> InterpolationModifiers {
         Modifier::Centroid => InterpolationModifiers::CENTROID,
         Modifier::Sample => InterpolationModifiers::SAMPLE,
         Modifier::Center => InterpolationModifiers::CENTER,
-        Modifier::Precise => InterpolationModifiers::empty(),
+        _ => InterpolationModifiers::empty(),
     }
 }
 

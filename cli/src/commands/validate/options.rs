@@ -54,9 +54,7 @@ impl Demands {
 fn features(name: &str) -> Result<FeatureFlags, String> {
     validate::features_named(name).ok_or_else(|| {
         let known: Vec<&str> = FeatureFlags::values().iter().filter_map(|flag| flag.name()).collect();
-        let likeness = |known: &str| strsim::jaro_winkler(&name.to_ascii_lowercase(), &known.to_ascii_lowercase());
-        let nearest = known.iter().max_by(|left, right| likeness(left).total_cmp(&likeness(right)));
-        let hint = nearest.filter(|known| likeness(known) > 0.7).map(|known| format!("; did you mean `{known}`?"));
+        let hint = dxschema_diagnostic::did_you_mean(name, known.iter().copied()).map(|help| format!("; {help}"));
         format!("no feature has this name{}\n\nThe features are {}.", hint.unwrap_or_default(), known.join(", "))
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::values::{Named, Value};
-use crate::yaml::mistake::{Result, nearest};
+use crate::yaml::mistake::Result;
 use crate::yaml::node::{Content, Node};
 use crate::yaml::writer::Item;
 
@@ -51,7 +51,9 @@ impl<'a> Keys<'a> {
             .map(|(key, _)| key)
             .filter(|key| !keys.known.iter().any(|known| key.scalar() == Some(known)));
         // A missing key may decide which others there are, so it is reported first unless it is merely misspelt.
-        let is_misspelt = |key: &Node| nearest(key.scalar().unwrap_or_default(), &keys.missing).is_some();
+        let is_misspelt = |key: &Node| {
+            dxschema_diagnostic::nearest(key.scalar().unwrap_or_default(), keys.missing.iter().copied()).is_some()
+        };
         match (keys.missing.first(), unknown.find(|key| keys.missing.is_empty() || is_misspelt(key))) {
             (None, None) => Ok(value),
             (None, Some(key)) => {

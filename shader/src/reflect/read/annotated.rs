@@ -83,8 +83,9 @@ impl<'r> Annotated<'r> {
                 own.node.charge(size_of::<Member>())?;
                 let element = self.scalar(field.component_type).map(|own| Element::Numeric(Numeric::scalar(own)));
                 let ty = buffer::Type::new(element.unwrap_or_else(|| member.ty.element.clone()), Vec::new());
-                let bits = Some(Bits { offset: field.offset, width: field.bit_width });
-                members.push(Member { bits, ..Member::new(field.name, member.offset, member.size, ty) });
+                let mut bit_field = Member::new(field.name, member.offset, member.size, ty);
+                bit_field.bits = Some(Bits { offset: field.offset, width: field.bit_width });
+                members.push(bit_field);
             }
         }
         Ok(Some((own.size, members)))

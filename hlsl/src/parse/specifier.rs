@@ -4,9 +4,9 @@ use dxschema::cbuffer::{Numeric, Order, Scalar, Shape};
 
 use super::Parser;
 use super::cursor::{Cursor, Path};
-use crate::hlsl::preprocess::Item;
-use crate::hlsl::scopes::{ScopeId, Symbol};
-use crate::hlsl::{Element, Error, Modifier, Normalized, Result, Span, Type, builtin};
+use crate::preprocess::Item;
+use crate::scopes::{ScopeId, Symbol};
+use crate::{Element, Error, Modifier, Normalized, Result, Span, Type, builtin};
 
 /// What the declarators of one declaration share.
 pub struct Specifier<'a> {

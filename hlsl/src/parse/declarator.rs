@@ -5,10 +5,10 @@ use dxschema::cbuffer::ROW_SIZE;
 use super::cursor::Cursor;
 use super::specifier::Specifier;
 use super::{Body, Owner, Parser};
-use crate::hlsl::expression::{Integer, Width};
-use crate::hlsl::scopes::Symbol;
-use crate::hlsl::syntax::BufferDeclaration;
-use crate::hlsl::{Element, Error, Field, MAX_NESTING, Result, Semantic, Span, Type};
+use crate::expression::{Integer, Width};
+use crate::scopes::Symbol;
+use crate::syntax::BufferDeclaration;
+use crate::{Element, Error, Field, MAX_NESTING, Result, Semantic, Span, Type};
 
 /// What follows the colons after a name.
 #[derive(Default)]

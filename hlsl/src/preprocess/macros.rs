@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Doubt, Item};
-use crate::hlsl::lexer::{self, Kind, Token};
-use crate::hlsl::{Error, MAX_NESTING, Result, Span};
+use crate::lexer::{self, Kind, Token};
+use crate::{Error, MAX_NESTING, Result, Span};
 
 /// How many tokens all expansions together may handle. Each 16 bytes of a long token count once more.
 const MAX_EXPANSION: usize = 2 << 20;

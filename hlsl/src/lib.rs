@@ -4,7 +4,7 @@
 //! [`Options`] settle is not guessed. Either is an error only for a declaration that depends on it.
 //!
 //! ```
-//! use dxschema_shader::hlsl::{self, Options};
+//! use dxschema_hlsl::{self as hlsl, Options};
 //!
 //! let file = hlsl::read("#define N 2\ncbuffer Box { float3 corners[N]; float radius; };", &Options::default())?;
 //! let buffers = file.constant_buffers()?;
@@ -12,13 +12,14 @@
 //! # Ok::<(), hlsl::Error>(())
 //! ```
 
+pub mod buffer;
 mod builtin;
 mod error;
 mod expression;
 mod layout;
-pub(crate) mod lexer;
+pub mod lexer;
 mod parse;
-pub(crate) mod preprocess;
+pub mod preprocess;
 mod scopes;
 mod syntax;
 #[cfg(test)]

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::hlsl::lexer::Kind;
-use crate::hlsl::preprocess::Item;
-use crate::hlsl::{Error, Result, Span};
+use crate::lexer::Kind;
+use crate::preprocess::Item;
+use crate::{Error, Result, Span};
 
 /// A position among the tokens of the file or of one pair of brackets.
 #[derive(Clone, Copy)]

@@ -7,9 +7,9 @@ use dxschema::cbuffer::{Numeric, Scalar};
 use super::cursor::Cursor;
 use super::specifier::Named;
 use super::{Body, Owner, Parser};
-use crate::hlsl::expression::Width;
-use crate::hlsl::scopes::{ScopeId, Symbol};
-use crate::hlsl::{Base, Element, Error, Field, MAX_NESTING, Result, Span, Struct, Type};
+use crate::expression::Width;
+use crate::scopes::{ScopeId, Symbol};
+use crate::{Base, Element, Error, Field, MAX_NESTING, Result, Span, Struct, Type};
 
 impl<'a> Parser<'a> {
     /// Reads `struct NAME : BASES { ... }`, or `struct NAME` as a reference to one.

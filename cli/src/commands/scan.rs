@@ -1,0 +1,13 @@
+//! `dxschema scan`.
+
+use anyhow::{Result, bail};
+
+use crate::{Answer, CannotRun};
+
+/// Find the containers inside other files
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: &Args) -> Result<Answer> {
+    bail!(CannotRun("this command is not written yet".to_owned()))
+}

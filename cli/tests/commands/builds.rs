@@ -1,0 +1,1 @@
+//! Commands that take whole folders and archives.

@@ -1,0 +1,1 @@
+//! What commands do to the files that they read and write.

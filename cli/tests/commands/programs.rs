@@ -1,0 +1,1 @@
+//! `disassemble`, `rebind` and the other commands that read a program.

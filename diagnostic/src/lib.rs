@@ -1,0 +1,60 @@
+//! What dxschema's messages share: names that are safe to print, suggestions for misspellings, and excerpts.
+
+#[cfg(feature = "excerpt")]
+mod excerpt;
+
+#[cfg(feature = "excerpt")]
+pub use excerpt::{Excerpt, Place};
+
+/// `text` with all that a terminal would obey or hide escaped. Every name from a file passes through here.
+///
+/// ```
+/// assert_eq!(dxschema_diagnostic::printable("it's \u{1b}[2J\u{202e}é"), r"it's \u{1b}[2J\u{202e}é");
+/// ```
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            ' '..='~' => safe.push(character),
+            _ => safe.extend(character.escape_debug()),
+        }
+    }
+    safe
+}
+
+/// The choice that `found` may be a misspelling or the start of, whatever its case.
+///
+/// ```
+/// use dxschema_diagnostic::nearest;
+///
+/// assert_eq!(nearest("doubels", ["Doubles", "WaveOps"]), Some("Doubles"));
+/// assert_eq!(nearest("raytrac", ["Raytracing_Tier_1_1", "WaveOps"]), Some("Raytracing_Tier_1_1"));
+/// assert_eq!(nearest("mesh", ["Doubles", "WaveOps"]), None);
+/// ```
+pub fn nearest<'c>(found: &str, choices: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    // Comparing is quadratic, and nobody misspells a longer name.
+    const LONGEST: usize = 100;
+    const SHORTEST_START: usize = 4;
+    if found.len() > LONGEST {
+        return None;
+    }
+    let found = found.to_lowercase();
+    let most_edits = found.len().div_ceil(3);
+    let distance = |choice: &'c str| {
+        let lowercase = choice.to_lowercase();
+        let edits = strsim::osa_distance(&found, &lowercase);
+        let is_start = found.len() >= SHORTEST_START && lowercase.starts_with(&found);
+        (edits <= most_edits || is_start).then_some((edits, choice))
+    };
+    choices
+        .into_iter()
+        .filter(|choice| choice.len() <= 2 * LONGEST)
+        .filter_map(distance)
+        .min()
+        .map(|(_, choice)| choice)
+}
+
+/// The help for a misspelling: "did you mean `x`?", with the [`nearest`] choice.
+pub fn did_you_mean<'c>(found: &str, choices: impl IntoIterator<Item = &'c str>) -> Option<String> {
+    nearest(found, choices).map(|choice| format!("did you mean `{choice}`?"))
+}

@@ -1,0 +1,1 @@
+//! Read, print, assemble and edit DXIL modules without LLVM.

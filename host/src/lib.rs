@@ -1,0 +1,1 @@
+//! Rust and C++ types for the program that feeds a Direct3D shader.

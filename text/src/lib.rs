@@ -1,0 +1,1 @@
+//! Outlines, JSON, YAML and comparisons of any part that dxschema generates.
