@@ -53,8 +53,11 @@ pub fn write_edited(output: &Output, original: &Container<'_>, mut edited: Conta
     Ok(())
 }
 
-/// Writes a container or a piece of one, but not to a terminal.
+/// Writes a container or a piece of one, but not to a terminal, and not if it is too large to be read again.
 pub fn write(output: &Output, bytes: &[u8]) -> Result<()> {
+    if bytes.len() as u64 > files::MAX_FILE_SIZE {
+        bail!("the container would be larger than the limit of {} MiB", files::MAX_FILE_SIZE >> 20);
+    }
     if files::is_stream(output.path()) && std::io::stdout().is_terminal() {
         bail!(CannotRun("the output is not text; name a file with -o".to_owned()));
     }

@@ -1,11 +1,21 @@
 //! Reads inputs and writes outputs, where `-` is standard input or output.
+//!
+//! No output may be a file that was read, unless the command is one of those that `commands` lists as an edit or a
+//! conversion.
 
-use std::fs::{self, File};
+mod destination;
+mod inputs;
+
+use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use self::destination::Destination;
+pub use self::destination::is_draft;
+pub use self::inputs::{allow_replacing_inputs, protect};
 use crate::{CannotRun, unless_pipe_closed};
 
 /// The largest input that any command reads.
@@ -23,6 +33,7 @@ pub fn is_stream(path: &Path) -> bool {
 
 /// Reads a whole file.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    protect(path);
     let unreadable = |error: io::Error| CannotRun(format!("cannot read {}: {error}", label(path)));
     let (source, known_size): (Box<dyn Read>, u64) = if is_stream(path) {
         (Box::new(io::stdin()), 0)
@@ -59,43 +70,33 @@ pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String> {
 
 /// Writes bytes. A file is replaced whole or not at all.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let result = if is_stream(path) {
-        let mut stdout = io::stdout().lock();
-        unless_pipe_closed(stdout.write_all(bytes).and_then(|()| stdout.flush()))
-    } else if is_pdb(path) {
+    destination(path)?.write(bytes).map_err(|error| cannot_write(path, error))
+}
+
+/// Where `path` leads, unless writing there would destroy something.
+fn destination(path: &Path) -> Result<Destination> {
+    let destination = Destination::of(path).map_err(|error| cannot_write(path, error))?;
+    let Some(existing) = destination.existing() else { return Ok(destination) };
+    let reason = if let Some(input) = inputs::same_as(&existing) {
+        let alias = if input == path && !is_stream(path) { String::new() } else { format!(" as {}", label(&input)) };
+        format!("this command reads it{alias}")
+    } else if matches!(destination, Destination::File(_)) && is_pdb(existing.as_file()) {
         // It holds more than the container that commands read from it.
-        bail!(CannotRun(format!(
-            "{} is a PDB, which this output would destroy; name another file with -o",
-            label(path)
-        )));
+        "it is a PDB, which this output would destroy".to_owned()
     } else {
-        replace(path, bytes)
+        return Ok(destination);
     };
+    Err(cannot_write(path, format_args!("{reason}; name another file with -o")))
+}
+
+fn cannot_write(path: &Path, reason: impl Display) -> anyhow::Error {
     let name = if is_stream(path) { "standard output".to_owned() } else { label(path) };
-    Ok(result.map_err(|error| CannotRun(format!("cannot write {name}: {error}")))?)
+    CannotRun(format!("cannot write {name}: {reason}")).into()
 }
 
-fn is_pdb(path: &Path) -> bool {
+fn is_pdb(file: &File) -> bool {
     let mut start = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
-        && dxschema::pdb::has_magic(&start)
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        // A device or a pipe is written to, not replaced.
-        return fs::write(path, bytes);
-    }
-    let target = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    // `File::create_new` gives the permissions of any new file, where `tempfile`'s own are private.
-    let mut draft = tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), |at| File::create_new(at))?;
-    draft.write_all(bytes)?;
-    if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions())?;
-    }
-    draft.persist(target).map(drop).map_err(|error| error.error)
+    file.take(64).read_to_end(&mut start).is_ok() && dxschema::pdb::has_magic(&start)
 }
 
 /// Where a command's text goes.
@@ -106,6 +107,12 @@ pub struct Output {
     output: PathBuf,
 }
 
+impl From<PathBuf> for Output {
+    fn from(output: PathBuf) -> Self {
+        Self { output }
+    }
+}
+
 impl Output {
     /// The path given, or `-`.
     pub fn path(&self) -> &Path {
@@ -114,11 +121,11 @@ impl Output {
 
     /// Writes text for people. Its colours are kept only on a terminal.
     pub fn styled(&self, text: &str) -> Result<()> {
-        if is_stream(&self.output) {
-            let result = unless_pipe_closed(anstream::stdout().lock().write_all(text.as_bytes()));
-            return Ok(result.map_err(|error| CannotRun(format!("cannot write standard output: {error}")))?);
-        }
-        self.plain(&anstream::adapter::strip_str(text).to_string())
+        let written = match destination(&self.output)? {
+            Destination::StandardOutput => unless_pipe_closed(anstream::stdout().lock().write_all(text.as_bytes())),
+            other => other.write(anstream::adapter::strip_str(text).to_string().as_bytes()),
+        };
+        written.map_err(|error| cannot_write(&self.output, error))
     }
 
     /// Writes text as it is.

@@ -9,6 +9,7 @@ mod decoded;
 pub mod excerpt;
 pub mod files;
 pub mod findings;
+pub mod folders;
 pub mod hlsl_file;
 pub mod text;
 pub mod yaml;

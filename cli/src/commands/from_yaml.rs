@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use dxschema::Container;
 
-use crate::{Answer, files, yaml};
+use crate::{Answer, containers, files, yaml};
 
 /// Build a container from YAML, in our own form or in LLVM's
 ///
@@ -43,6 +43,6 @@ pub fn run(args: &Args) -> Result<Answer> {
     let options = yaml::Options { sign: args.sign, document, macros: args.defines.clone() };
     let built = yaml::to_container(&label, &files::text_of(&args.file, bytes)?, &options)?;
     built.warnings.iter().for_each(|warning| crate::warn(&format!("{label}: {warning}")));
-    files::write(&args.output, &built.output)?;
+    containers::write(&args.output.clone().into(), &built.output)?;
     Ok(Answer::Yes)
 }

@@ -34,6 +34,7 @@ pub fn run(args: &Args) -> Result<Answer> {
     let Some(path) = &args.schema else { return write_builtin(&options, &args.output) };
     let schema =
         Schema::from_text(files::label(path), &files::read_text(path)?).map_err(|error| Rendered(error.to_string()))?;
+    schema.files().for_each(files::protect);
     args.output.plain(&schema.rust(&options))?;
     Ok(Answer::Yes)
 }

@@ -56,7 +56,17 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether `-o` may name an input. A report or generated code would destroy what it was made from.
+    fn is_edit_or_conversion(&self) -> bool {
+        use Command::{Assemble, Extract, FromYaml, Rebind, Rebuild, SetPart, Sign, Strip, ToYaml};
+        let is_edit = matches!(self, Sign(_) | Strip(_) | Rebind(_) | SetPart(_) | Rebuild(_));
+        is_edit || matches!(self, Extract(_) | Assemble(_) | ToYaml(_) | FromYaml(_))
+    }
+
     pub fn run(self) -> Result<Answer> {
+        if self.is_edit_or_conversion() {
+            crate::files::allow_replacing_inputs();
+        }
         match self {
             Self::Inspect(args) => inspect::run(&args),
             Self::Reflect(args) => reflect::run(&args),

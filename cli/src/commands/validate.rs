@@ -1,7 +1,6 @@
 //! `dxschema validate`.
 
 mod options;
-mod search;
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -13,8 +12,8 @@ use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 use serde_json::json;
 
-use self::search::Candidate;
 use crate::files::{self, Output};
+use crate::folders::{self, Candidate};
 use crate::text::{ERROR, GOOD, counted, paint, printable};
 use crate::{Answer, CannotRun, findings};
 
@@ -64,7 +63,7 @@ struct Totals {
 
 pub fn run(args: &Args) -> Result<Answer> {
     let options = args.demands.options()?;
-    let candidates = search::candidates(&args.paths);
+    let candidates = folders::candidates(&args.paths);
     let threads = args.jobs.map_or(0, NonZero::get).min(BATCH);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(if candidates.len() > 1 { threads } else { 1 }).build();
     let pool = pool.map_err(|error| CannotRun(format!("cannot start threads: {error}")))?;

@@ -10,11 +10,12 @@ use walkdir::WalkDir;
 
 use crate::{CannotRun, files};
 
-/// A file with one of these is checked whatever it starts with, so that an empty or damaged one is not passed over.
+/// A file with one of these counts whatever it starts with, so that an empty or damaged one is not passed over.
 const EXTENSIONS: [&str; 3] = ["dxil", "dxbc", "cso"];
 
 /// A path that may hold a container.
 pub struct Candidate {
+    /// As it was given, or starting with the folder that was.
     pub path: PathBuf,
     kind: Kind,
 }
@@ -52,6 +53,10 @@ pub fn candidates(paths: &[PathBuf]) -> Vec<Candidate> {
 impl Candidate {
     /// Links to files count. Links to folders do not, since they can form loops.
     fn in_folder(entry: walkdir::DirEntry) -> Option<Self> {
+        // macOS keeps the attributes of `a.dxil` in `._a.dxil` on file systems that have no place for them.
+        if entry.file_name().as_encoded_bytes().starts_with(b"._") || files::is_draft(entry.file_name()) {
+            return None;
+        }
         let path = entry.path();
         let is_expected =
             path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)));
