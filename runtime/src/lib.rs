@@ -38,13 +38,19 @@
 //!
 //! Reflection, flag analysis and validation of whole shaders are in the crate `dxschema-shader`.
 //!
-//! The crate is `no_std` with `alloc`, and has no `unsafe` code. The feature `macros` adds `schema!` and the derives;
-//! `glam` and `mint` let those crates' types be members of constant buffers and signatures.
+//! The crate is `no_std` with `alloc`, and has no `unsafe` code.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `layout`, on by default | [`cbuffer`], [`varyings`] and [`included`]. Reading and editing containers needs none of them |
+//! | `macros` | `schema!` and the derives, and turns on `layout` |
+//! | `glam`, `mint` | Those crates' types as members of buffers and signatures, and turns on `layout` |
 
 #![no_std]
 
 extern crate alloc;
 
+#[cfg(feature = "layout")]
 pub mod cbuffer;
 mod container_file;
 mod conveniences;
@@ -53,6 +59,7 @@ mod error;
 mod finding;
 #[rustfmt::skip]
 mod generated;
+#[cfg(feature = "layout")]
 pub mod included;
 #[doc(hidden)]
 pub mod message;
@@ -65,14 +72,13 @@ mod schema_macro;
 #[doc(hidden)]
 pub mod support;
 mod tag;
+#[cfg(feature = "layout")]
 pub mod varyings;
 mod version;
 pub mod visit;
 
 pub use container_file::{Container, ContainerBuf, PartBuf, RawPart};
-pub use digest::DigestKind;
-#[doc(hidden)]
-pub use digest::md5;
+pub use digest::{DigestKind, md5};
 #[cfg(feature = "macros")]
 #[doc = include_str!("varyings/derive.md")]
 pub use dxschema_macros::Signature;
@@ -83,6 +89,7 @@ pub use name::{Name, NameRef};
 pub use packed::Packed;
 pub use part::{Part, Record};
 pub use tag::Tag;
+#[cfg(feature = "layout")]
 pub use varyings::Signature;
 pub use version::Version;
 
@@ -136,6 +143,7 @@ pub use version::Version;
 #[cfg(feature = "macros")]
 pub use dxschema_macros::Packed;
 
+#[cfg(feature = "layout")]
 pub use cbuffer::ConstantBuffer;
 #[cfg(feature = "macros")]
 #[doc = include_str!("cbuffer/derive.md")]
