@@ -1,4 +1,4 @@
-//! A constant buffer whose layout is known, whether it comes from HLSL source or from a compiled shader.
+//! A constant buffer or a structured buffer's element whose layout is known, whether it comes from HLSL source or from a compiled shader.
 //!
 //! Struct types are shared, and the offsets of their members count from the start of the struct. A description
 //! therefore stays as small as its source, however often a type is used.
@@ -6,12 +6,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-pub use dxschema::cbuffer::{Bits, Numeric, Order, Scalar, Shape};
+use dxschema::cbuffer::{self, Declaration, Footprint, Place, Rules};
+pub use dxschema::cbuffer::{Bits, Numeric, Order, Packing, Scalar, Shape};
 
 /// How deeply structs may nest. Whoever builds a description from a file refuses more.
 pub const MAX_DEPTH: usize = 64;
 
-/// A `cbuffer`, `tbuffer`, `ConstantBuffer<T>` or `$Globals`.
+/// The name of the single member of an element that is no struct.
+pub const LONE_ELEMENT: &str = "$Element";
+
+/// A `cbuffer`, `tbuffer`, `ConstantBuffer<T>` or `$Globals`, or the element of a structured buffer.
 ///
 /// As in Direct3D's reflection, a `ConstantBuffer<T>` has one member, of type `T` and with the buffer's own name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,16 +23,28 @@ pub const MAX_DEPTH: usize = 64;
 pub struct Buffer {
     /// Its name.
     pub name: String,
-    /// The end of its last member, not rounded up to a row.
+    /// The end of its last member, not rounded up to a row. For an element, its stride.
     pub size: u32,
     /// Its members, in the order of their declaration.
     pub members: Vec<Member>,
+    /// Whether it is a constant buffer or an element.
+    pub packing: Packing,
 }
 
 impl Buffer {
-    /// A buffer with these members.
+    /// A constant buffer with these members.
     pub fn new(name: impl Into<String>, size: u32, members: Vec<Member>) -> Self {
-        Self { name: name.into(), size, members }
+        Self { name: name.into(), size, members, packing: Packing::Constant }
+    }
+
+    /// The element of a structured buffer. A struct gives its name and its members. Any other type is the single
+    /// member `$Element`, as in FXC's reflection, and the element has the name of the type.
+    pub fn element(ty: Type, stride: u32) -> Self {
+        let (name, members) = match ty.as_struct().filter(|_| ty.dimensions.is_empty()) {
+            Some(structure) => (structure.name.clone(), structure.members.clone()),
+            None => (ty.to_string(), vec![Member::new(LONE_ELEMENT, 0, stride, ty)]),
+        };
+        Self { name, size: stride, members, packing: Packing::Structured }
     }
 
     /// The `T` of a `ConstantBuffer<T>`.
@@ -69,12 +85,14 @@ pub struct Member {
     pub bits: Option<Bits>,
     /// Whether it is a base of the struct, not a field.
     pub is_base: bool,
+    /// Whether the shader reads it. Only a compiled shader says so, and only of a constant buffer's own members.
+    pub used: Option<bool>,
 }
 
 impl Member {
     /// A field that is no bit field.
     pub fn new(name: impl Into<String>, offset: u32, size: u32, ty: Type) -> Self {
-        Self { name: name.into(), offset, size, ty, bits: None, is_base: false }
+        Self { name: name.into(), offset, size, ty, bits: None, is_base: false, used: None }
     }
 }
 
@@ -86,12 +104,32 @@ pub struct Type {
     pub element: Element,
     /// The lengths of an array, outermost first, or none.
     pub dimensions: Vec<u32>,
+    /// The rules that decide its strides.
+    pub packing: Packing,
 }
 
 impl Type {
     /// An array with these dimensions, or `element` itself if there are none.
     pub fn new(element: Element, dimensions: Vec<u32>) -> Self {
-        Self { element, dimensions }
+        Self { element, dimensions, packing: Packing::Constant }
+    }
+
+    /// Like [`new`](Self::new), inside the element of a structured buffer.
+    pub fn structured(element: Element, dimensions: Vec<u32>) -> Self {
+        Self { element, dimensions, packing: Packing::Structured }
+    }
+
+    /// Its bytes inside the element of a structured buffer. It stops growing at `u32::MAX`.
+    pub fn structured_size(&self) -> u32 {
+        self.structured_footprint().size()
+    }
+
+    fn structured_footprint(&self) -> Footprint {
+        let element = match &self.element {
+            &Element::Numeric(numeric) => Footprint::numeric(numeric, Rules::DEFAULT),
+            Element::Struct(structure) => Footprint::element(structure.size, structure.alignment),
+        };
+        self.dimensions.iter().fold(element, |element, &length| element.array(length)).structured()
     }
 
     /// The struct that this is, or is an array of.
@@ -109,11 +147,12 @@ impl Type {
 
     /// The bytes from one element to the next.
     pub fn element_stride(&self) -> u64 {
-        let size = match &self.element {
-            Element::Numeric(numeric) => numeric.size(),
-            Element::Struct(structure) => structure.size,
+        let size = match (&self.element, self.packing) {
+            (Element::Numeric(numeric), Packing::Constant) => numeric.size(),
+            (Element::Numeric(numeric), _) => numeric.data_size(),
+            (Element::Struct(structure), _) => structure.size,
         };
-        u64::from(size).next_multiple_of(dxschema::cbuffer::ROW_SIZE.into())
+        self.packing.stride(size).into()
     }
 }
 
@@ -146,6 +185,8 @@ pub struct Struct {
     depth: usize,
     nested_member_count: u64,
     data_size: u64,
+    /// The size of its widest scalar.
+    alignment: u32,
 }
 
 impl Struct {
@@ -154,7 +195,31 @@ impl Struct {
         let inner = members.iter().filter_map(|member| member.ty.as_struct());
         let depth = 1 + inner.map(|inner| inner.depth).max().unwrap_or(0);
         let (nested_member_count, data_size) = (nested_member_count(&members), data_size(&members));
-        Self { name: name.into(), size, members, depth, nested_member_count, data_size }
+        let alignment = members.iter().map(|member| match &member.ty.element {
+            Element::Numeric(numeric) => numeric.scalar.size(),
+            Element::Struct(inner) => inner.alignment,
+        });
+        let alignment = alignment.max().unwrap_or(1);
+        Self { name: name.into(), size, members, depth, nested_member_count, data_size, alignment }
+    }
+
+    /// Lays `members` out as the element of a structured buffer. Their offsets and sizes, and where a bit field
+    /// starts, are replaced. The structs in them must come from this function too.
+    ///
+    /// It is `None` if a bit field does not fit its type, or the struct is larger than [`cbuffer::MAX_ELEMENT_SIZE`].
+    pub fn structured(name: impl Into<String>, mut members: Vec<Member>) -> Option<Self> {
+        let declare = |member: &Member| {
+            let declaration = Declaration::new("", member.ty.structured_footprint());
+            member.bits.map_or(declaration, |bits| declaration.bit_field(bits.width))
+        };
+        let (declarations, mut places) =
+            (Vec::from_iter(members.iter().map(declare)), vec![Place::EMPTY; members.len()]);
+        let size = cbuffer::lay_out_element(&declarations, &mut places).ok()?.size();
+        for (member, place) in members.iter_mut().zip(places) {
+            (member.offset, member.size, member.bits) = (place.offset, place.size, place.bits);
+            member.ty.packing = Packing::Structured;
+        }
+        Some(Self::new(name, size, members))
     }
 
     /// Its name, which is empty if it has none.
@@ -162,7 +227,7 @@ impl Struct {
         &self.name
     }
 
-    /// The end of its last member.
+    /// The end of its last member. In the element of a structured buffer, that is rounded up to its alignment.
     pub fn size(&self) -> u32 {
         self.size
     }
@@ -187,9 +252,7 @@ fn data_size(members: &[Member]) -> u64 {
     let first_in_its_unit = members.iter().filter(|member| member.bits.is_none_or(|bits| bits.offset == 0));
     first_in_its_unit.fold(0, |total: u64, member| {
         let element = match &member.ty.element {
-            Element::Numeric(numeric) => {
-                (numeric.vector_count() * numeric.vector_length() * numeric.scalar.size()).into()
-            }
+            Element::Numeric(numeric) => numeric.data_size().into(),
             Element::Struct(structure) => structure.data_size,
         };
         total.saturating_add(element.saturating_mul(member.ty.element_count()))

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{MAX_SIZE, ROW_SIZE};
+use super::{MAX_ELEMENT_SIZE, MAX_SIZE, ROW_SIZE};
 use crate::message::Message;
 
 /// A member that cannot be placed.
@@ -49,6 +49,8 @@ pub enum Problem<'a> {
     PackOffsetInStruct,
     /// It is a base or a bit field in a `cbuffer`.
     OnlyInStruct,
+    /// It ends past [`MAX_ELEMENT_SIZE`].
+    ElementTooLarge,
 }
 
 impl LayoutError<'_> {
@@ -74,6 +76,9 @@ impl LayoutError<'_> {
             Problem::Misaligned => placed.text(" is misaligned: a matrix, array or struct must start a row"),
             Problem::TooLarge => {
                 name.text(" ends past the ").number(MAX_SIZE as u64).text(" bytes that a constant buffer can hold")
+            }
+            Problem::ElementTooLarge => {
+                name.text(" ends past the limit of ").number(MAX_ELEMENT_SIZE as u64 >> 20).text(" MiB for an element")
             }
             Problem::BadBitField => name.text(" must be a scalar at least as wide as its bit field"),
             Problem::PackOffsetInStruct => name.text(" has a `packoffset`, which only members of a `cbuffer` may have"),

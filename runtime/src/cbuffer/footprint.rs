@@ -3,7 +3,7 @@
 //! DXC has two sets of rules: `AlignCBufferOffset` places the members of a `cbuffer`, and `AlignBaseOffset` those of
 //! a struct. They differ in small ways, so a footprint holds an answer for each.
 
-use super::{Numeric, Order, ROW_SIZE, Shape, round_up};
+use super::{Numeric, Order, ROW_SIZE, Shape, larger, round_up};
 
 /// The compiler options that change a layout.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,6 +22,28 @@ impl Rules {
     /// Rules with these options.
     pub const fn new(native_16bit: bool, default_order: Order) -> Self {
         Self { native_16bit, default_order }
+    }
+}
+
+/// The rules by which members are placed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Packing {
+    /// In the 16-byte rows of a constant buffer.
+    #[default]
+    Constant,
+    /// As in C, with every vector and matrix aligned like one of its components: the element of a structured buffer,
+    /// a ray payload or a node record. A struct is padded at its end to its alignment.
+    Structured,
+}
+
+impl Packing {
+    /// The bytes from one array element, or one stored vector of a matrix, to the next, if each has `size` bytes.
+    pub const fn stride(self, size: u32) -> u32 {
+        match self {
+            Self::Constant => round_up(size, ROW_SIZE),
+            Self::Structured => size,
+        }
     }
 }
 
@@ -78,7 +100,7 @@ impl Footprint {
         let declared = numeric.scalar;
         let scalar = if rules.native_16bit { declared.native() } else { declared };
         let size = Numeric::new(scalar, numeric.shape).size();
-        let c_size = numeric.vector_count() * numeric.vector_length() * scalar.size();
+        let c_size = Numeric::new(scalar, numeric.shape).data_size();
         let mut footprint = Self {
             size,
             in_buffer: Fit { room: size, alignment: scalar.size() },
@@ -108,6 +130,16 @@ impl Footprint {
     pub(super) const fn structure(size: u32, c_size: u32, c_alignment: u32) -> Self {
         let (in_buffer, in_struct) = (Fit::FRESH_ROW, Fit::FRESH_ROW);
         Self { size, in_buffer, in_struct, precision: Precision::Full, components: None, c_size, c_alignment }
+    }
+
+    /// A struct that has been laid out with [`Packing::Structured`].
+    pub const fn element(size: u32, alignment: u32) -> Self {
+        Self::structure(size, size, larger(alignment, 1)).structured()
+    }
+
+    /// The same type as it lies in the element of a structured buffer.
+    pub const fn structured(self) -> Self {
+        Self { size: self.c_size, in_struct: Fit { room: 0, alignment: self.c_alignment }, ..self }
     }
 
     /// An array of this type. Each element starts a row, and the last one is not padded.

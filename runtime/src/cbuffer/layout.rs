@@ -1,7 +1,7 @@
 //! Places the members of a `cbuffer` or a struct.
 
 use super::footprint::{Fit, Precision};
-use super::{Footprint, LayoutError, MAX_SIZE, Problem, ROW_SIZE, larger, round_up};
+use super::{Footprint, LayoutError, MAX_ELEMENT_SIZE, MAX_SIZE, Packing, Problem, ROW_SIZE, larger, round_up};
 
 /// A member to be placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -230,15 +230,20 @@ pub struct StructCursor {
     c_end: u32,
     c_alignment: u32,
     previous: Place,
+    packing: Packing,
 }
 
 impl StructCursor {
     /// The start of a struct.
-    pub const START: Self = Self { end: 0, c_end: 0, c_alignment: 1, previous: Place::EMPTY };
+    pub const START: Self =
+        Self { end: 0, c_end: 0, c_alignment: 1, previous: Place::EMPTY, packing: Packing::Constant };
 
     /// Places the next member.
     pub const fn place<'a>(&mut self, member: &Declaration<'a>) -> Result<Place, Problem<'a>> {
-        let footprint = member.footprint;
+        let (footprint, limit, too_large) = match self.packing {
+            Packing::Constant => (member.footprint, MAX_SIZE, Problem::TooLarge),
+            Packing::Structured => (member.footprint.structured(), MAX_ELEMENT_SIZE, Problem::ElementTooLarge),
+        };
         if member.packoffset.is_some() {
             return Err(Problem::PackOffsetInStruct);
         }
@@ -257,7 +262,7 @@ impl StructCursor {
             }
             (Some(width), _) => Place { bits: Some(Bits { offset: 0, width }), ..self.append(footprint) },
         };
-        if self.end > MAX_SIZE { Err(Problem::TooLarge) } else { Ok(self.previous) }
+        if self.end > limit { Err(too_large) } else { Ok(self.previous) }
     }
 
     const fn append(&mut self, footprint: Footprint) -> Place {
@@ -268,9 +273,10 @@ impl StructCursor {
         place
     }
 
-    /// The footprint of a struct with the members so far. It has no padding at its end.
+    /// The footprint of a struct with the members so far. In a constant buffer it has no padding at its end.
     pub const fn footprint(&self) -> Footprint {
-        Footprint::structure(self.end, round_up(self.c_end, self.c_alignment), self.c_alignment)
+        let footprint = Footprint::structure(self.end, round_up(self.c_end, self.c_alignment), self.c_alignment);
+        if matches!(self.packing, Packing::Structured) { footprint.structured() } else { footprint }
     }
 }
 
@@ -283,7 +289,28 @@ pub const fn lay_out_struct<'a>(
     members: &[Declaration<'a>],
     places: &mut [Place],
 ) -> Result<Footprint, LayoutError<'a>> {
-    let (mut cursor, mut index) = (StructCursor::START, 0);
+    place_all(StructCursor::START, members, places)
+}
+
+/// Lays out a struct as the element of a structured buffer, like [`lay_out_struct`]. The size of the result is the
+/// buffer's stride.
+///
+/// # Panics
+///
+/// If `places` is shorter than `members`.
+pub const fn lay_out_element<'a>(
+    members: &[Declaration<'a>],
+    places: &mut [Place],
+) -> Result<Footprint, LayoutError<'a>> {
+    place_all(StructCursor { packing: Packing::Structured, ..StructCursor::START }, members, places)
+}
+
+const fn place_all<'a>(
+    mut cursor: StructCursor,
+    members: &[Declaration<'a>],
+    places: &mut [Place],
+) -> Result<Footprint, LayoutError<'a>> {
+    let mut index = 0;
     while index < members.len() {
         let offset = cursor.end;
         match cursor.place(&members[index]) {

@@ -32,11 +32,11 @@ mod value;
 
 pub use buffer::{ConstantBuffer, TooShort};
 pub use error::{LayoutError, Problem};
-pub use footprint::{Footprint, Rules};
+pub use footprint::{Footprint, Packing, Rules};
 pub use half::Half;
-pub use layout::{Bits, Declaration, Place, lay_out_buffer, lay_out_struct};
-#[doc(hidden)]
-pub use layout::{BufferCursor, StructCursor};
+pub use layout::{
+    Bits, BufferCursor, Declaration, Place, StructCursor, lay_out_buffer, lay_out_element, lay_out_struct,
+};
 pub use numeric::{Numeric, Order, Scalar, Shape};
 pub use padded::{Slot, padded_members};
 pub use types::{Element, Layout, Member, Type};
@@ -47,6 +47,10 @@ pub const ROW_SIZE: u32 = 16;
 
 /// The most bytes that a constant buffer can hold.
 pub const MAX_SIZE: u32 = 4096 * ROW_SIZE;
+
+/// The most bytes that [`lay_out_element`] lays out. Direct3D allows a structured buffer a stride of 2,048 bytes, but
+/// the same rules serve payloads, records and raw loads.
+pub const MAX_ELEMENT_SIZE: u32 = 1 << 30;
 
 /// `Ord::max`, which is not yet `const`.
 const fn larger(left: u32, right: u32) -> u32 {

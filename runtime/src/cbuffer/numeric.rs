@@ -186,6 +186,11 @@ impl Numeric {
         round_up(self.vector_length() * self.scalar.size(), ROW_SIZE)
     }
 
+    /// The bytes of its components, without padding. That is its size in a structured buffer.
+    pub const fn data_size(self) -> u32 {
+        self.vector_count() * self.vector_length() * self.scalar.size()
+    }
+
     /// The bytes that this type takes in a constant buffer.
     pub const fn size(self) -> u32 {
         // DXC counts at least four bytes for each component of a matrix's last vector, though 16-bit ones use two.
@@ -196,7 +201,6 @@ impl Numeric {
 
     /// What is wrong with `size` bytes of this type at `offset`, if it has 64 bits. DXC lets `packoffset` put such a
     /// value wherever a 32-bit one fits, though it then loads whole halves of one row.
-    #[doc(hidden)]
     pub const fn misalignment(self, offset: u32, size: u32) -> Option<&'static str> {
         match (self.scalar.size(), offset % ROW_SIZE) {
             (8, start @ 1..) if size > ROW_SIZE - start => Some("crosses a row"),
