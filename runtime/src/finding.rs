@@ -34,22 +34,45 @@ pub struct Rule {
     pub severity: Severity,
     /// What the rule demands.
     pub doc: &'static str,
+    /// What Microsoft's validator calls it, such as `Instr.OperandRange`.
+    pub dxv: Option<&'static str>,
+    /// Why no input can break it, if that is so.
+    pub unreachable: Option<&'static str>,
 }
 
 impl Rule {
     /// A rule whose findings are errors.
     pub const fn error(id: &'static str, doc: &'static str) -> Self {
-        Self { id, severity: Severity::Error, doc }
+        Self { id, severity: Severity::Error, doc, dxv: None, unreachable: None }
     }
 
     /// A rule whose findings are warnings.
     pub const fn warning(id: &'static str, doc: &'static str) -> Self {
-        Self { id, severity: Severity::Warning, doc }
+        Self { severity: Severity::Warning, ..Self::error(id, doc) }
+    }
+
+    /// The same rule, with the name that Microsoft's validator has for it.
+    #[must_use]
+    pub const fn with_dxv(self, name: &'static str) -> Self {
+        Self { dxv: Some(name), ..self }
+    }
+
+    /// The same rule, with the reason why no input can break it.
+    #[must_use]
+    pub const fn with_unreachable(self, why: &'static str) -> Self {
+        Self { unreachable: Some(why), ..self }
     }
 
     /// A breach of this rule, with no location yet.
     pub fn finding(self, message: impl Into<String>) -> Finding {
-        Finding { rule: self.id, severity: self.severity, part: None, field: String::new(), message: message.into() }
+        Finding {
+            rule: self.id,
+            dxv: self.dxv,
+            severity: self.severity,
+            part: None,
+            field: String::new(),
+            message: message.into(),
+        }
     }
 }
 
@@ -59,6 +82,8 @@ impl Rule {
 pub struct Finding {
     /// The [`Rule::id`].
     pub rule: &'static str,
+    /// The [`Rule::dxv`].
+    pub dxv: Option<&'static str>,
     /// How much it matters.
     pub severity: Severity,
     /// The part that it is in.

@@ -64,6 +64,7 @@ pub mod included;
 #[doc(hidden)]
 pub mod message;
 mod name;
+pub mod operand;
 pub mod packed;
 pub mod part;
 pub mod pdb;

@@ -42,9 +42,14 @@ impl Tables {
         emit::tests::file(&self.items)
     }
 
-    /// A Markdown page per file, their index, and the page of all rules: these tables' and those of `more_rules`.
-    pub fn reference(&self, more_rules: &Self) -> Vec<Output> {
-        emit::reference::pages(&self.items, &more_rules.items)
+    /// A Markdown page per file, and their index under this title and introduction.
+    pub fn reference(&self, title: &str, introduction: &str) -> Vec<Output> {
+        emit::reference::pages(&self.items, self.builtin, title, introduction)
+    }
+
+    /// The Markdown page of all the rules in `sets`.
+    pub fn rules_page<'t>(sets: impl IntoIterator<Item = &'t Self>) -> String {
+        emit::reference::rules_page(sets.into_iter().map(|set| (&set.items, set.builtin)))
     }
 
     /// What users may rely on, as keys and values. Of tables that are not embedded, that is only their rule ids.

@@ -10,24 +10,35 @@ use dxschema_codegen::project::Tables;
 use crate::lock;
 use crate::tree::{self, Wanted};
 
-/// The crates with a folder `tables` of their own, which users cannot import.
-const CRATES_WITH_TABLES: [&str; 4] = ["dxil", "fxc", "host", "text"];
+/// The crates with a folder `tables` of their own, which users cannot import, and the title of their reference.
+const OWN_TABLES: [(&str, Option<&str>); 5] =
+    [("shader", None), ("dxil", Some("DXIL modules")), ("fxc", Some("FXC's programs")), ("host", None), ("text", None)];
+
+const INTRODUCTION: &str = "Integers are little-endian, and offsets and sizes are bytes. A field's offset counts from the \
+                            start of its record or block. [Rules](rules.md) lists every check. The programs inside have \
+                            pages of their own: [DXIL](dxil/README.md) and [FXC's](fxc/README.md).";
 
 /// Every generated file, as it should be.
 pub fn generate(root: &Path) -> Result<Wanted> {
     let builtin = Tables::builtin()?;
-    let shader = Tables::load(&table_files(&root.join("shader/tables"))?)?;
     let mut wanted = Wanted::default();
     wanted.folder("runtime/src/generated", builtin.modules(&Options::default().runtime("crate")?));
-    wanted.folder("shader/src/generated", shader.modules(&Options::default().runtime("dxschema")?));
-    for name in CRATES_WITH_TABLES.into_iter().filter(|name| root.join(name).join("tables").is_dir()) {
+    wanted.folder("docs/reference", builtin.reference("Format reference", INTRODUCTION));
+    wanted.file("generated-tests/tests/downstream/tables.rs", builtin.tests());
+    let mut sets: Vec<Tables> = Vec::new();
+    for (name, title) in OWN_TABLES.into_iter().filter(|(name, _)| root.join(name).join("tables").is_dir()) {
         let tables = Tables::load(&table_files(&root.join(name).join("tables"))?)?;
         wanted.folder(&format!("{name}/src/generated"), tables.modules(&Options::default().runtime("dxschema")?));
+        if let Some(title) = title {
+            let pages = tables.reference(title, &format!("A page for each table in `{name}/tables`."));
+            wanted.folder(&format!("docs/reference/{name}"), pages);
+        }
+        sets.push(tables);
     }
-    wanted.folder("docs/reference", builtin.reference(&shader));
-    wanted.file("generated-tests/tests/downstream/tables.rs", builtin.tests());
+    sets.push(builtin);
+    wanted.file("docs/reference/rules.md", Tables::rules_page(&sets));
     let locked = tree::read(&root.join(lock::PATH))?.unwrap_or_default();
-    wanted.file(lock::PATH, lock::update(&locked, [builtin.promises(), shader.promises()].concat())?);
+    wanted.file(lock::PATH, lock::update(&locked, sets.iter().rev().flat_map(Tables::promises).collect())?);
     Ok(wanted)
 }
 

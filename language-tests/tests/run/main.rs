@@ -3,3 +3,4 @@
 mod edits;
 mod examples;
 mod mutate;
+mod operands;

@@ -38,3 +38,4 @@ pub use crate::{Name, NameRef, Result, Rule, Tag, Version};
 
 /// How deep offsets may lead, in reading and in writing.
 const MAX_DEPTH: usize = 64;
+pub use crate::operand::Piece;

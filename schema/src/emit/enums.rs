@@ -17,7 +17,13 @@ impl Module<'_> {
         let name_body = lookup(of, names.collect(), quote!(None));
         let aliases = of.rows.iter().filter(|row| row.alias_of.is_some()).map(|row| (&row.declared.name, row));
         let from_name = reverse_lookup("name", false, aliases.collect());
-        let columns = of.columns.iter().enumerate().map(|(position, column)| self.column(of, position, column));
+        let (borrowed, model) = (self.borrowed_operands(of), of.model.as_ref().map(|model| self.model(of, model)));
+        let columns = of
+            .columns
+            .iter()
+            .enumerate()
+            .filter(|(_, column)| column.kind != ColumnKind::Rust)
+            .map(|(position, column)| self.column(of, position, column));
         let conversions = of.conversions.iter().map(|conversion| self.conversion(of, conversion));
         let shared = if of.is_flags { quote!(flag_set) } else { quote!(enumeration) };
         let tag = of.rows.iter().any(|row| row.is_tag).then(|| {
@@ -48,6 +54,8 @@ impl Module<'_> {
             }
             support::#shared!(#name, #repr);
             #tag
+            #borrowed
+            #model
         }
     }
 
@@ -65,29 +73,51 @@ impl Module<'_> {
         rows.reduce(|all, row| quote!(#all.union(#row))).unwrap_or_else(|| quote!(#path::empty()))
     }
 
+    /// The type of a cell that is filled in.
+    pub(super) fn cell_type(&self, kind: ColumnKind) -> TokenStream {
+        let path = |of: usize| self.path(&self.items.enums[of].declared);
+        let list = |element: TokenStream| quote!(&'static [#element]);
+        match kind {
+            ColumnKind::Name { .. } | ColumnKind::Text | ColumnKind::Rust => quote!(&'static str),
+            ColumnKind::Int(int) => int_type(int),
+            ColumnKind::Version => quote!(support::Version),
+            ColumnKind::Rule => quote!(support::Rule),
+            ColumnKind::Bool => quote!(bool),
+            ColumnKind::Enum(of) | ColumnKind::Flags(of) => path(of),
+            ColumnKind::EnumList(of) => list(path(of)),
+            ColumnKind::Operands(of) => list(self.path(&self.items.operand_types[of].declared)),
+            ColumnKind::Template { styles, .. } => {
+                let style = styles.map(path).map(|style| quote!(<#style>));
+                list(quote!(support::Piece #style))
+            }
+        }
+    }
+
+    /// The type that a column gives, and its value where nothing is filled in.
+    pub(super) fn column_type(&self, column: &Column) -> (TokenStream, TokenStream) {
+        let ty = self.cell_type(column.kind);
+        let absent = match column.kind {
+            _ if column.is_optional() => return (quote!(Option<#ty>), quote!(None)),
+            ColumnKind::Bool => quote!(false),
+            ColumnKind::Flags(of) => self.flags(of, &[]),
+            ColumnKind::Text => quote!(""),
+            ColumnKind::Int(_) => quote!(0),
+            ColumnKind::Version => tokens::version((0, 0)),
+            ColumnKind::Enum(_) => quote!(#ty(0)),
+            _ => quote!(&[]),
+        };
+        (ty, absent)
+    }
+
     fn column(&self, of: &Enum, position: usize, column: &Column) -> TokenStream {
         let (method, attribute) = (ident(&column.declared.rust), doc(&column.declared));
-        let filled = || of.own_rows().filter_map(|row| Some((row, row.cells[position].as_ref()?)));
-        let path = |of: usize| self.path(&self.items.enums[of].declared);
-        let optional = |value: TokenStream| (quote!(Option<#value>), quote!(None));
-        let (result, mut fallback) = match column.kind {
-            ColumnKind::Name { .. } | ColumnKind::Text => optional(quote!(&'static str)),
-            ColumnKind::Int(int) => optional(int_type(int)),
-            ColumnKind::Version => optional(quote!(support::Version)),
-            ColumnKind::Enum(of) => optional(path(of)),
-            ColumnKind::Bool => (quote!(bool), quote!(false)),
-            ColumnKind::Flags(of) => (path(of), self.flags(of, &[])),
-            ColumnKind::EnumList(of) => {
-                let element = path(of);
-                (quote!(&'static [#element]), quote!(&[]))
-            }
-        };
-        let mut arms: Vec<(&Row, TokenStream)> =
-            filled().map(|(row, cell)| (row, self.cell(column.kind, cell))).collect();
+        let (result, mut fallback) = self.column_type(column);
+        let value = |row: &Row| row.cells[position].as_ref().map(|cell| column.wrap(self.cell(column.kind, cell)));
+        let mut arms: Vec<(&Row, TokenStream)> = of.own_rows().filter_map(|row| Some((row, value(row)?))).collect();
         if let ColumnKind::Name { inherits: true, .. } = column.kind {
-            let differs = |row: &&Row| row.cells[position] != Some(Cell::Text(row.declared.name.clone()));
-            let name =
-                |row: &Row| row.cells[position].as_ref().map_or(quote!(None), |cell| self.cell(column.kind, cell));
+            let differs =
+                |row: &&Row| !matches!(&row.cells[position], Some(Cell::Text(name)) if *name == row.declared.name);
+            let name = |row: &Row| value(row).unwrap_or(quote!(None));
             arms = of.own_rows().filter(differs).map(|row| (row, name(row))).collect();
             fallback = quote!(self.name());
         }
@@ -115,21 +145,23 @@ impl Module<'_> {
         quote!(#attribute pub const fn #method(self) -> #result { #body } #reverse)
     }
 
-    fn cell(&self, kind: ColumnKind, cell: &Cell) -> TokenStream {
-        let value = match (cell, kind) {
-            (Cell::True, _) => return quote!(true),
-            (Cell::Rows(rows), ColumnKind::Flags(of)) => return self.flags(of, rows),
+    pub(super) fn cell(&self, kind: ColumnKind, cell: &Cell) -> TokenStream {
+        match (cell, kind) {
+            (Cell::True, _) => quote!(true),
+            (Cell::Rows(rows), ColumnKind::Flags(of)) => self.flags(of, rows),
             (Cell::Rows(rows), ColumnKind::EnumList(of)) => {
                 let rows = rows.iter().map(|&row| self.row(of, row));
-                return quote!(&[#(#rows),*]);
+                quote!(&[#(#rows),*])
             }
             (Cell::Rows(rows), ColumnKind::Enum(of)) => self.row(of, rows[0]),
-            (Cell::Rows(_), _) => unreachable!("only columns of enums and flags hold rows"),
+            (Cell::Operands(operands), ColumnKind::Operands(of)) => self.operand_list(of, operands),
+            (Cell::Template(pieces), ColumnKind::Template { styles, .. }) => self.template(pieces, styles),
+            (Cell::Rows(_) | Cell::Operands(_) | Cell::Template(_), _) => unreachable!("a cell fits its column"),
+            (Cell::Rule(rule), _) => self.path(&self.items.rules[*rule].declared),
             (Cell::Text(text), _) => quote!(#text),
             (Cell::Int(value), _) => integer(*value),
             (Cell::Version(version), _) => tokens::version(*version),
-        };
-        quote!(Some(#value))
+        }
     }
 
     fn conversion(&self, of: &Enum, conversion: &Conversion) -> TokenStream {
@@ -146,6 +178,18 @@ impl Module<'_> {
             _ => quote!(let mut flags = #target::empty(); #(#steps)* flags),
         };
         quote!(#attribute pub const fn #method(self) -> #target { #body })
+    }
+}
+
+impl Column {
+    fn is_optional(&self) -> bool {
+        use ColumnKind::{Enum, Int, Name, Rule, Text, Version};
+        !self.required && matches!(self.kind, Name { .. } | Text | Int(_) | Version | Enum(_) | Rule)
+    }
+
+    /// A filled cell as the column gives it.
+    pub(super) fn wrap(&self, value: TokenStream) -> TokenStream {
+        if self.is_optional() { quote!(Some(#value)) } else { value }
     }
 }
 

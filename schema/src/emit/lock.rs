@@ -52,6 +52,10 @@ fn of_enum(items: &Items, of: &Enum, all: &mut Promises) {
             ColumnKind::Int(int) => int.name().to_owned(),
             ColumnKind::Enum(of) | ColumnKind::Flags(of) => named(of).clone(),
             ColumnKind::EnumList(of) => format!("[{}]", named(of)),
+            ColumnKind::Operands(of) => format!("[{}]", items.operand_types[of].declared.rust),
+            ColumnKind::Rule => "rule".to_owned(),
+            ColumnKind::Rust => "rust".to_owned(),
+            ColumnKind::Template { .. } => "template".to_owned(),
         };
         all.push((format!("{name}::{}()", column.declared.rust), result));
     }

@@ -3,6 +3,7 @@
 mod enums;
 pub mod lock;
 mod matrices;
+mod operands;
 mod positions;
 mod pretty;
 mod records;
@@ -74,6 +75,8 @@ impl<'s> Module<'s> {
         let items = self.items;
         let mut code = TokenStream::new();
         code.extend(items.enums.iter().filter(|it| self.holds(&it.declared)).map(|it| self.enumeration(it)));
+        let operand_types = (0..items.operand_types.len()).filter(|&it| self.holds(&items.operand_types[it].declared));
+        code.extend(operand_types.map(|it| self.operand_type(it)));
         code.extend(items.matrices.iter().filter(|it| self.holds(&it.declared)).map(|it| self.matrix(it)));
         code.extend(items.records.iter().filter(|it| self.holds(&it.declared)).map(|it| self.record(it)));
         let mut emitted: BTreeSet<usize> = BTreeSet::new();
@@ -101,7 +104,9 @@ fn rule(rule: &Rule) -> TokenStream {
     let Declared { name: id, rust, .. } = &rule.declared;
     let (name, attribute, summary) = (ident(rust), doc(&rule.declared), tokens::one_line(&rule.declared.doc));
     let constructor = if rule.is_warning { quote!(warning) } else { quote!(error) };
-    quote!(#attribute pub const #name: support::Rule = support::Rule::#constructor(#id, #summary);)
+    let dxv = rule.dxv.as_ref().map(|name| quote!(.with_dxv(#name)));
+    let unreachable = rule.unreachable.as_deref().map(tokens::one_line).map(|why| quote!(.with_unreachable(#why)));
+    quote!(#attribute pub const #name: support::Rule = support::Rule::#constructor(#id, #summary) #dxv #unreachable;)
 }
 
 /// The name of the module made from the file `stem`.
@@ -156,11 +161,18 @@ pub fn modules(items: &Items, builtin: bool, runtime: &syn::Path) -> Vec<(String
         quote!(support::PartSchema::of::<#module::#name>())
     });
     let parts = builtin.then(|| quote!(#[doc(hidden)] pub const PARTS: &[support::PartSchema] = &[#(#parts),*];));
+    let rules = items.rules.iter().filter(|rule| files.contains(&rule.declared.span.file)).map(|rule| {
+        let (module, name) =
+            (ident(&module_name(&items.sources[rule.declared.span.file].stem)), ident(&rule.declared.rust));
+        quote!(#module::#name)
+    });
     let root = quote! {
             #![doc = " A module per table file."]
             #list
             use #runtime::support;
     #parts
+            /// Every rule of these tables.
+            pub const RULES: &[support::Rule] = &[#(#rules),*];
         };
     outputs.push(("mod.rs".to_owned(), header("the tables") + &pretty(root)));
     outputs

@@ -20,6 +20,7 @@ pub struct Items {
     /// The `doc` of each source.
     pub file_docs: Vec<String>,
     pub enums: Vec<Enum>,
+    pub operand_types: Vec<OperandType>,
     pub matrices: Vec<Matrix>,
     /// Records, parts and unions.
     pub records: Vec<Record>,
@@ -34,6 +35,14 @@ impl Items {
             (0..self.sources.len()).filter(|&file| self.sources[file].builtin == builtin).collect();
         files.sort_by_key(|&file| &self.sources[file].stem);
         files
+    }
+
+    /// Every operand, of any row, that has this type.
+    pub fn operands_of_type(&self, of: usize) -> impl Iterator<Item = &Operand> {
+        self.enums.iter().flat_map(move |it| {
+            let columns = (0..it.columns.len()).filter(move |&at| it.columns[at].kind == ColumnKind::Operands(of));
+            columns.flat_map(|column| it.rows.iter().flat_map(move |row| row.operands(column)))
+        })
     }
 
     /// The text that `span` covers.
@@ -94,4 +103,8 @@ pub struct Rule {
     pub is_warning: bool,
     /// The record that it is on, unless it is checked by hand.
     pub on: Option<usize>,
+    /// What Microsoft's validator calls it.
+    pub dxv: Option<String>,
+    /// Why no input can break it.
+    pub unreachable: Option<String>,
 }

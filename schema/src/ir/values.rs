@@ -18,12 +18,23 @@ pub struct Enum {
     pub columns: Vec<Column>,
     /// To the other numberings of the same flags.
     pub conversions: Vec<Conversion>,
+    pub model: Option<Model>,
 }
 
 impl Enum {
     /// The rows that are no aliases.
     pub fn own_rows(&self) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(|row| row.alias_of.is_none())
+    }
+
+    /// The column that gives a Rust type for each row, if the rows are kinds of operand.
+    pub fn holds_column(&self) -> Option<usize> {
+        self.columns.iter().position(|column| column.kind == ColumnKind::Rust)
+    }
+
+    /// The names of the enums that borrow an operand of these kinds.
+    pub fn borrowed_names(&self) -> [String; 2] {
+        ["Ref", "Mut"].map(|suffix| format!("{}{suffix}", self.declared.rust))
     }
 }
 
@@ -39,11 +50,20 @@ pub struct Row {
     pub cells: Vec<Option<Cell>>,
 }
 
+impl Row {
+    /// What it lists in a column of operands.
+    pub fn operands(&self, column: usize) -> &[Operand] {
+        if let Some(Cell::Operands(operands)) = &self.cells[column] { operands } else { &[] }
+    }
+}
+
 #[derive(Clone)]
 pub struct Column {
     /// `rust` is the method that reads it.
     pub declared: Declared,
     pub kind: ColumnKind,
+    /// Whether every row must fill it in.
+    pub required: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,9 +80,19 @@ pub enum ColumnKind {
     Enum(usize),
     EnumList(usize),
     Flags(usize),
+    Rule,
+    /// A Rust type.
+    Rust,
+    /// A list of this operand type.
+    Operands(usize),
+    /// Text that names the operands in the column `of`.
+    Template {
+        of: usize,
+        styles: Option<usize>,
+    },
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub enum Cell {
     Text(String),
     True,
@@ -70,6 +100,51 @@ pub enum Cell {
     Version(Version),
     /// Rows of the column's enum or flag set.
     Rows(Vec<usize>),
+    Rule(usize),
+    Operands(Vec<Operand>),
+    Template(Vec<Piece>),
+}
+
+/// What rows say about each of their operands.
+pub struct OperandType {
+    pub declared: Declared,
+    pub columns: Vec<Column>,
+}
+
+#[derive(Clone)]
+pub struct Operand {
+    pub declared: Declared,
+    /// One per column of its type.
+    pub cells: Vec<Option<Cell>>,
+}
+
+impl Operand {
+    /// The row of `kinds` that the first column of a model's operand names.
+    pub fn kind<'e>(&self, kinds: &'e Enum) -> &'e Row {
+        let Some(Cell::Rows(rows)) = &self.cells[0] else { unreachable!("the column is required") };
+        &kinds.rows[rows[0]]
+    }
+}
+
+#[derive(Clone)]
+pub enum Piece {
+    Text(String),
+    /// The position of an operand, and a row of the column's styles.
+    Operand(usize, Option<usize>),
+}
+
+/// A Rust enum with a variant for each row, and a field for each of its operands.
+#[derive(Clone)]
+pub struct Model {
+    pub declared: Declared,
+    /// The column that lists the operands.
+    pub column: usize,
+    pub operand_type: usize,
+    /// The enum that says what each operand holds.
+    pub kinds: usize,
+    pub derives: Vec<String>,
+    /// Whether it is a trait, with a struct for each row, instead.
+    pub has_structs: bool,
 }
 
 /// Major and minor.

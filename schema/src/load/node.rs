@@ -165,6 +165,28 @@ impl<'t> Node<'t> {
         self.integer(0..=i128::from(i32::MAX)).map(|size| size as usize)
     }
 
+    /// The texts around the braces in this string, and what stands in each pair. Doubled braces are text.
+    pub fn split_at_braces(self) -> Option<(Vec<String>, Vec<std::ops::Range<usize>>)> {
+        let text = self.string()?;
+        let (mut pieces, mut inside, mut piece, mut at) = (Vec::new(), Vec::new(), String::new(), 0);
+        while let Some(next) = text[at..].chars().next() {
+            let is_doubled = text[at..].starts_with("{{") || text[at..].starts_with("}}");
+            at += next.len_utf8() + usize::from(is_doubled);
+            if next != '{' || is_doubled {
+                piece.push(next);
+                continue;
+            }
+            let Some(length) = text[at..].find('}') else {
+                return self.mistakes.report(self.span, "a `{` is not closed").help("write `{{` for a brace").none();
+            };
+            inside.push(at..at + length);
+            pieces.push(std::mem::take(&mut piece));
+            at += length + 1;
+        }
+        pieces.push(piece);
+        Some((pieces, inside))
+    }
+
     /// Four ASCII characters.
     pub fn tag(self) -> Option<[u8; 4]> {
         let text = self.string()?;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::enums::{ROW_KEYS, Table};
+use super::scope::Item;
 use super::{Lowering, declared_by_key};
 use crate::ir::{Cell, Column, ColumnKind, Declared, Int, Version};
 use crate::load::node::{Node, Value};
@@ -22,7 +23,8 @@ impl<'t> Lowering<'t> {
                 let message = format!("rows already have a key `{}`", node.key);
                 self.mistakes.report(node.key_span, message).help("choose another name");
             } else {
-                columns.extend(self.column(node));
+                let column = self.column(node, &columns);
+                columns.extend(column);
             }
         }
         let has_hlsl = table.types.iter().flat_map(|(_, rows)| rows).any(|row| row.get("hlsl").is_some());
@@ -31,7 +33,7 @@ impl<'t> Lowering<'t> {
                 let (rust, doc) = (format!("{name}_name"), format!("Its name in {language}."));
                 let declared = Declared { name: name.to_owned(), rust, doc, span: table.node.key_span };
                 let kind = ColumnKind::Name { ignore_case: name == "hlsl", inherits: name == "llvm" };
-                columns.push(Column { declared, kind });
+                columns.push(Column { declared, kind, required: false });
             }
         }
         for (position, rows) in &table.types {
@@ -51,7 +53,7 @@ impl<'t> Lowering<'t> {
             let target = &self.items.enums[conversion.target].declared;
             methods.claim(&conversion.method, &target.name, target.span, self.mistakes);
         }
-        for Column { declared, kind } in columns {
+        for Column { declared, kind, .. } in columns {
             methods.claim(&declared.rust, &declared.name, declared.span, self.mistakes);
             if matches!(kind, ColumnKind::Name { .. }) {
                 methods.claim(&format!("from_{}", declared.rust), &declared.name, declared.span, self.mistakes);
@@ -59,11 +61,13 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn column(&self, node: Node<'t>) -> Option<Column> {
-        let mut declared = declared_by_key(node.table(&["type", "doc", "ignore_case"])?, names::field_name)?;
+    /// The column that `node` declares after the `earlier` ones.
+    pub(super) fn column(&self, node: Node<'t>, earlier: &[Column]) -> Option<Column> {
+        let keys = ["type", "doc", "required", "ignore_case", "of", "styles"];
+        let mut declared = declared_by_key(node.table(&keys)?, names::field_name)?;
         let type_node = node.require("type")?;
         let find = |name: &str| {
-            let also = [&Int::NAMES[..], &["name", "text", "bool", "version"]].concat();
+            let also = [&Int::NAMES[..], &["name", "text", "bool", "version", "rule", "rust", "template"]].concat();
             self.scope.find_enum(name.trim(), type_node.span, "column type", &also)
         };
         let kind = match type_node.string()? {
@@ -74,9 +78,22 @@ impl<'t> Lowering<'t> {
             "text" => ColumnKind::Text,
             "bool" => ColumnKind::Bool,
             "version" => ColumnKind::Version,
+            // An enum may have one of these names, and wins.
+            "rule" if self.scope.peek("rule").is_none() => ColumnKind::Rule,
+            "rust" if self.scope.peek("rust").is_none() => ColumnKind::Rust,
+            "template" if self.scope.peek("template").is_none() => ColumnKind::Template {
+                of: self.operands_column(node.require("of")?, earlier)?.0,
+                styles: node.get("styles").and_then(|styles| self.enum_named_by(styles, "enum")),
+            },
             name => match (Int::named(name), name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))) {
                 (Some(int), _) => ColumnKind::Int(int),
-                (None, Some(element)) => ColumnKind::EnumList(find(element)?),
+                (None, Some(element)) => match self.scope.peek(element.trim()) {
+                    Some(Item::Operand(of)) => {
+                        self.scope.find(element.trim(), type_node.span, "column type", &[])?;
+                        ColumnKind::Operands(of)
+                    }
+                    _ => ColumnKind::EnumList(find(element)?),
+                },
                 (None, None) => match find(name)? {
                     of if self.items.enums[of].is_flags => ColumnKind::Flags(of),
                     of => ColumnKind::Enum(of),
@@ -86,7 +103,18 @@ impl<'t> Lowering<'t> {
         if let Some(key) = node.get("ignore_case").filter(|_| !matches!(kind, ColumnKind::Name { .. })) {
             self.mistakes.report(key.key_span, "only a column of type `name` can ignore case");
         }
-        Some(Column { declared, kind })
+        if let Some(key) =
+            node.get("of").or(node.get("styles")).filter(|_| !matches!(kind, ColumnKind::Template { .. }))
+        {
+            self.mistakes.report(key.key_span, format!("only a column of type `template` has `{}`", key.key));
+        }
+        if kind == ColumnKind::Rust && earlier.iter().any(|column| column.kind == kind) {
+            return self.mistakes.report(type_node.span, "an enum has only one column of type `rust`").none();
+        }
+        if let Some(key) = node.get("required").filter(|_| matches!(kind, ColumnKind::Name { .. } | ColumnKind::Rule)) {
+            self.mistakes.report(key.key_span, "a column of this type cannot be required");
+        }
+        Some(Column { declared, kind, required: node.switch("required") })
     }
 
     fn cells(&self, position: usize, column: &Column, nodes: &[Node<'t>]) -> Vec<Option<Cell>> {
@@ -98,11 +126,14 @@ impl<'t> Lowering<'t> {
                 (Some(given), kind) if row.alias_of.is_some() && !matches!(kind, ColumnKind::Name { .. }) => {
                     self.mistakes.report(given.key_span, "an alias has the columns of the row that it names").none()
                 }
-                (Some(given), kind) => self.cell(given, kind),
+                (Some(given), ColumnKind::Template { of, styles }) => {
+                    self.template(given, row.operands(of), styles).map(Cell::Template)
+                }
                 (None, ColumnKind::Name { inherits: true, .. }) if row.alias_of.is_none() => {
                     Some(Cell::Text(row.declared.name.clone()))
                 }
-                (None, _) => None,
+                (None, _) if row.alias_of.is_some() => None,
+                (given, _) => self.cell_or_none(*node, given, column),
             };
             if let (Some(Cell::Text(name)), ColumnKind::Name { ignore_case, .. }) = (&cell, column.kind) {
                 let span = given.map_or(row.declared.span, |given| given.span);
@@ -117,8 +148,26 @@ impl<'t> Lowering<'t> {
         cells
     }
 
-    fn cell(&self, node: Node<'t>, kind: ColumnKind) -> Option<Cell> {
+    /// What the row or operand `owner` has in a column. Giving nothing is a mistake if the column is required.
+    pub(super) fn cell_or_none(&self, owner: Node<'_>, given: Option<Node<'_>>, column: &Column) -> Option<Cell> {
+        if given.is_none() && column.required {
+            self.mistakes.report(owner.span, format!("`{}` is missing", column.declared.name));
+        }
+        self.cell(given?, column.kind)
+    }
+
+    fn cell(&self, node: Node<'_>, kind: ColumnKind) -> Option<Cell> {
         match kind {
+            ColumnKind::Rust => super::operands::rust_type(node),
+            ColumnKind::Operands(of) => Some(Cell::Operands(self.operands(node, of))),
+            ColumnKind::Template { .. } => unreachable!("a template is read with its row's operands"),
+            ColumnKind::Rule => {
+                let id = node.string()?;
+                let position = self.rule_positions.get(id).map(|&position| Cell::Rule(position));
+                position.or_else(|| {
+                    self.mistakes.unknown(node.span, "rule", id, self.rule_positions.keys().copied()).none()
+                })
+            }
             ColumnKind::Name { .. } if matches!(node.value, Value::Bool(false)) => None,
             ColumnKind::Name { .. } | ColumnKind::Text => Some(Cell::Text(node.string()?.to_owned())),
             ColumnKind::Bool => node.boolean()?.then_some(Cell::True),

@@ -28,7 +28,7 @@ struct Written<'t> {
 
 impl<'t> Lowering<'t> {
     pub fn declare_enum(&mut self, node: Node<'t>) -> Option<Table<'t>> {
-        let declared = declared_by_key(node.table(&["doc", "repr", "columns", "rows"])?, names::type_name)?;
+        let declared = declared_by_key(node.table(&["doc", "repr", "columns", "model", "rows"])?, names::type_name)?;
         let rows = written_rows(node, &["value"]);
         Some(Table { node, types: vec![self.add_type(declared, repr(node.get("repr")), &rows, "value", false)] })
     }
@@ -122,7 +122,17 @@ impl<'t> Lowering<'t> {
         self.scope.declare(&declared, Item::Enum(position));
         let (columns, conversions) = (Vec::new(), Vec::new());
         let widest_row = (0..rows.len()).max_by_key(|&row| rows[row].value);
-        self.items.enums.push(Enum { declared, repr, is_flags, rows, row_positions, widest_row, columns, conversions });
+        self.items.enums.push(Enum {
+            declared,
+            repr,
+            is_flags,
+            rows,
+            row_positions,
+            widest_row,
+            columns,
+            conversions,
+            model: None,
+        });
         (position, nodes)
     }
 

@@ -6,9 +6,12 @@ mod field_keys;
 mod field_types;
 mod fields;
 mod matrices;
+mod operands;
 mod records;
 mod rules;
 pub mod scope;
+
+use std::collections::BTreeMap;
 
 use crate::ir::{Declared, Items};
 use crate::load::node::{Node, Value};
@@ -19,8 +22,8 @@ use scope::Scope;
 /// The newest version of the schema language.
 pub const LANGUAGE_VERSION: i128 = 1;
 
-const FILE_KEYS: [&str; 11] =
-    ["version", "doc", "import", "enum", "flags", "matrix", "record", "union", "part", "formula", "rule"];
+const FILE_KEYS: [&str; 12] =
+    ["version", "doc", "import", "enum", "flags", "operand", "matrix", "record", "union", "part", "formula", "rule"];
 
 /// The state of lowering.
 pub struct Lowering<'t> {
@@ -28,6 +31,8 @@ pub struct Lowering<'t> {
     pub sources: &'t [Source],
     pub mistakes: &'t Mistakes,
     pub scope: Scope<'t>,
+    /// The position that each rule will have, by its id.
+    pub rule_positions: BTreeMap<&'t str, usize>,
 }
 
 /// Lowers and checks all that `loader` has read.
@@ -44,15 +49,23 @@ pub fn lower(loader: Loader) -> Result<Items, Error> {
         roots.iter().filter_map(|root| root.get(kind)).flat_map(Node::entries).collect()
     };
     let scope = Scope::new(&sources, &mistakes);
-    let mut lowering = Lowering { items: Items::default(), sources: &sources, mistakes: &mistakes, scope };
+    let rule_positions = tables("rule").iter().enumerate().map(|(position, node)| (node.key, position)).collect();
+    let mut lowering =
+        Lowering { items: Items::default(), sources: &sources, mistakes: &mistakes, scope, rule_positions };
     lowering.items.file_docs =
         roots.iter().map(|root| root.table(&FILE_KEYS).map(Node::doc).unwrap_or_default()).collect();
 
     let mut value_tables: Vec<enums::Table<'_>> = Vec::new();
     value_tables.extend(tables("enum").into_iter().filter_map(|node| lowering.declare_enum(node)));
     value_tables.extend(tables("flags").into_iter().filter_map(|node| lowering.declare_flags(node)));
+    for node in tables("operand") {
+        lowering.operand_type(node);
+    }
     for table in &value_tables {
         lowering.fill_columns(table);
+    }
+    for table in &value_tables {
+        lowering.model(table);
     }
     for node in tables("matrix") {
         lowering.matrix(node);

@@ -29,7 +29,7 @@ impl<'t> Lowering<'t> {
     }
 
     pub fn rule(&mut self, node: Node<'t>) -> Option<()> {
-        node.table(&["doc", "severity", "on", "at", "require", "message"])?;
+        node.table(&["doc", "severity", "on", "at", "require", "message", "dxv", "unreachable"])?;
         if !names::is_identifier(&node.key.replace('-', "_")) {
             let help = "an id is an ASCII letter followed by letters, digits and hyphens";
             return self
@@ -44,7 +44,8 @@ impl<'t> Lowering<'t> {
         let severity = node.get("severity").and_then(|severity| severity.choice("severity", &["error", "warning"]));
         let is_by_hand = ["on", "at", "require", "message"].iter().all(|key| node.get(key).is_none());
         let on = if is_by_hand { None } else { self.requirement(node) };
-        self.items.rules.push(Rule { declared, is_warning: severity == Some("warning"), on });
+        let [dxv, unreachable] = ["dxv", "unreachable"].map(|key| node.get(key)?.string().map(str::to_owned));
+        self.items.rules.push(Rule { declared, is_warning: severity == Some("warning"), on, dxv, unreachable });
         Some(())
     }
 
@@ -79,22 +80,8 @@ impl<'t> Lowering<'t> {
     /// Splits a message into text and the expressions in braces. Doubled braces are text.
     fn message(&self, node: Node<'t>) -> Option<(Vec<String>, Vec<Expr>)> {
         let text = node.string()?;
-        let (mut pieces, mut shown, mut piece, mut at) = (Vec::new(), Vec::new(), String::new(), 0);
-        while let Some(next) = text[at..].chars().next() {
-            let is_doubled = text[at..].starts_with("{{") || text[at..].starts_with("}}");
-            at += next.len_utf8() + usize::from(is_doubled);
-            if next != '{' || is_doubled {
-                piece.push(next);
-                continue;
-            }
-            let Some(length) = text[at..].find('}') else {
-                return self.mistakes.report(node.span, "a `{` is not closed").help("write `{{` for a brace").none();
-            };
-            shown.push(Expr::written(syntax::parse(node, text, at..at + length, self.sources)?));
-            pieces.push(std::mem::take(&mut piece));
-            at += length + 1;
-        }
-        pieces.push(piece);
-        Some((pieces, shown))
+        let (pieces, inside) = node.split_at_braces()?;
+        let shown = inside.into_iter().map(|range| syntax::parse(node, text, range, self.sources).map(Expr::written));
+        Some((pieces, shown.collect::<Option<Vec<Expr>>>()?))
     }
 }

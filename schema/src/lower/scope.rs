@@ -14,6 +14,7 @@ pub const BUILT_IN_TYPES: [&str; 9] = ["f32", "f64", "tag", "cstr", "text", "byt
 #[derive(Clone, Copy, PartialEq)]
 pub enum Item {
     Enum(usize),
+    Operand(usize),
     Matrix,
     Record(usize),
     Formula(usize),
@@ -66,6 +67,11 @@ impl<'t> Scope<'t> {
             self.claim(&declared.rust, declared);
             self.layer(*span).items.insert(name.clone(), (item, *span));
         }
+    }
+
+    /// The item that has this name, whether or not it is imported.
+    pub fn peek(&self, name: &str) -> Option<Item> {
+        self.layers.iter().find_map(|layer| layer.items.get(name)).map(|(item, _)| *item)
     }
 
     /// The item that `name` means at `span`. `also` is what else could have stood there, for suggestions.

@@ -1,6 +1,7 @@
 //! Each kind of mistake in a schema is refused with a message that says what and where.
 
 mod files;
+mod operands;
 
 use dxschema_codegen::Schema;
 
