@@ -23,20 +23,27 @@
 //! | See what stripping leaves in a module | [`Residue`] |
 
 mod allowance;
+mod analysed;
 pub mod assemble;
 mod bitstream;
+mod derived;
 mod dxil;
 pub mod elements;
 pub mod flags;
 #[rustfmt::skip]
 #[allow(dead_code, reason = "tables are complete, whether or not a row is used")]
 mod generated;
+mod interface;
+#[cfg(test)]
+mod layers;
 pub mod link;
+mod mangling;
 pub mod reflect;
 mod residue;
 pub mod root_signature;
 pub mod signature;
 pub mod validate;
+mod validator;
 
 pub use bitstream::BitcodeError;
 pub use dxschema_hlsl::{self as hlsl, buffer};

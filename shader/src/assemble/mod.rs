@@ -6,25 +6,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod agreement;
-mod dependencies;
-mod error;
-mod implied;
-mod introsort;
-mod pipeline_state;
-mod runtime_data;
-mod signature;
-
 use dxschema::container::{PartType, ShaderHash};
 use dxschema::part::Context;
 use dxschema::shader_flags::FeatureInfo;
 use dxschema::{ContainerBuf, DigestKind, Finding, Part};
-pub use error::Error;
-pub(crate) use implied::Implied;
 
-use self::implied::{OFFLINE_MODEL, Shader};
-use self::signature::{SIGNATURES, Signature};
-use crate::flags::Validator;
+use crate::analysed::Analysed;
+pub use crate::derived::Error;
+use crate::derived::signature::{SIGNATURES, Signature};
+use crate::derived::{OFFLINE_MODEL, model, pipeline_state, runtime_data};
+use crate::validate::agreement;
+use crate::validator::Behaviour;
 
 /// A container that was built around a module.
 #[derive(Clone, Debug)]
@@ -42,51 +34,35 @@ pub struct Assembly {
 /// The instructions are not validated. A shader model in preview gets the preview marker instead of a digest, and the
 /// offline profile `lib_6_x` gets none.
 pub fn assemble(bitcode: &[u8]) -> Result<Assembly, Error> {
-    let implied = Implied::new(bitcode, None)?;
-    let metadata = &implied.metadata;
+    let analysed = Analysed::new(bitcode, None)?;
+    let metadata = &analysed.metadata;
     let mut container = ContainerBuf::new();
-    container.set(&model!(FeatureInfo { flags: implied.flags().to_feature() }))?;
-    if let Some(shader) = implied.shader()? {
+    container.set(&model!(FeatureInfo { flags: analysed.flags().to_feature() }))?;
+    if let Some(shader) = analysed.shader()? {
         for (position, (tag, _)) in SIGNATURES.into_iter().enumerate() {
             if tag != PartType::PSG1 || !shader.entry.signatures[position].is_empty() {
                 container.set_data(tag, Signature::new(&shader, position).part().encode_for(Context::new(tag))?);
             }
         }
-        let state = pipeline_state::pipeline_state(&implied, &shader, pipeline_state::revision_for(shader.validator))?;
+        let state = pipeline_state::pipeline_state(&analysed, &shader, pipeline_state::revision_for(shader.validator))?;
         container.set_data(PartType::PSV0, state.encode_for(pipeline_state::context(&shader))?);
         if !metadata.root_signature.is_empty() {
             container.set_data(PartType::RTS0, metadata.root_signature.clone());
         }
     } else {
-        container.set_data(PartType::RDAT, runtime_data::encode(&implied)?);
+        container.set_data(PartType::RDAT, runtime_data::encode(&analysed)?);
     }
-    if !Validator::of(metadata).is_before(5) {
+    if metadata.validator.has(Behaviour::SHADER_HASH) {
         container.set(&model!(ShaderHash { digest: dxschema::md5(bitcode) }))?;
     }
-    let mut program = implied.program_header()?;
+    let mut program = analysed.program_header()?;
     program.bitcode = bitcode.to_vec();
     container.set(&program)?;
+    container.parts.sort_by_key(|part| PartType::from(part.tag).dxc_order());
     container.sign(match metadata.shader_model {
         OFFLINE_MODEL => DigestKind::Unsigned,
-        _ if implied.is_preview() => DigestKind::PreviewBypass,
+        _ if analysed.is_preview() => DigestKind::PreviewBypass,
         _ => DigestKind::Retail,
     })?;
-    Ok(Assembly { bytes: container.to_bytes()?, findings: agreement::module_flags(&implied) })
+    Ok(Assembly { bytes: container.to_bytes()?, findings: agreement::module_flags(&analysed) })
 }
-
-/// `number` in the narrower type of a part's field.
-fn narrow<T: TryFrom<u32>>(number: u32, what: &str) -> Result<T, Error> {
-    number.try_into().map_err(|_| Error::unfit(format!("{what} is {number}, which is more than a container can hold")))
-}
-
-/// A generated model with some fields set, in the order written. Models may grow, so they have no literals.
-macro_rules! model {
-    ($model:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
-        let mut model = $model::default();
-        $(model.$field = model!(@value $field $($value)?);)*
-        model
-    }};
-    (@value $field:ident) => { $field };
-    (@value $field:ident $value:expr) => { $value };
-}
-use model;

@@ -22,7 +22,6 @@ use std::fmt;
 use dxschema::Finding;
 use dxschema::program::ShaderKind;
 
-#[doc(hidden)]
 pub use crate::generated::link::LINK_STAGE;
 use crate::generated::link::{self as rules, GraphicsStage};
 use crate::reflect::{EntryPoint, Reflection};

@@ -2,26 +2,21 @@
 //!
 //! Start at [`Reflection::parse`].
 
-mod binding;
-mod entry_point;
 mod error;
-mod node;
-mod parameter;
 mod read;
 
-pub use binding::Binding;
 use dxschema::container::PartType;
 use dxschema::program::ShaderKind;
 use dxschema::root_signature::RootSignature;
 use dxschema::shader_flags::FeatureFlags;
 use dxschema::subobjects::Subobject;
 use dxschema::{Container, Version};
-pub use entry_point::{EntryPoint, Geometry, Mesh, Tessellation, WaveSize};
 pub use error::Error;
-pub use node::{DispatchGrid, Node, NodeId, NodeIo};
-pub use parameter::Parameter;
 
 use crate::buffer::Buffer;
+pub use crate::interface::{
+    Binding, DispatchGrid, EntryPoint, Geometry, Mesh, Node, NodeId, NodeIo, Parameter, Tessellation, WaveSize,
+};
 
 /// All that a container says about its shader. What the file does not hold is `None` or empty.
 #[derive(Clone, Debug, Default, PartialEq)]

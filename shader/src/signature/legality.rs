@@ -4,11 +4,12 @@ use dxschema::components::ComponentType;
 use dxschema::semantics::{SemanticKind, SignatureKind, SignaturePoint};
 use dxschema::shader_flags::ModuleFlags;
 use dxschema::varyings::{self, Checker, MAX_ELEMENTS, Options, Problem, ROWS, Start};
-use dxschema::{Finding, Rule, Version};
+use dxschema::{Finding, Rule};
 
 use crate::dxil::metadata::{Entry, Metadata};
 use crate::elements::Element;
 use crate::generated::signature_rules as rules;
+use crate::validator::{Behaviour, Validator};
 
 /// The findings for an entry point's three signatures, each located as in `VSOut[2]`.
 pub(crate) fn check_entry(metadata: &Metadata, entry: &Entry) -> Vec<Finding> {
@@ -19,7 +20,7 @@ pub(crate) fn check_entry(metadata: &Metadata, entry: &Entry) -> Vec<Finding> {
             options.shader_model = metadata.shader_model;
             options.native_16bit = metadata.flags.contains(ModuleFlags::NATIVE_LOW_PRECISION_MODE);
             options.domain = entry.point.tessellation.as_ref().map(|state| state.domain);
-            findings.extend(check(elements, options, metadata.validator_version));
+            findings.extend(check(elements, options, metadata.validator));
         } else if !elements.is_empty() {
             let message = format!("a {stage} shader has no {kind} signature, but its metadata lists one");
             findings.push(rules::SIGNATURE_SEMANTIC_UNAVAILABLE.finding(message));
@@ -29,7 +30,7 @@ pub(crate) fn check_entry(metadata: &Metadata, entry: &Entry) -> Vec<Finding> {
 }
 
 /// The findings for one signature, those of [`Element::check`] among them.
-pub(crate) fn check(elements: &[Element], options: Options, validator: Version) -> Vec<Finding> {
+pub(crate) fn check(elements: &[Element], options: Options, validator: Validator) -> Vec<Finding> {
     let stream_count = if options.point == SignaturePoint::GS_OUT { 4 } else { 1 };
     // Each element is compared with all before it.
     if elements.len() > stream_count * MAX_ELEMENTS {
@@ -59,12 +60,13 @@ pub(crate) fn check(elements: &[Element], options: Options, validator: Version) 
     findings
 }
 
-fn to_checked<'a>(element: &Element, name: &'a str, validator: Version) -> Option<varyings::Element<'a>> {
+fn to_checked<'a>(element: &Element, name: &'a str, validator: Validator) -> Option<varyings::Element<'a>> {
     let mut checked = varyings::Element::new(name);
     checked.kind = element.kind;
     checked.component_type = match (element.kind, element.component_type) {
-        // DXC has stored it as a `uint` since validator 1.2.
-        (SemanticKind::IS_FRONT_FACE, ComponentType::I1) if validator < Version::new(1, 2) => ComponentType::U32,
+        (SemanticKind::IS_FRONT_FACE, ComponentType::I1) if !validator.has(Behaviour::FRONT_FACE_IS_UINT) => {
+            ComponentType::U32
+        }
         (_, component) => component,
     };
     checked.interpolation = element.interpolation;

@@ -6,9 +6,9 @@ use dxschema::root_signature::RootSignature;
 use dxschema::semantics::{SemanticKind, SignatureKind, SignaturePoint};
 use dxschema::{Finding, md5};
 
-use super::{Checker, rules};
+use super::{Checker, agreement, rules};
 use crate::BitcodeError;
-use crate::assemble::{Implied, agreement};
+use crate::analysed::Analysed;
 use crate::dxil::metadata::Entry;
 use crate::dxil::module::Module;
 use crate::elements::Element;
@@ -21,11 +21,11 @@ impl<'a> Checker<'a> {
         }
         let Some(bitcode) = self.bitcode(PartType::DXIL) else { return };
         self.hash(bitcode);
-        let implied = match Implied::new(bitcode, Some(&self.container)) {
-            Ok(implied) => implied,
+        let analysed = match Analysed::new(bitcode, Some(&self.container)) {
+            Ok(analysed) => analysed,
             Err(error) => return self.add(malformed(PartType::DXIL, &error)),
         };
-        let metadata = &implied.metadata;
+        let metadata = &analysed.metadata;
         self.part_set(metadata.kind, &metadata.entries);
         for entry in &metadata.entries {
             let [_, outputs, _] = &entry.signatures;
@@ -38,9 +38,9 @@ impl<'a> Checker<'a> {
             }
         }
         let is_new = |finding: &Finding| finding.part.is_none_or(|tag| !self.unreadable.contains(&tag));
-        self.findings.extend(agreement::check(&self.container, &implied).into_iter().filter(is_new));
+        self.findings.extend(agreement::check(&self.container, &analysed).into_iter().filter(is_new));
         self.dxil_bindings(metadata, embedded);
-        self.dxil_features(&implied.survey);
+        self.dxil_features(&analysed.survey);
     }
 
     /// `None` if the part is absent, or has been reported as unreadable.

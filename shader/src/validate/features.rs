@@ -3,7 +3,8 @@
 use dxschema::shader_flags::{FeatureFlags, FeatureInfo};
 
 use super::{Checker, rules};
-use crate::flags::{Analysis, Survey};
+use crate::analysed::Survey;
+use crate::flags::Analysis;
 use crate::generated::validation::FeatureAlias;
 use crate::reflect::Reflection;
 

@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod agreement;
 mod dxil;
 mod features;
 mod fxc;
@@ -28,7 +29,6 @@ pub use features::features_named;
 
 use self::structure::Content;
 use crate::generated::validation as rules;
-#[doc(hidden)]
 pub use crate::generated::validation::FILE_UNREADABLE;
 
 /// What is demanded of a container besides being valid.

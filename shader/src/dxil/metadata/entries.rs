@@ -13,7 +13,7 @@ use crate::bitstream::Result;
 use crate::dxil::module::Module;
 use crate::elements::Element;
 use crate::generated::metadata::{NodeIoFlags, NodeIoTag, NodeRecordTag, PropertyTag};
-use crate::reflect::{DispatchGrid, EntryPoint, Geometry, Mesh, Node, NodeId, NodeIo, Tessellation, WaveSize};
+use crate::interface::{DispatchGrid, EntryPoint, Geometry, Mesh, Node, NodeId, NodeIo, Tessellation, WaveSize};
 
 /// The bits of a node's input or output flags that are its kind.
 const NODE_IO_KIND: u32 = 0x7F;

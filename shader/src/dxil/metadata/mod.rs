@@ -18,6 +18,7 @@ pub(crate) use resources::Resource;
 
 use super::module::Module;
 use crate::bitstream::{Result, malformed};
+use crate::validator::Validator;
 
 #[derive(Debug, Default)]
 pub(crate) struct Metadata {
@@ -25,8 +26,8 @@ pub(crate) struct Metadata {
     /// The offline library profile `lib_6_x` has minor version 15.
     pub shader_model: Version,
     pub dxil_version: Version,
-    /// 1.0 if it is not stored. 0.0 means newer than all others, and is what `STAT` has.
-    pub validator_version: Version,
+    /// 1.0 if it is not stored. `STAT` has 0.0.
+    pub validator: Validator,
     /// As stored.
     pub flags: ModuleFlags,
     /// In the order of `PSV0` and `RDAT`: constant buffers, samplers, SRVs, UAVs.
@@ -63,7 +64,7 @@ impl Metadata {
             kind,
             shader_model: Version::new(major.u32()?, minor.u32()?),
             dxil_version: version("dx.version")?,
-            validator_version: version("dx.valver")?,
+            validator: Validator(version("dx.valver")?),
             ..Self::default()
         };
         if let Some(lists) = only("dx.resources") {

@@ -10,7 +10,7 @@ use crate::dxil::module::Module;
 use crate::dxil::types::{Type, TypeId};
 use crate::dxil::values::{ValueId, ValueKind};
 use crate::generated::metadata::ResourceTag;
-use crate::reflect::Binding;
+use crate::interface::Binding;
 
 /// How deeply arrays may nest.
 pub(crate) const MAX_DIMENSIONS: usize = 32;

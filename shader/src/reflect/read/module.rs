@@ -15,6 +15,7 @@ use crate::bitstream;
 use crate::dxil::metadata::{Entry, Metadata, Reader, Resource};
 use crate::dxil::module::Module;
 use crate::generated::bitcode::Linkage;
+use crate::mangling::unmangled;
 use crate::reflect::{EntryPoint, Error, Function, Reflection};
 
 /// Returns the class and id of each binding. With `has_signature_parts`, a shader's signatures are left to those.
@@ -108,5 +109,5 @@ fn exports(module: &Module<'_>, entries: &[Entry]) -> Vec<Function> {
 }
 
 fn unmangle(name: &mut String) {
-    *name = crate::flags::unmangled(dxschema::NameRef(name.as_bytes())).to_string();
+    *name = unmangled(dxschema::NameRef(name.as_bytes())).to_string();
 }

@@ -1,15 +1,15 @@
-use dxschema::Container;
 use dxschema::container::PartType;
 use dxschema::program::Program;
 use dxschema::semantics::InterpolationMode;
 use dxschema::stages::TessellatorDomain;
+use dxschema::{Container, Version};
 
 use super::*;
 use crate::dxil::module::Module;
 use crate::elements::Form;
 use crate::hlsl;
 
-const VALIDATOR: Version = Version::new(1, 8);
+const VALIDATOR: Validator = Validator(Version::new(1, 8));
 
 fn packed(members: &str, point: SignaturePoint) -> Vec<Element> {
     let file = hlsl::read(&format!("struct Io {{ {members} }};"), &hlsl::Options::default()).unwrap();
@@ -75,7 +75,9 @@ fn the_verdict_depends_on_the_options() {
 
     let mut front = packed("bool front : SV_IsFrontFace;", SignaturePoint::PS_IN);
     front[0].component_type = ComponentType::I1;
-    assert_eq!(check(&front, Options::new(SignaturePoint::PS_IN), Version::new(1, 1)), []);
+    assert_eq!(check(&front, Options::new(SignaturePoint::PS_IN), Validator(Version::new(1, 1))), []);
+    let unbound = check(&front, Options::new(SignaturePoint::PS_IN), Validator(Version::new(0, 0)));
+    assert_eq!(unbound[0].rule, "signature-element-type");
 }
 
 #[test]

@@ -9,8 +9,8 @@ use dxschema::runtime_nodes::{
 };
 
 use super::Builder;
-use crate::assemble::model;
-use crate::reflect::{self, EntryPoint};
+use crate::derived::model;
+use crate::interface::{self, EntryPoint};
 
 impl Builder<'_> {
     /// Returns the node's row.
@@ -20,7 +20,7 @@ impl Builder<'_> {
         group_shared_bytes: u32,
         flags: &mut RuntimeFunctionFlags,
     ) -> u32 {
-        let unset = reflect::Node::default();
+        let unset = interface::Node::default();
         let node = point.node.as_ref().unwrap_or(&unset);
         if node.is_program_entry {
             *flags |= RuntimeFunctionFlags::NODE_PROGRAM_ENTRY;
@@ -48,15 +48,15 @@ impl Builder<'_> {
         self.rows.add(&mut self.data.node_shaders, shader)
     }
 
-    fn add_ios(&mut self, ios: &[reflect::NodeIo]) -> Vec<u32> {
+    fn add_ios(&mut self, ios: &[interface::NodeIo]) -> Vec<u32> {
         let rows = ios.iter().map(|io| self.add_io(io)).collect();
         self.pools.list(rows)
     }
 
-    fn add_io(&mut self, io: &reflect::NodeIo) -> u32 {
+    fn add_io(&mut self, io: &interface::NodeIo) -> u32 {
         let is_output = !io.kind.is_input();
         let has_record = io.record_size != 0;
-        let target = is_output.then(|| self.add_id(io.target.as_ref().unwrap_or(&reflect::NodeId::default())));
+        let target = is_output.then(|| self.add_id(io.target.as_ref().unwrap_or(&interface::NodeId::default())));
         let shared_with = io.max_records_shared_with.filter(|_| is_output && io.max_records == 0);
         let grid =
             io.dispatch_grid.filter(|grid| has_record && grid.component_type != ComponentType::INVALID).map(|grid| {
@@ -89,12 +89,12 @@ impl Builder<'_> {
         self.rows.add(&mut self.data.node_ios, record)
     }
 
-    fn add_id(&mut self, id: &reflect::NodeId) -> u32 {
+    fn add_id(&mut self, id: &interface::NodeId) -> u32 {
         let record = model!(NodeId { name: self.pools.string(id.name.as_bytes()), array_index: id.index });
         self.rows.add(&mut self.data.node_ids, record)
     }
 
-    fn named_id(&mut self, id: Option<&reflect::NodeId>) -> Option<u32> {
+    fn named_id(&mut self, id: Option<&interface::NodeId>) -> Option<u32> {
         id.filter(|id| !id.name.is_empty()).map(|id| self.add_id(id))
     }
 

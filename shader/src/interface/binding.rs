@@ -27,7 +27,7 @@ pub struct Binding {
     pub stride: Option<u32>,
     /// The end of a constant buffer's last member. In a stripped FXC shader, the end of the last row that is read.
     pub size: Option<u32>,
-    /// A `cbuffer`'s or `tbuffer`'s place in [`Reflection::buffers`](super::Reflection::buffers).
+    /// A `cbuffer`'s or `tbuffer`'s place in [`Reflection::buffers`](crate::Reflection::buffers).
     pub buffer: Option<usize>,
     /// The samples of a multisampled texture, if its declaration gives them.
     pub samples: Option<u32>,

@@ -1,8 +1,8 @@
 //! How much group-shared memory each function of a library can reach.
 
-use crate::assemble::Error;
+use crate::analysed::{FunctionSurvey, calls};
+use crate::derived::Error;
 use crate::dxil::module::Module;
-use crate::flags::{FunctionSurvey, calls};
 
 /// Each variable is followed through the calls on its own, so the product of the two is limited.
 const MAX_STEPS: usize = 1 << 26;

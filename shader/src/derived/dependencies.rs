@@ -6,7 +6,7 @@ use dxschema::pipeline_state::PipelineState;
 use dxschema::program::ShaderKind;
 use dxschema::stage_info::StageExtra;
 
-use crate::assemble::Error;
+use crate::derived::Error;
 
 /// Fills in the masks of `state`, whose signatures are there already. If `recorded` is empty they are all zero.
 pub(super) fn add(state: &mut PipelineState, stage: ShaderKind, recorded: &[u32]) -> Result<(), Error> {

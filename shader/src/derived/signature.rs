@@ -1,31 +1,39 @@
 //! `ISG1`, `OSG1` and `PSG1`.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use dxschema::components::{ComponentMask, MinPrecision, RegisterComponentType};
 use dxschema::container::PartType;
-use dxschema::part::Filler;
+use dxschema::part::{Context, Filler};
 use dxschema::program::ShaderKind;
 use dxschema::semantics::{SemanticKind, SignatureKind, SignaturePoint};
 use dxschema::shader_flags::ModuleFlags;
 use dxschema::signature::{SignatureElement, SignaturePart};
-use dxschema::{Name, Version};
+use dxschema::{Name, Part, Version};
 
 use super::{Shader, introsort, model};
 use crate::elements::Element;
+use crate::validator::Behaviour;
 
 /// The parts, in the order of an entry point's signatures.
-pub(super) const SIGNATURES: [(PartType, SignatureKind); 3] = [
+pub(crate) const SIGNATURES: [(PartType, SignatureKind); 3] = [
     (PartType::ISG1, SignatureKind::INPUT),
     (PartType::OSG1, SignatureKind::OUTPUT),
     (PartType::PSG1, SignatureKind::PATCH_CONSTANT_OR_PRIMITIVE),
 ];
 
-const HEADER_SIZE: u32 = 8;
-const RECORD_SIZE: u32 = 32;
+/// The sizes of the header and of a record. The latter depends on the tag, so the tables lay out a part to tell.
+static SIZES: LazyLock<[u32; 2]> = LazyLock::new(|| {
+    let part = model!(SignaturePart { elements: vec![SignatureElement::default()] });
+    let stored = part.encode().and_then(|data| SignaturePart::decode(&data, Context::new(PartType::ISG1)));
+    let offsets = stored.expect("a default record can be stored").layout.offsets;
+    let (record, name) = (offsets[0] as u32, offsets[1] as u32);
+    [record, name - record]
+});
 
 /// A signature's records and names. DXC lays the names out in the order of declaration, and sorts the records.
-pub(super) struct Signature {
+pub(crate) struct Signature {
     /// Each with the offset of its name among the names.
     rows: Vec<(u32, SignatureElement)>,
     /// The names that no record uses, with their offsets.
@@ -40,14 +48,14 @@ impl Signature {
         let point = SignaturePoint::of(shader.stage, kind);
         let is_input =
             kind == SignatureKind::INPUT || (kind != SignatureKind::OUTPUT && shader.stage == ShaderKind::DOMAIN);
-        let mut this =
-            Self { rows: Vec::new(), unused_names: Vec::new(), names_size: 0, is_padded: !validator.is_before(7) };
+        let is_compact = validator.has(Behaviour::COMPACT_SIGNATURE_NAMES);
+        let mut this = Self { rows: Vec::new(), unused_names: Vec::new(), names_size: 0, is_padded: is_compact };
         let mut offsets = BTreeMap::new();
         for element in &shader.entry.signatures[position] {
             let name = semantic_name(element);
             let mut offset = this.names_size;
             // Before 1.7 DXC shared a name by its address, which only those of system values have in common.
-            if !validator.is_before(7) || element.kind.hlsl_name().is_some() {
+            if is_compact || element.kind.hlsl_name().is_some() {
                 offset = *offsets.entry(name.0.clone()).or_insert(offset);
             }
             let is_new = offset == this.names_size;
@@ -75,13 +83,14 @@ impl Signature {
 
     /// The model, with the layout that DXC gives it.
     pub fn part(&self) -> SignaturePart {
-        let names = HEADER_SIZE.saturating_add(RECORD_SIZE.saturating_mul(self.rows.len() as u32));
+        let [header_size, record_size] = *SIZES;
+        let names = header_size.saturating_add(record_size.saturating_mul(self.rows.len() as u32));
         let end = names.saturating_add(self.names_size);
         let padding = if self.is_padded { end.wrapping_neg() % 4 } else { 0 };
         let mut part = model!(SignaturePart { elements: self.rows.iter().map(|row| row.1.clone()).collect() });
         let layout = &mut part.layout;
         layout.size = end.saturating_add(padding);
-        layout.offsets.push(HEADER_SIZE.into());
+        layout.offsets.push(header_size.into());
         layout.offsets.extend(self.rows.iter().map(|row| u64::from(names) + u64::from(row.0)));
         for (offset, name) in &self.unused_names {
             layout.filler.push(Filler::new(names.saturating_add(*offset), [name.as_bytes(), &[0]].concat()));
@@ -114,11 +123,11 @@ fn rows<'a>(
     let start = start_of(element);
     let shifted = |bits: u8| ComponentMask(bits.checked_shl(start.map_or(0, |start| start.1.into())).unwrap_or(0));
     let mask = shifted((1 << element.columns.min(4)) - 1) & ComponentMask::all();
-    let exclusive_mask = match (is_input, shader.validator.is_before(5)) {
-        (true, true) => ComponentMask::empty(),
-        (false, true) => ComponentMask(!mask.0),
-        (true, false) => shifted(element.usage_mask.0),
-        (false, false) => ComponentMask::all().difference(shifted(element.usage_mask.0)),
+    let exclusive_mask = match (is_input, shader.validator.has(Behaviour::USAGE_MASKS)) {
+        (true, false) => ComponentMask::empty(),
+        (false, false) => ComponentMask(!mask.0),
+        (true, true) => shifted(element.usage_mask.0),
+        (false, true) => ComponentMask::all().difference(shifted(element.usage_mask.0)),
     };
     let is_native = shader.flags.contains(ModuleFlags::NATIVE_LOW_PRECISION_MODE);
     let min_precision = element.component_type.min_precision().filter(|_| !is_native).unwrap_or(MinPrecision::DEFAULT);
@@ -156,6 +165,7 @@ pub(super) fn start_of(element: &Element) -> Option<(u32, u8)> {
 }
 
 pub(super) fn register_type(shader: &Shader<'_>, element: &Element) -> RegisterComponentType {
-    let is_unnamed_bool = element.component_type.bits() == Some(1) && shader.validator.is_before(5);
+    let is_unnamed_bool =
+        element.component_type.bits() == Some(1) && !shader.validator.has(Behaviour::BOOL_REGISTER_TYPE);
     element.component_type.register_type().filter(|_| !is_unnamed_bool).unwrap_or(RegisterComponentType::UNKNOWN)
 }

@@ -43,7 +43,7 @@ pub struct EntryPoint {
     pub mesh: Option<Mesh>,
     /// A work graph node's settings.
     pub node: Option<Node>,
-    /// The root signature of an entry point in a library. A shader's is in its [`Reflection`](super::Reflection).
+    /// The root signature of an entry point in a library. A shader's is in its [`Reflection`](crate::Reflection).
     pub root_signature: Option<RootSignature>,
 }
 

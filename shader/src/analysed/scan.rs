@@ -2,7 +2,6 @@
 
 use dxschema::shader_flags::ModuleFlags;
 
-use super::Validator;
 use super::cause::{Evidence, Source};
 use super::handles::{Handles, Uavs};
 use super::target::{Barrier, Target};
@@ -14,6 +13,7 @@ use crate::dxil::types::Type;
 use crate::dxil::values::{ValueId, ValueKind};
 use crate::generated::instructions::FunctionCode;
 use crate::generated::operations::{Operation, Role};
+use crate::validator::{Behaviour, Validator};
 
 /// How the names of the functions behind DXIL operations start.
 const OPERATION_PREFIX: &[u8] = b"dx.op.";
@@ -157,12 +157,14 @@ impl<'m> Scanner<'m> {
         let specific = match role {
             Role::CLAMPED_SAMPLE => {
                 let is_clamped = arguments.last().is_some_and(|&clamp| self.is_clamp(clamp));
-                when(is_clamped && !validator.is_before(8), ModuleFlags::TILED_RESOURCES)
+                when(is_clamped && validator.has(Behaviour::CLAMP_NEEDS_TILING), ModuleFlags::TILED_RESOURCES)
             }
             Role::TEXTURE_LOAD | Role::BUFFER_LOAD => {
                 // Validator 1.0 took every load from a UAV to need the formats.
                 let uav = handles.uav_in_argument(call);
-                let is_wide = uav.is_some_and(|uav| validator.is(0) || (uav.kind.is_typed() && uav.components > 1));
+                let is_wide = uav.is_some_and(|uav| {
+                    !validator.has(Behaviour::TYPED_LOADS_BY_WIDTH) || (uav.kind.is_typed() && uav.components > 1)
+                });
                 when(is_wide, ModuleFlags::TYPED_UAV_LOAD_ADDITIONAL_FORMATS)
             }
             Role::FUSED => when(types.contains(ModuleFlags::DOUBLES), ModuleFlags::DOUBLE_EXTENSIONS),
@@ -177,7 +179,7 @@ impl<'m> Scanner<'m> {
             },
             Role::HANDLE_FROM_ID | Role::HANDLE_FROM_GLOBAL | Role::ANNOTATION => match handles.uav_made_by(call) {
                 // Before 1.8 only a declaration counts as multisampled, and a UAV from the heap has none.
-                Some(uav) if uav.kind.is_multisampled() && !validator.is_before(8) => {
+                Some(uav) if uav.kind.is_multisampled() && validator.has(Behaviour::UAV_FLAGS_FROM_HANDLES) => {
                     ModuleFlags::RES_MAY_NOT_ALIAS | ModuleFlags::WRITEABLE_MSAA_TEXTURES
                 }
                 uav => when(uav.is_some(), ModuleFlags::RES_MAY_NOT_ALIAS),

@@ -8,13 +8,13 @@ fn read(name: &str) -> Vec<u8> {
     std::fs::read(corpus::corpus().join("dxc").join(name)).unwrap()
 }
 
-fn implied<'a>(container: &Container<'a>) -> Implied<'a> {
-    Implied::new(container.part(PartType::DXIL).unwrap().view::<Program>().unwrap().bitcode, Some(container)).unwrap()
+fn analysed<'a>(container: &Container<'a>) -> Analysed<'a> {
+    Analysed::new(container.part(PartType::DXIL).unwrap().view::<Program>().unwrap().bitcode, Some(container)).unwrap()
 }
 
 fn findings(bytes: &[u8]) -> Vec<Finding> {
     let container = Container::parse(bytes).unwrap();
-    check(&container, &implied(&container))
+    check(&container, &analysed(&container))
 }
 
 /// The findings after a change to the model of one part.
@@ -83,7 +83,7 @@ fn every_flipped_bit_is_an_error_unless_it_only_renames_a_system_value() {
     for name in names {
         let original = read(&format!("{name}.dxil"));
         let container = Container::parse(&original).unwrap();
-        let implied = implied(&container);
+        let analysed = analysed(&container);
         let without_names = |container: &Container<'_>| {
             let mut state = container.decode::<PipelineState>().unwrap().unwrap();
             let elements = state.inputs.iter_mut().chain(&mut state.outputs).chain(&mut state.patch_or_primitive);
@@ -95,7 +95,7 @@ fn every_flipped_bit_is_an_error_unless_it_only_renames_a_system_value() {
                 let mut bytes = original.clone();
                 bytes[bit / 8] ^= 1 << (bit % 8);
                 let damaged = Container::parse(&bytes).unwrap();
-                if !check(&damaged, &implied).iter().any(Finding::is_error) {
+                if !check(&damaged, &analysed).iter().any(Finding::is_error) {
                     assert_eq!(tag, b"PSV0", "bit {bit} of {name}");
                     assert_eq!(without_names(&damaged), without_names(&container), "bit {bit} of {name}");
                 }
@@ -144,10 +144,10 @@ fn an_older_revision_is_a_warning_and_is_still_compared() {
 #[test]
 fn false_module_flags_are_named() {
     let bytes = read("flags/doubles_divide.dxil");
-    let mut implied = implied(&Container::parse(&bytes).unwrap());
-    implied.metadata.flags = ModuleFlags::DOUBLES | ModuleFlags::ROVS | ModuleFlags::WAVE_OPS;
+    let mut analysed = analysed(&Container::parse(&bytes).unwrap());
+    analysed.metadata.flags = ModuleFlags::DOUBLES | ModuleFlags::ROVS | ModuleFlags::WAVE_OPS;
     let found: Vec<String> =
-        module_flags(&implied).iter().map(|it| format!("{}: {}", it.severity, it.message)).collect();
+        module_flags(&analysed).iter().map(|it| format!("{}: {}", it.severity, it.message)).collect();
     assert!(
         found[0].starts_with("error: the module's flags lack DX11_1_DoubleExtensions, which instruction "),
         "{found:?}"
@@ -179,11 +179,11 @@ fn a_string_in_psv0_may_be_anywhere_but_must_be_used() {
 #[test]
 fn only_records_with_one_register_and_name_may_change_places() {
     let bytes = read("pipelines/lit_ps.dxil");
-    let mut implied = implied(&Container::parse(&bytes).unwrap());
-    let inputs = &mut implied.metadata.entries[0].signatures[0];
+    let mut analysed = analysed(&Container::parse(&bytes).unwrap());
+    let inputs = &mut analysed.metadata.entries[0].signatures[0];
     inputs[2] = inputs[1].clone();
     (inputs[2].indices, inputs[2].start_column, inputs[2].columns) = (vec![1], Some(3), 1);
-    let shader = implied.shader().unwrap().unwrap();
+    let shader = analysed.shader().unwrap().unwrap();
     let is_accepted = |first: usize| {
         let mut part = Signature::new(&shader, 0).part();
         part.elements.swap(first, first + 1);

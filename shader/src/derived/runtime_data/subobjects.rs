@@ -1,20 +1,12 @@
 //! A library's subobjects. A compiler lists them in `dx.subobjects`, and DXC moves them from there to `RDAT`.
 
 use dxschema::subobjects::{
-    RaytracingPipelineConfig, RaytracingPipelineConfig1, RaytracingShaderConfig, StateObjectConfig, StateObjectFlags,
-    Subobject, SubobjectContent as Content,
+    RaytracingPipelineConfig, RaytracingPipelineConfig1, RaytracingShaderConfig, StateObjectConfig, Subobject,
+    SubobjectContent as Content,
 };
 
 use super::pools::Pools;
-use crate::assemble::model;
-
-/// Whether a subobject needs ray tracing tier 1.1.
-pub(crate) fn needs_tier_1_1(subobject: &Subobject) -> bool {
-    match &subobject.content {
-        Content::StateObjectConfig(config) => config.flags.contains(StateObjectFlags::ALLOW_STATE_OBJECT_ADDITIONS),
-        content => matches!(content, Content::PipelineConfig1(_)),
-    }
-}
+use crate::derived::model;
 
 /// The subobject as DXC writes it, with nothing in the bytes that its kind does not use.
 pub(super) fn pooled(subobject: &Subobject, pools: &mut Pools) -> Subobject {

@@ -13,27 +13,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod calls;
-mod cause;
-mod declarations;
-mod handles;
-mod scan;
-mod survey;
-mod target;
-
 use std::cell::LazyCell;
 
-pub use cause::{Cause, Source};
 use dxschema::container::PartType;
 use dxschema::program::Program;
-use dxschema::shader_flags::{FeatureFlags, ModuleFlags};
+use dxschema::shader_flags::{FeatureFlags, FeatureInfo, ModuleFlags};
 use dxschema::{Container, Version};
-pub(crate) use survey::{FunctionSurvey, Survey, unmangled};
 
 use crate::BitcodeError;
-use crate::assemble::Implied;
+use crate::analysed::{Analysed, FunctionSurvey, cause_of};
+pub use crate::analysed::{Cause, Flag, Mismatch, Source};
 use crate::dxil::metadata::Metadata;
 use crate::dxil::module::Module;
+use crate::mangling::unmangled;
 use crate::reflect::Error;
 
 /// The flags that a module should have, and why.
@@ -48,6 +40,10 @@ pub struct Analysis {
     pub computed: ModuleFlags,
     /// One for each flag of `computed`, in the order of their bits.
     pub causes: Vec<Cause>,
+    /// The features in `SFI0`, which count as none if the part is missing. Bare bitcode and PDBs need no such part.
+    pub stored_features: Option<FeatureFlags>,
+    /// Where `stored_features` and `stored` are wrong, as [`validate`](crate::validate) reports it.
+    pub mismatches: Vec<Mismatch>,
     /// The functions that the module defines, in its order.
     pub functions: Vec<FunctionFlags>,
 }
@@ -70,18 +66,22 @@ impl Analysis {
         let mut parts =
             [PartType::DXIL, PartType::ILDB].into_iter().filter_map(|tag| Some((tag, container.part(tag)?)));
         let Some((tag, part)) = parts.next() else { return Ok(None) };
-        let implied = Implied::new(part.view::<Program>()?.bitcode, Some(container));
-        let mut analysis = Self::new(implied.map_err(|error| Error::Bitcode(tag, error))?);
-        analysis.name_resources(container);
-        Ok(Some(analysis))
+        let analysed = Analysed::new(part.view::<Program>()?.bitcode, Some(container));
+        let mut analysed = analysed.map_err(|error| Error::Bitcode(tag, error))?;
+        name_resources(&mut analysed.survey.causes, container);
+        let features = container.view::<FeatureInfo>()?.map(|info| info.flags);
+        Ok(Some(Self::new(analysed, features.or((tag == PartType::DXIL).then(FeatureFlags::empty)))))
     }
 
     /// Analyses bare bitcode.
     pub fn of_bitcode(bitcode: &[u8]) -> Result<Self, BitcodeError> {
-        Implied::new(bitcode, None).map(Self::new)
+        Analysed::new(bitcode, None).map(|analysed| Self::new(analysed, None))
     }
 
-    fn new(Implied { module, metadata, survey }: Implied<'_>) -> Self {
+    fn new(analysed: Analysed<'_>, stored_features: Option<FeatureFlags>) -> Self {
+        let of_features = stored_features.into_iter().flat_map(|stored| analysed.feature_mismatches(stored));
+        let mismatches = of_features.chain(analysed.module_mismatches()).collect();
+        let Analysed { module, metadata, survey } = analysed;
         let defined = module.functions.iter().zip(survey.functions).filter(|(function, _)| function.body.is_some());
         let functions = defined.map(|(function, FunctionSurvey { own, combined, .. })| FunctionFlags {
             name: unmangled(module.name(function.name)).to_string(),
@@ -89,28 +89,13 @@ impl Analysis {
             combined,
         });
         Self {
-            validator_version: metadata.validator_version,
+            validator_version: metadata.validator.0,
             stored: metadata.flags,
             computed: survey.flags,
             causes: survey.causes,
+            stored_features,
+            mismatches,
             functions: functions.collect(),
-        }
-    }
-
-    /// DXC keeps the names of a shader's resources in `STAT` only. Without it, registers identify them well enough.
-    fn name_resources(&mut self, container: &Container<'_>) {
-        let read = || {
-            Metadata::read(&Module::parse(container.part(PartType::STAT)?.view::<Program>().ok()?.bitcode).ok()?).ok()
-        };
-        let named = LazyCell::new(|| read().map(|metadata| metadata.resources).unwrap_or_default());
-        for cause in &mut self.causes {
-            let Source::Resource { name, class, space, register } = &mut cause.source else { continue };
-            if name.is_empty() {
-                let mut bindings = named.iter().map(|resource| &resource.binding);
-                let same = bindings
-                    .find(|binding| (binding.class, binding.space, binding.register) == (*class, *space, *register));
-                *name = same.map(|binding| binding.name.clone()).unwrap_or_default();
-            }
         }
     }
 
@@ -125,33 +110,18 @@ impl Analysis {
     }
 }
 
-/// The cause of a single feature among those of `flags`.
-pub(crate) fn cause_of(feature: FeatureFlags, flags: ModuleFlags, causes: &[Cause]) -> Option<&Cause> {
-    let behind = feature.to_module().difference(flags_where(ModuleFlags::is_option));
-    causes.iter().find(|cause| behind.contains(cause.flag)).filter(|_| flags.to_feature().contains(feature))
-}
-
-/// The flags for which a column of the table holds.
-pub(crate) fn flags_where(holds: impl Fn(ModuleFlags) -> bool) -> ModuleFlags {
-    ModuleFlags::values().iter().filter(|&&flag| holds(flag)).fold(ModuleFlags::empty(), |all, &flag| all | flag)
-}
-
-/// A module's validator version, where 0.0 is newer than all others.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Validator(Version);
-
-impl Validator {
-    pub fn of(metadata: &Metadata) -> Self {
-        Self(metadata.validator_version)
-    }
-
-    /// Whether it is older than 1.`minor`.
-    pub fn is_before(self, minor: u32) -> bool {
-        self.0.major == 1 && self.0.minor < minor
-    }
-
-    /// Whether it is 1.`minor`.
-    pub fn is(self, minor: u32) -> bool {
-        self.0 == Version::new(1, minor)
+/// DXC keeps the names of a shader's resources in `STAT` only. Without it, registers identify them well enough.
+fn name_resources(causes: &mut [Cause], container: &Container<'_>) {
+    let read =
+        || Metadata::read(&Module::parse(container.part(PartType::STAT)?.view::<Program>().ok()?.bitcode).ok()?).ok();
+    let named = LazyCell::new(|| read().map(|metadata| metadata.resources).unwrap_or_default());
+    for cause in causes {
+        let Source::Resource { name, class, space, register } = &mut cause.source else { continue };
+        if name.is_empty() {
+            let mut bindings = named.iter().map(|resource| &resource.binding);
+            let same = bindings
+                .find(|binding| (binding.class, binding.space, binding.register) == (*class, *space, *register));
+            *name = same.map(|binding| binding.name.clone()).unwrap_or_default();
+        }
     }
 }

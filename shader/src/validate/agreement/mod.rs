@@ -1,6 +1,6 @@
 //! Compares a container's parts with those that its module implies.
 //!
-//! Each part is first derived as `assemble` derives it. Only if the bytes differ are both decoded, to name the field.
+//! Each part is first derived as for `assemble`. Only if the bytes differ are both decoded, to name the field.
 
 mod differences;
 mod flags;
@@ -14,56 +14,57 @@ use dxschema::program::Program;
 use dxschema::runtime_data::RuntimeData;
 use dxschema::signature::SignaturePart;
 use dxschema::{Container, Finding, Part, Rule, Version};
-pub(super) use flags::module_flags;
+pub(crate) use flags::module_flags;
 
 use self::differences::{Difference, differences};
-use super::signature::{SIGNATURES, Signature};
-use super::{Error, Implied, Shader, runtime_data};
+use crate::analysed::Analysed;
+use crate::derived::signature::{SIGNATURES, Signature};
+use crate::derived::{Error, Shader, runtime_data};
 use crate::generated::agreement as rules;
 
-/// Where the module's own flags, the program headers, `SFI0`, the signatures, `PSV0` and `RDAT` are not what `implied`
+/// Where the module's own flags, the program headers, `SFI0`, the signatures, `PSV0` and `RDAT` are not what `analysed`
 /// calls for. A part that is missing, or does not belong in such a container, is not looked at.
-pub(crate) fn check(container: &Container<'_>, implied: &Implied<'_>) -> Vec<Finding> {
-    let mut findings = module_flags(implied);
-    if let Err(error) = check_parts(container, implied, &mut findings) {
+pub(crate) fn check(container: &Container<'_>, analysed: &Analysed<'_>) -> Vec<Finding> {
+    let mut findings = module_flags(analysed);
+    if let Err(error) = check_parts(container, analysed, &mut findings) {
         findings.push(rules::MODULE_UNFIT.finding(error.to_string()).in_part(PartType::DXIL));
     }
     findings
 }
 
-fn check_parts(container: &Container<'_>, implied: &Implied<'_>, findings: &mut Vec<Finding>) -> Result<(), Error> {
+fn check_parts(container: &Container<'_>, analysed: &Analysed<'_>, findings: &mut Vec<Finding>) -> Result<(), Error> {
     let data = |tag: PartType| container.part(tag).map(|part| part.data());
     for tag in [PartType::DXIL, PartType::ILDB] {
         if let Some(stored) = data(tag) {
-            findings.extend(program(tag, stored, implied)?);
+            findings.extend(program(tag, stored, analysed)?);
         }
     }
     if let Some(stored) = data(PartType::SFI0) {
-        findings.extend(flags::features(stored, implied));
+        findings.extend(flags::features(stored, analysed));
     }
-    if let Some(shader) = implied.shader()? {
+    if let Some(shader) = analysed.shader()? {
         for (position, (tag, _)) in SIGNATURES.into_iter().enumerate() {
             if let Some(stored) = data(tag) {
                 findings.extend(signature(stored, &shader, position)?);
             }
         }
         if let Some(stored) = data(PartType::PSV0) {
-            findings.extend(pipeline_state::check(stored, implied, &shader)?);
+            findings.extend(pipeline_state::check(stored, analysed, &shader)?);
         }
     } else if let Some(stored) = data(PartType::RDAT) {
         let comparison = Comparison { rule: rules::RDAT_MISMATCH, context: Context::new(PartType::RDAT) };
-        findings.extend(comparison.exactly(stored, &runtime_data::encode(implied)?, runtime_subject)?);
+        findings.extend(comparison.exactly(stored, &runtime_data::encode(analysed)?, runtime_subject)?);
     }
     Ok(())
 }
 
-fn program(tag: PartType, stored: &[u8], implied: &Implied<'_>) -> Result<Vec<Finding>, Error> {
+fn program(tag: PartType, stored: &[u8], analysed: &Analysed<'_>) -> Result<Vec<Finding>, Error> {
     let comparison = Comparison { rule: rules::PROGRAM_MISMATCH, context: Context::new(tag) };
     let stored = match Program::view(stored, comparison.context) {
         Ok(stored) => stored,
         Err(error) => return Ok(vec![comparison.unreadable(&error)]),
     };
-    let header = implied.program_header()?;
+    let header = analysed.program_header()?;
     let version = |major: u8, minor: u8| Version::new(major.into(), minor.into());
     let mut findings = Vec::new();
     let mut differ = |rule: Rule, what: &str, stored: &dyn std::fmt::Display, implied: &dyn std::fmt::Display| {
@@ -74,8 +75,8 @@ fn program(tag: PartType, stored: &[u8], implied: &Implied<'_>) -> Result<Vec<Fi
         differ(rules::PROGRAM_MISMATCH, "the shader kind", &stored.kind, &header.kind);
     }
     let model = version(stored.major_version, stored.minor_version);
-    if model != implied.metadata.shader_model {
-        differ(rules::PROGRAM_MISMATCH, "shader model", &model, &implied.metadata.shader_model);
+    if model != analysed.metadata.shader_model {
+        differ(rules::PROGRAM_MISMATCH, "shader model", &model, &analysed.metadata.shader_model);
     }
     let dxil = version(stored.dxil_major_version, stored.dxil_minor_version);
     let expected = version(header.dxil_major_version, header.dxil_minor_version);

@@ -3,8 +3,9 @@
 mod group_shared;
 mod nodes;
 mod pools;
+mod rows;
 mod stages;
-pub(super) mod subobjects;
+mod subobjects;
 
 use dxschema::program::ShaderKind;
 use dxschema::resources::ResourceClass;
@@ -13,37 +14,39 @@ use dxschema::runtime_data::{
 };
 use dxschema::{Name, Part};
 
-use self::pools::{Pools, Rows};
+use self::pools::Pools;
+use self::rows::Rows;
 use super::pipeline_state::upper_bound;
-use super::{Implied, model};
-use crate::assemble::Error;
+use super::{Error, model};
+use crate::analysed::{Analysed, FunctionSurvey};
 use crate::dxil::metadata::Resource;
 use crate::dxil::values::ValueKind;
-use crate::flags::{FunctionSurvey, Validator, unmangled};
 use crate::generated::bitcode::Linkage;
+use crate::mangling::unmangled;
+use crate::validator::{Behaviour, Validator};
 
 /// The part's data. DXC's validator compares it byte for byte, so everything is added in DXC's order.
-pub(super) fn encode(implied: &Implied<'_>) -> Result<Vec<u8>, Error> {
+pub(crate) fn encode(analysed: &Analysed<'_>) -> Result<Vec<u8>, Error> {
     let mut builder = Builder {
-        implied,
-        validator: Validator::of(&implied.metadata),
+        analysed,
+        validator: analysed.metadata.validator,
         data: RuntimeData::default(),
-        pools: Pools::new(implied.module.bitcode),
+        pools: Pools::new(analysed.module.bitcode),
         rows: Rows::default(),
     };
-    for (resource, &is_atomic) in implied.metadata.resources.iter().zip(&implied.survey.used_by_atomic64) {
+    for (resource, &is_atomic) in analysed.metadata.resources.iter().zip(&analysed.survey.used_by_atomic64) {
         builder.add_resource(resource, is_atomic);
     }
     builder.add_functions()?;
-    if !builder.validator.is_before(4) {
+    if builder.validator.has(Behaviour::RDAT_SUBOBJECTS) {
         builder.data.subobjects =
-            implied.metadata.subobjects.iter().map(|it| subobjects::pooled(it, &mut builder.pools)).collect();
+            analysed.metadata.subobjects.iter().map(|it| subobjects::pooled(it, &mut builder.pools)).collect();
     }
     Ok(builder.data.encode_with_pools(&builder.pools.into_entries())?)
 }
 
 struct Builder<'a> {
-    implied: &'a Implied<'a>,
+    analysed: &'a Analysed<'a>,
     validator: Validator,
     data: RuntimeData,
     pools: Pools,
@@ -73,7 +76,7 @@ impl Builder<'_> {
     }
 
     fn add_functions(&mut self) -> Result<(), Error> {
-        let Implied { module, metadata, survey, .. } = self.implied;
+        let Analysed { module, metadata, survey, .. } = self.analysed;
         let name_of = |function: usize| module.name(module.functions[function].name);
         let is_imported = |&function: &usize| {
             let declared = &module.functions[function];
@@ -122,7 +125,7 @@ impl Builder<'_> {
     }
 
     fn describe(&mut self, record: &mut RuntimeFunction, function: &FunctionSurvey, group_shared_bytes: u32) {
-        let metadata = &self.implied.metadata;
+        let metadata = &self.analysed.metadata;
         let entry = function.entry.map(|entry| &metadata.entries[entry]);
         let kind = entry.map_or(ShaderKind::LIBRARY, |entry| entry.point.stage);
         (record.kind, record.target_kind) = (kind, kind);
@@ -134,14 +137,14 @@ impl Builder<'_> {
             record.payload_size = entry.point.payload_size.unwrap_or(0);
             record.attribute_size = entry.point.attribute_size.unwrap_or(0);
         }
-        if self.validator.is_before(8) {
+        if !self.validator.has(Behaviour::RDAT_STAGE_ROWS) {
             return;
         }
         let lanes = entry.and_then(|entry| entry.point.wave_size).map_or((0, 0), |size| (size.min, size.max));
         (record.min_wave_lanes, record.max_wave_lanes) = (Some(lanes.0 as u8), Some(lanes.1 as u8));
         // The tables of the other stages are experimental.
-        let is_experimental =
-            metadata.validator_version.major == 0 || (self.implied.is_preview() && !self.validator.is_before(10));
+        let is_experimental = self.validator.is_unbound()
+            || (self.analysed.is_preview() && self.validator.has(Behaviour::RDAT_PREVIEW_STAGES));
         let mut flags = RuntimeFunctionFlags::empty();
         let row = match entry {
             Some(entry) if kind == ShaderKind::NODE => {

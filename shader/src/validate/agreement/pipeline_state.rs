@@ -5,16 +5,18 @@ use dxschema::semantics::SemanticKind;
 use dxschema::{Finding, NameRef, Part};
 
 use super::Comparison;
-use crate::assemble::pipeline_state::{context, pipeline_state, revision_for, revision_of};
-use crate::assemble::{Error, Implied, Shader};
+use crate::analysed::Analysed;
+use crate::derived::pipeline_state::{context, pipeline_state, revision_for, revision_of};
+use crate::derived::{Error, Shader};
 use crate::generated::agreement as rules;
+use crate::validator::Behaviour;
 
 /// Tables are padded to a multiple of this.
 const ALIGNMENT: usize = 4;
 
-pub(super) fn check(stored: &[u8], implied: &Implied<'_>, shader: &Shader<'_>) -> Result<Vec<Finding>, Error> {
+pub(super) fn check(stored: &[u8], analysed: &Analysed<'_>, shader: &Shader<'_>) -> Result<Vec<Finding>, Error> {
     let comparison = Comparison { rule: rules::PSV_MISMATCH, context: context(shader) };
-    let encode = |revision| Ok::<_, Error>(pipeline_state(implied, shader, revision)?.encode_for(comparison.context)?);
+    let encode = |revision| Ok::<_, Error>(pipeline_state(analysed, shader, revision)?.encode_for(comparison.context)?);
     let expected_revision = revision_for(shader.validator);
     if encode(expected_revision)? == stored {
         return Ok(Vec::new());
@@ -27,15 +29,14 @@ pub(super) fn check(stored: &[u8], implied: &Implied<'_>, shader: &Shader<'_>) -
     let mut findings = Vec::new();
     let revision = revision_of(&stored);
     if revision != expected_revision {
-        let version = implied.metadata.validator_version;
+        let version = shader.validator.0;
         let message =
             format!("it has revision {revision}, but validator {version} calls for revision {expected_revision}");
         findings.push(Comparison { rule: rules::PSV_REVISION_MISMATCH, ..comparison }.finding(message));
     }
     // Decoding gives the implied model the same padding that the stored one has.
     let mut expected = PipelineState::decode(&encode(revision)?, comparison.context)?;
-    if implied.metadata.validator_version.minor > 10 {
-        // A validator that is newer than these tables may have a newer revision.
+    if shader.validator.has(Behaviour::PSV_UNKNOWN_REVISION) {
         expected.info_tail.clone_from(&stored.info_tail);
     }
     let expected_lists = [&mut expected.inputs, &mut expected.outputs, &mut expected.patch_or_primitive];
@@ -46,7 +47,7 @@ pub(super) fn check(stored: &[u8], implied: &Implied<'_>, shader: &Shader<'_>) -
             expected.name.clone_from(&stored.name);
         }
     }
-    findings.extend(comparison.by_content(&stored, &expected, |list, row| subject(implied, shader, list, row)));
+    findings.extend(comparison.by_content(&stored, &expected, |list, row| subject(analysed, shader, list, row)));
     findings.extend(
         unused_entries(&stored)
             .map(|message| Comparison { rule: rules::PSV_UNUSED_ENTRY, ..comparison }.finding(message)),
@@ -58,13 +59,13 @@ fn lists(state: &PipelineState) -> [&[PsvElement]; 3] {
     [&state.inputs, &state.outputs, &state.patch_or_primitive]
 }
 
-fn subject(implied: &Implied<'_>, shader: &Shader<'_>, list: &str, row: usize) -> Option<String> {
+fn subject(analysed: &Analysed<'_>, shader: &Shader<'_>, list: &str, row: usize) -> Option<String> {
     let signature = match list {
         "inputs" => 0,
         "outputs" => 1,
         "patch_or_primitive" => 2,
         "bindings" => {
-            let binding = &implied.metadata.resources.get(row)?.binding;
+            let binding = &analysed.metadata.resources.get(row)?.binding;
             return Some(format!(
                 "the binding {}{}, space{}",
                 binding.class.register_name()?,

@@ -6,9 +6,10 @@ use dxschema::semantics::{SemanticKind, SignatureKind};
 use dxschema::shader_flags::ModuleFlags;
 
 use super::cause::{Evidence, Source};
-use super::{Validator, flags_where};
+use super::flags_where;
 use crate::dxil::metadata::{Entry, Metadata};
-use crate::reflect::Binding;
+use crate::interface::Binding;
+use crate::validator::{Behaviour, Validator};
 
 /// The UAV slots of feature level 11.0.
 const FEW_UAVS: u32 = 8;
@@ -35,10 +36,10 @@ pub(super) fn may_promise_no_aliasing(metadata: &Metadata) -> bool {
 
 /// What every function has: the options, and before validator 1.8 what any function could use.
 pub(super) fn of_every_function(metadata: &Metadata, tier_1_1_subobject: Option<&str>) -> Evidence {
-    let validator = Validator::of(metadata);
+    let validator = metadata.validator;
     let mut evidence = Evidence::default();
     evidence.add(metadata.flags & flags_where(ModuleFlags::is_option), || Source::Option);
-    if validator.is_before(8) {
+    if !validator.has(Behaviour::UAV_FLAGS_FROM_HANDLES) {
         for uav in uavs(metadata) {
             if may_promise_no_aliasing(metadata) {
                 evidence.add(ModuleFlags::RES_MAY_NOT_ALIAS, || source(uav));
@@ -47,24 +48,28 @@ pub(super) fn of_every_function(metadata: &Metadata, tier_1_1_subobject: Option<
                 evidence.add(ModuleFlags::WRITEABLE_MSAA_TEXTURES, || source(uav));
             }
         }
-        if let Some(name) = tier_1_1_subobject.filter(|_| !validator.is_before(5)) {
-            evidence.add(ModuleFlags::RAYTRACING_TIER_1_1, || Source::Subobject { name: name.to_owned() });
-        }
+    }
+    if let Some(name) = tier_1_1_subobject.filter(|_| validator.has(Behaviour::SUBOBJECTS_SET_TIER)) {
+        evidence.add(ModuleFlags::RAYTRACING_TIER_1_1, || Source::Subobject { name: name.to_owned() });
     }
     evidence
 }
 
 /// Adds what belongs to the module alone.
 pub(super) fn add_resources(evidence: &mut Evidence, metadata: &Metadata) {
-    let validator = Validator::of(metadata);
+    let validator = metadata.validator;
     let needs_every_stage = match metadata.kind {
         ShaderKind::VERTEX | ShaderKind::HULL | ShaderKind::DOMAIN | ShaderKind::GEOMETRY => true,
         ShaderKind::PIXEL | ShaderKind::COMPUTE => false,
-        _ => validator.is_before(8),
+        _ => !validator.has(Behaviour::UAVS_IN_NEWER_STAGES),
     };
     let mut slots = 0_u32;
     for uav in uavs(metadata) {
-        slots = slots.saturating_add(if validator.is_before(6) { 1 } else { uav.count.unwrap_or(u32::MAX) });
+        slots = slots.saturating_add(if validator.has(Behaviour::UAV_ARRAYS_COUNT_IN_FULL) {
+            uav.count.unwrap_or(u32::MAX)
+        } else {
+            1
+        });
         if slots > FEW_UAVS {
             evidence.add(ModuleFlags::MAX_64_UAVS, || source(uav));
         }
@@ -92,7 +97,10 @@ pub(super) fn add_signatures(evidence: &mut Evidence, entry: &Entry, validator: 
     for (signature, elements) in [SignatureKind::INPUT, SignatureKind::OUTPUT].into_iter().zip(&entry.signatures) {
         let is_input = signature == SignatureKind::INPUT;
         let precedes_geometry = match is_input {
-            true => stage == ShaderKind::GEOMETRY || (tessellates && !validator.is_before(4)),
+            true => {
+                stage == ShaderKind::GEOMETRY
+                    || (tessellates && validator.has(Behaviour::ARRAY_INDEX_INTO_TESSELLATION))
+            }
             false => stage == ShaderKind::VERTEX || tessellates,
         };
         let is_pixel_output = stage == ShaderKind::PIXEL && !is_input;

@@ -1,6 +1,5 @@
 //! Puts together what the functions and the declarations of a module need.
 
-use dxschema::NameRef;
 use dxschema::program::ShaderKind;
 use dxschema::shader_flags::ModuleFlags;
 
@@ -8,10 +7,12 @@ use super::cause::Evidence;
 use super::handles::Uavs;
 use super::scan::{Scan, Scanner};
 use super::target::Target;
-use super::{Cause, Validator, calls, declarations, flags_where};
+use super::{Cause, calls, declarations, flags_where};
 use crate::bitstream::Result;
 use crate::dxil::metadata::{Entry, Metadata};
 use crate::dxil::module::Module;
+use crate::mangling::unmangled;
+use crate::validator::Behaviour;
 
 /// All that the analysis learns, part of which only `RDAT` and `PSV0` record.
 pub(crate) struct Survey {
@@ -40,7 +41,7 @@ pub(crate) struct FunctionSurvey {
 impl Survey {
     /// `tier_1_1_subobject` names a subobject that needs ray tracing tier 1.1, if the library has one.
     pub fn new(module: &Module<'_>, metadata: &Metadata, tier_1_1_subobject: Option<&str>) -> Result<Self> {
-        let validator = Validator::of(metadata);
+        let validator = metadata.validator;
         let uavs = Uavs::new(&metadata.resources, &module.types);
         let mut scanner = Scanner::new(module, &uavs, validator, metadata.kind == ShaderKind::LIBRARY);
         let mut entries = vec![None; module.functions.len()];
@@ -51,7 +52,7 @@ impl Survey {
         }
 
         let shared = declarations::of_every_function(metadata, tier_1_1_subobject);
-        let mut unset = flags_where(|flag| flag.validator().is_some_and(|first| validator.is_before(first.minor)));
+        let mut unset = flags_where(|flag| flag.validator().is_some_and(|first| !validator.reaches(first)));
         if !declarations::may_promise_no_aliasing(metadata) {
             unset |= ModuleFlags::RES_MAY_NOT_ALIAS;
         }
@@ -71,7 +72,7 @@ impl Survey {
             let Scan { target, callees, globals, .. } = scan;
             functions.push(FunctionSurvey { entry, own, combined: own, target, callees, globals });
         }
-        if !validator.is_before(8) {
+        if validator.has(Behaviour::CALLERS_INHERIT) {
             combine(&mut functions);
         }
 
@@ -84,7 +85,9 @@ impl Survey {
                 derives_in_mesh = true;
             }
             function.target.finish(kind, function.combined, validator);
-            if let Some(size) = point.and_then(|point| point.wave_size).filter(|_| !validator.is_before(8)) {
+            if let Some(size) =
+                point.and_then(|point| point.wave_size).filter(|_| validator.has(Behaviour::MODEL_BY_EVERYTHING))
+            {
                 function.target.raise(if size.max > size.min { 8 } else { 6 });
             }
         }
@@ -114,10 +117,14 @@ fn is_mesh_stage(kind: ShaderKind) -> bool {
 }
 
 fn add_entry(evidence: &mut Evidence, entry: &Entry, metadata: &Metadata) {
-    let validator = Validator::of(metadata);
+    let validator = metadata.validator;
     declarations::add_signatures(evidence, entry, validator);
     // Before 1.8 DXC went by the module's profile, and so missed the entry points of a library.
-    if is_mesh_stage(if validator.is_before(8) { metadata.kind } else { entry.point.stage }) {
+    if is_mesh_stage(if validator.has(Behaviour::DERIVATIVES_BY_ENTRY_POINT) {
+        entry.point.stage
+    } else {
+        metadata.kind
+    }) {
         evidence.follow(ModuleFlags::USES_DERIVATIVES, ModuleFlags::DERIVATIVES_IN_MESH_AND_AMP_SHADERS);
     }
 }
@@ -132,10 +139,4 @@ fn combine(functions: &mut [FunctionSurvey]) {
     for (function, needs) in functions.iter_mut().zip(needs) {
         (function.combined, function.target) = needs;
     }
-}
-
-/// A function's name without the types that Microsoft's mangling adds.
-pub(crate) fn unmangled(name: NameRef<'_>) -> NameRef<'_> {
-    let inner = name.as_bytes().strip_prefix(b"\x01?").and_then(|rest| rest.split(|&byte| byte == b'@').next());
-    inner.map_or(name, NameRef)
 }

@@ -4,8 +4,8 @@ use dxschema::Version;
 use dxschema::program::ShaderKind;
 use dxschema::shader_flags::ModuleFlags;
 
-use super::Validator;
 use crate::generated::operations::{BarrierMemory, BarrierMode, BarrierSemantics, Operation, Role};
+use crate::validator::{Behaviour, Validator};
 
 /// The least that a function needs from whatever it is linked into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,19 +38,24 @@ impl Target {
         if !operation.stages().is_empty() {
             target.stages = mask(operation.stages().iter().copied());
         }
-        if validator.is_before(8) && operation.implies().contains(ModuleFlags::USES_DERIVATIVES) {
+        if !validator.has(Behaviour::DERIVATIVES_IN_GROUPS)
+            && operation.implies().contains(ModuleFlags::USES_DERIVATIVES)
+        {
             target.stages &= !mask([ShaderKind::COMPUTE, ShaderKind::AMPLIFICATION, ShaderKind::MESH]);
         }
-        if validator.is_before(5) {
-            if operation.implies().contains(ModuleFlags::WAVE_OPS) {
-                target.stages = before(ShaderKind::MESH);
-            }
+        if !validator.has(Behaviour::MESH_STAGES) && operation.implies().contains(ModuleFlags::WAVE_OPS) {
+            target.stages = before(ShaderKind::MESH);
+        }
+        if !validator.has(Behaviour::TARGET_BY_ARGUMENTS) {
             return target;
         }
         match operation.role() {
             Some(Role::ATOMIC) if is_64_bit => target.raise(6),
-            // Validator 1.6 did not know that the linker can translate these.
-            Some(Role::ANNOTATION | Role::HANDLE_FROM_BINDING) if validator.is(6) => target.raise(6),
+            Some(Role::ANNOTATION | Role::HANDLE_FROM_BINDING)
+                if validator.has(Behaviour::HANDLES_NEED_THEIR_MODEL) =>
+            {
+                target.raise(6)
+            }
             Some(Role::TYPE_BARRIER) if !barrier.has_mode => target.raise(8),
             _ => {}
         }
@@ -80,16 +85,17 @@ impl Target {
     /// Adds what the function's own kind demands, and its flags once those of its callees are among them.
     pub(super) fn finish(&mut self, kind: ShaderKind, flags: ModuleFlags, validator: Validator) {
         self.stages &= match kind {
-            ShaderKind::LIBRARY if validator.is_before(5) => before(ShaderKind::MESH),
-            ShaderKind::LIBRARY if validator.is_before(8) => before(ShaderKind::NODE),
+            ShaderKind::LIBRARY if !validator.has(Behaviour::MESH_STAGES) => before(ShaderKind::MESH),
+            ShaderKind::LIBRARY if !validator.has(Behaviour::NODE_STAGE) => before(ShaderKind::NODE),
             ShaderKind::LIBRARY => u32::MAX,
             _ => mask([kind]),
         };
         let models = flags.to_feature().iter().filter_map(|feature| feature.shader_model());
         // Before 1.8, DXC looked at no feature that came after shader model 6.2.
-        let models = models.filter(|&model| !validator.is_before(8) || model <= Version::new(6, 2));
+        let models =
+            models.filter(|&model| validator.has(Behaviour::MODEL_BY_EVERYTHING) || model <= Version::new(6, 2));
         self.model = models.fold(self.model, Version::max);
-        if !validator.is_before(8) {
+        if validator.has(Behaviour::MODEL_BY_EVERYTHING) {
             match kind {
                 ShaderKind::NODE => self.raise(8),
                 _ if kind.has_thread_group() && flags.contains(ModuleFlags::USES_DERIVATIVES) => self.raise(6),

@@ -1,14 +1,13 @@
-//! Remembers the order in which strings, lists and rows are first used, which is the order that DXC stores them in.
+//! Remembers the order in which strings and lists are first used, which is the order that DXC stores them in.
 
 use std::collections::BTreeMap;
-use std::fmt::Debug;
 
 use dxschema::Name;
 use dxschema::subobjects::RuntimeName;
 
 use crate::allowance::{Allowance, EXHAUSTED};
-use crate::assemble::Error;
-use crate::assemble::model;
+use crate::derived::Error;
+use crate::derived::model;
 
 #[derive(Default)]
 struct Pool {
@@ -80,20 +79,5 @@ impl Pools {
     /// The entries of each pool, under its name in the schema.
     pub fn into_entries(self) -> [(&'static str, Vec<Vec<u8>>); 3] {
         [("strings", self.strings.entries), ("index_lists", self.lists.entries), ("blobs", self.blobs.entries)]
-    }
-}
-
-/// The rows of the tables that records refer to. DXC stores equal rows once.
-#[derive(Default)]
-pub(super) struct Rows(BTreeMap<String, u32>);
-
-impl Rows {
-    /// The position of `row` in `table`, to which it is added if it is new.
-    pub fn add<T: Debug>(&mut self, table: &mut Vec<T>, row: T) -> u32 {
-        // Models have no order, but this text holds their type and every field.
-        *self.0.entry(format!("{row:?}")).or_insert_with(|| {
-            table.push(row);
-            table.len() as u32 - 1
-        })
     }
 }

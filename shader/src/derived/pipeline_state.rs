@@ -14,22 +14,23 @@ use dxschema::stage_info::{
 use dxschema::stages::{PrimitiveTopology, StreamMask};
 
 use super::signature::{indices, register_type, start_of};
-use super::{Implied, Shader, dependencies, model, narrow};
-use crate::assemble::Error;
+use super::{Error, Shader, dependencies, model, narrow};
+use crate::analysed::Analysed;
 use crate::elements::Element;
-use crate::flags::Validator;
-use crate::reflect::Binding;
+use crate::interface::Binding;
+use crate::validator::{Behaviour, Validator};
 
-/// The minor validator version that brought each revision after the first.
-const FIRST_VALIDATORS: [u32; 4] = [1, 6, 8, 10];
+/// What brought each revision after the first.
+const REVISIONS: [Behaviour; 4] =
+    [Behaviour::PSV_SIGNATURES, Behaviour::PSV_THREAD_GROUP, Behaviour::PSV_ENTRY_NAME, Behaviour::PSV_GROUP_SHARED];
 
 /// The revision that a validator version calls for.
-pub(super) fn revision_for(validator: Validator) -> usize {
-    FIRST_VALIDATORS.iter().filter(|&&minor| !validator.is_before(minor)).count()
+pub(crate) fn revision_for(validator: Validator) -> usize {
+    REVISIONS.into_iter().filter(|&revision| validator.has(revision)).count()
 }
 
 /// The revision that a model has.
-pub(super) fn revision_of(state: &PipelineState) -> usize {
+pub(crate) fn revision_of(state: &PipelineState) -> usize {
     let added = [
         state.stage.is_some(),
         state.num_threads.is_some(),
@@ -40,21 +41,21 @@ pub(super) fn revision_of(state: &PipelineState) -> usize {
 }
 
 /// The first revision does not name its stage.
-pub(super) fn context(shader: &Shader<'_>) -> Context {
+pub(crate) fn context(shader: &Shader<'_>) -> Context {
     let mut context = Context::new(PartType::PSV0);
     context.program_kind = Some(shader.stage.0);
     context
 }
 
-pub(super) fn pipeline_state(
-    implied: &Implied<'_>,
+pub(crate) fn pipeline_state(
+    analysed: &Analysed<'_>,
     shader: &Shader<'_>,
     revision: usize,
 ) -> Result<PipelineState, Error> {
     let point = &shader.entry.point;
-    let variables = implied.module.group_shared_variables();
+    let variables = analysed.module.group_shared_variables();
     let group_shared_bytes = variables.iter().fold(0, |total: u32, variable| total.saturating_add(variable.1));
-    let resources = implied.metadata.resources.iter().zip(&implied.survey.used_by_atomic64);
+    let resources = analysed.metadata.resources.iter().zip(&analysed.survey.used_by_atomic64);
     let mut state = model!(PipelineState {
         stage_info: stage_info(shader, group_shared_bytes)?,
         bindings: resources.map(|(resource, &is_atomic)| binding(&resource.binding, is_atomic, revision)).collect(),
@@ -64,7 +65,7 @@ pub(super) fn pipeline_state(
     }
     if revision >= 1 {
         add_signatures(&mut state, shader)?;
-        dependencies::add(&mut state, shader.stage, &implied.metadata.view_id_state)?;
+        dependencies::add(&mut state, shader.stage, &analysed.metadata.view_id_state)?;
     }
     let has_group = shader.stage.has_thread_group();
     state.num_threads = (revision >= 2).then(|| point.thread_group.filter(|_| has_group).unwrap_or_default());

@@ -10,9 +10,9 @@ use dxschema::shader_flags::ModuleFlags;
 use dxschema::stages::{PrimitiveTopology, StreamMask};
 
 use super::Builder;
-use crate::assemble::model;
-use crate::assemble::pipeline_state::{has_depth, has_position, has_sample_frequency};
-use crate::assemble::signature::{indices, semantic_name, start_of};
+use crate::derived::model;
+use crate::derived::pipeline_state::{has_depth, has_position, has_sample_frequency};
+use crate::derived::signature::{indices, semantic_name, start_of};
 use crate::dxil::metadata::Entry;
 use crate::elements::Element;
 
