@@ -14,6 +14,7 @@ pub mod root_signature_rules;
 pub mod signature_rules;
 pub mod tokens;
 pub mod validation;
+pub mod validator;
 
 use dxschema::support;
 
