@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use dxschema::program::ShaderKind;
 use dxschema::resources::ResourceClass;
 use dxschema::root_signature::{RootPayload, RootSignature};
 use dxschema::root_signature_values::ShaderVisibility;
 
+use crate::reflect::Binding;
+
 /// A run of registers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Registers {
     pub class: ResourceClass,
     pub space: u32,
@@ -17,6 +20,16 @@ pub struct Registers {
 }
 
 impl Registers {
+    /// Those of a binding, unless a library leaves them to the linker.
+    pub fn of(binding: &Binding) -> Option<Self> {
+        let Binding { class, space, register: first, .. } = *binding;
+        (first != Binding::UNASSIGNED).then(|| Self { class, space, first, last: binding.last_register() })
+    }
+
+    pub fn is_unbounded(self) -> bool {
+        self.last == u32::MAX
+    }
+
     pub fn letter(self) -> &'static str {
         self.class.register_name().unwrap_or_default()
     }
@@ -127,4 +140,35 @@ pub fn entries(signature: &RootSignature) -> Vec<Entry> {
         );
     }
     entries
+}
+
+/// The visibility that names a stage alone, or `ALL` for a stage that sees nothing else.
+pub fn visibility_of(stage: ShaderKind) -> ShaderVisibility {
+    let own = ShaderVisibility::values().iter().find(|visibility| visibility.shader_kind() == Some(stage));
+    own.copied().unwrap_or(ShaderVisibility::ALL)
+}
+
+/// Entries sorted by group and first register. None ends before an earlier one of its group, so the last that starts
+/// at or before a register reaches furthest from it.
+pub struct Index {
+    entries: Vec<Entry>,
+    group: fn(Registers) -> (ResourceClass, u32),
+}
+
+impl Index {
+    pub fn new(mut entries: Vec<Entry>, group: fn(Registers) -> (ResourceClass, u32)) -> Self {
+        entries.sort_by_key(|entry| (group(entry.registers), entry.registers.first));
+        entries.dedup_by(|next, kept| {
+            group(next.registers) == group(kept.registers) && next.registers.last <= kept.registers.last
+        });
+        Self { entries, group }
+    }
+
+    /// The entry that holds the first of `registers`, and the most after it.
+    pub fn at_first_of(&self, registers: Registers) -> Option<&Entry> {
+        let key = |registers: Registers| ((self.group)(registers), registers.first);
+        let entry =
+            self.entries[..self.entries.partition_point(|entry| key(entry.registers) <= key(registers))].last()?;
+        (key(entry.registers).0 == key(registers).0 && entry.registers.last >= registers.first).then_some(entry)
+    }
 }

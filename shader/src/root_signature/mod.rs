@@ -1,4 +1,4 @@
-//! Root signatures as HLSL text, and the checks that span their records or involve a shader.
+//! Root signatures: as HLSL text, [derived](derive()) from shaders, and the checks that span their records or involve a shader.
 //!
 //! ```
 //! use dxschema::{program::ShaderKind, resources::ResourceType};
@@ -15,20 +15,24 @@
 
 mod bindings;
 mod check;
+mod derive;
 mod embedded;
 mod entries;
 mod fields;
 mod parse;
 mod print;
+mod slots;
 mod source;
 mod values;
 
 pub use bindings::{Binding, check_bindings};
 pub use check::check;
+pub use derive::{DeriveError, derive};
 use dxschema::root_signature::RootSignature;
 use dxschema::root_signature_values::RootSignatureVersion;
 pub use embedded::check_embedded;
 pub use print::to_text;
+pub use slots::{Slot, slots};
 
 use crate::hlsl::{self, Error, Span, lexer};
 
@@ -64,4 +68,12 @@ pub fn parse(text: &str, options: &Options) -> Result<RootSignature> {
     } else {
         parse::root_signature(&tokens, text.len(), version)
     }
+}
+
+/// A signed container that holds only the root signature, as `CreateRootSignature` takes it.
+pub fn to_container(signature: &RootSignature) -> dxschema::Result<Vec<u8>> {
+    let mut container = dxschema::ContainerBuf::new();
+    container.set(signature)?;
+    container.sign(dxschema::DigestKind::Retail)?;
+    container.to_bytes()
 }
