@@ -1,5 +1,6 @@
 //! Rules, and what checking them finds.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use core::fmt;
 
@@ -72,6 +73,7 @@ impl Rule {
             part: None,
             field: String::new(),
             message: message.into(),
+            place: None,
         }
     }
 }
@@ -92,6 +94,24 @@ pub struct Finding {
     pub field: String,
     /// What is wrong. It may quote names from the file as they are.
     pub message: String,
+    /// Where it is in a program's code.
+    pub place: Option<Box<Place>>,
+}
+
+/// The code that a [`Finding`] is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The name of the function.
+    pub function: Option<String>,
+    /// The instruction, as the listing prints it.
+    pub instruction: Option<String>,
+    /// The source file, if there is debug information.
+    pub file: Option<String>,
+    /// The line in that file, from 1.
+    pub line: Option<u32>,
+    /// The column in that line, from 1.
+    pub column: Option<u32>,
 }
 
 impl Finding {

@@ -84,7 +84,7 @@ pub use digest::{DigestKind, md5};
 #[doc = include_str!("varyings/derive.md")]
 pub use dxschema_macros::Signature;
 pub use error::{Error, Result};
-pub use finding::{Finding, Rule, Severity};
+pub use finding::{Finding, Place, Rule, Severity};
 pub use generated::*;
 pub use name::{Name, NameRef};
 pub use packed::Packed;

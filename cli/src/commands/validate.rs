@@ -22,12 +22,13 @@ const BATCH: usize = 512;
 
 /// Check shaders, libraries and root signatures, without a GPU
 ///
-/// Makes the container-level checks of Microsoft's dxv, and checks the digest and HASH. Instructions are not validated.
+/// Refuses what Microsoft's dxv refuses, checks the digest and HASH, and warns of what would fail only on a GPU.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema validate build/shaders
   dxschema validate lit_vs.dxil lit_ps.dxil --root-signature lit_root.hlsl
-  dxschema validate build/shaders --deny-feature doubles --deny-feature int64 --json")]
+  dxschema validate build/shaders --deny-feature doubles --deny-feature int64 --json
+  dxschema validate build/shaders --max-shader-model 6.5 --deny-warnings --allow root-too-large")]
 pub struct Args {
     /// Containers, PDBs, folders to search for containers, or `-` for standard input
     #[arg(value_name = "PATH", required = true)]

@@ -98,6 +98,73 @@ fn a_denied_feature_fails_and_a_misspelt_one_is_bad_usage() {
     assert!(deny("dubles").expect(2).stderr.contains("did you mean `Doubles`?"));
 }
 
+fn report(name: &str) -> PathBuf {
+    fixtures().join("cases/reports/files").join(name)
+}
+
+/// Each finding as `severity rule: message`.
+fn findings(result: &Run) -> Vec<String> {
+    let text = |finding: &Value| ["severity", "rule", "message"].map(|key| finding[key].as_str().unwrap().to_owned());
+    let findings = result.json()["findings"].as_array().unwrap().clone();
+    findings.iter().map(text).map(|[severity, rule, message]| format!("{severity} {rule}: {message}")).collect()
+}
+
+#[test]
+fn what_dxv_accepts_but_fails_elsewhere_is_one_warning() {
+    for (name, start, words) in [
+        (
+            "few_root_constants.dxil",
+            "root-constants-too-few",
+            "reads 8 words of b0 in space 0, but root parameter 0 has 4",
+        ),
+        ("no_heap_flag.dxil", "root-heap-flag-missing", "CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED"),
+        ("no_input_assembler_flag.dxil", "root-input-flag-missing", "ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT"),
+        ("geometry_without_input.dxil", "psv-input-primitive", ""),
+        ("future_psv.dxil", "psv-unknown-revision", "4 bytes"),
+        ("bad_stat.dxil", "debug-part-unreadable", "STAT"),
+        ("bad_ildb.pdb", "debug-part-unreadable", "ILDB"),
+        ("bad_srci.dxbc", "debug-part-unreadable", "SRCI"),
+    ] {
+        let found = findings(&run(&[&"validate", &"--json", &"--allow-unsigned", &report(name)]).expect(0));
+        let is_right = |finding: &str| finding.starts_with(&format!("warning {start}:")) && finding.contains(words);
+        assert!(matches!(&found[..], [only] if is_right(only)), "{name}: {found:#?}");
+    }
+}
+
+#[test]
+fn the_given_root_signature_has_its_own_warnings() {
+    let (shader, root) = (pipeline("link_ps_same.dxil"), report("root_of_102_words.txt"));
+    let found = findings(&run(&[&"validate", &"--json", &shader, &"--root-signature", &root]).expect(0));
+    assert!(matches!(&found[..], [only] if only.starts_with("warning root-too-large: the given")), "{found:#?}");
+}
+
+#[test]
+fn a_project_can_deny_warnings_and_allow_rules() {
+    let warned = report("no_heap_flag.dxil");
+    let denied = findings(&run(&[&"validate", &"--json", &warned, &"--deny-warnings"]).expect(1));
+    assert!(denied[0].starts_with("error root-heap-flag-missing"), "{denied:#?}");
+    let allowed = run(&[&"validate", &warned, &"--deny-warnings", &"--allow", &"root-heap-flag-missing"]).expect(0);
+    assert_eq!(allowed.stdout, "ok: 1 file checked\n");
+
+    let (shader, root) = (pipeline("blur_cs.dxil"), pipeline("blur_root_wrong_space.dxil"));
+    let allowing = |rule: &str| run(&[&"validate", &"--json", &shader, &"--root-signature", &root, &"--allow", &rule]);
+    let refused = allowing("digest-wrong").expect(1).json();
+    assert_eq!(refused["findings"][0]["dxv"], "Container.RootSignatureIncompatible");
+    allowing("digest-wrong,root-binding-uncovered").expect(0);
+    allowing("Container.RootSignatureIncompatible").expect(0);
+    assert!(allowing("root-binding-uncoverd").expect(2).stderr.contains("did you mean `root-binding-uncovered`?"));
+}
+
+#[test]
+fn a_later_shader_model_than_the_limit_fails() {
+    let limited = |model: &str| run(&[&"validate", &report("no_heap_flag.dxil"), &"--max-shader-model", &model]);
+    assert!(limited("6.5").expect(1).stdout.contains("shader model 6.6, but the limit is 6.5"));
+    for model in ["6.6", "6_6", "6.10"] {
+        limited(model).expect(0);
+    }
+    limited("six").expect(2);
+}
+
 #[test]
 fn link_names_the_files_and_the_cause() {
     let terrain = ["vs", "hs", "ds", "ps"].map(|stage| pipeline(&format!("terrain_{stage}.dxil")));

@@ -7,9 +7,10 @@ use super::support;
 
 /// The flags in the module's metadata must be those that its instructions and declarations call for.
 pub const MODULE_FLAGS_MISMATCH: support::Rule = support::Rule::error(
-    "module-flags-mismatch",
-    "The flags in the module's metadata must be those that its instructions and declarations call for.",
-);
+        "module-flags-mismatch",
+        "The flags in the module's metadata must be those that its instructions and declarations call for.",
+    )
+    .with_dxv("Meta.FlagsUsage");
 
 /// The module flags that DXC's validator does not compare, such as `ROVs`, should be right too.
 pub const MODULE_FLAGS_UNCHECKED: support::Rule = support::Rule::warning(
@@ -19,28 +20,39 @@ pub const MODULE_FLAGS_UNCHECKED: support::Rule = support::Rule::warning(
 
 /// `SFI0` must list exactly the features that the module needs.
 pub const FEATURES_MISMATCH: support::Rule = support::Rule::error(
-    "features-mismatch",
-    "`SFI0` must list exactly the features that the module needs.",
-);
+        "features-mismatch",
+        "`SFI0` must list exactly the features that the module needs.",
+    )
+    .with_dxv("Container.PartMatches");
 
 /// `ISG1`, `OSG1` and `PSG1` must be, byte for byte, what DXC writes for the module's signatures and
 /// validator version.
 pub const SIGNATURE_MISMATCH: support::Rule = support::Rule::error(
-    "signature-mismatch",
-    "`ISG1`, `OSG1` and `PSG1` must be, byte for byte, what DXC writes for the module's signatures and validator version.",
-);
+        "signature-mismatch",
+        "`ISG1`, `OSG1` and `PSG1` must be, byte for byte, what DXC writes for the module's signatures and validator version.",
+    )
+    .with_dxv("Container.PartMatches");
 
 /// `PSV0` must have the stage, bindings, elements and dependency masks of the module.
 pub const PSV_MISMATCH: support::Rule = support::Rule::error(
-    "psv-mismatch",
-    "`PSV0` must have the stage, bindings, elements and dependency masks of the module.",
-);
+        "psv-mismatch",
+        "`PSV0` must have the stage, bindings, elements and dependency masks of the module.",
+    )
+    .with_dxv("Container.ContentMatches");
+
+/// The sizes and offsets in `PSV0` must lie within the part and its tables.
+pub const PSV_MALFORMED: support::Rule = support::Rule::error(
+        "psv-malformed",
+        "The sizes and offsets in `PSV0` must lie within the part and its tables.",
+    )
+    .with_dxv("Container.ContentInvalid");
 
 /// Every string and semantic index in the tables of `PSV0` must be in use.
 pub const PSV_UNUSED_ENTRY: support::Rule = support::Rule::error(
-    "psv-unused-entry",
-    "Every string and semantic index in the tables of `PSV0` must be in use.",
-);
+        "psv-unused-entry",
+        "Every string and semantic index in the tables of `PSV0` must be in use.",
+    )
+    .with_dxv("Container.UnusedItemInTable");
 
 /// `PSV0` should have the revision that the module's validator version calls for. Today's DXC refuses
 /// any other, but shipped files have older ones.
@@ -51,15 +63,17 @@ pub const PSV_REVISION_MISMATCH: support::Rule = support::Rule::warning(
 
 /// `RDAT` must be, byte for byte, what DXC writes for the library and its validator version.
 pub const RDAT_MISMATCH: support::Rule = support::Rule::error(
-    "rdat-mismatch",
-    "`RDAT` must be, byte for byte, what DXC writes for the library and its validator version.",
-);
+        "rdat-mismatch",
+        "`RDAT` must be, byte for byte, what DXC writes for the library and its validator version.",
+    )
+    .with_dxv("Container.PartMatches");
 
 /// The header of a program must have the shader kind and shader model of the module.
 pub const PROGRAM_MISMATCH: support::Rule = support::Rule::error(
-    "program-mismatch",
-    "The header of a program must have the shader kind and shader model of the module.",
-);
+        "program-mismatch",
+        "The header of a program must have the shader kind and shader model of the module.",
+    )
+    .with_dxv("Sm.ProgramVersion");
 
 /// The header of a program should have the DXIL version of its shader model.
 pub const PROGRAM_DXIL_VERSION_MISMATCH: support::Rule = support::Rule::warning(

@@ -134,10 +134,14 @@ pub const LINK_MIXED_BYTECODE: support::Rule = support::Rule::error(
     "The stages of a pipeline are all DXIL or all shader model 5.1 and earlier.",
 );
 
-/// Each input has an output with its semantic and index, unless the hardware supplies it.
+/// Each input has an output with its semantic and index, unless the hardware supplies it. Such an
+/// input, as `SV_IsFrontFace` is, may share its register with an output that is not read. Direct3D
+/// 11.3's functional specification forbids that (section 4.4.4), but DXC's `DXIL.rst` says under
+/// "Packing for SGVs" that generated values need not match between signatures, and that with Direct3D
+/// 12 the driver places them when it has both shaders.
 pub const LINK_MISSING_OUTPUT: support::Rule = support::Rule::error(
     "link-missing-output",
-    "Each input has an output with its semantic and index, unless the hardware supplies it.",
+    "Each input has an output with its semantic and index, unless the hardware supplies it. Such an input, as `SV_IsFrontFace` is, may share its register with an output that is not read. Direct3D 11.3's functional specification forbids that (section 4.4.4), but DXC's `DXIL.rst` says under \"Packing for SGVs\" that generated values need not match between signatures, and that with Direct3D 12 the driver places them when it has both shaders.",
 );
 
 /// An input starts in the same register and component as its output, except after a mesh shader.
@@ -170,10 +174,13 @@ pub const LINK_MISSING_POSITION: support::Rule = support::Rule::error(
     "The stage before a pixel shader outputs `SV_Position`.",
 );
 
-/// A domain shader declares every patch constant of its hull shader, in full.
+/// A domain shader declares every patch constant of its hull shader, in full. Direct3D 11.3's
+/// functional specification lets it leave out what it does not read (section 12.2.2), but Direct3D 12
+/// demands identical declarations: <https://github.com/microsoft/DirectXShaderCompiler/issues/6629>
+/// reports that a domain shader without the tessellation factors fails to make a pipeline state.
 pub const LINK_PATCH_CONSTANTS: support::Rule = support::Rule::error(
     "link-patch-constants",
-    "A domain shader declares every patch constant of its hull shader, in full.",
+    "A domain shader declares every patch constant of its hull shader, in full. Direct3D 11.3's functional specification lets it leave out what it does not read (section 12.2.2), but Direct3D 12 demands identical declarations: <https://github.com/microsoft/DirectXShaderCompiler/issues/6629> reports that a domain shader without the tessellation factors fails to make a pipeline state.",
 );
 
 /// A domain shader reads as many control points as its hull shader writes.

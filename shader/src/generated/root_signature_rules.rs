@@ -4,6 +4,87 @@
 
 use super::support;
 
+/// A descriptor heap that a shader can index directly.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Heap(pub u32);
+
+impl Heap {
+    /// Views and constant buffers.
+    pub const RESOURCES: Self = Self(0);
+    /// Samplers.
+    pub const SAMPLERS: Self = Self(1);
+    /// Every value that has a name.
+    pub const fn values() -> &'static [Self] {
+        &[Self::RESOURCES, Self::SAMPLERS]
+    }
+
+    /// Its name in the schema.
+    pub const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::RESOURCES => Some("Resources"),
+            Self::SAMPLERS => Some("Samplers"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this name in the schema.
+    pub const fn from_name(name: &str) -> Option<Self> {
+        support::find!(name, name, same_case)
+    }
+
+    /// What a shader that does so needs.
+    pub const fn feature(self) -> dxschema::shader_flags::FeatureFlags {
+        match self {
+            Self::RESOURCES => {
+                dxschema::shader_flags::FeatureFlags::RESOURCE_DESCRIPTOR_HEAP_INDEXING
+            }
+            Self::SAMPLERS => {
+                dxschema::shader_flags::FeatureFlags::SAMPLER_DESCRIPTOR_HEAP_INDEXING
+            }
+            _ => dxschema::shader_flags::FeatureFlags::empty(),
+        }
+    }
+
+    /// What its root signature needs.
+    pub const fn root_flag(self) -> dxschema::root_signature_values::RootSignatureFlags {
+        match self {
+            Self::RESOURCES => {
+                dxschema::root_signature_values::RootSignatureFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED
+            }
+            Self::SAMPLERS => {
+                dxschema::root_signature_values::RootSignatureFlags::SAMPLER_HEAP_DIRECTLY_INDEXED
+            }
+            _ => dxschema::root_signature_values::RootSignatureFlags::empty(),
+        }
+    }
+
+    /// Its name in HLSL.
+    pub const fn hlsl_name(self) -> Option<&'static str> {
+        match self {
+            Self::RESOURCES => Some("ResourceDescriptorHeap"),
+            Self::SAMPLERS => Some("SamplerDescriptorHeap"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this `hlsl_name`, in any letter case.
+    pub const fn from_hlsl_name(name: &str) -> Option<Self> {
+        support::find!(name, hlsl_name, any_case)
+    }
+
+    /// Its name in LLVM.
+    pub const fn llvm_name(self) -> Option<&'static str> {
+        self.name()
+    }
+
+    /// The value that has this `llvm_name`.
+    pub const fn from_llvm_name(name: &str) -> Option<Self> {
+        support::find!(name, llvm_name, same_case)
+    }
+}
+
+support::enumeration!(Heap, u32);
+
 /// A descriptor table holds either samplers or other descriptors.
 pub const ROOT_TABLE_MIXED: support::Rule = support::Rule::error(
     "root-table-mixed",
@@ -38,31 +119,36 @@ pub const ROOT_TOO_LARGE: support::Rule = support::Rule::warning(
 /// A root signature inside a shader has a version and filters that DXC's validator knows, and does not
 /// end with an empty table.
 pub const ROOT_NOT_EMBEDDABLE: support::Rule = support::Rule::error(
-    "root-not-embeddable",
-    "A root signature inside a shader has a version and filters that DXC's validator knows, and does not end with an empty table.",
-);
+        "root-not-embeddable",
+        "A root signature inside a shader has a version and filters that DXC's validator knows, and does not end with an empty table.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// Each binding of a shader lies within one entry of the root signature.
 pub const ROOT_BINDING_UNCOVERED: support::Rule = support::Rule::error(
-    "root-binding-uncovered",
-    "Each binding of a shader lies within one entry of the root signature.",
-);
+        "root-binding-uncovered",
+        "Each binding of a shader lies within one entry of the root signature.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// The entry that covers a binding is visible to the shader's stage.
 pub const ROOT_BINDING_INVISIBLE: support::Rule = support::Rule::error(
-    "root-binding-invisible",
-    "The entry that covers a binding is visible to the shader's stage.",
-);
+        "root-binding-invisible",
+        "The entry that covers a binding is visible to the shader's stage.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A texture, a typed buffer or a buffer with a counter is bound by a descriptor table, not a root
 /// descriptor.
 pub const ROOT_BINDING_NEEDS_TABLE: support::Rule = support::Rule::error(
-    "root-binding-needs-table",
-    "A texture, a typed buffer or a buffer with a counter is bound by a descriptor table, not a root descriptor.",
-);
+        "root-binding-needs-table",
+        "A texture, a typed buffer or a buffer with a counter is bound by a descriptor table, not a root descriptor.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// No root flag denies access to the stage of a shader that has bindings.
 pub const ROOT_STAGE_DENIED: support::Rule = support::Rule::error(
-    "root-stage-denied",
-    "No root flag denies access to the stage of a shader that has bindings.",
-);
+        "root-stage-denied",
+        "No root flag denies access to the stage of a shader that has bindings.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");

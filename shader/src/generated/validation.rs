@@ -197,23 +197,33 @@ pub const PART_UNREADABLE: support::Rule = support::Rule::error(
     "Everything in a known part can be located.",
 );
 
+/// Reflection and sources, which only tools read, can be read: `STAT`, `SRCI`, `PDBI`, and the `ILDB`
+/// of a PDB.
+pub const DEBUG_PART_UNREADABLE: support::Rule = support::Rule::warning(
+    "debug-part-unreadable",
+    "Reflection and sources, which only tools read, can be read: `STAT`, `SRCI`, `PDBI`, and the `ILDB` of a PDB.",
+);
+
 /// No tag occurs twice, except `LIBF`.
 pub const PART_REPEATED: support::Rule = support::Rule::error(
-    "part-repeated",
-    "No tag occurs twice, except `LIBF`.",
-);
+        "part-repeated",
+        "No tag occurs twice, except `LIBF`.",
+    )
+    .with_dxv("Container.PartRepeated");
 
 /// A program has the parts that its kind requires.
 pub const PART_MISSING: support::Rule = support::Rule::error(
-    "part-missing",
-    "A program has the parts that its kind requires.",
-);
+        "part-missing",
+        "A program has the parts that its kind requires.",
+    )
+    .with_dxv("Container.PartMissing");
 
 /// A DXIL program has only the parts that DXC's validator allows beside its kind.
 pub const PART_FORBIDDEN: support::Rule = support::Rule::error(
-    "part-forbidden",
-    "A DXIL program has only the parts that DXC's validator allows beside its kind.",
-);
+        "part-forbidden",
+        "A DXIL program has only the parts that DXC's validator allows beside its kind.",
+    )
+    .with_dxv("Container.PartInvalid");
 
 /// Every tag is a known one. Beside a DXIL program, an unknown tag is `part-forbidden`.
 pub const PART_UNKNOWN: support::Rule = support::Rule::warning(
@@ -245,9 +255,35 @@ pub const FEATURE_DENIED: support::Rule = support::Rule::error(
     "A shader needs none of the features that were denied.",
 );
 
+/// A program's shader model is no later than the limit that was given.
+pub const SHADER_MODEL_DENIED: support::Rule = support::Rule::error(
+    "shader-model-denied",
+    "A program's shader model is no later than the limit that was given.",
+);
+
 /// The root signature that a library is checked against covers its bindings. A local root signature
 /// may cover the rest.
 pub const ROOT_LIBRARY_BINDING_UNCOVERED: support::Rule = support::Rule::warning(
     "root-library-binding-uncovered",
     "The root signature that a library is checked against covers its bindings. A local root signature may cover the rest.",
+);
+
+/// A shader reads no more of a constant buffer than the root constants behind it hold. What lies past
+/// them is undefined.
+pub const ROOT_CONSTANTS_TOO_FEW: support::Rule = support::Rule::warning(
+    "root-constants-too-few",
+    "A shader reads no more of a constant buffer than the root constants behind it hold. What lies past them is undefined.",
+);
+
+/// The root signature of a shader that indexes a descriptor heap has the flag for that heap.
+pub const ROOT_HEAP_FLAG_MISSING: support::Rule = support::Rule::warning(
+    "root-heap-flag-missing",
+    "The root signature of a shader that indexes a descriptor heap has the flag for that heap.",
+);
+
+/// The root signature of a vertex shader that reads vertex buffers has
+/// `ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT`.
+pub const ROOT_INPUT_FLAG_MISSING: support::Rule = support::Rule::warning(
+    "root-input-flag-missing",
+    "The root signature of a vertex shader that reads vertex buffers has `ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT`.",
 );

@@ -3,11 +3,11 @@
 use dxschema::Finding;
 use dxschema::pipeline_state::PsvBinding;
 use dxschema::program::ShaderKind;
-use dxschema::resources::{ResourceClass, ResourceType};
+use dxschema::resources::ResourceType;
 use dxschema::root_signature::RootSignature;
 use dxschema::root_signature_values::ShaderVisibility;
 
-use super::entries::{Entry, Payload, Place, Registers, entries};
+use super::entries::{Entry, Index, Payload, Place, Registers, entries, visibility_of};
 use crate::generated::root_signature_rules as rules;
 
 /// Registers that a shader binds.
@@ -52,8 +52,7 @@ impl From<&PsvBinding> for Binding<'_> {
 
 /// Checks that each of a shader's bindings lies within one entry that its stage sees, and that no flag denies the stage.
 pub fn check_bindings(signature: &RootSignature, stage: ShaderKind, bindings: &[Binding<'_>]) -> Vec<Finding> {
-    let own = ShaderVisibility::values().iter().copied().find(|visibility| visibility.shader_kind() == Some(stage));
-    let visibility = own.unwrap_or(ShaderVisibility::ALL);
+    let visibility = visibility_of(stage);
     let (visible, hidden): (Vec<Entry>, Vec<Entry>) = entries(signature)
         .into_iter()
         .partition(|entry| [ShaderVisibility::ALL, visibility].contains(&entry.visibility));
@@ -101,7 +100,7 @@ impl Coverage {
 
     fn check(&self, binding: &Binding<'_>, registers: Registers) -> Option<Finding> {
         // Of an unbounded array, DXC asks only for the first register.
-        let last = if registers.last == u32::MAX { registers.first } else { registers.last };
+        let last = if registers.is_unbounded() { registers.first } else { registers.last };
         let covers = |entry: &&Entry| entry.registers.last >= last;
         let subject = || subject(binding, registers);
         let start = self.visible.at_first_of(registers);
@@ -161,29 +160,4 @@ fn table_for(registers: Registers) -> String {
     };
     let space = if space == 0 { String::new() } else { format!(", space={space}") };
     format!("DescriptorTable({}({}{first}{count}{space}))", class.hlsl_name().unwrap_or_default(), registers.letter())
-}
-
-/// Entries sorted by group and first register. None ends before an earlier one of its group, so the last that starts
-/// at or before a register reaches furthest from it.
-struct Index {
-    entries: Vec<Entry>,
-    group: fn(Registers) -> (ResourceClass, u32),
-}
-
-impl Index {
-    fn new(mut entries: Vec<Entry>, group: fn(Registers) -> (ResourceClass, u32)) -> Self {
-        entries.sort_by_key(|entry| (group(entry.registers), entry.registers.first));
-        entries.dedup_by(|next, kept| {
-            group(next.registers) == group(kept.registers) && next.registers.last <= kept.registers.last
-        });
-        Self { entries, group }
-    }
-
-    /// The entry that holds the first of `registers`, and the most after it.
-    fn at_first_of(&self, registers: Registers) -> Option<&Entry> {
-        let key = |registers: Registers| ((self.group)(registers), registers.first);
-        let entry =
-            self.entries[..self.entries.partition_point(|entry| key(entry.registers) <= key(registers))].last()?;
-        (key(entry.registers).0 == key(registers).0 && entry.registers.last >= registers.first).then_some(entry)
-    }
 }

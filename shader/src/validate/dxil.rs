@@ -18,6 +18,7 @@ impl<'a> Checker<'a> {
     pub(super) fn dxil(&mut self, embedded: Option<&RootSignature>) {
         if let Some(Err(error)) = self.bitcode(PartType::ILDB).map(Module::parse) {
             self.add(malformed(PartType::ILDB, &error));
+            self.unreadable.push(PartType::ILDB.into());
         }
         let Some(bitcode) = self.bitcode(PartType::DXIL) else { return };
         self.hash(bitcode);
@@ -26,6 +27,7 @@ impl<'a> Checker<'a> {
             Err(error) => return self.add(malformed(PartType::DXIL, &error)),
         };
         let metadata = &analysed.metadata;
+        self.findings.extend(self.options.judge_model(metadata.shader_model));
         self.part_set(metadata.kind, &metadata.entries);
         for entry in &metadata.entries {
             let [_, outputs, _] = &entry.signatures;
@@ -39,7 +41,7 @@ impl<'a> Checker<'a> {
         }
         let is_new = |finding: &Finding| finding.part.is_none_or(|tag| !self.unreadable.contains(&tag));
         self.findings.extend(agreement::check(&self.container, &analysed).into_iter().filter(is_new));
-        self.dxil_bindings(metadata, embedded);
+        self.dxil_bindings(&analysed, embedded);
         self.dxil_features(&analysed.survey);
     }
 

@@ -51,6 +51,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn fxc_features(&mut self, container: &Reflection) {
+        let models = container.embedded.iter().chain([container]).filter_map(|shader| shader.shader_model);
+        self.findings.extend(models.max().and_then(|model| self.options.judge_model(model)));
         let needed = container.embedded.iter().fold(container.features, |all, shader| all | shader.features);
         for feature in (needed & self.options.denied_features).iter() {
             self.deny(feature, None);

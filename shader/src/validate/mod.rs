@@ -14,37 +14,34 @@
 //! ```
 
 pub(crate) mod agreement;
+mod debug;
 mod dxil;
 mod features;
 mod fxc;
 mod parts;
+mod policy;
+mod root_needs;
 mod roots;
 mod structure;
 
+use std::cell::OnceCell;
+
 use dxschema::container::PartType;
-use dxschema::root_signature::RootSignature;
-use dxschema::shader_flags::FeatureFlags;
 use dxschema::{Container, Finding, Tag};
 pub use features::features_named;
+pub use policy::{Options, rules};
 
 use self::structure::Content;
 use crate::generated::validation as rules;
 pub use crate::generated::validation::FILE_UNREADABLE;
-
-/// What is demanded of a container besides being valid.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Whether the digest may be absent or a bypass marker. A wrong digest is an error in any case.
-    pub allow_unsigned: bool,
-    /// A root signature that must cover the shader's bindings. An embedded one is checked as well.
-    pub root_signature: Option<RootSignature>,
-    /// The features that the shader must not need.
-    pub denied_features: FeatureFlags,
-}
+use crate::reflect::{self, Reflection};
 
 /// All that is wrong with a container or a PDB. It is valid if no finding [is an error](Finding::is_error).
 pub fn check(file: &[u8], options: &Options) -> Vec<Finding> {
+    options.apply(findings(file, options))
+}
+
+fn findings(file: &[u8], options: &Options) -> Vec<Finding> {
     let malformed = |message: String| vec![rules::CONTAINER_MALFORMED.finding(message)];
     let unwrapped = match dxschema::pdb::container(file) {
         Ok(unwrapped) => unwrapped,
@@ -54,7 +51,8 @@ pub fn check(file: &[u8], options: &Options) -> Vec<Finding> {
         Ok(container) => container,
         Err(error) => return malformed(error.to_string()),
     };
-    let mut checker = Checker { container, options, findings: Vec::new(), unreadable: Vec::new() };
+    let mut checker =
+        Checker { container, options, findings: Vec::new(), unreadable: Vec::new(), reflection: OnceCell::new() };
     let content = Content::of(&container);
     checker.structure(content);
     checker.digest(content);
@@ -65,6 +63,7 @@ pub fn check(file: &[u8], options: &Options) -> Vec<Finding> {
         Content::Fxc => checker.fxc(embedded.as_ref()),
         _ => {}
     }
+    checker.debug_parts(content);
     checker.findings
 }
 
@@ -75,11 +74,17 @@ struct Checker<'a> {
     findings: Vec<Finding>,
     /// The parts that later checks need not report again.
     unreadable: Vec<Tag>,
+    reflection: OnceCell<Result<Reflection, reflect::Error>>,
 }
 
 impl Checker<'_> {
     fn add(&mut self, finding: Finding) {
         self.findings.push(finding);
+    }
+
+    /// What `reflect` makes of the container. It has the names that DXC moves to `STAT`.
+    fn reflection(&self) -> &Result<Reflection, reflect::Error> {
+        self.reflection.get_or_init(|| Reflection::of(&self.container))
     }
 
     fn has(&self, tag: PartType) -> bool {

@@ -4,9 +4,18 @@ use std::collections::BTreeSet;
 
 use dxschema::container::PartType;
 use dxschema::program::Program;
-use dxschema::{Error, RawPart};
+use dxschema::{Error, Finding, RawPart, Severity};
 
 use super::{Checker, Content, rules};
+
+/// The parts that only repeat what a DXIL module says. It is an error if they differ from it, and the module's own rules
+/// judge the values. So an odd value in one of them, such as a geometry shader's missing input, is only a warning.
+const ECHOES: [PartType; 4] = [PartType::PSV0, PartType::ISG1, PartType::OSG1, PartType::PSG1];
+
+fn as_warning(mut finding: Finding) -> Finding {
+    finding.severity = Severity::Warning;
+    finding
+}
 
 impl Checker<'_> {
     pub(super) fn parts(&mut self, content: Content) {
@@ -23,6 +32,9 @@ impl Checker<'_> {
                 self.add(rules::PART_UNKNOWN.finding("the tag is unknown, so the part is not checked").in_part(tag));
             }
             match part.check() {
+                Ok(findings) if content == Content::Dxil && ECHOES.contains(&ty) => {
+                    self.findings.extend(findings.into_iter().map(as_warning));
+                }
                 Ok(findings) => self.findings.extend(findings),
                 Err(error) => self.unreadable_part(part, &error),
             }

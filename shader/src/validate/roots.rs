@@ -2,10 +2,12 @@
 
 use dxschema::program::ShaderKind;
 use dxschema::root_signature::RootSignature;
+use dxschema::semantics::{SemanticKind, SystemValue};
 use dxschema::{Finding, Part};
 
+use super::root_needs::Needs;
 use super::{Checker, rules};
-use crate::dxil::metadata::Metadata;
+use crate::analysed::Analysed;
 use crate::reflect::{self, Reflection};
 use crate::root_signature::{self, Binding, check_bindings, check_embedded};
 
@@ -13,8 +15,10 @@ impl Checker<'_> {
     /// Checks both on their own, and returns the embedded one.
     pub(super) fn root_signatures(&mut self) -> Option<RootSignature> {
         if let Some(given) = &self.options.root_signature {
-            for finding in given.check().into_iter().chain(root_signature::check(given)).filter(Finding::is_error) {
-                self.add(with_context("the given root signature is invalid", finding));
+            for finding in given.check().into_iter().chain(root_signature::check(given)) {
+                let context =
+                    if finding.is_error() { "the given root signature is invalid" } else { "the given root signature" };
+                self.add(with_context(context, finding));
             }
         }
         let embedded = self.container.decode::<RootSignature>().ok()??;
@@ -22,37 +26,68 @@ impl Checker<'_> {
         Some(embedded)
     }
 
-    pub(super) fn dxil_bindings(&mut self, metadata: &Metadata, embedded: Option<&RootSignature>) {
-        let given = self.options.root_signature.as_ref();
-        let check = |bindings: &[Binding<'_>]| {
-            let own = embedded.map(|root| check_embedded(root, metadata.kind, bindings));
-            own.into_iter().flatten().chain(against_given(given, metadata.kind, bindings)).collect::<Vec<_>>()
-        };
-        let findings = check(&bound(metadata.resources.iter().map(|resource| &resource.binding)));
-        if findings.is_empty() {
+    pub(super) fn dxil_bindings(&mut self, analysed: &Analysed<'_>, embedded: Option<&RootSignature>) {
+        let (given, metadata) = (self.options.root_signature.as_ref(), &analysed.metadata);
+        if given.or(embedded).is_none() {
             return;
         }
-        // The names are in `STAT`, which is not worth decoding for a shader that passes. It has no say in the verdict.
-        let reflection = Reflection::of(&self.container).unwrap_or_default();
-        let named = bound(&reflection.bindings);
-        let mut bindings = bound(metadata.resources.iter().map(|resource| &resource.binding));
+        let resources: Vec<_> = metadata.resources.iter().map(|resource| &resource.binding).collect();
+        let mut bindings = bound(resources.iter().copied());
+        // The names are in `STAT`, which has no say in the verdict.
+        let named = bound(self.reflection().iter().flat_map(|reflection| &reflection.bindings));
         for (binding, named) in bindings.iter_mut().zip(named) {
             if (Binding { name: binding.name, ..named }) == *binding {
                 binding.name = named.name.or(binding.name);
             }
         }
-        self.findings.extend(check(&bindings));
+        let mut findings = embedded.map(|root| check_embedded(root, metadata.kind, &bindings)).unwrap_or_default();
+        findings.extend(against_given(given, metadata.kind, &bindings));
+
+        let inputs = metadata.entries.iter().filter(|_| metadata.kind == ShaderKind::VERTEX);
+        let mut inputs = inputs.flat_map(|entry| &entry.signatures[0]);
+        let needs = Needs {
+            stage: metadata.kind,
+            features: analysed.survey.flags.to_feature(),
+            vertex_input: inputs.find(|input| input.kind == SemanticKind::ARBITRARY).map(|it| it.name.to_string()),
+            bytes_read: &|at| resources[at].size.unwrap_or(0),
+            bindings: resources.clone(),
+        };
+        findings.extend(embedded.into_iter().chain(given).flat_map(|root| needs.check(root)));
+        self.findings.extend(findings);
     }
 
     pub(super) fn fxc_bindings(&mut self, container: &Reflection, embedded: Option<&RootSignature>) {
+        let given = self.options.root_signature.as_ref();
         // A root signature beside an effect's shaders is not theirs, and checking each against it would be quadratic.
         let inner = container.embedded.iter().map(|shader| (shader, None));
         for (shader, embedded) in std::iter::once((container, embedded)).chain(inner) {
             let (Some(stage), bindings) = (shader.stage, bound(&shader.bindings)) else { continue };
             self.findings.extend(embedded.into_iter().flat_map(|root| check_bindings(root, stage, &bindings)));
-            self.findings.extend(against_given(self.options.root_signature.as_ref(), stage, &bindings));
+            self.findings.extend(against_given(given, stage, &bindings));
+
+            let inputs = shader.entry_point().filter(|_| stage == ShaderKind::VERTEX).map(|point| &point.inputs);
+            let input = inputs.into_iter().flatten().find(|input| input.system_value == SystemValue::UNDEFINED);
+            let needs = Needs {
+                stage,
+                features: shader.features,
+                vertex_input: input.map(|input| input.semantic.clone()),
+                bindings: shader.bindings.iter().collect(),
+                bytes_read: &|at| end_of_used(shader, &shader.bindings[at]),
+            };
+            self.findings.extend(embedded.into_iter().chain(given).flat_map(|root| needs.check(root)));
         }
     }
+}
+
+/// The end of the last member of a constant buffer that FXC did not mark as unused.
+fn end_of_used(shader: &Reflection, binding: &reflect::Binding) -> u32 {
+    let members = binding.buffer.and_then(|at| shader.buffers.get(at)).map_or(&[][..], |buffer| &buffer.members);
+    if members.is_empty() {
+        // Without `RDEF` only whole rows are known, of which one word may be all that is read.
+        return binding.size.unwrap_or(0).saturating_sub(12);
+    }
+    let used = members.iter().filter(|member| member.used != Some(false));
+    used.map(|member| member.offset.saturating_add(member.size)).max().unwrap_or(0)
 }
 
 /// The bindings that have registers.

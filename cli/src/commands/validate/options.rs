@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use dxschema::Container;
 use dxschema::root_signature::RootSignature;
 use dxschema::shader_flags::FeatureFlags;
+use dxschema::{Container, Version};
 use dxschema_shader::{root_signature, validate};
 
 use crate::{excerpt, files};
@@ -25,12 +25,24 @@ pub struct Demands {
     /// Accept a container whose digest is absent or a bypass marker
     #[arg(long)]
     allow_unsigned: bool,
+    /// Fail a shader that is compiled for a later shader model than this, such as `6.5`
+    #[arg(long, value_name = "MODEL", value_parser = shader_model)]
+    max_shader_model: Option<Version>,
+    /// Do not report this rule, given by its id or by dxv's name for it; repeat it, or use commas
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule)]
+    allow: Vec<String>,
+    /// Make every warning an error, unless its rule is allowed
+    #[arg(long)]
+    deny_warnings: bool,
 }
 
 impl Demands {
     pub fn options(&self) -> Result<validate::Options> {
         let mut options = validate::Options::default();
         options.allow_unsigned = self.allow_unsigned;
+        options.max_shader_model = self.max_shader_model;
+        options.allowed_rules.clone_from(&self.allow);
+        options.deny_warnings = self.deny_warnings;
         options.denied_features = self.deny_feature.iter().fold(FeatureFlags::empty(), |all, &flag| all | flag);
         options.root_signature = self.root_signature.as_deref().map(|path| self.read_root(path)).transpose()?;
         Ok(options)
@@ -56,5 +68,18 @@ fn features(name: &str) -> Result<FeatureFlags, String> {
         let known: Vec<&str> = FeatureFlags::values().iter().filter_map(|flag| flag.name()).collect();
         let hint = dxschema_diagnostic::did_you_mean(name, known.iter().copied()).map(|help| format!("; {help}"));
         format!("no feature has this name{}\n\nThe features are {}.", hint.unwrap_or_default(), known.join(", "))
+    })
+}
+
+fn shader_model(text: &str) -> Result<Version, String> {
+    let numbers = text.split_once(['.', '_']).and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
+    numbers.map(|(major, minor)| Version::new(major, minor)).ok_or_else(|| "write it as in `6.5`".to_owned())
+}
+
+fn rule(name: &str) -> Result<String, String> {
+    let known = || validate::rules().flat_map(|rule| [Some(rule.id), rule.dxv]).flatten();
+    known().find(|known| known.eq_ignore_ascii_case(name)).map(str::to_owned).ok_or_else(|| {
+        let hint = dxschema_diagnostic::did_you_mean(name, known());
+        format!("no rule has this name; {}", hint.as_deref().unwrap_or("a finding shows its rule in square brackets"))
     })
 }

@@ -9,7 +9,6 @@ use crate::analysed::Analysed;
 use crate::derived::pipeline_state::{context, pipeline_state, revision_for, revision_of};
 use crate::derived::{Error, Shader};
 use crate::generated::agreement as rules;
-use crate::validator::Behaviour;
 
 /// Tables are padded to a multiple of this.
 const ALIGNMENT: usize = 4;
@@ -23,12 +22,14 @@ pub(super) fn check(stored: &[u8], analysed: &Analysed<'_>, shader: &Shader<'_>)
     }
     let stored = match PipelineState::decode(stored, comparison.context) {
         Ok(stored) => stored,
-        Err(error) => return Ok(vec![comparison.unreadable(&error)]),
+        Err(error) => return Ok(vec![Comparison { rule: rules::PSV_MALFORMED, ..comparison }.unreadable(&error)]),
     };
 
     let mut findings = Vec::new();
     let revision = revision_of(&stored);
-    if revision != expected_revision {
+    // The part's own rules warn of a revision past the known ones.
+    let is_future = stored.group_shared_bytes.is_some() && !stored.info_tail.is_empty();
+    if revision != expected_revision && !is_future {
         let version = shader.validator.0;
         let message =
             format!("it has revision {revision}, but validator {version} calls for revision {expected_revision}");
@@ -36,15 +37,22 @@ pub(super) fn check(stored: &[u8], analysed: &Analysed<'_>, shader: &Shader<'_>)
     }
     // Decoding gives the implied model the same padding that the stored one has.
     let mut expected = PipelineState::decode(&encode(revision)?, comparison.context)?;
-    if shader.validator.has(Behaviour::PSV_UNKNOWN_REVISION) {
+    if is_future {
         expected.info_tail.clone_from(&stored.info_tail);
+        for (expected, stored) in expected.bindings.iter_mut().zip(&stored.bindings) {
+            expected.tail.clone_from(&stored.tail);
+        }
     }
     let expected_lists = [&mut expected.inputs, &mut expected.outputs, &mut expected.patch_or_primitive];
     for (expected, stored) in expected_lists.into_iter().zip(lists(&stored)) {
-        // A system value goes by its kind, and may have any name.
-        for (expected, stored) in expected.iter_mut().zip(stored).filter(|pair| pair.0.kind != SemanticKind::ARBITRARY)
-        {
-            expected.name.clone_from(&stored.name);
+        for (expected, stored) in expected.iter_mut().zip(stored) {
+            // A system value goes by its kind, and may have any name.
+            if expected.kind != SemanticKind::ARBITRARY {
+                expected.name.clone_from(&stored.name);
+            }
+            if is_future {
+                expected.tail.clone_from(&stored.tail);
+            }
         }
     }
     findings.extend(comparison.by_content(&stored, &expected, |list, row| subject(analysed, shader, list, row)));

@@ -1,0 +1,28 @@
+//! The parts that neither a driver nor dxv reads, but tools do.
+
+use dxschema::container::PartType;
+use dxschema::debug_info::SourceInfo;
+
+use super::{Checker, Content, rules};
+use crate::reflect::Error;
+
+impl Checker<'_> {
+    pub(super) fn debug_parts(&mut self, content: Content) {
+        if let Err(error) = self.container.decode::<SourceInfo>() {
+            self.warn_of(PartType::SRCI, "the sources", error.reason());
+        }
+        let has_reflection = match content {
+            Content::Dxil => self.has(PartType::STAT) || self.has(PartType::ILDB),
+            content => content == Content::Pdb,
+        };
+        if has_reflection && let Err(Error::Bitcode(tag, error)) = self.reflection() {
+            self.warn_of(*tag, "the reflection", error.to_string());
+        }
+    }
+
+    fn warn_of(&mut self, tag: PartType, what: &str, reason: impl std::fmt::Display) {
+        if !self.unreadable.contains(&tag.into()) {
+            self.add(rules::DEBUG_PART_UNREADABLE.finding(format!("{what} cannot be read: {reason}")).in_part(tag));
+        }
+    }
+}
