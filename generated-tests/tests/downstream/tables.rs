@@ -1791,6 +1791,37 @@ fn resource_flags() {
 }
 
 #[test]
+fn level9_stages() {
+    use dxschema::legacy::Level9Stages;
+    expect::rows(
+        &[(Level9Stages::VERTEX, "Vertex", 1), (Level9Stages::PIXEL, "Pixel", 2)],
+    );
+    expect::names_lead_back(
+        Level9Stages::values(),
+        Level9Stages::llvm_name,
+        Level9Stages::from_llvm_name,
+    );
+}
+
+#[test]
+fn parameter_direction() {
+    use dxschema::legacy::ParameterDirection;
+    expect::rows(
+        &[(ParameterDirection::IN, "In", 1), (ParameterDirection::OUT, "Out", 2)],
+    );
+    expect::names_lead_back(
+        ParameterDirection::values(),
+        ParameterDirection::hlsl_name,
+        ParameterDirection::from_hlsl_name,
+    );
+    expect::names_lead_back(
+        ParameterDirection::values(),
+        ParameterDirection::llvm_name,
+        ParameterDirection::from_llvm_name,
+    );
+}
+
+#[test]
 fn root_signature_flags() {
     use dxschema::root_signature_values::RootSignatureFlags;
     expect::rows(
@@ -2586,6 +2617,18 @@ fn statistics() {
             ("sample_frequency", 112..116),
         ],
     );
+}
+
+#[test]
+fn library_header() {
+    use dxschema::legacy::LibraryHeader;
+    expect::part::<LibraryHeader>(&[("version", 0..4), ("flags", 8..12)]);
+}
+
+#[test]
+fn function_signature() {
+    use dxschema::legacy::FunctionSignature;
+    expect::part::<FunctionSignature>(&[]);
 }
 
 #[test]

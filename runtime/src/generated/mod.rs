@@ -38,6 +38,8 @@ pub const PARTS: &[support::PartSchema] = &[
     support::PartSchema::of::<debug_info::PdbInfo>(),
     support::PartSchema::of::<legacy::TokenProgram>(),
     support::PartSchema::of::<legacy::Statistics>(),
+    support::PartSchema::of::<legacy::LibraryHeader>(),
+    support::PartSchema::of::<legacy::FunctionSignature>(),
     support::PartSchema::of::<legacy::Interfaces>(),
     support::PartSchema::of::<legacy::Level9Program>(),
     support::PartSchema::of::<pipeline_state::PipelineState>(),

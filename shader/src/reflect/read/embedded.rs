@@ -2,10 +2,10 @@
 
 use dxschema::Container;
 use dxschema::container::PartType;
+use dxschema::legacy::LibraryHeader;
 use dxschema::program::ShaderKind;
 
 use super::{Result, shader, text};
-use crate::generated::library::LibraryHeader;
 use crate::reflect::{Error, Function, Reflection};
 
 /// Where a container's header holds its size.
