@@ -4,6 +4,7 @@ use std::path::Path;
 
 use dxschema::components::ComponentMask;
 use dxschema::container::PartType;
+use dxschema::definition_values::VariableFlags;
 use dxschema::program::{Program, ShaderKind};
 use dxschema::resource_definitions::ResourceDefinitions;
 use dxschema::resources::ResourceKind;
@@ -28,10 +29,15 @@ fn without(bytes: &[u8], parts: &[PartType]) -> Vec<u8> {
     container.to_bytes().unwrap()
 }
 
-/// Each container that has `part`, with its bytes and reflection.
+/// Each container that has `part`, with its bytes and reflection. Only FXC's files may be lacking, from the fixtures.
 fn with_part(part: PartType) -> impl Iterator<Item = (String, Vec<u8>, Reflection)> {
-    let all = corpus::containers().into_iter();
-    all.filter(move |(_, bytes)| Container::parse(bytes).unwrap().part(part).is_some()).map(|(path, bytes)| {
+    let mut all = corpus::containers();
+    all.retain(|(_, bytes)| Container::parse(bytes).unwrap().part(part).is_some());
+    if all.is_empty() {
+        assert!(part == PartType::RDEF && corpus::whole_corpus().is_none(), "no container has {part}");
+        corpus::skipped("FXC's output in DXSCHEMA_CORPUS");
+    }
+    all.into_iter().map(|(path, bytes)| {
         let reflection = reflect(&path, &bytes);
         (path.display().to_string(), bytes, reflection)
     })
@@ -218,7 +224,6 @@ fn runtime_data_stands_in_for_the_program() {
     assert!(nodes > 0);
 }
 
-/// Only the whole corpus has files from FXC. The tests of the command build one.
 #[test]
 fn declarations_stand_in_for_resource_definitions() {
     for (path, bytes, whole) in with_part(PartType::RDEF) {
@@ -248,21 +253,32 @@ fn members_have_the_sizes_that_fxc_stored() {
     for (path, bytes, shader) in with_part(PartType::RDEF) {
         let stored = Container::parse(&bytes).unwrap().decode::<ResourceDefinitions>().unwrap().unwrap();
         let variables = stored.buffers.iter().flat_map(|buffer| &buffer.variables);
-        let places: Vec<_> = variables.map(|own| (own.name.to_string(), own.byte_offset, own.size)).collect();
-        for Member { name, offset, size, .. } in shader.buffers.into_iter().flat_map(|buffer| buffer.members) {
-            let place = (name, offset, size);
+        let places: Vec<_> = variables
+            .map(|own| (own.name.to_string(), own.byte_offset, own.size, Some(own.flags.contains(VariableFlags::USED))))
+            .collect();
+        for Member { name, offset, size, used, .. } in shader.buffers.into_iter().flat_map(|buffer| buffer.members) {
+            let place = (name, offset, size, used);
             assert!(places.contains(&place), "{path}: {place:?} is not in {places:?}");
+        }
+        for binding in shader.bindings.iter().filter(|binding| binding.kind == ResourceKind::STRUCTURED_BUFFER) {
+            let element = binding.element.as_ref().unwrap();
+            let end = element.members.iter().map(|member| member.offset + member.size).max().unwrap();
+            assert_eq!(Some(element.size), binding.stride, "{path}");
+            assert!(element.size - end < 8, "{path}: {element:?}");
         }
     }
 }
 
 #[test]
 fn interpolation_comes_from_the_program() {
+    let mut rows = 0;
     for (path, _, shader) in with_part(PartType::DXIL).filter(|(_, _, shader)| shader.stage == Some(ShaderKind::PIXEL))
     {
         let inputs = &shader.entry_points[0].inputs;
         assert!(inputs.iter().all(|row| row.interpolation != InterpolationMode::UNDEFINED), "{path}");
+        rows += inputs.len();
     }
+    assert!(rows > 10);
 }
 
 #[test]

@@ -29,6 +29,7 @@ fn computed_flags_equal_the_stored_ones() {
         };
         assert_eq!(analysis.computed, analysis.stored.difference(stale), "{path:?}");
         assert_eq!(analysis.features(), info.flags.difference(stale.to_feature()), "{path:?}");
+        assert_eq!(analysis.mismatches.is_empty(), stale.is_empty(), "{path:?}");
         let explained: Vec<ModuleFlags> = analysis.causes.iter().map(|cause| cause.flag).collect();
         assert!(explained.iter().all(|&flag| analysis.computed.contains(flag)), "{path:?}");
         assert_eq!(explained.len() as u32, analysis.computed.0.count_ones(), "{path:?}");
@@ -40,6 +41,7 @@ fn computed_flags_equal_the_stored_ones() {
 
 #[test]
 fn each_function_has_the_flags_in_rdat() {
+    let mut count = 0;
     for (path, bytes) in corpus::containers() {
         let container = Container::parse(&bytes).unwrap();
         let Some(data) = container.decode::<RuntimeData>().unwrap() else { continue };
@@ -48,7 +50,9 @@ fn each_function_has_the_flags_in_rdat() {
             analysis.functions.iter().map(|it| (it.name.clone(), it.combined.to_feature())).collect();
         let stored: Vec<_> = data.functions.iter().map(|it| (it.unmangled_name.to_string(), it.features)).collect();
         assert_eq!(computed, stored, "{path:?}");
+        count += stored.len();
     }
+    assert!(count > 10);
 }
 
 /// A value of `dxa -dumprdat`, such as `0` or `(Doubles | Opt_RequiresGroup)`.

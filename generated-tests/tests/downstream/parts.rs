@@ -1,6 +1,6 @@
 //! Reads and rewrites real containers by way of the models.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dxschema::container::PartType;
 use dxschema::part::{AnyPart, Context, Layout};
@@ -15,16 +15,19 @@ fn layout_of(part: &AnyPart) -> &Layout {
 }
 
 fn for_each_model(mut test: impl FnMut(&str, &[u8], AnyPart)) {
+    let mut count = 0;
     for (path, bytes) in corpus::containers() {
         for raw in Container::parse(&bytes).unwrap().parts() {
             let place = format!("{} {}", path.display(), raw.tag());
             match raw.decode_any() {
                 Ok(Some(part)) => test(&place, raw.data(), part),
-                Ok(None) => {}
+                Ok(None) => continue,
                 Err(error) => panic!("{place}: {error}"),
             }
+            count += 1;
         }
     }
+    assert!(count > 100);
 }
 
 #[test]
@@ -46,10 +49,16 @@ fn every_container_is_rebuilt_exactly_from_its_models() {
 fn no_common_part_is_left_as_bytes() {
     let described = "DXIL ILDB ILDN STAT SFI0 HASH ISG1 OSG1 PSG1 ISGN OSGN OSG5 PCSG PSV0 RTS0 RDAT RDEF SHDR SHEX IFCE \
                      VERS SRCI PRIV";
+    let mut unseen: BTreeSet<String> = described.split_whitespace().map(str::to_owned).collect();
     for (path, bytes) in corpus::containers() {
         for raw in Container::parse(&bytes).unwrap().parts().filter(|raw| described.contains(&raw.tag().to_string())) {
             assert!(raw.schema().is_some(), "{} {}", path.display(), raw.tag());
+            unseen.remove(&raw.tag().to_string());
         }
+    }
+    if !unseen.is_empty() {
+        assert!(corpus::whole_corpus().is_none(), "no container has {unseen:?}");
+        corpus::skipped(&format!("DXSCHEMA_CORPUS for {unseen:?}"));
     }
 }
 
