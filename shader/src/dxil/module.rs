@@ -138,7 +138,7 @@ impl<'a> Module<'a> {
             Type::Pointer { pointee, address_space } => (pointee, address_space),
             _ => return Err(malformed!(record.bit, "the type of a global variable is not a pointer")),
         };
-        self.add_pointer(ty, address_space, ValueKind::Global(self.globals.len() as u32), record)?;
+        self.add_pointer(ty, address_space, ValueKind::Global(self.globals.len() as u32));
         self.globals.push(Global { name: Span::default(), ty, address_space });
         Ok(())
     }
@@ -153,17 +153,14 @@ impl<'a> Module<'a> {
         if !matches!(self.types[ty], Type::Function { .. }) {
             return Err(malformed!(record.bit, "a function has type {}, which is not a function type", ty.0));
         }
-        self.add_pointer(ty, 0, ValueKind::Function(self.functions.len() as u32), record)?;
+        self.add_pointer(ty, 0, ValueKind::Function(self.functions.len() as u32));
         self.functions.push(Function { name: Span::default(), ty, linkage: Linkage(linkage as u32), body: None });
         Ok((is_declaration == 0).then_some(self.functions.len() - 1))
     }
 
-    fn add_pointer(&mut self, pointee: TypeId, address_space: u32, kind: ValueKind, record: &Record) -> Result<()> {
-        let Some(ty) = self.types.pointer_to(pointee, address_space) else {
-            return Err(malformed!(record.bit, "the type table has no pointer to type {}", pointee.0));
-        };
+    fn add_pointer(&mut self, pointee: TypeId, address_space: u32, kind: ValueKind) {
+        let ty = self.types.add_pointer(pointee, address_space);
         self.values.list.push(Value { ty, kind });
-        Ok(())
     }
 }
 

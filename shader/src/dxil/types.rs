@@ -190,7 +190,15 @@ impl Types {
         self.packed.binary_search(&id).is_ok()
     }
 
-    /// The pointer type, if the table has it. It has the type of every value.
+    /// The type of a pointer. DXC lists that of every global value, but Mesa does not, so it may have to be added.
+    pub fn add_pointer(&mut self, pointee: TypeId, address_space: u32) -> TypeId {
+        self.pointer_to(pointee, address_space).unwrap_or_else(|| {
+            self.types.push(Type::Pointer { pointee, address_space });
+            TypeId(self.types.len() as u32 - 1)
+        })
+    }
+
+    /// The pointer type, if the table has it.
     pub fn pointer_to(&self, pointee: TypeId, address_space: u32) -> Option<TypeId> {
         let found = self.pointers.binary_search_by_key(&(pointee, address_space), |&(to, space, _)| (to, space));
         found.ok().map(|index| self.pointers[index].2)

@@ -176,6 +176,13 @@ impl<'r> Field<'r> {
                 self.list.charge(span.len().saturating_mul(size_of::<T>()))?;
                 Ok(module.values.operands(span).iter().copied().map(convert).collect())
             }
+            // Mesa lists each number as a constant of its own, which LLVM takes for the same array.
+            Some((ValueKind::Aggregate(span), Type::Array { .. })) => {
+                self.list.charge(span.len().saturating_mul(size_of::<T>()))?;
+                let number = |&id| module.values.get(ValueId::from_operand(id))?.unsigned(&module.types).map(convert);
+                let numbers: Option<_> = module.values.operands(span).iter().map(number).collect();
+                numbers.ok_or_else(|| array.expected("an array of numbers"))
+            }
             Some((ValueKind::Null, Type::Array { length, .. })) => {
                 let length = length.try_into().unwrap_or(usize::MAX);
                 self.list.charge(length.saturating_mul(size_of::<T>()))?;
@@ -187,7 +194,9 @@ impl<'r> Field<'r> {
 
     pub fn element(self) -> Result<elements::Element> {
         let read = elements::Element::read(Plain(self.list.reader.module, self.operand()), elements::Form::Dxil);
-        let element = read.map_err(|error| self.list.error(format_args!("{error}")))?;
+        let mut element = read.map_err(|error| self.list.error(format_args!("{error}")))?;
+        // Mesa marks only the row of an unallocated element, and either mark is enough for DXC.
+        (element.start_row, element.start_column) = element.start_row.zip(element.start_column).unzip();
         // Whoever lists its rows copies the name for each.
         self.list.charge((element.name.len() + ITEM) * element.indices.len().max(1))?;
         Ok(element)
