@@ -7,10 +7,10 @@ use super::types::{Type, TypeId};
 pub(crate) const GROUP_SHARED: u32 = 3;
 
 #[derive(Clone, Copy)]
-struct Footprint {
+pub(crate) struct Footprint {
     /// With padding to the alignment.
-    size: u64,
-    alignment: u64,
+    pub size: u64,
+    pub alignment: u64,
 }
 
 impl Module<'_> {
@@ -24,7 +24,7 @@ impl Module<'_> {
     }
 
     /// One for each type. Members come before what holds them, so one pass is enough.
-    fn footprints(&self) -> Vec<Footprint> {
+    pub fn footprints(&self) -> Vec<Footprint> {
         let alignments = self.scalar_alignments();
         let scalar = |class: char, bits: u32| {
             let bytes = u64::from(bits.div_ceil(8));

@@ -3,6 +3,8 @@
 use dxschema::components::ComponentType;
 use dxschema::resources::{ResourceClass, ResourceKind, ResourceType, SamplerFeedbackType, SamplerKind};
 
+use crate::buffer::Buffer;
+
 /// A resource or an array of them, and the registers that it takes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -25,6 +27,8 @@ pub struct Binding {
     pub element_type: Option<String>,
     /// The bytes of a structured buffer's element.
     pub stride: Option<u32>,
+    /// The members of a structured buffer's element, if the file has them.
+    pub element: Option<Buffer>,
     /// The end of a constant buffer's last member. In a stripped FXC shader, the end of the last row that is read.
     pub size: Option<u32>,
     /// A `cbuffer`'s or `tbuffer`'s place in [`Reflection::buffers`](crate::Reflection::buffers).

@@ -31,8 +31,12 @@ pub struct EntryPoint {
     pub group_shared_limit: Option<u32>,
     /// The bytes of a mesh payload, a ray's payload or a callable's parameter.
     pub payload_size: Option<u32>,
+    /// The place in [`Reflection::records`](crate::Reflection::records) of that payload or parameter.
+    pub payload: Option<usize>,
     /// The bytes of a hit's attributes.
     pub attribute_size: Option<u32>,
+    /// The place in [`Reflection::records`](crate::Reflection::records) of those attributes.
+    pub attributes: Option<usize>,
     /// Whether a pixel shader has `earlydepthstencil`.
     pub early_depth_stencil: bool,
     /// A geometry shader's settings.

@@ -4,6 +4,7 @@
 
 mod error;
 mod read;
+mod separate;
 
 use dxschema::container::PartType;
 use dxschema::program::ShaderKind;
@@ -12,8 +13,10 @@ use dxschema::shader_flags::FeatureFlags;
 use dxschema::subobjects::Subobject;
 use dxschema::{Container, Version};
 pub use error::Error;
+pub use separate::is_separate;
 
 use crate::buffer::Buffer;
+pub use crate::generated::records::RecordKind;
 pub use crate::interface::{
     Binding, DispatchGrid, EntryPoint, Geometry, Mesh, Node, NodeId, NodeIo, Parameter, Tessellation, WaveSize,
 };
@@ -30,10 +33,15 @@ pub struct Reflection {
     pub shader_model: Option<Version>,
     /// Whether the names of bindings or the members of buffers were removed, as `-Qstrip_reflect` does.
     pub names_stripped: bool,
+    /// Whether a buffer or a structured buffer's element lacks its members. They were stripped, or never stored, as
+    /// by DXC's linker and by Mesa.
+    pub members_missing: bool,
     /// Its resources, in the compiler's order.
     pub bindings: Vec<Binding>,
     /// The layout of each `cbuffer` and `tbuffer`. One that was stripped has a size and no members.
     pub buffers: Vec<Buffer>,
+    /// The ray payloads, hit attributes, mesh payloads and node records whose members the file has.
+    pub records: Vec<Record>,
     /// One for a shader, and any number for a library.
     pub entry_points: Vec<EntryPoint>,
     /// What a library exports, entry points included.
@@ -46,6 +54,16 @@ pub struct Reflection {
     pub root_signature: Option<RootSignature>,
     /// The functions of an FXC library or the shaders of an effect, each of which is a container of its own.
     pub embedded: Vec<Reflection>,
+}
+
+/// A struct that shaders pass to each other. It is laid out like the element of a structured buffer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// What it is passed as. A struct with two uses is listed twice.
+    pub kind: RecordKind,
+    /// Its name, size and members.
+    pub layout: Buffer,
 }
 
 /// A function that a library exports.
@@ -69,8 +87,11 @@ pub struct Function {
 }
 
 impl Reflection {
-    /// Reflects the bytes of a container. No function body is decoded.
+    /// Reflects the bytes of a container, or of a file from DXC's `-Fre`. No function body is decoded.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        if is_separate(bytes) {
+            return Self::of(&Container::parse(&separate::container(bytes)?)?);
+        }
         Self::of(&Container::parse(bytes)?)
     }
 

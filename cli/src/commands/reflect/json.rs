@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use dxschema::program::ShaderKind;
-use dxschema_shader::reflect::{Binding, EntryPoint, Function, Parameter, Reflection};
+use dxschema_shader::buffer::Buffer;
+use dxschema_shader::reflect::{Binding, EntryPoint, Function, Parameter, Record, Reflection};
 use dxschema_shader::root_signature::to_text;
 use serde_json::{Value, json};
 
@@ -19,11 +20,13 @@ pub fn shader(shader: &Reflection) -> Result<Value> {
         "shader_model": shader.shader_model.map(name),
         "source": shader.source.map(name),
         "names_stripped": shader.names_stripped,
+        "members_missing": shader.members_missing,
         "features": shader.features.iter().map(name).collect::<Value>(),
         "thread_group": shader.entry_point().and_then(|point| point.thread_group),
         "entry_points": shader.entry_points.iter().map(entry_point).collect::<Value>(),
-        "bindings": shader.bindings.iter().map(binding).collect::<Value>(),
+        "bindings": bindings(&shader.bindings)?,
         "cbuffers": buffers::json(&shader.buffers)?,
+        "records": records(&shader.records)?,
         "functions": shader.functions.iter().map(function).collect::<Value>(),
         "subobjects": subobjects.collect::<Result<Value>>()?,
         "root_signature": shader.root_signature.as_ref().map(to_text),
@@ -42,7 +45,23 @@ fn joined(mut object: Value, more: Value) -> Value {
     object
 }
 
-fn binding(binding: &Binding) -> Value {
+fn bindings(bindings: &[Binding]) -> Result<Value> {
+    let mut elements = layouts(bindings.iter().filter_map(|binding| binding.element.as_ref()))?;
+    Ok(bindings.iter().map(|own| binding(own, own.element.as_ref().and_then(|_| elements.next()))).collect())
+}
+
+fn records(records: &[Record]) -> Result<Value> {
+    let layouts = layouts(records.iter().map(|record| &record.layout))?;
+    Ok(records.iter().zip(layouts).map(|(record, layout)| joined(json!({"kind": name(record.kind)}), layout)).collect())
+}
+
+/// All in one call, so that they share one limit on the output.
+fn layouts<'a>(buffers: impl Iterator<Item = &'a Buffer>) -> Result<impl Iterator<Item = Value>> {
+    let mut list = buffers::json(&buffers.cloned().collect::<Vec<_>>())?;
+    Ok(list.as_array_mut().map(std::mem::take).unwrap_or_default().into_iter())
+}
+
+fn binding(binding: &Binding, element: Option<Value>) -> Value {
     let always = json!({
         "name": binding.name,
         "class": binding.class.short_name(),
@@ -55,6 +74,7 @@ fn binding(binding: &Binding) -> Value {
         "element_type": binding.element_type,
         "component_type": binding.component_type.map(name),
         "stride": binding.stride,
+        "element": element,
         "size": binding.size,
         "cbuffer": binding.buffer,
         "samples": binding.samples,
@@ -71,13 +91,14 @@ fn binding(binding: &Binding) -> Value {
 
 fn entry_point(point: &EntryPoint) -> Value {
     let signature = |rows: &[Parameter]| rows.iter().map(parameter).collect::<Value>();
+    let records = present(json!({"payload": point.payload, "attributes": point.attributes}));
     let signatures = json!({
         "inputs": signature(&point.inputs),
         "outputs": signature(&point.outputs),
         "patch_or_primitive": signature(&point.patch_or_primitive),
     });
     let heading = json!({"name": point.name, "stage": stage(point.stage)});
-    joined(joined(heading, properties::of_entry_point(point)), signatures)
+    [properties::of_entry_point(point), records, signatures].into_iter().fold(heading, joined)
 }
 
 fn parameter(row: &Parameter) -> Value {

@@ -8,7 +8,8 @@ use dxschema::container::PartType;
 use dxschema::program::ShaderKind;
 use dxschema::resources::{ResourceClass, ResourceKind};
 use dxschema::semantics::SystemValue;
-use dxschema_shader::reflect::{Binding, EntryPoint, Parameter, Reflection};
+use dxschema_shader::buffer::Buffer;
+use dxschema_shader::reflect::{Binding, EntryPoint, Parameter, Record, Reflection};
 use dxschema_shader::root_signature::to_text;
 use serde_json::Value;
 
@@ -25,6 +26,12 @@ pub fn shader(shader: &Reflection) -> Result<String> {
             out,
             "{} Reflect the shader before stripping, or its PDB, to see them.",
             paint(WARNING, "Names were stripped.")
+        )?;
+    } else if shader.members_missing {
+        writeln!(
+            out,
+            "{} Whatever wrote the shader did not store them.",
+            paint(WARNING, "Buffer members are missing.")
         )?;
     }
     if let Some(point) = shader.entry_point() {
@@ -51,10 +58,7 @@ pub fn shader(shader: &Reflection) -> Result<String> {
         writeln!(out, "\n{} {}", paint(HEADING, subobject.kind), named(&subobject.name.to_string()))?;
         settings(&mut out, &properties::of_subobject(subobject)?, 2);
     }
-    let described: Vec<_> = shader.buffers.iter().filter(|buffer| !buffer.members.is_empty()).cloned().collect();
-    if !described.is_empty() {
-        write!(out, "\n{}", buffers::draw(&described)?)?;
-    }
+    layouts(&mut out, shader)?;
     if let Some(signature) = &shader.root_signature {
         if shader.source.is_some() {
             heading(&mut out, "Root signature");
@@ -66,6 +70,23 @@ pub fn shader(shader: &Reflection) -> Result<String> {
         indented(&mut out, &self::shader(inner)?, 2);
     }
     Ok(out)
+}
+
+/// Constant buffers, then elements and records, each under a name that says whose it is.
+fn layouts(out: &mut String, shader: &Reflection) -> Result<()> {
+    let renamed = |layout: &Buffer, role: String| {
+        let mut layout = layout.clone();
+        layout.name = if layout.name.is_empty() { role } else { format!("{} ({role})", layout.name) };
+        layout
+    };
+    let element = |own: &Binding| Some(renamed(own.element.as_ref()?, format!("element of {}", own.name)));
+    let record = |own: &Record| renamed(&own.layout, own.kind.label().unwrap_or_default().to_owned());
+    let constant: Vec<_> = shader.buffers.iter().filter(|buffer| !buffer.members.is_empty()).cloned().collect();
+    let structured = shader.bindings.iter().filter_map(element).chain(shader.records.iter().map(record)).collect();
+    for group in [constant, structured].iter().filter(|group| !group.is_empty()) {
+        write!(out, "\n{}", buffers::draw(group)?)?;
+    }
+    Ok(())
 }
 
 fn title(shader: &Reflection) -> String {

@@ -26,6 +26,7 @@ pub(crate) struct FieldAnnotation {
     pub matrix: Option<(u32, u32, MatrixOrder)>,
     pub vector_size: Option<u32>,
     pub is_resource: bool,
+    pub used: Option<bool>,
     pub bit_width: u32,
     pub bit_fields: Vec<FieldAnnotation>,
 }
@@ -71,6 +72,7 @@ impl FieldAnnotation {
                     field.matrix = Some((rows, columns, MatrixOrder(order)));
                 }
                 FieldTag::VECTOR_SIZE => field.vector_size = Some(value.u32()?).filter(|&size| size != 0),
+                FieldTag::USED => field.used = Some(value.bool()?),
                 FieldTag::RESOURCE => field.is_resource = true,
                 FieldTag::BIT_WIDTH => field.bit_width = value.u32()?,
                 FieldTag::BIT_FIELDS if may_have_bit_fields => {

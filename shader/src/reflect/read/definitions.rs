@@ -4,13 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use dxschema::container::PartType;
-use dxschema::definition_values::{BindingType, BufferType, VariableClass, VariableType};
-use dxschema::resource_definitions::{BindingDefinition, BufferDefinition, ResourceDefinitions, TypeDefinition};
+use dxschema::definition_values::{BindingType, BufferType, VariableClass, VariableFlags, VariableType};
+use dxschema::resource_definitions::{
+    BindingDefinition, BufferDefinition, MemberDefinition, ResourceDefinitions, TypeDefinition,
+};
 use dxschema::resources::{ResourceKind, SamplerKind};
 use dxschema::{Container, Name, Version};
 
-use super::{Result, add_buffer, end_of, member, scalar, text};
-use crate::buffer::{Element, MAX_DEPTH, Member, Numeric, Order, Scalar, Shape, Struct, Type};
+use super::{Result, add_buffer, end_of, member, packed, scalar, text};
+use crate::buffer::{Buffer, Element, MAX_DEPTH, Member, Numeric, Order, Packing, Scalar, Shape, Struct, Type};
 use crate::reflect::{Binding, Error, Reflection};
 
 /// Replaces the bindings that the program's declarations gave, keeping what only those know.
@@ -52,8 +54,9 @@ pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection) -> Re
             }
             ResourceKind::STRUCTURED_BUFFER => {
                 let element = layout(BufferType::RESOURCE_BIND_INFO).and_then(|buffer| buffer.variables.first());
-                let ty = element.map(|element| structs.ty(&element.definition, 0)).transpose()?.flatten();
-                binding.element_type = ty.map(|ty| ty.to_string());
+                let ty = element.map(|own| structs.ty(&own.definition, 0, Packing::Structured)).transpose()?.flatten();
+                binding.element_type = ty.as_ref().map(Type::to_string);
+                binding.element = ty.map(|ty| Buffer::element(ty, stored.samples));
             }
             _ => {}
         }
@@ -105,32 +108,39 @@ struct Structs(HashMap<String, Arc<Struct>>);
 
 impl Structs {
     fn variables(&mut self, buffer: &BufferDefinition) -> Result<Vec<Member>> {
-        self.members(buffer.variables.iter().map(|own| (&own.name, own.byte_offset, &own.definition)))
-    }
-
-    fn members<'d>(
-        &mut self,
-        stored: impl Iterator<Item = (&'d Name, u32, &'d TypeDefinition)>,
-    ) -> Result<Vec<Member>> {
         let mut members = Vec::new();
-        for (name, offset, definition) in stored {
-            let Some(ty) = self.ty(definition, offset)? else { continue };
-            let too_large = || Error::Part(PartType::RDEF, format!("{name:?} ends past 4 GiB"));
-            members.push(member(text(name), offset, ty).ok_or_else(too_large)?);
+        for own in &buffer.variables {
+            if let Some(mut member) = self.member(&own.name, own.byte_offset, &own.definition, Packing::Constant)? {
+                member.used = Some(own.flags.contains(VariableFlags::USED));
+                members.push(member);
+            }
         }
         Ok(members)
     }
 
+    fn member(
+        &mut self,
+        name: &Name,
+        offset: u32,
+        stored: &TypeDefinition,
+        packing: Packing,
+    ) -> Result<Option<Member>> {
+        let too_large = || Error::Part(PartType::RDEF, format!("{name:?} ends past 4 GiB"));
+        self.ty(stored, offset, packing)?.map(|ty| member(text(name), offset, ty).ok_or_else(too_large)).transpose()
+    }
+
     /// `None` for what takes no room in a buffer, such as a texture or an interface. Decoding bounded the depth.
-    fn ty(&mut self, stored: &TypeDefinition, offset: u32) -> Result<Option<Type>> {
+    fn ty(&mut self, stored: &TypeDefinition, offset: u32, packing: Packing) -> Result<Option<Type>> {
         let element = if matches!(stored.class, VariableClass::STRUCT | VariableClass::INTERFACE_CLASS) {
             // FXC counts the members of some class instances from the start of the buffer.
             let is_absolute = stored.members.iter().map(|own| own.byte_offset).min() == Some(offset);
             let start = if is_absolute { offset } else { 0 };
-            let members =
-                self.members(stored.members.iter().map(|own| (&own.name, own.byte_offset - start, &own.definition)))?;
+            let read = |own: &MemberDefinition| {
+                self.member(&own.name, own.byte_offset - start, &own.definition, packing).transpose()
+            };
+            let members = stored.members.iter().filter_map(read).collect::<Result<Vec<_>>>()?;
             let name = stored.name.as_ref().map(text).filter(|name| name != "<unnamed>").unwrap_or_default();
-            let structure = Struct::new(&name, end_of(&members), members);
+            let structure = Struct::new(&name, size_of_struct(&members, packing), members);
             if structure.depth() > MAX_DEPTH {
                 return Err(Error::Part(PartType::RDEF, format!("structs nest deeper than the limit of {MAX_DEPTH}")));
             }
@@ -144,8 +154,15 @@ impl Structs {
         };
         // FXC multiplies the dimensions of an array into one.
         let dimensions = Some(stored.elements.into()).filter(|&length| length > 0).into_iter().collect();
-        Ok(element.map(|element| Type::new(element, dimensions)))
+        Ok(element.map(|element| packed(element, dimensions, packing)))
     }
+}
+
+/// In an element, a struct is padded to its widest scalar.
+fn size_of_struct(members: &[Member], packing: Packing) -> u32 {
+    let end = end_of(members);
+    let padded = (packing == Packing::Structured).then(|| Struct::structured("", members.to_vec())).flatten();
+    padded.map_or(end, |padded| padded.size().max(end))
 }
 
 fn numeric(stored: &TypeDefinition) -> Option<Numeric> {

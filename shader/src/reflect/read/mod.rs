@@ -5,6 +5,7 @@ mod definitions;
 mod embedded;
 mod module;
 mod pipeline_state;
+mod records;
 mod runtime_data;
 mod runtime_nodes;
 mod signatures;
@@ -15,12 +16,13 @@ mod tokens;
 use dxschema::Container;
 use dxschema::components::ComponentType;
 use dxschema::container::PartType;
-use dxschema::program::Program;
+use dxschema::program::{Program, ShaderKind};
+use dxschema::resources::ResourceKind;
 use dxschema::root_signature::RootSignature;
 use dxschema::shader_flags::FeatureInfo;
 
 use super::{Binding, Error, Reflection};
-use crate::buffer::{Buffer, Element, Member, Scalar, Type};
+use crate::buffer::{Buffer, Element, Member, Packing, Scalar, Type};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -56,8 +58,24 @@ fn shader(container: &Container<'_>) -> Result<Reflection> {
     if let Some(root_signature) = container.decode::<RootSignature>()? {
         reflection.root_signature = Some(root_signature);
     }
-    reflection.names_stripped |= reflection.bindings.iter().any(|binding| binding.name.is_empty());
+    note_what_is_missing(&mut reflection);
     Ok(reflection)
+}
+
+fn note_what_is_missing(reflection: &mut Reflection) {
+    let (bindings, buffers) = (&reflection.bindings, &reflection.buffers);
+    let lacks_members = |binding: &Binding| match binding.kind {
+        ResourceKind::STRUCTURED_BUFFER => binding.element.is_none() && binding.stride != Some(0),
+        ResourceKind::CBUFFER | ResourceKind::TBUFFER => {
+            binding.buffer.is_none_or(|at| buffers[at].members.is_empty()) && binding.size != Some(0)
+        }
+        _ => false,
+    };
+    reflection.members_missing = bindings.iter().any(lacks_members);
+    // Stripping takes every name, except from a library, which only loses its members along with `STAT`.
+    let is_bare_library = reflection.stage == Some(ShaderKind::LIBRARY) && reflection.source == Some(PartType::DXIL);
+    reflection.names_stripped = (is_bare_library && reflection.members_missing)
+        || (!bindings.is_empty() && bindings.iter().all(|binding| binding.name.is_empty()));
 }
 
 fn add_buffer(buffers: &mut Vec<Buffer>, binding: &mut Binding, size: u32, members: Vec<Member>) {
@@ -68,6 +86,7 @@ fn add_buffer(buffers: &mut Vec<Buffer>, binding: &mut Binding, size: u32, membe
 /// A member that ends with its last element, or `None` if that lies past 4 GiB.
 fn member(name: String, offset: u32, ty: Type) -> Option<Member> {
     let last = match &ty.element {
+        Element::Numeric(numeric) if ty.packing == Packing::Structured => numeric.data_size(),
         Element::Numeric(numeric) => numeric.size(),
         Element::Struct(structure) => structure.size(),
     };
@@ -77,6 +96,12 @@ fn member(name: String, offset: u32, ty: Type) -> Option<Member> {
     };
     offset.checked_add(size)?;
     Some(Member::new(name, offset, size, ty))
+}
+
+fn packed(element: Element, dimensions: Vec<u32>, packing: Packing) -> Type {
+    let mut ty = Type::new(element, dimensions);
+    ty.packing = packing;
+    ty
 }
 
 fn end_of(members: &[Member]) -> u32 {

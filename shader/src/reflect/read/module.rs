@@ -1,5 +1,6 @@
 //! Reflection from a DXIL module's metadata.
 
+use dxschema::Version;
 use dxschema::container::PartType;
 use dxschema::part::{Context, Part};
 use dxschema::program::ShaderKind;
@@ -10,13 +11,16 @@ use dxschema::stages::TessellatorDomain;
 
 use super::annotated::Annotated;
 use super::signatures::{self, Modes};
-use super::{Result, add_buffer, end_of};
+use super::{Result, add_buffer, end_of, records};
 use crate::bitstream;
 use crate::dxil::metadata::{Entry, Metadata, Reader, Resource};
 use crate::dxil::module::Module;
 use crate::generated::bitcode::Linkage;
 use crate::mangling::unmangled;
 use crate::reflect::{EntryPoint, Error, Function, Reflection};
+
+/// DXC marks the constants that are used in `STAT`, which is meant for no validator, and elsewhere from this model on.
+const FIRST_MODEL_WITH_USE: Version = Version::new(6, 5);
 
 /// Returns the class and id of each binding. With `has_signature_parts`, a shader's signatures are left to those.
 pub(super) fn read(
@@ -28,7 +32,8 @@ pub(super) fn read(
 ) -> Result<Vec<(ResourceClass, u32)>> {
     let damaged = |error| Error::Bitcode(part, error);
     let module = Module::parse(bitcode).map_err(damaged)?;
-    let metadata = Metadata::read(&module).map_err(damaged)?;
+    let mut metadata = Metadata::read(&module).map_err(damaged)?;
+    let marks_use = metadata.validator.is_unbound() || metadata.shader_model >= FIRST_MODEL_WITH_USE;
     reflection.source = Some(part);
     reflection.stage = Some(metadata.kind);
     reflection.shader_model = Some(metadata.shader_model);
@@ -37,7 +42,10 @@ pub(super) fn read(
     reflection.subobjects = metadata.subobjects;
 
     let ids = metadata.resources.iter().map(|resource| (resource.binding.class, resource.id)).collect();
-    add_bindings(&module, metadata.resources, metadata.flags, reflection).map_err(damaged)?;
+    let reader = Reader::new(&module);
+    let mut types = Annotated::new(&reader, has_min_precision(metadata.flags), marks_use).map_err(damaged)?;
+    add_bindings(&mut types, metadata.resources, reflection).map_err(damaged)?;
+    reflection.records = records::read(&module, &mut types, &mut metadata.entries).map_err(damaged)?;
 
     let is_library = metadata.kind == ShaderKind::LIBRARY;
     if is_library {
@@ -68,23 +76,21 @@ fn root_signature(bytes: &[u8]) -> Result<Option<RootSignature>> {
 }
 
 fn add_bindings(
-    module: &Module<'_>,
+    types: &mut Annotated<'_>,
     resources: Vec<Resource>,
-    flags: ModuleFlags,
     reflection: &mut Reflection,
 ) -> bitstream::Result<()> {
-    let reader = Reader::new(module);
-    let mut types = Annotated::new(&reader, has_min_precision(flags))?;
     reflection.bindings.reserve(resources.len());
     for Resource { ty, mut binding, .. } in resources {
         if matches!(binding.kind, ResourceKind::CBUFFER | ResourceKind::TBUFFER) {
-            let members = ty.map(|ty| types.buffer(ty)).transpose()?.flatten();
-            reflection.names_stripped |= members.is_none() && binding.size != Some(0);
-            let members = members.unwrap_or_default();
+            let members = ty.map(|ty| types.buffer(ty)).transpose()?.flatten().unwrap_or_default();
             let size = binding.size.unwrap_or_else(|| end_of(&members));
             add_buffer(&mut reflection.buffers, &mut binding, size, members);
         } else if let Some(ty) = ty {
             binding.element_type = types.element_type(ty, &binding)?;
+            if binding.kind == ResourceKind::STRUCTURED_BUFFER {
+                binding.element = types.element(ty, binding.stride)?;
+            }
         }
         reflection.bindings.push(binding);
     }
