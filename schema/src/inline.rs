@@ -1,4 +1,4 @@
-//! The expansion of `schema!`.
+//! The expansion of `schema!`, for a procedural macro of your own that wraps a schema.
 
 use std::path::Path;
 
@@ -7,7 +7,8 @@ use quote::quote;
 
 use crate::{Schema, emit};
 
-/// The Rust for the schema at `path`, or an error at `span` for each mistake in it.
+/// The Rust for the schema at `path`, which reaches the `dxschema` crate as `runtime`, or an error at `span` for each
+/// mistake in it.
 pub fn expand(path: &Path, runtime: &syn::Path, span: Span) -> syn::Result<TokenStream> {
     let schema = Schema::load(path).map_err(|error| {
         // A compiler's span cannot point into TOML, so each message brings its own excerpt.

@@ -17,17 +17,20 @@
 //! ```
 
 mod check;
+mod draft;
 mod emit;
 mod expression;
-#[doc(hidden)]
 pub mod inline;
 mod ir;
 mod load;
 mod lower;
 mod mistakes;
 mod names;
-#[doc(hidden)]
+mod passes;
 pub mod project;
+mod scope;
+mod source;
+mod syntax;
 
 use std::path::Path;
 
@@ -41,15 +44,15 @@ impl Schema {
     /// Reads and checks a schema file and all that it imports.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let mut loader = Loader::default();
-        load_file(&mut loader, path.as_ref())?;
-        lower::lower(loader).map(Self)
+        loader.file(path.as_ref())?;
+        passes::run(loader).map(Self)
     }
 
     /// Checks `text` as if it were the file at `path`, which is used in messages and to find imports.
     pub fn from_text(path: impl AsRef<Path>, text: &str) -> Result<Self, Error> {
         let mut loader = Loader::default();
-        loader.text(path.as_ref(), text);
-        lower::lower(loader).map(Self)
+        loader.text(path.as_ref(), text)?;
+        passes::run(loader).map(Self)
     }
 
     /// The files that were read from disk.
@@ -67,10 +70,6 @@ impl std::fmt::Debug for Schema {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_tuple("Schema").field(&self.0.sources[0].label).finish()
     }
-}
-
-fn load_file(loader: &mut Loader, path: &Path) -> Result<usize, Error> {
-    loader.file(path).map_err(|error| Error::plain(&format!("cannot read {}: {error}", path.display())))
 }
 
 /// How Rust is generated.

@@ -6,7 +6,7 @@ use std::fmt;
 pub use dxschema_diagnostic::printable;
 use dxschema_diagnostic::{Excerpt, Place, did_you_mean};
 
-use crate::load::Source;
+use crate::source::Source;
 
 /// More than this many mistakes are counted, not shown.
 const MAX_SHOWN: usize = 100;

@@ -1,10 +1,10 @@
-//! What `cargo xtask regenerate` and `dxschema generate --builtin` need. Not stable.
+//! Sets of table files that become a module each, with their reference pages and their promises.
 
 use std::path::PathBuf;
 
 use crate::ir::Items;
 use crate::load::Loader;
-use crate::{Error, Options, emit, load_file, lower};
+use crate::{Error, Options, emit, passes};
 
 /// A file name and its text.
 pub type Output = (String, String);
@@ -20,16 +20,16 @@ impl Tables {
     pub fn builtin() -> Result<Self, Error> {
         let mut loader = Loader::default();
         loader.all_builtin();
-        Ok(Self { items: lower::lower(loader)?, builtin: true })
+        Ok(Self { items: passes::run(loader)?, builtin: true })
     }
 
     /// Table files that are not embedded.
     pub fn load(paths: &[PathBuf]) -> Result<Self, Error> {
         let mut loader = Loader::default();
         for path in paths {
-            load_file(&mut loader, path)?;
+            loader.file(path)?;
         }
-        Ok(Self { items: lower::lower(loader)?, builtin: false })
+        Ok(Self { items: passes::run(loader)?, builtin: false })
     }
 
     /// A Rust module per file, and their `mod.rs`.

@@ -1,24 +1,24 @@
 //! Types every expression of the formulas and records, and finds the argument for each parameter.
 
-use crate::expression::syntax::Syntax;
+use crate::draft::Draft;
 use crate::expression::typing::{Owner, Typer, Usage};
 use crate::ir::{Content, Expr, Extent, Field, Kind, Operation, Param, Record, Requirement, Type};
-use crate::lower::Lowering;
+use crate::syntax::Syntax;
 
 /// Types each formula in turn, so that one can use only those before it.
-pub fn type_formulas(lowering: &mut Lowering<'_>) {
-    let mut order: Vec<usize> = (0..lowering.items.formulas.len()).collect();
+pub fn type_formulas(draft: &mut Draft<'_>) {
+    let mut order: Vec<usize> = (0..draft.items.formulas.len()).collect();
     // A file sees more files than any that it imports.
-    order.sort_by_key(|&position| lowering.sources[lowering.items.formulas[position].declared.span.file].visible.len());
+    order.sort_by_key(|&position| draft.sources[draft.items.formulas[position].declared.span.file].visible.len());
     for position in order {
-        let formula = &lowering.items.formulas[position];
-        let typer = Typer { lowering, owner: Owner::Formula(&formula.params) };
+        let formula = &draft.items.formulas[position];
+        let typer = Typer { draft, owner: Owner::Formula(&formula.params) };
         let is_result = |result: &Type| matches!(result, Type::Int(_) | Type::Bool);
         let mut body = formula.body.clone();
         let typed = body.as_mut().and_then(|body| {
             replace(body, |it| typer.expect(typer.any(it, None)?, "an integer or a condition", is_result))
         });
-        lowering.items.formulas[position].body = typed.and(body);
+        draft.items.formulas[position].body = typed.and(body);
     }
 }
 
@@ -31,14 +31,14 @@ fn replace(expr: &mut Expr, typed: impl FnOnce(&Syntax) -> Option<Expr>) -> Opti
 }
 
 /// Returns whether all went well.
-pub fn type_record(lowering: &mut Lowering<'_>, position: usize) -> bool {
-    let mut requirements = std::mem::take(&mut lowering.items.records[position].requirements);
-    let record = &lowering.items.records[position];
+pub fn type_record(draft: &mut Draft<'_>, position: usize) -> bool {
+    let mut requirements = std::mem::take(&mut draft.items.records[position].requirements);
+    let record = &draft.items.records[position];
     let mut fields = record.fields.clone();
-    let typed_fields = fields.iter_mut().filter_map(|field| type_field(lowering, record, field)).count();
-    let typer = Typer { lowering, owner: Owner::Record(record, Usage::Rule) };
+    let typed_fields = fields.iter_mut().filter_map(|field| type_field(draft, record, field)).count();
+    let typer = Typer { draft, owner: Owner::Record(record, Usage::Rule) };
     requirements.iter_mut().for_each(|requirement| type_requirement(&typer, requirement));
-    let record = &mut lowering.items.records[position];
+    let record = &mut draft.items.records[position];
     (record.fields, record.requirements) = (fields, requirements);
     typed_fields == record.fields.len()
 }
@@ -51,8 +51,8 @@ fn type_requirement(typer: &Typer<'_, '_>, requirement: &mut Requirement) {
     }
 }
 
-fn type_field(lowering: &Lowering<'_>, record: &Record, field: &mut Field) -> Option<()> {
-    let typer = |usage: Usage| Typer { lowering, owner: Owner::Record(record, usage) };
+fn type_field(draft: &Draft<'_>, record: &Record, field: &mut Field) -> Option<()> {
+    let typer = |usage: Usage| Typer { draft, owner: Owner::Record(record, usage) };
     let layout = typer(Usage::Layout);
     let mut results: Vec<Option<()>> = Vec::new();
     let zlib = field.zlib.as_mut().and_then(|zlib| zlib.condition.as_mut());
@@ -68,7 +68,7 @@ fn type_field(lowering: &Lowering<'_>, record: &Record, field: &mut Field) -> Op
         }
     }
     results.extend(field.value.as_mut().map(|value| replace(value, |syntax| typer(Usage::Value).integer(syntax))));
-    if let Some(held) = field.held_record().map(|held| &lowering.items.records[held]) {
+    if let Some(held) = field.held_record().map(|held| &draft.items.records[held]) {
         if let (Some(select), Kind::Union { by }) = (&mut field.select, &held.kind) {
             let by = Type::Enum(*by);
             let accepts = |value: &Type| *value == by || matches!(value, Type::Int(_));
@@ -85,7 +85,7 @@ fn type_field(lowering: &Lowering<'_>, record: &Record, field: &mut Field) -> Op
 /// What `record` passes for a parameter of the record that `field` holds.
 fn argument(typer: &Typer<'_, '_>, record: &Record, field: &Field, param: &Param) -> Option<Expr> {
     let (rust, name, span) = (&param.declared.rust, &param.declared.name, field.declared.span);
-    let mistakes = typer.lowering.mistakes;
+    let mistakes = typer.draft.mistakes;
     let is_provider =
         |own: &Field| own.declared.rust == *rust && !matches!(own.content, Content::Word(_)) && !record.is_union();
     let argument = match (
@@ -109,7 +109,7 @@ fn argument(typer: &Typer<'_, '_>, record: &Record, field: &Field, param: &Param
             Operation::Field(position) => record.fields[position].stored_int(),
             _ => None,
         }
-        .or(Some(typer.lowering.items.enums[*of].repr)),
+        .or(Some(typer.draft.items.enums[*of].repr)),
         _ => None,
     };
     let fits = match (stored, &param.value) {

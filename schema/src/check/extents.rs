@@ -1,19 +1,19 @@
 //! Checks that stated sizes are true, and that the end of every field can be found.
 
-use super::footprints::{of_content, of_element, of_field};
+use crate::draft::Draft;
+use crate::ir::footprints::{of_content, of_element, of_field};
 use crate::ir::{Content, Field, Items, Record, Role, Sizes};
-use crate::lower::Lowering;
 
-pub fn check(lowering: &Lowering<'_>, record: &Record) {
-    record.fields.iter().for_each(|field| check_field(lowering, field));
+pub fn check(draft: &Draft<'_>, record: &Record) {
+    record.fields.iter().for_each(|field| check_field(draft, field));
     if record.is_union() {
-        return check_variants(lowering, record);
+        return check_variants(draft, record);
     }
-    check_stated_size(lowering, record);
-    check_run(lowering, record, None, record.growth.as_ref());
+    check_stated_size(draft, record);
+    check_run(draft, record, None, record.growth.as_ref());
     for (position, field) in record.fields.iter().enumerate() {
         if let Content::Block(sizes) = &field.content {
-            check_run(lowering, record, Some(position), Some(sizes));
+            check_run(draft, record, Some(position), Some(sizes));
         }
     }
     let has_sections = record.part().is_some_and(|part| part.sections.is_some());
@@ -22,13 +22,13 @@ pub fn check(lowering: &Lowering<'_>, record: &Record) {
             "`{}` has a field that takes all that is left, and so what its offsets point to",
             record.declared.name
         );
-        lowering.mistakes.report(record.declared.span, message).help("give that field a size or a count");
+        draft.mistakes.report(record.declared.span, message).help("give that field a size or a count");
     }
 }
 
-fn check_field(lowering: &Lowering<'_>, field: &Field) {
-    let (items, name) = (&lowering.items, &field.declared.name);
-    let refuse = |message: String, help: &str| _ = lowering.mistakes.report(field.declared.span, message).help(help);
+fn check_field(draft: &Draft<'_>, field: &Field) {
+    let (items, name) = (&draft.items, &field.declared.name);
+    let refuse = |message: String, help: &str| _ = draft.mistakes.report(field.declared.span, message).help(help);
     if field.held_record().is_some_and(|held| items.records[held].is_broken) {
         return;
     }
@@ -64,11 +64,11 @@ fn takes_rest_when_known(items: &Items, field: &Field) -> bool {
     }
 }
 
-fn check_variants(lowering: &Lowering<'_>, union: &Record) {
+fn check_variants(draft: &Draft<'_>, union: &Record) {
     let Some((size, span)) = union.stated_size else { return };
     for variant in &union.fields {
-        let (own, name) = (of_content(&lowering.items, variant), &variant.declared.name);
-        let report = |message: String| lowering.mistakes.report(variant.declared.span, message).earlier(span);
+        let (own, name) = (of_content(&draft.items, variant), &variant.declared.name);
+        let report = |message: String| draft.mistakes.report(variant.declared.span, message).earlier(span);
         if own.min > size {
             report(format!("`{name}` needs {} bytes, and the union has {size}", own.min));
         } else if !(own.is_open || own.is_fixed && own.min == size) {
@@ -78,14 +78,14 @@ fn check_variants(lowering: &Lowering<'_>, union: &Record) {
     }
 }
 
-fn check_stated_size(lowering: &Lowering<'_>, record: &Record) {
+fn check_stated_size(draft: &Draft<'_>, record: &Record) {
     let Some((size, span)) = record.stated_size else { return };
     let name = &record.declared.name;
     if !record.footprint.is_fixed {
         let help = if record.growth.is_some() { "state its `sizes` instead" } else { "remove `size`" };
-        lowering.mistakes.report(span, format!("`{name}` has no fixed size")).help(help);
+        draft.mistakes.report(span, format!("`{name}` has no fixed size")).help(help);
     } else if record.footprint.min != size {
-        lowering.mistakes.report(
+        draft.mistakes.report(
             span,
             format!("`{name}` states a size of {size}, but its fields take {} bytes", record.footprint.min),
         );
@@ -93,12 +93,12 @@ fn check_stated_size(lowering: &Lowering<'_>, record: &Record) {
 }
 
 /// Checks the fields that stand directly in a block, or else in the record.
-fn check_run(lowering: &Lowering<'_>, record: &Record, block: Option<usize>, sizes: Option<&Sizes>) {
+fn check_run(draft: &Draft<'_>, record: &Record, block: Option<usize>, sizes: Option<&Sizes>) {
     let fields: Vec<&Field> =
         record.fields.iter().filter(|field| field.block == block && !matches!(field.content, Content::Tail)).collect();
-    let footprint = |field: &Field| of_field(&lowering.items, field);
+    let footprint = |field: &Field| of_field(&draft.items, field);
     let cannot_follow = |open: &Field, next: &Field| match next.content {
-        Content::Align(_) => takes_rest_when_known(&lowering.items, open),
+        Content::Align(_) => takes_rest_when_known(&draft.items, open),
         _ => footprint(next).min > 0 || !footprint(next).is_fixed,
     };
     if let Some(open) = fields.iter().position(|field| footprint(field).is_open)
@@ -106,15 +106,15 @@ fn check_run(lowering: &Lowering<'_>, record: &Record, block: Option<usize>, siz
     {
         let (open, next) = (&fields[open].declared, &next.declared);
         let message = format!("`{}` takes all that is left, so `{}` cannot follow it", open.name, next.name);
-        lowering.mistakes.report(open.span, message).help("give it a size or a count");
+        draft.mistakes.report(open.span, message).help("give it a size or a count");
     }
     match sizes.filter(|sizes| !sizes.bytes.is_empty()) {
         Some(sizes) => {
-            check_revisions(lowering, &fields, sizes, block.map_or(0, |block| record.fields[block].conditions.len()))
+            check_revisions(draft, &fields, sizes, block.map_or(0, |block| record.fields[block].conditions.len()))
         }
         None => {
             if let Some(field) = fields.iter().find(|field| field.since > 0) {
-                lowering
+                draft
                     .mistakes
                     .report(field.declared.span, "`since` needs a record that grows, or a block, with `sizes`");
             }
@@ -123,11 +123,11 @@ fn check_run(lowering: &Lowering<'_>, record: &Record, block: Option<usize>, siz
 }
 
 /// `inherited` is the number of conditions that the fields have from their block.
-fn check_revisions(lowering: &Lowering<'_>, fields: &[&Field], stated: &Sizes, inherited: usize) {
+fn check_revisions(draft: &Draft<'_>, fields: &[&Field], stated: &Sizes, inherited: usize) {
     let mut sizes: Vec<usize> = vec![0];
     for field in fields.iter().filter(|field| !matches!(field.content, Content::Layout)) {
-        let (own, name) = (of_field(&lowering.items, field), &field.declared.name);
-        let refuse = |message: String| _ = lowering.mistakes.report(field.declared.span, message);
+        let (own, name) = (of_field(&draft.items, field), &field.declared.name);
+        let refuse = |message: String| _ = draft.mistakes.report(field.declared.span, message);
         if !own.is_fixed || field.conditions.len() > inherited || matches!(field.content, Content::Block(_)) {
             return refuse(format!("`{name}` has no fixed size, so the size cannot tell the revision"));
         } else if field.since + 1 < sizes.len() || field.since > sizes.len() {
@@ -141,7 +141,7 @@ fn check_revisions(lowering: &Lowering<'_>, fields: &[&Field], stated: &Sizes, i
         sizes[field.since] = sizes[field.since].saturating_add(own.min);
     }
     if sizes != stated.bytes {
-        lowering.mistakes.report(stated.span, format!("the fields give the sizes {sizes:?}"));
+        draft.mistakes.report(stated.span, format!("the fields give the sizes {sizes:?}"));
     }
     for revision in 1..sizes.len() {
         let shows = |field: &&Field| {
@@ -152,7 +152,7 @@ fn check_revisions(lowering: &Lowering<'_>, fields: &[&Field], stated: &Sizes, i
                 && field.value.is_none()
         };
         if sizes[revision] == sizes[revision - 1] || !fields.iter().any(shows) {
-            lowering
+            draft
                 .mistakes
                 .report(stated.span, format!("a model could not tell whether it has revision {revision}"))
                 .help("each revision needs a field that is no list, is not computed and has no `null`");

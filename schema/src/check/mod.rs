@@ -2,29 +2,29 @@
 
 mod expressions;
 mod extents;
-pub mod footprints;
+mod footprints;
 mod needs;
 mod schedule;
 mod tags;
 
+use crate::draft::Draft;
 use crate::ir::{Content, Field, Record};
-use crate::lower::Lowering;
 
 /// Runs the passes. Each skips the records that an earlier one found broken, as all it could say would follow from that.
-pub fn check(lowering: &mut Lowering<'_>) {
-    tags::assign_probes(lowering);
-    footprints::measure(lowering);
-    needs::spread(lowering);
-    lowering.items.records.iter_mut().filter(|record| record.part().is_some()).for_each(complete_part);
-    expressions::type_formulas(lowering);
-    for position in 0..lowering.items.records.len() {
-        if lowering.items.records[position].is_broken {
+pub fn check(draft: &mut Draft<'_>) {
+    tags::assign_probes(draft);
+    footprints::measure(draft);
+    needs::spread(draft);
+    draft.items.records.iter_mut().filter(|record| record.part().is_some()).for_each(complete_part);
+    expressions::type_formulas(draft);
+    for position in 0..draft.items.records.len() {
+        if draft.items.records[position].is_broken {
             continue;
         }
-        extents::check(lowering, &lowering.items.records[position]);
-        needs::check(lowering, &lowering.items.records[position]);
-        if expressions::type_record(lowering, position) {
-            lowering.items.records[position].steps = schedule::steps(lowering, &lowering.items.records[position]);
+        extents::check(draft, &draft.items.records[position]);
+        needs::check(draft, &draft.items.records[position]);
+        if expressions::type_record(draft, position) {
+            draft.items.records[position].steps = schedule::steps(draft, &draft.items.records[position]);
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::draft::Draft;
 use crate::ir::{Content, Field, Needs, Record};
-use crate::lower::Lowering;
 
 /// Tuples have their traits only up to here.
 const MAX_PASSED: usize = 12;
@@ -11,8 +11,8 @@ const MAX_PASSED: usize = 12;
 const MAX_TABLES: usize = 64;
 
 /// Hands each record's needs up to those that hold it, until nothing changes.
-pub fn spread(lowering: &mut Lowering<'_>) {
-    let records = &mut lowering.items.records;
+pub fn spread(draft: &mut Draft<'_>) {
+    let records = &mut draft.items.records;
     let mut holders: Vec<BTreeSet<usize>> = vec![BTreeSet::new(); records.len()];
     for (position, record) in records.iter_mut().enumerate() {
         for held in record.fields.iter().filter_map(Field::held_record) {
@@ -74,26 +74,26 @@ fn own_needs(record: &Record) -> Needs {
 }
 
 /// Checks that what a record needs can be handed to it, and that a part has it.
-pub fn check(lowering: &Lowering<'_>, record: &Record) {
-    let report = |field: &Field, message: String| lowering.mistakes.report(field.declared.span, message);
+pub fn check(draft: &Draft<'_>, record: &Record) {
+    let report = |field: &Field, message: String| draft.mistakes.report(field.declared.span, message);
     let pool_names: BTreeSet<String> = record.needs.pools.iter().map(|pool| crate::names::field_name(pool)).collect();
     if record.params.len() + usize::from(record.is_union()) > MAX_PASSED || record.needs.pools.len() > MAX_PASSED {
-        lowering.mistakes.report(
+        draft.mistakes.report(
             record.declared.span,
             format!("a record has at most {MAX_PASSED} parameters and {MAX_PASSED} pools"),
         );
     } else if record.needs.tables.len() > MAX_TABLES {
-        lowering.mistakes.report(record.declared.span, format!("a record may `index` at most {MAX_TABLES} lists"));
+        draft.mistakes.report(record.declared.span, format!("a record may `index` at most {MAX_TABLES} lists"));
     } else if pool_names.len() < record.needs.pools.len() {
-        lowering.mistakes.report(record.declared.span, "this uses two pools whose names are the same in Rust");
+        draft.mistakes.report(record.declared.span, "this uses two pools whose names are the same in Rust");
     }
-    let is_builtin = |record: &Record| lowering.sources[record.declared.span.file].builtin;
+    let is_builtin = |record: &Record| draft.sources[record.declared.span.file].builtin;
     for field in &record.fields {
         let pool = field.offset().and_then(|offset| offset.pool.as_ref());
         if let Some((name, span)) = pool.filter(|(name, _)| !crate::names::is_identifier(name)) {
-            lowering.mistakes.report(*span, format!("`{name}` cannot be the name of a pool"));
+            draft.mistakes.report(*span, format!("`{name}` cannot be the name of a pool"));
         }
-        let Some(held) = field.held_record().map(|held| &lowering.items.records[held]) else { continue };
+        let Some(held) = field.held_record().map(|held| &draft.items.records[held]) else { continue };
         let name = &held.declared.name;
         if is_builtin(held) && !is_builtin(record) && !held.stands_alone() {
             report(field, format!("the built-in `{name}` depends on its part, in ways that a new revision may change"));
@@ -104,13 +104,13 @@ pub fn check(lowering: &Lowering<'_>, record: &Record) {
         }
     }
     if record.part().is_some() {
-        check_provided(lowering, record, "pool", |needs| &needs.pools, |content| matches!(content, Content::Pool(_)));
-        check_provided(lowering, record, "list", |needs| &needs.tables, |content| matches!(content, Content::List(_)));
+        check_provided(draft, record, "pool", |needs| &needs.pools, |content| matches!(content, Content::Pool(_)));
+        check_provided(draft, record, "list", |needs| &needs.tables, |content| matches!(content, Content::List(_)));
     }
 }
 
 fn check_provided(
-    lowering: &Lowering<'_>,
+    draft: &Draft<'_>,
     part: &Record,
     what: &str,
     names: fn(&Needs) -> &BTreeSet<String>,
@@ -121,12 +121,12 @@ fn check_provided(
     for missing in names(&part.needs).iter().filter(|name| !provided().any(|known| known == *name)) {
         // Any use of the name will do to point at.
         let users =
-            [part].into_iter().chain(&lowering.items.records).filter(|record| names(&record.needs).contains(missing));
+            [part].into_iter().chain(&draft.items.records).filter(|record| names(&record.needs).contains(missing));
         let uses = users
             .flat_map(|record| &record.fields)
             .flat_map(|field| [field.index.as_ref(), field.offset().and_then(|it| it.pool.as_ref())]);
         let span = uses.flatten().find(|(name, _)| name == missing).map_or(part.declared.span, |(_, span)| *span);
-        lowering.mistakes.unknown(span, &format!("`{}` {what}", part.declared.name), missing, provided());
+        draft.mistakes.unknown(span, &format!("`{}` {what}", part.declared.name), missing, provided());
     }
 }
 

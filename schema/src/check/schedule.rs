@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::footprints::of_field;
+use crate::draft::Draft;
+use crate::ir::footprints::of_field;
 use crate::ir::{Expr, Extent, Field, Operation, Record, Step};
-use crate::lower::Lowering;
 
-pub fn steps(lowering: &Lowering<'_>, record: &Record) -> Vec<Step> {
+pub fn steps(draft: &Draft<'_>, record: &Record) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
     let mut is_read = vec![false; record.fields.len()];
     // Each field that waits, what it waits for, and its step.
     let mut waiting: Vec<(usize, BTreeSet<usize>, Step)> = Vec::new();
     for (position, field) in record.fields.iter().enumerate() {
-        let (for_presence, mut needed) = dependencies(lowering, record, field);
-        let footprint = of_field(&lowering.items, field);
+        let (for_presence, mut needed) = dependencies(draft, record, field);
+        let footprint = of_field(&draft.items, field);
         let unread = |fields: &BTreeSet<usize>| fields.iter().copied().find(|&other| !is_read[other]);
         let takes_room = !footprint.is_fixed || footprint.min > 0;
         let blocker =
@@ -22,7 +22,7 @@ pub fn steps(lowering: &Lowering<'_>, record: &Record) -> Vec<Step> {
             let (own, later) = (&field.declared, &record.fields[later].declared);
             let message =
                 format!("the extent of `{}` depends on `{}`, which is not known before it", own.name, later.name);
-            lowering.mistakes.report(own.span, message).help("only a field of fixed size can wait for a later one");
+            draft.mistakes.report(own.span, message).help("only a field of fixed size can wait for a later one");
             return steps;
         }
         needed.extend(for_presence);
@@ -40,7 +40,7 @@ pub fn steps(lowering: &Lowering<'_>, record: &Record) -> Vec<Step> {
     }
     if let Some((position, ..)) = waiting.first() {
         let field = &record.fields[*position].declared;
-        lowering
+        draft
             .mistakes
             .report(field.span, format!("`{}` depends on itself, or on fields that depend on each other", field.name));
     }
@@ -48,7 +48,7 @@ pub fn steps(lowering: &Lowering<'_>, record: &Record) -> Vec<Step> {
 }
 
 /// The fields that decide whether `field` is stored, and those that reading it takes.
-fn dependencies(lowering: &Lowering<'_>, record: &Record, field: &Field) -> (BTreeSet<usize>, BTreeSet<usize>) {
+fn dependencies(draft: &Draft<'_>, record: &Record, field: &Field) -> (BTreeSet<usize>, BTreeSet<usize>) {
     let mentioned = |expressions: &mut dyn Iterator<Item = &Expr>| {
         let mut fields = BTreeSet::new();
         for expression in expressions {
@@ -70,7 +70,7 @@ fn dependencies(lowering: &Lowering<'_>, record: &Record, field: &Field) -> (BTr
             .filter_map(|extent| if let Extent::Computed(position) = extent { Some(position) } else { None }),
     );
     if record.part().is_some() {
-        let held = field.held_record().into_iter().flat_map(|held| &lowering.items.records[held].needs.pools);
+        let held = field.held_record().into_iter().flat_map(|held| &draft.items.records[held].needs.pools);
         let pools = held.chain(field.offset().and_then(|offset| offset.pool.as_ref()).map(|(name, _)| name));
         needed.extend(pools.filter_map(|name| record.field_positions.get(name)));
     }

@@ -2,24 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use crate::draft::Draft;
 use crate::ir::{Kind, Probe};
-use crate::lower::Lowering;
 use crate::mistakes::Span;
 
 /// A part that has a tag: its position, its probe, and where it names the tag.
 type Sharer = (usize, Option<Probe>, Span);
 
 /// Tells each part which probes decide whether data is one of it.
-pub fn assign_probes(lowering: &mut Lowering<'_>) {
+pub fn assign_probes(draft: &mut Draft<'_>) {
     // A user's part may take a built-in tag, since the user says which type to read.
     let mut users: BTreeMap<(bool, [u8; 4]), Vec<Sharer>> = BTreeMap::new();
-    for (position, record) in lowering.items.records.iter().enumerate() {
+    for (position, record) in draft.items.records.iter().enumerate() {
         let Some(part) = record.part() else { continue };
         for &(tag, span) in &part.tags {
-            let sharers = users.entry((lowering.sources[span.file].builtin, tag)).or_default();
+            let sharers = users.entry((draft.sources[span.file].builtin, tag)).or_default();
             match sharers.iter().find(|(_, probe, _)| *probe == part.probe) {
                 Some(&(_, _, first)) => drop(
-                    lowering
+                    draft
                         .mistakes
                         .report(span, format!("the tag `{}` is used twice", tag.escape_ascii()))
                         .earlier(first)
@@ -31,7 +31,7 @@ pub fn assign_probes(lowering: &mut Lowering<'_>) {
     }
     for (&(_, tag), sharers) in &users {
         for &(position, own, _) in sharers {
-            let Kind::Part(part) = &mut lowering.items.records[position].kind else { continue };
+            let Kind::Part(part) = &mut draft.items.records[position].kind else { continue };
             match own {
                 // Under a tag that is its alone, a part with a damaged probe is still that part.
                 Some(_) if sharers.len() == 1 && part.tags.len() > 1 => {}

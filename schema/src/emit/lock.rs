@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
 
-use super::positions::fixed_offsets;
 use super::{Module, module_name};
+use crate::ir::footprints::fixed_offsets;
 use crate::ir::{ColumnKind, Content, Declared, Enum, Items, Record, Role};
 
 type Promises = Vec<(String, String)>;

@@ -1,10 +1,10 @@
 //! Turns checked items into text: Rust, tests and reference pages.
 
+mod code;
 mod enums;
 pub mod lock;
 mod matrices;
 mod operands;
-mod positions;
 mod pretty;
 mod records;
 pub mod reference;
@@ -17,8 +17,7 @@ use std::collections::BTreeSet;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::ir::{Declared, Items, Rule};
-use crate::lower::LANGUAGE_VERSION;
+use crate::ir::{Declared, Items, LANGUAGE_VERSION, Rule};
 use crate::mistakes::printable;
 use crate::names::{self, ident};
 use pretty::pretty;

@@ -1,8 +1,8 @@
 //! Emits the format reference, in Markdown.
 
 use super::module_name;
-use super::positions::fixed_offsets;
 use super::tokens::one_line;
+use crate::ir::footprints::fixed_offsets;
 use crate::ir::{
     Cell, ColumnKind, Content, Element, Enum, Extent, Field, Items, Kind, Matrix, Operand, OperandType, Piece, Place,
     Plain, Record, Role, Row,

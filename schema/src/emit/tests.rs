@@ -3,10 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::positions::fixed_offsets;
 use super::pretty::pretty;
 use super::tokens::integer;
 use super::{header, module_name};
+use crate::ir::footprints::fixed_offsets;
 use crate::ir::{Content, Declared, Enum, Items, Record, Role};
 use crate::names::{self, ident};
 

@@ -3,7 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::records::code::{Code, Level};
+use super::code::{Code, Level};
 use crate::ir::{Declared, Int, Version};
 use crate::mistakes::printable;
 use crate::names::ident;

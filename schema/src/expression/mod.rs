@@ -1,6 +1,5 @@
-//! The small language of conditions, counts and rules. It is parsed and typed, never pasted into Rust.
+//! Types the small language of conditions, counts and rules. It is never pasted into Rust.
 
 mod names;
 mod operators;
-pub mod syntax;
 pub mod typing;

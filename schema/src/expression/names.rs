@@ -1,9 +1,9 @@
 //! Resolves the names in an expression.
 
-use super::syntax::{Form, Syntax};
 use super::typing::{Owner, Typer, Usage};
 use crate::ir::{Content, Expr, Field, Int, Operation, Record, Role, Type};
 use crate::mistakes::Span;
+use crate::syntax::{Form, Syntax};
 
 impl Typer<'_, '_> {
     /// Whether `syntax` is a name that can only be a row, or a literal: something that takes its type from beside it.
@@ -47,9 +47,9 @@ impl Typer<'_, '_> {
                 }
             }
         }
-        let mistakes = self.lowering.mistakes;
+        let mistakes = self.draft.mistakes;
         let Some(&Type::Enum(of)) = beside else { return mistakes.unknown(span, "name", name, self.names()).none() };
-        Some(Expr::new(Operation::Row(self.lowering.row(of, name, span)?), Type::Enum(of), span))
+        Some(Expr::new(Operation::Row(self.draft.row(of, name, span)?), Type::Enum(of), span))
     }
 
     pub fn param(&self, record: &Record, position: usize, span: Span) -> Option<Expr> {
@@ -84,10 +84,8 @@ impl Typer<'_, '_> {
         let is_read = matches!(self.owner, Owner::Record(_, Usage::Layout | Usage::EachList));
         match field.value_type() {
             Some(_) if field.role != Role::Stored || field.value.is_some() => {
-                let reported = self
-                    .lowering
-                    .mistakes
-                    .report(span, format!("`{name}` is computed by the writer, and not known here"));
+                let reported =
+                    self.draft.mistakes.report(span, format!("`{name}` is computed by the writer, and not known here"));
                 reported.help("for a length, use `len(..)`").none()
             }
             Some(_) if is_read && (field.is_lazy() || field.zlib.is_some()) => {
@@ -106,17 +104,17 @@ impl Typer<'_, '_> {
             }
         }
         let base = self.any(base, None)?;
-        let items = &self.lowering.items;
+        let items = &self.draft.items;
         match base.result {
             Type::Enum(of) if items.enums[of].is_flags => {
-                Some(Expr::new(Operation::Flag(Box::new(base), self.lowering.row(of, name, span)?), Type::Bool, span))
+                Some(Expr::new(Operation::Flag(Box::new(base), self.draft.row(of, name, span)?), Type::Bool, span))
             }
             Type::Record(of) => {
                 let record = &items.records[of];
                 let Some(&position) = record.field_positions.get(name) else {
                     let known = record.fields.iter().map(|field| field.declared.name.as_str());
                     return self
-                        .lowering
+                        .draft
                         .mistakes
                         .unknown(span, &format!("`{}` field", record.declared.name), name, known)
                         .none();

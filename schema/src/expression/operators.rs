@@ -1,9 +1,9 @@
 //! Types the operators of an expression.
 
-use super::syntax::Syntax;
 use super::typing::Typer;
 use crate::ir::{Expr, Operation, Type};
 use crate::mistakes::Span;
+use crate::syntax::Syntax;
 
 fn node(operator: &'static str, left: Expr, right: Expr, result: Type, span: Span) -> Expr {
     Expr::new(Operation::Binary(operator, Box::new(left), Box::new(right)), result, span)

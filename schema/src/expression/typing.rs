@@ -1,10 +1,10 @@
 //! Gives expressions their types. Names are resolved in `names`, and operators typed in `operators`.
 
-use super::syntax::{Form, Syntax};
+use crate::draft::Draft;
 use crate::ir::{Content, Declared, Expr, Function, Operation, Record, Type};
-use crate::lower::Lowering;
-use crate::lower::scope::Item;
 use crate::mistakes::Span;
+use crate::scope::Item;
+use crate::syntax::{Form, Syntax};
 
 pub const FUNCTIONS: [(&str, Function); 5] = [
     ("has", Function::Has),
@@ -34,17 +34,17 @@ pub enum Owner<'i> {
 
 /// Types the expressions of one record or formula. A method that returns `None` has reported why.
 pub struct Typer<'i, 't> {
-    pub lowering: &'i Lowering<'t>,
+    pub draft: &'i Draft<'t>,
     pub owner: Owner<'i>,
 }
 
 impl Typer<'_, '_> {
     pub fn refuse<T>(&self, span: Span, message: impl Into<String>) -> Option<T> {
-        self.lowering.mistakes.report(span, message).none()
+        self.draft.mistakes.report(span, message).none()
     }
 
     pub fn describe(&self, value: &Type) -> String {
-        let items = &self.lowering.items;
+        let items = &self.draft.items;
         match value {
             Type::Int(Some(int)) => format!("a `{}`", int.name()),
             Type::Int(None) => "an integer".to_owned(),
@@ -64,7 +64,7 @@ impl Typer<'_, '_> {
             return Some(expr);
         }
         let reported =
-            self.lowering.mistakes.report(expr.span, format!("expected {what}, found {}", self.describe(&expr.result)));
+            self.draft.mistakes.report(expr.span, format!("expected {what}, found {}", self.describe(&expr.result)));
         match (what, &expr.result) {
             ("an integer", Type::Enum(_) | Type::Bool) => reported.help("convert it with `number(..)`"),
             ("an integer", Type::List | Type::Text) => reported.help("take its length with `len(..)`"),
@@ -161,7 +161,7 @@ impl Typer<'_, '_> {
             return false;
         };
         let field = &record.fields[*position];
-        let takes_nothing = |of: usize| self.lowering.items.records[of].params.is_empty();
+        let takes_nothing = |of: usize| self.draft.items.records[of].params.is_empty();
         matches!(field.content, Content::List(_))
             && !field.stride.is_none()
             && field.held_record().is_some_and(takes_nothing)
@@ -169,11 +169,11 @@ impl Typer<'_, '_> {
 
     fn formula(&self, name: &str, arguments: &[Syntax], span: Span) -> Option<Expr> {
         let Item::Formula(position) =
-            self.lowering.scope.find(name, span, "function", &FUNCTIONS.map(|function| function.0))?
+            self.draft.scope.find(name, span, "function", &FUNCTIONS.map(|function| function.0))?
         else {
             return self.refuse(span, format!("`{name}` is no formula"));
         };
-        let formula = &self.lowering.items.formulas[position];
+        let formula = &self.draft.items.formulas[position];
         if formula.params.len() != arguments.len() {
             return self
                 .refuse(span, format!("`{name}` takes {} arguments, not {}", formula.params.len(), arguments.len()));

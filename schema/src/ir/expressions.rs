@@ -1,8 +1,8 @@
 //! Typed expressions.
 
 use super::{Declared, Int};
-use crate::expression::syntax::Syntax;
 use crate::mistakes::Span;
+use crate::syntax::Syntax;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
@@ -90,7 +90,7 @@ impl Expr {
 
     /// Its value, if it is an integer literal.
     pub fn literal(&self) -> Option<i128> {
-        use crate::expression::syntax::Form;
+        use crate::syntax::Form;
         match self.operation {
             Operation::Integer(value) | Operation::Written(Syntax { form: Form::Integer(value), .. }) => Some(value),
             _ => None,

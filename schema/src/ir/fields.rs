@@ -195,6 +195,12 @@ pub enum Constant {
 }
 
 impl Field {
+    /// A field that the schema does not write.
+    pub fn generated(name: &str, doc: &str, content: Content, span: Span) -> Self {
+        let declared = Declared { name: name.to_owned(), rust: name.to_owned(), doc: doc.to_owned(), span };
+        Self { declared, content, is_quiet: true, ..Self::default() }
+    }
+
     pub fn offset(&self) -> Option<&Offset> {
         if let Place::Offset(offset) = &self.place { Some(offset) } else { None }
     }

@@ -2,6 +2,7 @@
 
 mod expressions;
 mod fields;
+pub mod footprints;
 mod records;
 mod values;
 
@@ -10,8 +11,11 @@ pub use fields::*;
 pub use records::*;
 pub use values::*;
 
-use crate::load::Source;
 use crate::mistakes::Span;
+use crate::source::Source;
+
+/// The newest version of the schema language.
+pub const LANGUAGE_VERSION: i128 = 1;
 
 /// Every item of every file read. Items refer to each other by position in these lists.
 #[derive(Default)]

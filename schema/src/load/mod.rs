@@ -9,29 +9,17 @@ use std::path::{Path, PathBuf};
 
 use toml::de::DeTable;
 
-use crate::mistakes::{Mistakes, Span};
+use crate::mistakes::{Error, Mistakes, Span};
+use crate::source::Source;
 use node::{Node, Value};
 
 /// The built-in tables, by file name without `.toml`.
 const BUILTIN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
-const MAX_FILE_SIZE: u64 = 16 << 20;
+/// Of a schema's text, with all that it imports but the built-in tables.
+const MAX_SIZE: usize = 16 << 20;
 const MAX_IMPORT_DEPTH: usize = 32;
 const MAX_FILES: usize = 1024;
-
-/// One schema file.
-pub struct Source {
-    /// How messages name it.
-    pub label: String,
-    /// Its name without folder or extension.
-    pub stem: String,
-    /// Where it was read from, unless it is built in or was given as text.
-    pub path: Option<PathBuf>,
-    pub builtin: bool,
-    pub text: String,
-    /// The files whose items it may use: itself and all that it imports, directly or not.
-    pub visible: BTreeSet<usize>,
-}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Identity {
@@ -48,6 +36,8 @@ pub struct Loader {
     pub mistakes: Mistakes,
     loaded: HashMap<Identity, usize>,
     importing: Vec<usize>,
+    /// The bytes of text that count towards the limit.
+    size: usize,
 }
 
 impl Loader {
@@ -65,22 +55,36 @@ impl Loader {
     }
 
     /// Loads a file from disk.
-    pub fn file(&mut self, path: &Path) -> io::Result<usize> {
+    pub fn file(&mut self, path: &Path) -> Result<usize, Error> {
+        self.read(path).map_err(|error| Error::plain(&unreadable(path, &error)))
+    }
+
+    fn read(&mut self, path: &Path) -> io::Result<usize> {
         let identity = Identity::File(fs::canonicalize(path)?);
         if let Some(&file) = self.loaded.get(&identity) {
             return Ok(file);
         }
-        let mut text = String::new();
-        if File::open(path)?.take(MAX_FILE_SIZE + 1).read_to_string(&mut text)? as u64 > MAX_FILE_SIZE {
-            let reason = format!("it is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20);
-            return Err(io::Error::new(io::ErrorKind::InvalidData, reason));
-        }
-        Ok(self.add(Some(identity), path, &text))
+        let mut bytes = Vec::new();
+        File::open(path)?.take((MAX_SIZE - self.size) as u64 + 1).read_to_end(&mut bytes)?;
+        self.count(bytes.len())?;
+        Ok(self.add(Some(identity), path, &io::read_to_string(&bytes[..])?))
     }
 
     /// Loads text as if it were the file at `path`.
-    pub fn text(&mut self, path: &Path, text: &str) -> usize {
-        self.add(None, path, text)
+    pub fn text(&mut self, path: &Path, text: &str) -> Result<usize, Error> {
+        self.count(text.len()).map_err(|error| Error::plain(&unreadable(path, &error)))?;
+        Ok(self.add(None, path, text))
+    }
+
+    fn count(&mut self, bytes: usize) -> io::Result<()> {
+        let what = if self.size == 0 { "it is" } else { "it makes the schema" };
+        if self.size + bytes > MAX_SIZE {
+            // No further file is worth reading.
+            self.size = MAX_SIZE;
+            return Err(io::Error::other(format!("{what} larger than the limit of {} MiB", MAX_SIZE >> 20)));
+        }
+        self.size += bytes;
+        Ok(())
     }
 
     fn add(&mut self, identity: Option<Identity>, path: &Path, text: &str) -> usize {
@@ -160,11 +164,15 @@ impl Loader {
             self.mistakes.report(span, format!("the schema has more than the limit of {MAX_FILES} files")).none()
         } else {
             let path = importer.with_file_name(name);
-            match self.file(&path) {
+            match self.read(&path) {
                 Ok(file) => Some(file),
-                Err(error) => self.mistakes.report(span, format!("cannot read {}: {error}", path.display())).none(),
+                Err(error) => self.mistakes.report(span, unreadable(&path, &error)).none(),
             }
         };
         file.into_iter().collect()
     }
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> String {
+    format!("cannot read {}: {error}", path.display())
 }

@@ -2,19 +2,20 @@
 
 use std::collections::HashMap;
 
+use super::declared_by_key;
 use super::enums::{ROW_KEYS, Table};
-use super::scope::Item;
-use super::{Lowering, declared_by_key};
+use crate::draft::Draft;
 use crate::ir::{Cell, Column, ColumnKind, Declared, Int, Version};
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names::{self, Namespace};
+use crate::scope::Item;
 
 /// The methods of every enum or flag set, and of the traits that they implement.
 const METHODS: &str = "name from_name values is_known empty all is_empty contains intersects union difference unknown \
                        iter set clone default fmt eq ne cmp hash min max from into";
 
-impl<'t> Lowering<'t> {
+impl<'t> Draft<'t> {
     pub fn fill_columns(&mut self, table: &Table<'t>) {
         let mut columns: Vec<Column> = Vec::new();
         for node in table.node.get("columns").map(Node::entries).unwrap_or_default() {

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::scope::Item;
-use super::{Lowering, declared_by_key, declared_by_name};
-use crate::expression::syntax::{self, Form, Syntax};
+use super::{declared_by_key, declared_by_name};
+use crate::draft::Draft;
 use crate::ir::{Conversion, Declared, Enum, FlagTest, Int, Row};
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names::{self, Namespace};
+use crate::scope::Item;
+use crate::syntax::{self, Form, Syntax};
 
 /// The keys of a row that are no column or numbering.
 pub const ROW_KEYS: [&str; 7] = ["name", "doc", "rust", "alias", "value", "bit", "when"];
@@ -26,7 +27,7 @@ struct Written<'t> {
     declared: Declared,
 }
 
-impl<'t> Lowering<'t> {
+impl<'t> Draft<'t> {
     pub fn declare_enum(&mut self, node: Node<'t>) -> Option<Table<'t>> {
         let declared = declared_by_key(node.table(&["doc", "repr", "columns", "model", "rows"])?, names::type_name)?;
         let rows = written_rows(node, &["value"]);
@@ -160,16 +161,6 @@ impl<'t> Lowering<'t> {
         let rows = self.items.enums[target].own_rows().enumerate();
         let rows = rows.filter_map(|(position, row)| Some((position, test(&row.declared.name)?))).collect();
         Conversion { method: names::field_name(&format!("to_{key}")), target, rows }
-    }
-
-    /// The row of an enum or flag set that `name` means.
-    pub fn row(&self, of: usize, name: &str, span: Span) -> Option<usize> {
-        let of = &self.items.enums[of];
-        let position = of.row_positions.get(name).copied().or_else(|| {
-            let known = of.rows.iter().map(|row| row.declared.name.as_str());
-            self.mistakes.unknown(span, &format!("`{}` row", of.declared.name), name, known).none()
-        })?;
-        Some(of.rows[position].alias_of.unwrap_or(position))
     }
 
     /// The row that the string `node` names.

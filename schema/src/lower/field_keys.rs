@@ -1,9 +1,9 @@
 //! Lowers the keys that say how large a field is, where it is, and what its value means.
 
 use super::fields::FieldList;
-use crate::expression::syntax::{Form, Syntax};
 use crate::ir::{Content, Element, Extent, Field, Int, Offset, Operation, Place, Plain, Role, Type, Zlib};
 use crate::load::node::Node;
+use crate::syntax::{Form, Syntax};
 
 const SIZED: &str = "a record, a list, a string or bytes";
 
@@ -70,7 +70,7 @@ impl<'t> FieldList<'_, 't> {
             field.null = number.or_else(|| self.offset_type(field)).and_then(|int| null.integer(int.range()));
         }
         if let (Some(default), Some(value)) = (node.get("default"), field.value_type()) {
-            field.default = self.lowering.constant(default, &value, number.unwrap_or(Int::U32).range());
+            field.default = self.draft.constant(default, &value, number.unwrap_or(Int::U32).range());
         }
         field.is_quiet = node.switch("reserved") || node.get("value").is_some();
         field.is_kept = key("computed", number.is_some(), "an integer").and_then(Node::boolean) == Some(false);
@@ -82,7 +82,7 @@ impl<'t> FieldList<'_, 't> {
         field.value = key("value", is_bare_number, "an integer with no `as`, `null`, `default` or `index`")
             .and_then(|value| self.expression(value));
 
-        let is_union = matches!(content, Content::Record(of) if self.lowering.items.records[of].is_union());
+        let is_union = matches!(content, Content::Record(of) if self.draft.items.records[of].is_union());
         if is_union && self.record.is_union() {
             node.mistakes.report(field.declared.span, "a variant cannot be a union").help("wrap it in a record");
         } else {
@@ -194,7 +194,7 @@ impl<'t> FieldList<'_, 't> {
         let Some(kinds) = self.record.part().and_then(|part| part.sections) else {
             return node.mistakes.report(node.key_span, "`section` needs a part with `sections`").none();
         };
-        let row = self.lowering.row_named_by(kinds, node)?;
+        let row = self.draft.row_named_by(kinds, node)?;
         if let Some(other) =
             self.fields.iter().find(|other| matches!(other.place, Place::Section(taken) if taken == row))
         {

@@ -1,16 +1,16 @@
 //! Lowers a field's `type`, `as` and `default`.
 
-use super::Lowering;
-use super::scope::{BUILT_IN_TYPES, Item};
+use crate::draft::Draft;
 use crate::ir::{Constant, Content, Element, Int, Plain, Type};
 use crate::load::node::{Node, Value};
+use crate::scope::{BUILT_IN_TYPES, Item};
 
 /// Arrays live on the stack, in views too.
 const MAX_ARRAY_SIZE: usize = 4096;
 const MAX_ARRAY_DEPTH: usize = 4;
 const MAX_LISTS: usize = 32;
 
-impl<'t> Lowering<'t> {
+impl<'t> Draft<'t> {
     /// What the `type` and `as` of the field `node` describe.
     pub(super) fn content(&self, node: Node<'t>) -> Option<Content> {
         let written = node.require("type")?;

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Lowering, declared_by_name, records};
-use crate::expression::syntax;
-use crate::ir::{Content, Declared, Expr, Field, Int, Kind, Plain, Pool, Record, Role, Type};
+use super::declared_by_name;
+use crate::draft::Draft;
+use crate::ir::{Content, Declared, Expr, Field, Int, Kind, Plain, Pool, Record, Role, Sizes, Type};
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names::{self, Namespace};
+use crate::syntax;
 
 /// Generated code and the checks of it are quadratic in this at worst.
 const MAX_FIELDS: usize = 1024;
@@ -45,7 +46,7 @@ const VARIANT_KEYS: usize = 13;
 
 /// The fields of one record, as they are lowered.
 pub struct FieldList<'l, 't> {
-    pub lowering: &'l Lowering<'t>,
+    pub draft: &'l Draft<'t>,
     pub record: &'l Record,
     pub fields: Vec<Field>,
     pub positions: HashMap<String, usize>,
@@ -58,7 +59,7 @@ pub struct FieldList<'l, 't> {
 }
 
 impl<'l, 't> FieldList<'l, 't> {
-    pub fn new(lowering: &'l Lowering<'t>, record: &'l Record) -> Self {
+    pub fn new(draft: &'l Draft<'t>, record: &'l Record) -> Self {
         let mut names = Namespace::reserving(match record.kind {
             Kind::Part(_) => &["tail", "layout", "other_sections", "directory", "tag", "program_kind"],
             Kind::Union { .. } => &["unknown", "Unknown"],
@@ -68,10 +69,10 @@ impl<'l, 't> FieldList<'l, 't> {
         for Declared { name, rust, span, .. } in
             record.params.iter().map(|param| &param.declared).filter(|_| record.part().is_none())
         {
-            names.claim(rust, name, *span, lowering.mistakes);
+            names.claim(rust, name, *span, draft.mistakes);
         }
         let (fields, positions, selected) = Default::default();
-        Self { lowering, record, fields, positions, names, outer: Field::default(), has_sections: false, selected }
+        Self { draft, record, fields, positions, names, outer: Field::default(), has_sections: false, selected }
     }
 
     pub fn finish(self) -> (Vec<Field>, HashMap<String, usize>) {
@@ -81,7 +82,7 @@ impl<'l, 't> FieldList<'l, 't> {
     pub fn add_all(&mut self, list: Node<'t>) {
         for node in list.elements() {
             if self.fields.len() >= MAX_FIELDS {
-                self.lowering.mistakes.report(node.span, format!("a record has at most {MAX_FIELDS} fields"));
+                self.draft.mistakes.report(node.span, format!("a record has at most {MAX_FIELDS} fields"));
                 return;
             }
             let has = |key: &str| node.get(key).is_some();
@@ -97,7 +98,7 @@ impl<'l, 't> FieldList<'l, 't> {
     }
 
     fn claim(&mut self, rust: &str, declared: &Declared) -> bool {
-        self.names.claim(rust, &declared.name, declared.span, self.lowering.mistakes)
+        self.names.claim(rust, &declared.name, declared.span, self.draft.mistakes)
     }
 
     fn push(&mut self, field: Field) -> usize {
@@ -108,7 +109,7 @@ impl<'l, 't> FieldList<'l, 't> {
 
     fn add(&mut self, field: Field) -> Option<()> {
         if self.has_sections && !matches!(field.place, crate::ir::Place::Section(_)) {
-            self.lowering.mistakes.report(field.declared.span, "the fields with a `section` must be the last");
+            self.draft.mistakes.report(field.declared.span, "the fields with a `section` must be the last");
         }
         self.claim(&field.declared.rust, &field.declared).then_some(())?;
         self.push(field);
@@ -128,7 +129,7 @@ impl<'l, 't> FieldList<'l, 't> {
     }
 
     pub fn expression(&self, node: Node<'t>) -> Option<Expr> {
-        syntax::of_node(node, self.lowering.sources).map(Expr::written)
+        syntax::of_node(node, self.draft.sources).map(Expr::written)
     }
 
     /// A field with the `if` and `since` of `node` and of the blocks around it.
@@ -146,7 +147,7 @@ impl<'l, 't> FieldList<'l, 't> {
 
     fn ordinary(&mut self, node: Node<'t>) -> Option<()> {
         let mut field = self.named(node, &[&FIELD_KEYS[..], &["section", "zlib"]].concat())?;
-        field.content = self.lowering.content(node)?;
+        field.content = self.draft.content(node)?;
         self.apply_keys(node, &mut field);
         self.add(field)
     }
@@ -154,11 +155,11 @@ impl<'l, 't> FieldList<'l, 't> {
     fn variant(&mut self, node: Node<'t>) -> Option<()> {
         let Kind::Union { by } = self.record.kind else { return None };
         let mut field = self.named(node, &[&FIELD_KEYS[..VARIANT_KEYS], &["when"]].concat())?;
-        field.content = self.lowering.content(node)?;
+        field.content = self.draft.content(node)?;
         self.apply_keys(node, &mut field);
         let when = node.require("when")?;
         for name in when.elements() {
-            let row = self.lowering.row_named_by(by, name)?;
+            let row = self.draft.row_named_by(by, name)?;
             if let Some(first) = self.selected.insert(row, name.span) {
                 node.mistakes.report(name.span, "this value selects a variant already").earlier(first);
             }
@@ -199,7 +200,7 @@ impl<'l, 't> FieldList<'l, 't> {
     fn block(&mut self, node: Node<'t>) -> Option<()> {
         let keys = ["name", "doc", "fields", "if", "since", "size", "size_prefix", "inclusive", "sizes"];
         let mut block = self.named(node, &keys)?;
-        (block.content, block.role) = (Content::Block(records::sizes(node)), Role::Structure);
+        (block.content, block.role) = (Content::Block(sizes(node)), Role::Structure);
         self.apply_keys(node, &mut block);
         let mut inner = Field { conditions: block.conditions.clone(), since: block.since, ..self.outer.clone() };
         let (declared, is_sized) = (block.declared.clone(), !block.size.is_none());
@@ -223,7 +224,7 @@ impl<'l, 't> FieldList<'l, 't> {
 
     fn word(&mut self, node: Node<'t>) -> Option<()> {
         let Content::Plain(Plain::Int(int @ Int { signed: false, .. }, _)) =
-            self.lowering.content(node.table(&["type", "bits", "doc", "if", "since"])?)?
+            self.draft.content(node.table(&["type", "bits", "doc", "if", "since"])?)?
         else {
             return node.mistakes.report(node.get("type")?.span, "bit fields need an unsigned integer type").none();
         };
@@ -278,15 +279,13 @@ impl<'l, 't> FieldList<'l, 't> {
         let range = bit_range(at, int.bits())?;
         let width = range.end - range.start;
         let value = match node.get("as") {
-            Some(named) => Type::Enum(self.lowering.read_as(named, width)?),
+            Some(named) => Type::Enum(self.draft.read_as(named, width)?),
             None if matches!(at.value, Value::Integer(_)) => Type::Bool,
             None => Type::Int(Some(Int::holding(width))),
         };
         let field = Field {
             declared,
-            default: node
-                .get("default")
-                .and_then(|default| self.lowering.constant(default, &value, 0..=(1 << width) - 1)),
+            default: node.get("default").and_then(|default| self.draft.constant(default, &value, 0..=(1 << width) - 1)),
             is_quiet: node.switch("reserved"),
             is_kept: node.get("computed").and_then(Node::boolean) == Some(false),
             content: Content::Bits { word, range: range.clone(), value },
@@ -296,12 +295,10 @@ impl<'l, 't> FieldList<'l, 't> {
     }
 }
 
-impl Field {
-    /// A field that the schema does not write.
-    pub fn generated(name: &str, doc: &str, content: Content, span: Span) -> Self {
-        let declared = Declared { name: name.to_owned(), rust: name.to_owned(), doc: doc.to_owned(), span };
-        Self { declared, content, is_quiet: true, ..Self::default() }
-    }
+/// The `sizes` key of a record or a block.
+pub fn sizes(node: Node<'_>) -> Sizes {
+    let Some(sizes) = node.get("sizes") else { return Sizes { bytes: Vec::new(), span: node.key_span } };
+    Sizes { bytes: sizes.elements().into_iter().filter_map(Node::size).collect(), span: sizes.span }
 }
 
 fn alignment(node: Node<'_>) -> Option<usize> {

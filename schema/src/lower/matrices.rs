@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::scope::Item;
-use super::{Lowering, columns, declared_by_key};
+use super::{columns, declared_by_key};
+use crate::draft::Draft;
 use crate::ir::{Matrix, MatrixCell, MatrixRow};
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names;
+use crate::scope::Item;
 
-impl<'t> Lowering<'t> {
+impl<'t> Draft<'t> {
     pub fn matrix(&mut self, node: Node<'t>) -> Option<()> {
         let declared = declared_by_key(node.table(&["doc", "axes", "cell", "default", "rows"])?, names::type_name)?;
         self.scope.declare(&declared, Item::Matrix);

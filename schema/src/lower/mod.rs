@@ -9,85 +9,62 @@ mod matrices;
 mod operands;
 mod records;
 mod rules;
-pub mod scope;
 
-use std::collections::BTreeMap;
-
-use crate::ir::{Declared, Items};
+use crate::draft::Draft;
+use crate::ir::{Declared, Items, LANGUAGE_VERSION};
 use crate::load::node::{Node, Value};
-use crate::load::{Loader, Source};
 use crate::mistakes::{Error, Mistakes};
-use scope::Scope;
-
-/// The newest version of the schema language.
-pub const LANGUAGE_VERSION: i128 = 1;
+use crate::scope::Scope;
+use crate::source::Source;
 
 const FILE_KEYS: [&str; 12] =
     ["version", "doc", "import", "enum", "flags", "operand", "matrix", "record", "union", "part", "formula", "rule"];
 
-/// The state of lowering.
-pub struct Lowering<'t> {
-    pub items: Items,
-    pub sources: &'t [Source],
-    pub mistakes: &'t Mistakes,
-    pub scope: Scope<'t>,
-    /// The position that each rule will have, by its id.
-    pub rule_positions: BTreeMap<&'t str, usize>,
-}
-
-/// Lowers and checks all that `loader` has read.
-pub fn lower(loader: Loader) -> Result<Items, Error> {
-    let Loader { sources, documents, mistakes, .. } = loader;
-    // What is left of a file with broken syntax or a missing import would only give false leads.
-    mistakes.finish(&sources)?;
-    let root = |(file, document)| Node::root(document, file, &mistakes);
+/// The items that `documents` declare. It fails only for mistakes that make the rest not worth reading.
+pub fn lower<'t>(sources: &'t [Source], documents: &'t [Value], mistakes: &'t Mistakes) -> Result<Draft<'t>, Error> {
+    let root = |(file, document)| Node::root(document, file, mistakes);
     let roots: Vec<Node<'_>> = documents.iter().enumerate().map(root).collect();
     roots.iter().filter_map(|root| root.get("version")).for_each(check_version);
-    mistakes.finish(&sources)?;
+    mistakes.finish(sources)?;
 
     let tables = |kind: &str| -> Vec<Node<'_>> {
         roots.iter().filter_map(|root| root.get(kind)).flat_map(Node::entries).collect()
     };
-    let scope = Scope::new(&sources, &mistakes);
+    let scope = Scope::new(sources, mistakes);
     let rule_positions = tables("rule").iter().enumerate().map(|(position, node)| (node.key, position)).collect();
-    let mut lowering =
-        Lowering { items: Items::default(), sources: &sources, mistakes: &mistakes, scope, rule_positions };
-    lowering.items.file_docs =
+    let mut draft = Draft { items: Items::default(), sources, mistakes, scope, rule_positions };
+    draft.items.file_docs =
         roots.iter().map(|root| root.table(&FILE_KEYS).map(Node::doc).unwrap_or_default()).collect();
 
     let mut value_tables: Vec<enums::Table<'_>> = Vec::new();
-    value_tables.extend(tables("enum").into_iter().filter_map(|node| lowering.declare_enum(node)));
-    value_tables.extend(tables("flags").into_iter().filter_map(|node| lowering.declare_flags(node)));
+    value_tables.extend(tables("enum").into_iter().filter_map(|node| draft.declare_enum(node)));
+    value_tables.extend(tables("flags").into_iter().filter_map(|node| draft.declare_flags(node)));
     for node in tables("operand") {
-        lowering.operand_type(node);
+        draft.operand_type(node);
     }
     for table in &value_tables {
-        lowering.fill_columns(table);
+        draft.fill_columns(table);
     }
     for table in &value_tables {
-        lowering.model(table);
+        draft.model(table);
     }
     for node in tables("matrix") {
-        lowering.matrix(node);
+        draft.matrix(node);
     }
     let mut records: Vec<(usize, Node<'_>)> = Vec::new();
     for kind in ["record", "union", "part"] {
-        records.extend(tables(kind).into_iter().filter_map(|node| Some((lowering.declare_record(kind, node)?, node))));
+        records.extend(tables(kind).into_iter().filter_map(|node| Some((draft.declare_record(kind, node)?, node))));
     }
     for node in tables("formula") {
-        lowering.formula(node);
+        draft.formula(node);
     }
     for &(record, node) in &records {
-        lowering.fill_record(record, node);
+        draft.fill_record(record, node);
     }
     for node in tables("rule") {
-        lowering.rule(node);
+        draft.rule(node);
     }
-    crate::check::check(&mut lowering);
-
-    let items = lowering.items;
-    mistakes.finish(&sources)?;
-    Ok(Items { sources, ..items })
+    Ok(draft)
 }
 
 fn check_version(node: Node<'_>) {

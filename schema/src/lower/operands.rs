@@ -1,17 +1,18 @@
 //! Lowers rows that list operands: what is said about each, the templates that name them, and their models.
 
 use super::enums::Table;
-use super::scope::Item;
-use super::{Lowering, declared_by_key, declared_by_name};
+use super::{declared_by_key, declared_by_name};
+use crate::draft::Draft;
 use crate::ir::{Cell, Column, ColumnKind, Declared, Model, Operand, OperandType, Piece};
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names::{self, Namespace};
+use crate::scope::Item;
 
 /// The traits that a model may derive besides `Clone`, `Debug` and `PartialEq`.
 const DERIVES: [&str; 3] = ["Copy", "Eq", "Hash"];
 
-impl<'t> Lowering<'t> {
+impl<'t> Draft<'t> {
     /// Declares an `operand` table. Every enum is known by now, and so are the types of its columns.
     pub fn operand_type(&mut self, node: Node<'t>) -> Option<()> {
         let declared = declared_by_key(node.table(&["doc", "columns"])?, names::type_name)?;

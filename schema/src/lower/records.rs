@@ -1,13 +1,14 @@
 //! Lowers the keys of records, parts and unions. Their fields are lowered in `fields`.
 
-use super::fields::FieldList;
-use super::scope::Item;
-use super::{Lowering, declared_by_key};
-use crate::ir::{Content, Declared, Int, Kind, Param, Part, Record, Sizes, Type};
+use super::declared_by_key;
+use super::fields::{FieldList, sizes};
+use crate::draft::Draft;
+use crate::ir::{Content, Declared, Int, Kind, Param, Part, Record, Type};
 use crate::load::node::{Node, Value};
 use crate::names;
+use crate::scope::Item;
 
-impl<'t> Lowering<'t> {
+impl<'t> Draft<'t> {
     /// Makes the name of a `record`, `union` or `part` known.
     pub fn declare_record(&mut self, kind: &str, node: Node<'t>) -> Option<usize> {
         let keys: &[&str] = match kind {
@@ -126,12 +127,6 @@ fn fills(node: Node<'_>, part: &Part) -> Vec<([u8; 4], u8)> {
         Some((*tag, by_tag.map_or(Some(node), |table| table.get(name))?.integer(0..=255)? as u8))
     };
     tags.iter().zip(&part.tags).filter_map(fill).filter(|(_, fill)| *fill != 0).collect()
-}
-
-/// The `sizes` key of a record or a block.
-pub fn sizes(node: Node<'_>) -> Sizes {
-    let Some(sizes) = node.get("sizes") else { return Sizes { bytes: Vec::new(), span: node.key_span } };
-    Sizes { bytes: sizes.elements().into_iter().filter_map(Node::size).collect(), span: sizes.span }
 }
 
 /// The fields of the runtime's `Context`.

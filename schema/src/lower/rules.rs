@@ -1,14 +1,15 @@
 //! Lowers rules and formulas.
 
-use super::scope::Item;
-use super::{Lowering, declared_by_key};
-use crate::expression::syntax;
+use super::declared_by_key;
+use crate::draft::Draft;
 use crate::expression::typing::FUNCTIONS;
 use crate::ir::{Declared, Expr, Formula, Requirement, Rule};
 use crate::load::node::Node;
 use crate::names::{self, Namespace};
+use crate::scope::Item;
+use crate::syntax;
 
-impl<'t> Lowering<'t> {
+impl<'t> Draft<'t> {
     pub fn formula(&mut self, node: Node<'t>) -> Option<()> {
         let declared = declared_by_key(node.table(&["doc", "params", "is"])?, names::field_name)?;
         if FUNCTIONS.iter().any(|(name, _)| *name == declared.name) {

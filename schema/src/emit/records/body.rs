@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::code::{Code, Level};
 use crate::emit::Module;
+use crate::emit::code::{Code, Level};
 use crate::emit::tokens::integer;
 use crate::ir::{Content, Declared, Field, Record, Role, Sizes};
 use crate::names::ident;

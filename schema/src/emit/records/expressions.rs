@@ -6,8 +6,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::body::{Body, Side, local, tuple};
-use super::code::{Code, Level};
 use crate::emit::Module;
+use crate::emit::code::{Code, Level};
 use crate::emit::tokens::{byte_string, doc, float, integer, tag};
 use crate::ir::{Expr, Extent, Field, Function, Operation, Record, Type};
 use crate::names::ident;

@@ -1,7 +1,6 @@
 //! Emits records, parts and unions: a model, a view, and the functions between them and bytes.
 
 mod body;
-pub mod code;
 mod expressions;
 mod own;
 mod read;

@@ -6,6 +6,7 @@ use quote::quote;
 use super::body::{Body, Side, pool_local};
 use super::types::{model_fields, variant_name, view_fields};
 use crate::emit::Module;
+use crate::emit::code::Code;
 use crate::ir::{Content, Field, Place, Record};
 use crate::names::ident;
 
@@ -49,8 +50,7 @@ impl Body<'_> {
             let (place, stored, value) = (self.in_model(field), in_view(field), field.value.as_ref()?);
             let (stored, right) =
                 (if field.is_optional() { stored } else { quote!(Some(#stored)) }, self.expression(value, true));
-            let differs =
-                super::code::Code::binary(super::code::Code::atom(quote!(support::num(it))), "!=", right).tokens;
+            let differs = Code::binary(Code::atom(quote!(support::num(it))), "!=", right).tokens;
             Some(quote!(#place = #stored.filter(|&it| #differs);))
         });
         let (values, derived) = (values.collect::<TokenStream>(), self.derived_locals());

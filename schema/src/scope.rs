@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::ir::{Declared, Int};
-use crate::load::Source;
 use crate::mistakes::{Mistakes, Span};
 use crate::names::Namespace;
+use crate::source::Source;
 
 /// The types that need no declaration, besides the integers.
 pub const BUILT_IN_TYPES: [&str; 9] = ["f32", "f64", "tag", "cstr", "text", "bytes", "bool", "name", "version"];

@@ -1,8 +1,8 @@
 //! Parses an expression into a tree.
 
-use crate::load::Source;
 use crate::load::node::{Node, Value};
 use crate::mistakes::{Mistakes, Span};
+use crate::source::Source;
 
 /// Bounds the depth of the tree, and so the recursion of every later pass.
 const MAX_DEPTH: usize = 64;

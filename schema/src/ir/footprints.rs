@@ -1,0 +1,111 @@
+//! What records and fields take up, and where fields stand.
+
+use std::collections::HashMap;
+
+use super::{Content, Element, Expr, Extent, Field, Footprint, Items, Place, Record};
+
+fn fixed(size: usize) -> Footprint {
+    Footprint { min: size, is_fixed: true, is_open: false }
+}
+
+fn varying(min: usize, is_open: bool) -> Footprint {
+    Footprint { min, is_fixed: false, is_open }
+}
+
+/// What a record takes up, once those inside it are measured.
+pub fn of_record(items: &Items, record: &Record) -> Footprint {
+    if record.is_union() {
+        return record.stated_size.map_or(varying(0, true), |(size, _)| fixed(size));
+    }
+    let mut total = fixed(0);
+    for field in &record.fields {
+        let own = of_field(items, field);
+        let is_always = !field.is_conditional() && field.block.is_none_or(|block| is_always_stored(record, block));
+        total.min = total.min.saturating_add(if is_always { own.min } else { 0 });
+        total.is_fixed &= own.is_fixed && (is_always || own.min == 0);
+        total.is_open |= own.is_open && field.block.is_none();
+    }
+    total
+}
+
+fn is_always_stored(record: &Record, block: usize) -> bool {
+    let block = &record.fields[block];
+    !block.is_conditional() && block.block.is_none_or(|outer| is_always_stored(record, outer))
+}
+
+fn prefix_size(extent: &Extent) -> usize {
+    if let Extent::Prefix { int, .. } = extent { int.bytes } else { 0 }
+}
+
+fn literal(extent: &Extent) -> Option<usize> {
+    extent.given().and_then(Expr::literal).and_then(|value| value.try_into().ok())
+}
+
+/// What a field takes up among its neighbours, when it is stored.
+pub fn of_field(items: &Items, field: &Field) -> Footprint {
+    match &field.place {
+        Place::Inline => of_content(items, field),
+        Place::Offset(offset) => fixed(prefix_size(&offset.stored)),
+        Place::Section(_) => fixed(0),
+    }
+}
+
+pub fn of_element(items: &Items, element: &Element) -> Footprint {
+    match element {
+        Element::Plain(plain) => fixed(plain.size()),
+        Element::Cstr => varying(1, false),
+        Element::Record(of) => items.records[*of].footprint,
+    }
+}
+
+/// What a field's content takes up with its prefixes, wherever it is.
+pub fn of_content(items: &Items, field: &Field) -> Footprint {
+    let prefixes = prefix_size(&field.count) + prefix_size(&field.stride);
+    let content = match &field.content {
+        _ if field.zlib.is_some() => varying(0, true),
+        Content::Plain(plain) => fixed(plain.size()),
+        Content::Word(int) => fixed(int.bytes),
+        Content::Bits { .. } | Content::OtherBits { .. } | Content::OtherSections | Content::Layout => fixed(0),
+        Content::Record(of) => items.records[*of].footprint,
+        Content::Cstr => varying(1, false),
+        Content::Text | Content::Bytes | Content::Tail => varying(0, true),
+        Content::List(element) => match (literal(&field.count), of_element(items, element)) {
+            (Some(count), element) if element.is_fixed && field.stride.is_none() => {
+                fixed(count.saturating_mul(element.min))
+            }
+            _ => varying(prefixes, field.count.is_none()),
+        },
+        Content::Pool(_) => varying(prefixes, field.count.is_none()),
+        Content::Directory => varying(4, false),
+        // The fields of a block are counted one by one.
+        Content::Block(_) => return varying(prefix_size(&field.size), false),
+        Content::Lists(..) | Content::Align(_) => varying(0, false),
+    };
+    match literal(&field.size) {
+        Some(size) => fixed(size),
+        None if field.size.is_none() => content,
+        None => varying(content.min.saturating_add(prefix_size(&field.size)), false),
+    }
+}
+
+/// For each field, its offset in its block or else its record, if all before it there have a fixed size.
+pub fn fixed_offsets(items: &Items, record: &Record) -> Vec<Option<usize>> {
+    let mut next: HashMap<Option<usize>, Option<usize>> = HashMap::new();
+    let mut offsets: Vec<Option<usize>> = Vec::new();
+    for field in &record.fields {
+        let (here, footprint) = (next.entry(field.block).or_insert(Some(0)), of_field(items, field));
+        let takes_no_room = footprint.is_fixed && footprint.min == 0;
+        offsets.push(match field.content {
+            Content::Bits { word, .. } | Content::OtherBits { word, .. } => offsets[word],
+            Content::Tail => None,
+            _ => here.filter(|_| !takes_no_room),
+        });
+        if !record.is_union() && !takes_no_room {
+            let inherited = field.block.map_or(0, |block| record.fields[block].conditions.len());
+            *here = here
+                .filter(|_| footprint.is_fixed && field.conditions.len() == inherited)
+                .map(|here| here + footprint.min);
+        }
+    }
+    offsets
+}
