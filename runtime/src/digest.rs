@@ -114,7 +114,6 @@ impl Unfinished {
 }
 
 /// Ordinary MD5, which the HASH part holds.
-#[doc(hidden)]
 pub fn md5(bytes: &[u8]) -> [u8; 16] {
     Md5::digest(bytes).into()
 }

@@ -74,8 +74,8 @@ impl<'t> Scope<'t> {
         self.layers.iter().find_map(|layer| layer.items.get(name)).map(|(item, _)| *item)
     }
 
-    /// The item that `name` means at `span`. `also` is what else could have stood there, for suggestions.
-    pub fn find(&self, name: &str, span: Span, what: &str, also: &[&str]) -> Option<Item> {
+    /// The item that `name` means at `span`. The items that `fit`, and `also`, are what could have stood there.
+    pub fn find(&self, name: &str, span: Span, what: &str, fit: fn(&Item) -> bool, also: &[&str]) -> Option<Item> {
         let is_visible = |declared: &Span| self.sources[span.file].visible.contains(&declared.file);
         let layers = &self.layers[usize::from(self.sources[span.file].builtin)..];
         let mut candidates = layers.iter().filter_map(|layer| layer.items.get(name));
@@ -86,13 +86,14 @@ impl<'t> Scope<'t> {
             let help = format!("it is declared in {}; add that file to `import`", self.sources[declared.file].label);
             return self.mistakes.report(span, format!("`{name}` is not imported here")).help(help).none();
         }
-        let known = layers.iter().flat_map(|layer| &layer.items).filter(|(_, (_, declared))| is_visible(declared));
+        let known = layers.iter().flat_map(|layer| &layer.items);
+        let known = known.filter(|(_, (item, declared))| fit(item) && is_visible(declared));
         self.mistakes.unknown(span, what, name, known.map(|(name, _)| name.as_str()).chain(also.iter().copied())).none()
     }
 
     /// The enum or flag set that `name` means at `span`.
     pub fn find_enum(&self, name: &str, span: Span, what: &str, also: &[&str]) -> Option<usize> {
-        match self.find(name, span, what, also)? {
+        match self.find(name, span, what, |item| matches!(item, Item::Enum(_)), also)? {
             Item::Enum(position) => Some(position),
             _ => self.mistakes.report(span, format!("`{name}` is no enum or flag set")).none(),
         }

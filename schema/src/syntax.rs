@@ -79,7 +79,10 @@ pub fn of_node(node: Node<'_>, sources: &[Source]) -> Option<Syntax> {
 pub fn parse(node: Node<'_>, text: &str, range: std::ops::Range<usize>, sources: &[Source]) -> Option<Syntax> {
     let written = sources[node.span.file].text.get(node.span.start..node.span.end).unwrap_or_default();
     // With escapes in the string, positions in it are not positions in the file.
-    let origin = written.find(text).map(|quotes| node.span.start + quotes);
+    let opening =
+        ["\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"].into_iter().find(|quotes| written.starts_with(quotes));
+    let is_verbatim = |opening: &&str| opening.len() + text.len() + opening.trim_end().len() == written.len();
+    let origin = opening.filter(is_verbatim).map(|opening| node.span.start + opening.len());
     let mut parser = Parser {
         text: &text[..range.end],
         at: range.start,

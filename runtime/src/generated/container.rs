@@ -390,7 +390,7 @@ impl HashFlags {
 support::flag_set!(HashFlags, u32);
 
 /// The start of every container. One `u32` file offset per part follows it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ContainerHeader {
     /// Always `DXBC`, also around DXIL.
@@ -525,7 +525,7 @@ impl support::Codec for ContainerHeader {
 }
 
 /// The start of every part.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PartHeader {
     /// What the part holds. `PartType` lists the known tags.
@@ -587,7 +587,7 @@ impl support::Codec for PartHeader {
 }
 
 /// The identity of a shader, by which debuggers find its PDB. It is not the container's digest.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ShaderHash {
     /// What the digest covers.
@@ -688,7 +688,7 @@ impl support::Codec for ShaderHash {
 }
 
 /// Bytes that an application keeps with a shader. Direct3D ignores them.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PrivateData {
     /// The bytes, of any length.

@@ -132,7 +132,7 @@ impl CompilerVersionFlags {
 support::flag_set!(CompilerVersionFlags, u32);
 
 /// One section of `SRCI`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SourceSection {
     /// Zero.
@@ -227,7 +227,7 @@ impl support::Codec for SourceSection {
 
 /// The paths of the source files. The header has ten bytes, so the entries are not aligned in the
 /// part.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SourceNames {
     /// Zero.
@@ -305,7 +305,7 @@ impl support::Codec for SourceNames {
 }
 
 /// The path of one source file.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SourceName {
     /// Zero.
@@ -412,7 +412,7 @@ impl support::Codec for SourceName {
 }
 
 /// The text of the source files.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SourceContents {
     /// Meant for the size of this record, but DXC leaves it zero.
@@ -524,7 +524,7 @@ impl support::Codec for SourceContents {
 }
 
 /// The text of one source file.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SourceContent {
     /// Zero.
@@ -607,7 +607,7 @@ impl support::Codec for SourceContent {
 }
 
 /// The options that the compiler was given.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SourceArguments {
     /// Zero.
@@ -690,7 +690,7 @@ impl support::Codec for SourceArguments {
 }
 
 /// One option of the compiler.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SourceArgument {
     /// The option without its dash, such as `T`. It is empty for an input file.
@@ -750,7 +750,7 @@ impl support::Codec for SourceArgument {
 }
 
 /// The data of a section of `SRCI`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SourceSectionContent {
     /// The text of the source files.
@@ -908,7 +908,7 @@ impl support::Codec for SourceSectionContent {
 }
 
 /// Where a debugger finds the shader's PDB.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct DebugName {
     /// Zero.
@@ -1036,7 +1036,7 @@ impl support::Codec for DebugName {
 }
 
 /// The compiler that built a library or a PDB.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct CompilerVersion {
     /// The compiler's major version.
@@ -1214,7 +1214,7 @@ impl support::Codec for CompilerVersion {
 }
 
 /// The sources and options of a compilation, kept in its PDB.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SourceInfo {
     /// Zero.
@@ -1324,7 +1324,7 @@ impl support::Codec for SourceInfo {
 }
 
 /// The sources, options and libraries of a compilation. DXC reads this part, but writes `SRCI`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PdbInfo {
     /// The format's version, which is 0.

@@ -18,7 +18,7 @@ use super::support;
 use super::support::Vec;
 
 /// A range of registers that the shader binds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PsvBinding {
     /// The class of the resource, and how it is addressed.
@@ -192,7 +192,7 @@ impl support::Codec for PsvBinding {
 }
 
 /// One element of a signature, with all its rows.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PsvElement {
     /// The semantic without its index. DXC leaves it empty for system values.
@@ -495,7 +495,7 @@ impl support::Codec for PsvElement {
 
 /// A shader's stage properties, bindings, signatures and dependencies. The validator version picks the
 /// revision: 0 for 1.0, 1 from 1.1, 2 from 1.6, 3 from 1.8 and 4 from 1.10.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PipelineState {
     /// The properties of this kind of shader. Revision 0 takes the kind from the `DXIL` part.

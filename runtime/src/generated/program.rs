@@ -209,7 +209,7 @@ support::enumeration!(ShaderKind, u32);
 
 /// A DXIL module: the program in `DXIL`, the program with debug information in `ILDB`, or its
 /// reflection in `STAT`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Program {
     /// The stage that the program was compiled for.

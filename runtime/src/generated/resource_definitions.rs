@@ -17,7 +17,7 @@ use super::support::Box;
 use super::support::Vec;
 
 /// A resource that the shader binds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct BindingDefinition {
     /// The name of the variable or buffer.
@@ -260,7 +260,7 @@ impl support::Codec for BindingDefinition {
 }
 
 /// A constant buffer, or another list of variables.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct BufferDefinition {
     /// The name, which its binding has too. Loose globals are in `$Globals`.
@@ -383,7 +383,7 @@ impl support::Codec for BufferDefinition {
 }
 
 /// A variable in a buffer.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct VariableDefinition {
     /// The name.
@@ -609,7 +609,7 @@ impl support::Codec for VariableDefinition {
 }
 
 /// The type of a variable or member. Several may share one record in the part.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TypeDefinition {
     /// The form of the type.
@@ -967,7 +967,7 @@ impl support::Codec for TypeDefinition {
 }
 
 /// A member of a structure or class.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct MemberDefinition {
     /// The name.
@@ -1059,7 +1059,7 @@ impl support::Codec for MemberDefinition {
 }
 
 /// An interface that a class implements.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ImplementedInterface {
     /// The interface's type.
@@ -1128,7 +1128,7 @@ impl support::Codec for ImplementedInterface {
 
 /// The reflection of a shader that FXC compiled. Shader model 5 and all library functions have longer
 /// records.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ResourceDefinitions {
     /// The shader model's minor version.

@@ -18,7 +18,7 @@ use super::support;
 use super::support::Vec;
 
 /// One slot of a root signature.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RootParameter {
     /// What the slot holds.
@@ -130,7 +130,7 @@ impl support::Codec for RootParameter {
 }
 
 /// A run of descriptors in a heap.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct DescriptorTable {
     /// The ranges. Samplers cannot share a table with other classes.
@@ -213,7 +213,7 @@ impl support::Codec for DescriptorTable {
 }
 
 /// Consecutive descriptors of a table, bound to consecutive registers.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct DescriptorRange {
     /// The kind of descriptor.
@@ -464,7 +464,7 @@ impl support::Codec for DescriptorRange {
 }
 
 /// Words that the shader sees as a constant buffer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RootConstants {
     /// The `b` register.
@@ -556,7 +556,7 @@ impl support::Codec for RootConstants {
 }
 
 /// A buffer that is bound by its address.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RootDescriptor {
     /// The register, of the class that the parameter's type gives.
@@ -1018,7 +1018,7 @@ impl support::Codec for StaticSampler {
 }
 
 /// The details of a root parameter.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RootPayload {
     /// Ranges of a descriptor heap.

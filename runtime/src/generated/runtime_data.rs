@@ -414,7 +414,7 @@ impl RuntimeFunctionFlags {
 support::flag_set!(RuntimeFunctionFlags, u16);
 
 /// A resource that a library declares.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeResource {
     /// The kind of register.
@@ -581,7 +581,7 @@ impl support::Codec for RuntimeResource {
 }
 
 /// A function that a library exports. Revision 1 is written from validator 1.8 on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeFunction {
     /// The mangled name.
@@ -919,7 +919,7 @@ impl support::Codec for RuntimeFunction {
 }
 
 /// A row in the table for a function's kind of shader, if DXC wrote one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StageRow {
     /// These kinds have no table.
@@ -1318,7 +1318,7 @@ impl support::Codec for StageRow {
 }
 
 /// The functions, resources and subobjects of a library. Records refer to each other by row number.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeData {
     /// The format's version, which is `0x10`.

@@ -197,7 +197,7 @@ impl NodeIoAttributeKind {
 support::enumeration!(NodeIoAttributeKind, u32);
 
 /// The properties of a node shader.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeNodeShader {
     /// How records become threads.
@@ -363,7 +363,7 @@ impl support::Codec for RuntimeNodeShader {
 }
 
 /// The name by which a work graph knows a node.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct NodeId {
     /// The name of the node or its array.
@@ -437,7 +437,7 @@ impl support::Codec for NodeId {
 }
 
 /// The size of a thread group or dispatch grid.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct NodeDimensions {
     /// The size along X, Y and Z. A missing one is 1.
@@ -502,7 +502,7 @@ impl support::Codec for NodeDimensions {
 }
 
 /// One attribute of a node function.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct NodeAttribute {
     /// Which attribute it is.
@@ -588,7 +588,7 @@ impl support::Codec for NodeAttribute {
 }
 
 /// An input or output of a node.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct NodeIo {
     /// Its HLSL type.
@@ -716,7 +716,7 @@ impl support::Codec for NodeIo {
 }
 
 /// One attribute of a node's input or output.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct NodeIoAttribute {
     /// Which attribute it is.
@@ -800,7 +800,7 @@ impl support::Codec for NodeIoAttribute {
 }
 
 /// The member of a node's record that has the semantic `SV_DispatchGrid`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RecordDispatchGrid {
     /// Where the member starts in the record.
@@ -885,7 +885,7 @@ impl support::Codec for RecordDispatchGrid {
 }
 
 /// The argument of a node function's attribute.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum NodeAttributeValue {
     /// The node's own name, as a row of `node_ids`.
@@ -1210,7 +1210,7 @@ impl support::Codec for NodeAttributeValue {
 }
 
 /// The argument of an attribute of a node's input or output.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum NodeIoAttributeValue {
     /// The node that receives the output, as a row of `node_ids`.

@@ -7,7 +7,7 @@ use super::support;
 use super::support::Vec;
 
 /// Everything needed to repeat a compilation.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PdbCompilation {
     /// The rows of its source files.
@@ -270,7 +270,7 @@ impl support::Codec for PdbCompilation {
 }
 
 /// A source file.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PdbSource {
     /// Its path.
@@ -352,7 +352,7 @@ impl support::Codec for PdbSource {
 }
 
 /// A library that a shader was linked from.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PdbLibrary {
     /// Its name.

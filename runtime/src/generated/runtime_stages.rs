@@ -17,7 +17,7 @@ use super::support;
 use super::support::Vec;
 
 /// One element of a signature, with all its rows.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeElement {
     /// The semantic without its index.
@@ -234,7 +234,7 @@ impl support::Codec for RuntimeElement {
 }
 
 /// The properties of a vertex shader in a library.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeVertexShader {
     /// The rows of its input elements.
@@ -373,7 +373,7 @@ impl support::Codec for RuntimeVertexShader {
 }
 
 /// The properties of a pixel shader in a library.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimePixelShader {
     /// The rows of its input elements.
@@ -479,7 +479,7 @@ impl support::Codec for RuntimePixelShader {
 }
 
 /// The properties of a hull shader in a library.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeHullShader {
     /// The rows of its input elements.
@@ -773,7 +773,7 @@ impl support::Codec for RuntimeHullShader {
 }
 
 /// The properties of a domain shader in a library.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeDomainShader {
     /// The rows of its input elements.
@@ -1025,7 +1025,7 @@ impl support::Codec for RuntimeDomainShader {
 }
 
 /// The properties of a geometry shader in a library.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeGeometryShader {
     /// The rows of its input elements.
@@ -1237,7 +1237,7 @@ impl support::Codec for RuntimeGeometryShader {
 }
 
 /// The properties of a compute shader in a library.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeComputeShader {
     /// The size of a thread group along X, Y and Z. A missing one is 1.
@@ -1324,7 +1324,7 @@ impl support::Codec for RuntimeComputeShader {
 }
 
 /// The properties of a mesh shader in a library.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeMeshShader {
     /// The rows of its vertex elements.
@@ -1585,7 +1585,7 @@ impl support::Codec for RuntimeMeshShader {
 }
 
 /// The properties of an amplification shader in a library.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeAmplificationShader {
     /// The size of a thread group along X, Y and Z. A missing one is 1.

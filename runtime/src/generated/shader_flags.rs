@@ -918,7 +918,7 @@ support::flag_set!(ModuleFlags, u64);
 
 /// The optional features that a device needs to run the shader. FXC leaves the part out when there are
 /// none.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct FeatureInfo {
     /// The features.

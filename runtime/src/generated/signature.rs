@@ -10,7 +10,7 @@ use super::support;
 use super::support::Vec;
 
 /// One row of a signature. An array or matrix has an element for each of its rows.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SignatureElement {
     /// The geometry shader's output stream, and otherwise 0. Stored only if `tag in ['ISG1', 'OSG1',
@@ -278,7 +278,7 @@ impl support::Codec for SignatureElement {
 
 /// The inputs, outputs or patch constants of a shader. The tag says which, and which fields an element
 /// has.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SignaturePart {
     /// One element per row, in order of stream and register.

@@ -13,7 +13,7 @@ use super::support;
 use super::support::Vec;
 
 /// The properties of a pixel shader.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PixelInfo {
     /// 1 if the shader writes depth.
@@ -81,7 +81,7 @@ impl support::Codec for PixelInfo {
 }
 
 /// The properties of a vertex shader.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct VertexInfo {
     /// 1 if the shader writes `SV_Position`.
@@ -141,7 +141,7 @@ impl support::Codec for VertexInfo {
 }
 
 /// The properties of a geometry shader.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct GeometryInfo {
     /// What one run receives.
@@ -283,7 +283,7 @@ impl support::Codec for GeometryInfo {
 }
 
 /// The properties of a hull shader.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct HullInfo {
     /// The control points in an input patch.
@@ -428,7 +428,7 @@ impl support::Codec for HullInfo {
 }
 
 /// The properties of a domain shader.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct DomainInfo {
     /// The control points in a patch.
@@ -550,7 +550,7 @@ impl support::Codec for DomainInfo {
 }
 
 /// The properties of a compute shader. It has none here so far.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ComputeInfo {
     /// The bytes past the last known field.
@@ -601,7 +601,7 @@ impl support::Codec for ComputeInfo {
 }
 
 /// The properties of a mesh shader.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct MeshInfo {
     /// The `groupshared` memory in use.
@@ -721,7 +721,7 @@ impl support::Codec for MeshInfo {
 }
 
 /// The properties of an amplification shader.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct AmplificationInfo {
     /// The bytes passed to the mesh shader.
@@ -796,7 +796,7 @@ impl support::Codec for AmplificationInfo {
 }
 
 /// The extent of a patch constant signature.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PatchExtra {
     /// The rows that the patch constants occupy.
@@ -853,7 +853,7 @@ impl support::Codec for PatchExtra {
 }
 
 /// The primitives of a mesh shader.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct MeshExtra {
     /// The rows that the per-primitive outputs occupy.
@@ -949,7 +949,7 @@ impl support::Codec for MeshExtra {
 }
 
 /// The properties that belong to one kind of shader.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StageInfo {
     /// For a pixel shader.
@@ -1264,7 +1264,7 @@ impl support::Codec for StageInfo {
 }
 
 /// Two more bytes for one kind of shader, from revision 1 of `PSV0` on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StageExtra {
     /// Zero.

@@ -252,7 +252,7 @@ impl RaytracingPipelineFlags {
 support::flag_set!(RaytracingPipelineFlags, u32);
 
 /// One name in a list of `RDAT`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuntimeName {
     /// The name.
@@ -309,7 +309,7 @@ impl support::Codec for RuntimeName {
 }
 
 /// A named piece of a state object.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Subobject {
     /// What it declares.
@@ -411,7 +411,7 @@ impl support::Codec for Subobject {
 }
 
 /// Options for a whole state object.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct StateObjectConfig {
     /// The options.
@@ -474,7 +474,7 @@ impl support::Codec for StateObjectConfig {
 }
 
 /// A root signature inside a library.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SubobjectRootSignature {
     /// The same bytes as the data of an `RTS0` part.
@@ -552,7 +552,7 @@ impl support::Codec for SubobjectRootSignature {
 }
 
 /// Applies a subobject to some of a library's exports.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ExportsAssociation {
     /// The name of the subobject.
@@ -645,7 +645,7 @@ impl support::Codec for ExportsAssociation {
 }
 
 /// Limits on the data that ray tracing shaders exchange.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RaytracingShaderConfig {
     /// The most bytes in a ray's payload.
@@ -718,7 +718,7 @@ impl support::Codec for RaytracingShaderConfig {
 }
 
 /// A limit on a ray tracing pipeline.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RaytracingPipelineConfig {
     /// How deeply calls of `TraceRay` may nest.
@@ -790,7 +790,7 @@ impl support::Codec for RaytracingPipelineConfig {
 }
 
 /// A limit on a ray tracing pipeline, with options.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RaytracingPipelineConfig1 {
     /// How deeply calls of `TraceRay` may nest.
@@ -876,7 +876,7 @@ impl support::Codec for RaytracingPipelineConfig1 {
 }
 
 /// The shaders that run when a ray meets geometry. An empty name means no shader.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct HitGroup {
     /// The geometry that it handles.
@@ -984,7 +984,7 @@ impl support::Codec for HitGroup {
 }
 
 /// The settings of a subobject.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SubobjectContent {
     /// Options for the whole state object.

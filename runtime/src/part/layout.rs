@@ -33,6 +33,12 @@ impl PartialEq for Layout {
     }
 }
 
+impl Eq for Layout {}
+
+impl core::hash::Hash for Layout {
+    fn hash<H: core::hash::Hasher>(&self, _: &mut H) {}
+}
+
 /// The size of a pool, in a [`Layout`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -68,7 +74,7 @@ impl Filler {
 }
 
 /// A section of a part that no field describes.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Section {
     /// Its kind.

@@ -3,11 +3,13 @@
 
 mod any;
 mod layout;
+mod record;
 
 use alloc::vec::Vec;
 
 pub use any::{AnyPart, PartSchema};
 pub use layout::{Filler, Layout, PoolSize, Section};
+pub use record::Record;
 
 pub use crate::support::read::{Compressed, Iter, Lazy, List};
 use crate::support::write::Encoder;
@@ -16,7 +18,7 @@ use crate::visit::Visit;
 use crate::{Finding, Result, Tag};
 
 /// A pool's name, and the bytes of some entries for it.
-pub(crate) type PoolEntries<'a> = (&'a str, Vec<Vec<u8>>);
+pub type PoolEntries<'a> = (&'a str, Vec<Vec<u8>>);
 
 /// What a part's layout depends on besides its own bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,7 +121,6 @@ pub trait Part: Codec<Model = Self, Params = Context, Pools = ()> + Visit + Clon
 
     /// The part's data in a new layout, whose pools start with the given entries. Shared contents use those, so this
     /// reproduces a producer that fills its pools in another order than that of the fields.
-    #[doc(hidden)]
     fn encode_with_pools(&self, first_entries: &[PoolEntries<'_>]) -> Result<Vec<u8>> {
         let context = Context::new(Self::TAGS[0]);
         encoder(self, context).encode_with_pools(first_entries).map_err(|error| error.in_part(Some(context.tag)))
@@ -148,7 +149,7 @@ fn fill<T: Part>(context: Context) -> u8 {
 }
 
 fn encoder<T: Part>(model: &T, context: Context) -> Encoder<'_, T> {
-    Encoder { model, params: context, fill: fill::<T>(context), layout: model.layout() }
+    Encoder { model, params: context, fill: fill::<T>(context), layout: model.layout(), is_file: false }
 }
 
 /// The model without its layout, and what the views know of that.
@@ -156,28 +157,4 @@ fn decode_meaning<T: Part>(data: &[u8], context: Context) -> Result<(T, Layout)>
     let mut decoder = Decoder::new(data.len(), context.crowding.into());
     let model = T::own(T::view(data, context)?, &mut decoder).map_err(|error| error.in_part(Some(context.tag)))?;
     Ok((model, decoder.layout))
-}
-
-/// The model of a record that stands on its own, because it has no parameters and no offsets.
-pub trait Record: Codec<Model = Self, Params = (), Pools = ()> {
-    /// Reads the record at the start of `bytes` in place, without allocating.
-    #[inline]
-    fn view(bytes: &[u8]) -> Result<Self::View<'_>> {
-        Self::read(&mut Reader::new(bytes, None, 0), (), ())
-    }
-
-    /// Reads the record at the start of `bytes`.
-    fn decode(bytes: &[u8]) -> Result<Self> {
-        Self::own(<Self as Record>::view(bytes)?, &mut Decoder::new(bytes.len(), 1))
-    }
-
-    /// The record's bytes.
-    fn encode(&self) -> Result<Vec<u8>> {
-        Encoder::<Self> { model: self, params: (), fill: 0, layout: &Layout::default() }.encode()
-    }
-
-    /// Applies the schema's rules.
-    fn check(&self) -> Vec<Finding> {
-        Checker::run::<Self>(self, None, ())
-    }
 }

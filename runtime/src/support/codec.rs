@@ -44,6 +44,8 @@ pub trait Plain: 'static {
     type Value: Copy + Debug;
     /// Its size in bytes.
     const SIZE: usize;
+    /// Whether it is a number whose highest byte comes first.
+    const IS_BIG_ENDIAN: bool = false;
 
     /// The value in exactly `SIZE` bytes.
     fn get(bytes: &[u8]) -> Self::Value;
@@ -51,6 +53,10 @@ pub trait Plain: 'static {
     /// Appends `value`.
     fn put(value: Self::Value, w: &mut Writer<'_>) -> Result<()>;
 }
+
+/// The number `T`, stored with its highest byte first.
+#[derive(Debug)]
+pub struct BigEndian<T>(PhantomData<T>);
 
 macro_rules! plain_numbers {
     ($($type:ty),*) => {$(
@@ -66,6 +72,22 @@ macro_rules! plain_numbers {
             #[inline]
             fn put(value: Self, w: &mut Writer<'_>) -> Result<()> {
                 w.bytes(&value.to_le_bytes())
+            }
+        }
+
+        impl Plain for BigEndian<$type> {
+            type Value = $type;
+            const SIZE: usize = size_of::<$type>();
+            const IS_BIG_ENDIAN: bool = true;
+
+            #[inline]
+            fn get(bytes: &[u8]) -> $type {
+                <$type>::from_be_bytes(bytes.try_into().unwrap_or_default())
+            }
+
+            #[inline]
+            fn put(value: $type, w: &mut Writer<'_>) -> Result<()> {
+                w.bytes(&value.to_be_bytes())
             }
         }
     )*};

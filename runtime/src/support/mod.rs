@@ -22,11 +22,11 @@ pub use core::marker::PhantomData;
 pub use dxschema_macros::schema_from;
 
 pub use check::Checker;
-pub use codec::{As, Codec, Plain};
+pub use codec::{As, BigEndian, Codec, Plain};
 pub use decode::Decoder;
 pub use measure::{Measure, Slot};
 pub use names::{any_case, fmt_flags, same_case};
-pub use number::{Integer, Num, Shown, bits, element, is_any, named, num, revision, revision_at};
+pub use number::{Integer, Num, Shown, bits, element, is_any, max, min, named, num, revision, revision_at};
 pub use read::{Compressed, Directory, Lazy, List, Pool, Reader, Source};
 pub use write::{Opened, PoolShape, Target, Writer, widest};
 

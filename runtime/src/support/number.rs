@@ -84,7 +84,13 @@ fn multiply(left: i128, right: i128) -> i128 {
     if i64::try_from(left).is_ok() && i64::try_from(right).is_ok() { left * right } else { left.saturating_mul(right) }
 }
 
-// The generator admits only positive literals as divisors, and only literals below 64 as shifts.
+/// A negative count shifts nothing, and a huge one as far as there are bits.
+#[inline]
+fn shift(count: i128) -> u32 {
+    count.clamp(0, 126) as u32
+}
+
+// The generator admits only positive literals as divisors.
 operators! {
     Add add |left, right| left.saturating_add(right);
     Sub sub |left, right| left.saturating_sub(right);
@@ -93,8 +99,20 @@ operators! {
     Rem rem |left, right| left % right;
     BitAnd bitand |left, right| left & right;
     BitOr bitor |left, right| left | right;
-    Shl shl |left, right| left.saturating_mul(1 << right);
-    Shr shr |left, right| left >> right;
+    Shl shl |left, right| left.saturating_mul(1 << shift(right));
+    Shr shr |left, right| left >> shift(right);
+}
+
+/// The smaller of two integers.
+#[inline]
+pub fn min(left: impl Integer, right: impl Integer) -> Num {
+    Num(num(left).0.min(num(right).0))
+}
+
+/// The larger of two integers.
+#[inline]
+pub fn max(left: impl Integer, right: impl Integer) -> Num {
+    Num(num(left).0.max(num(right).0))
 }
 
 impl<T: Integer> PartialEq<T> for Num {

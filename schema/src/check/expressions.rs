@@ -2,7 +2,7 @@
 
 use crate::draft::Draft;
 use crate::expression::typing::{Owner, Typer, Usage};
-use crate::ir::{Content, Expr, Extent, Field, Kind, Operation, Param, Record, Requirement, Type};
+use crate::ir::{Content, Ending, Expr, Extent, Field, Kind, Operation, Param, Place, Record, Requirement, Type};
 use crate::syntax::Syntax;
 
 /// Types each formula in turn, so that one can use only those before it.
@@ -35,7 +35,8 @@ pub fn type_record(draft: &mut Draft<'_>, position: usize) -> bool {
     let mut requirements = std::mem::take(&mut draft.items.records[position].requirements);
     let record = &draft.items.records[position];
     let mut fields = record.fields.clone();
-    let typed_fields = fields.iter_mut().filter_map(|field| type_field(draft, record, field)).count();
+    let typed_fields =
+        fields.iter_mut().enumerate().filter_map(|(at, field)| type_field(draft, record, at, field)).count();
     let typer = Typer { draft, owner: Owner::Record(record, Usage::Rule) };
     requirements.iter_mut().for_each(|requirement| type_requirement(&typer, requirement));
     let record = &mut draft.items.records[position];
@@ -51,7 +52,7 @@ fn type_requirement(typer: &Typer<'_, '_>, requirement: &mut Requirement) {
     }
 }
 
-fn type_field(draft: &Draft<'_>, record: &Record, field: &mut Field) -> Option<()> {
+fn type_field(draft: &Draft<'_>, record: &Record, position: usize, field: &mut Field) -> Option<()> {
     let typer = |usage: Usage| Typer { draft, owner: Owner::Record(record, usage) };
     let layout = typer(Usage::Layout);
     let mut results: Vec<Option<()>> = Vec::new();
@@ -66,6 +67,15 @@ fn type_field(draft: &Draft<'_>, record: &Record, field: &mut Field) -> Option<(
         if let Extent::Given(given) = extent {
             results.push(replace(given, |syntax| typer(usage).integer(syntax)));
         }
+    }
+    if let Some(Ending::Until(until)) = &mut field.ending {
+        results.push(replace(until, |syntax| match typer(Usage::Until(position)).condition(syntax)? {
+            until if until.has(|operation| matches!(operation, Operation::Latest)) => Some(until),
+            until => layout.refuse(until.span, "an `until` must look at `it`, the element just read"),
+        }));
+    }
+    if let Place::Offset(offset) = &mut field.place {
+        results.extend(offset.align.as_mut().map(|align| replace(align, |syntax| layout.integer(syntax))));
     }
     results.extend(field.value.as_mut().map(|value| replace(value, |syntax| typer(Usage::Value).integer(syntax))));
     if let Some(held) = field.held_record().map(|held| &draft.items.records[held]) {

@@ -17,7 +17,7 @@ pub fn check(draft: &Draft<'_>, record: &Record) {
         }
     }
     let has_sections = record.part().is_some_and(|part| part.sections.is_some());
-    if record.part().is_some() && record.footprint.is_open && (record.needs.part_offsets || has_sections) {
+    if record.is_root() && record.footprint.is_open && (record.needs.part_offsets || has_sections) {
         let message = format!(
             "`{}` has a field that takes all that is left, and so what its offsets point to",
             record.declared.name

@@ -5,32 +5,59 @@ mod extents;
 mod footprints;
 mod needs;
 mod schedule;
+mod solving;
 mod tags;
 
+use std::collections::HashSet;
+
 use crate::draft::Draft;
-use crate::ir::{Content, Field, Record};
+use crate::ir::{Content, Field, Kind, Record};
 
 /// Runs the passes. Each skips the records that an earlier one found broken, as all it could say would follow from that.
 pub fn check(draft: &mut Draft<'_>) {
     tags::assign_probes(draft);
     footprints::measure(draft);
     needs::spread(draft);
-    draft.items.records.iter_mut().filter(|record| record.part().is_some()).for_each(complete_part);
+    find_files(draft);
+    draft.items.records.iter_mut().filter(|record| record.is_root()).for_each(complete_root);
     expressions::type_formulas(draft);
-    for position in 0..draft.items.records.len() {
-        if draft.items.records[position].is_broken {
-            continue;
-        }
+    let whole: Vec<usize> = (0..draft.items.records.len()).filter(|&at| !draft.items.records[at].is_broken).collect();
+    let typed: Vec<usize> = whole.iter().copied().filter(|&at| expressions::type_record(draft, at)).collect();
+    if draft.mistakes.count() == 0 {
+        solving::solve(draft);
+    }
+    for &position in &whole {
         extents::check(draft, &draft.items.records[position]);
         needs::check(draft, &draft.items.records[position]);
-        if expressions::type_record(draft, position) {
-            draft.items.records[position].steps = schedule::steps(draft, &draft.items.records[position]);
+    }
+    for position in typed {
+        draft.items.records[position].steps = schedule::steps(draft, &draft.items.records[position]);
+    }
+}
+
+/// A record with offsets that nothing holds can only be meant as a whole file, so it becomes one.
+fn find_files(draft: &mut Draft<'_>) {
+    let records = &mut draft.items.records;
+    let held: HashSet<usize> =
+        records.iter().flat_map(|record| &record.fields).filter_map(Field::held_record).collect();
+    for (position, record) in records.iter_mut().enumerate() {
+        let needs = &record.needs;
+        let has_only_offsets = needs.part_offsets && needs.pools.is_empty() && needs.tables.is_empty();
+        if matches!(record.kind, Kind::Record)
+            && has_only_offsets
+            && !held.contains(&position)
+            && !draft.sources[record.declared.span.file].builtin
+            && record.params.is_empty()
+            && !record.footprint.is_open
+            && record.fields.iter().all(|field| field.declared.rust != "layout")
+        {
+            record.kind = Kind::File { fill: 0 };
         }
     }
 }
 
-/// Adds the fields that every part's model has.
-fn complete_part(part: &mut Record) {
+/// Adds the fields that the model of every part and file has.
+fn complete_root(part: &mut Record) {
     let has_sections = part.part().is_some_and(|part| part.sections.is_some());
     // Where offsets point past the fields, what no field claims is kept in the layout.
     let tail = (!part.footprint.is_open && !part.needs.part_offsets && !has_sections).then_some((

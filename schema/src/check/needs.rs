@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::draft::Draft;
-use crate::ir::{Content, Field, Needs, Record};
+use crate::ir::{Content, Ending, Field, Needs, Plain, Record};
 
 /// Tuples have their traits only up to here.
 const MAX_PASSED: usize = 12;
@@ -30,12 +30,13 @@ pub fn spread(draft: &mut Draft<'_>) {
             hand_up(&mut holder.needs.tables, &needs.tables, MAX_TABLES);
             holder.needs.part_offsets |= needs.part_offsets;
             holder.needs.has_rules |= needs.has_rules;
+            holder.needs.has_floats |= needs.has_floats;
             for param in params.iter().take(MAX_PASSED + 1) {
                 let fields = holder.fields.iter().filter(|_| !holder.is_union()).map(|field| &field.declared);
                 let is_provided = fields
                     .chain(holder.params.iter().map(|own| &own.declared))
                     .any(|own| own.rust == param.declared.rust);
-                if !is_provided && holder.part().is_none() && holder.params.len() <= MAX_PASSED {
+                if !is_provided && !holder.is_root() && holder.params.len() <= MAX_PASSED {
                     holder.params.push(param.clone());
                 }
             }
@@ -47,9 +48,9 @@ pub fn spread(draft: &mut Draft<'_>) {
 }
 
 /// Needs only grow, so this changes whenever they do.
-fn progress(record: &Record) -> (usize, usize, usize, bool, bool) {
-    let Needs { pools, tables, part_offsets, has_rules } = &record.needs;
-    (record.params.len(), pools.len(), tables.len(), *part_offsets, *has_rules)
+fn progress(record: &Record) -> ([usize; 3], [bool; 3]) {
+    let Needs { pools, tables, part_offsets, has_rules, has_floats } = &record.needs;
+    ([record.params.len(), pools.len(), tables.len()], [*part_offsets, *has_rules, *has_floats])
 }
 
 /// Stops one past `limit`, which is a mistake already, so that a record changes only so often.
@@ -69,6 +70,7 @@ fn own_needs(record: &Record) -> Needs {
         pools: offsets().filter_map(|offset| Some(offset.pool.as_ref()?.0.clone())).collect(),
         part_offsets: offsets().any(|offset| offset.pool.is_none()),
         has_rules: !record.requirements.is_empty() || !tables.is_empty(),
+        has_floats: record.fields.iter().filter_map(Field::plain).any(|it| matches!(it.scalar(), Plain::Float { .. })),
         tables,
     }
 }
@@ -99,11 +101,16 @@ pub fn check(draft: &Draft<'_>, record: &Record) {
             report(field, format!("the built-in `{name}` depends on its part, in ways that a new revision may change"));
         } else if field.zlib.is_some() && held.needs.has_offsets() {
             report(field, format!("`{name}` has offsets, so it cannot be compressed"));
+        } else if field.is_backwards && !held.needs.part_offsets {
+            report(field, format!("`{name}` points to nothing that could be placed `backwards`"));
+        } else if matches!(field.ending, Some(Ending::Marker(_))) && held.needs.has_offsets() {
+            report(field, format!("`{name}` has offsets, which a new layout could make look like the marker"))
+                .help("end the list with `until`");
         } else if pool.is_some() && held.needs.part_offsets {
             report(field, format!("`{name}` is in a pool, so its offsets must point into pools too"));
         }
     }
-    if record.part().is_some() {
+    if record.is_root() {
         check_provided(draft, record, "pool", |needs| &needs.pools, |content| matches!(content, Content::Pool(_)));
         check_provided(draft, record, "list", |needs| &needs.tables, |content| matches!(content, Content::List(_)));
     }

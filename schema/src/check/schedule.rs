@@ -60,16 +60,13 @@ fn dependencies(draft: &Draft<'_>, record: &Record, field: &Field) -> (BTreeSet<
         }
         fields
     };
-    let zlib = field.zlib.as_ref().and_then(|zlib| zlib.condition.as_ref());
-    let mut needed = mentioned(
-        &mut field.extents().filter_map(Extent::given).chain(&field.select).chain(&field.arguments).chain(zlib),
-    );
+    let mut needed = mentioned(&mut field.content_expressions());
     needed.extend(
         field
             .extents()
             .filter_map(|extent| if let Extent::Computed(position) = extent { Some(position) } else { None }),
     );
-    if record.part().is_some() {
+    if record.is_root() {
         let held = field.held_record().into_iter().flat_map(|held| &draft.items.records[held].needs.pools);
         let pools = held.chain(field.offset().and_then(|offset| offset.pool.as_ref()).map(|(name, _)| name));
         needed.extend(pools.filter_map(|name| record.field_positions.get(name)));

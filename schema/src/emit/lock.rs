@@ -67,6 +67,7 @@ fn of_record(module: &Module<'_>, record: &Record, all: &mut Promises) {
     let name = path(module.items, &record.declared);
     all.push((name.clone(), record.kind_name().to_owned()));
     all.extend(record.stands_alone().then(|| (format!("{name} implements"), "Record".to_owned())));
+    all.extend((!record.needs.has_floats).then(|| (format!("{name} derives"), "Eq, Hash".to_owned())));
     for (position, (tag, _)) in record.part().iter().flat_map(|part| part.tags.iter().enumerate()) {
         all.push((format!("{name} tag {position}"), tag.escape_ascii().to_string()));
     }

@@ -20,7 +20,7 @@ use quote::quote;
 use crate::ir::{Declared, Items, LANGUAGE_VERSION, Rule};
 use crate::mistakes::printable;
 use crate::names::{self, ident};
-use pretty::pretty;
+use pretty::{dense, dense_in_module, pretty, spaced};
 use tokens::doc;
 
 /// One generated Rust module.
@@ -69,33 +69,37 @@ impl<'s> Module<'s> {
         self.path_beside(declared, &declared.rust)
     }
 
-    /// The module's items, after the imports that they need. `support` is the path of that module.
-    fn body(&self, support: &TokenStream) -> TokenStream {
+    /// The module's items, one at a time.
+    fn each_item(&self) -> impl Iterator<Item = TokenStream> {
         let items = self.items;
-        let mut code = TokenStream::new();
-        code.extend(items.enums.iter().filter(|it| self.holds(&it.declared)).map(|it| self.enumeration(it)));
+        let enums = items.enums.iter().filter(|it| self.holds(&it.declared)).map(|it| self.enumeration(it));
         let operand_types = (0..items.operand_types.len()).filter(|&it| self.holds(&items.operand_types[it].declared));
-        code.extend(operand_types.map(|it| self.operand_type(it)));
-        code.extend(items.matrices.iter().filter(|it| self.holds(&it.declared)).map(|it| self.matrix(it)));
-        code.extend(items.records.iter().filter(|it| self.holds(&it.declared)).map(|it| self.record(it)));
+        let matrices = items.matrices.iter().filter(|it| self.holds(&it.declared)).map(|it| self.matrix(it));
+        let records = items.records.iter().filter(|it| self.holds(&it.declared)).map(|it| self.record(it));
         let mut emitted: BTreeSet<usize> = BTreeSet::new();
         // A formula may call further ones.
-        while let Some(next) = { self.formulas.borrow_mut().pop_first() } {
-            if emitted.insert(next) {
-                code.extend(self.formula(next));
-            }
-        }
-        code.extend(items.rules.iter().filter(|it| self.holds(&it.declared)).map(rule));
-        if code.is_empty() {
-            return code;
-        }
+        let called = std::iter::from_fn(|| self.formulas.borrow_mut().pop_first());
+        let formulas = called.filter(move |&it| emitted.insert(it)).filter_map(|it| self.formula(it));
+        let rules = items.rules.iter().filter(|it| self.holds(&it.declared)).map(rule);
+        let types = enums.chain(operand_types.map(|it| self.operand_type(it))).chain(matrices).chain(records);
+        types.chain(formulas).chain(rules)
+    }
+
+    /// The module's items as `format` gives them, after the imports that they need. `support` is the path of that module.
+    fn text(&self, support: &TokenStream, format: fn(TokenStream) -> String) -> String {
+        let items: String = self.each_item().map(format).collect();
+        if items.is_empty() { items } else { format(self.imports(support)) + &items }
+    }
+
+    /// What the items that have been made need to import.
+    fn imports(&self, support: &TokenStream) -> TokenStream {
         let siblings = self.siblings.take();
         let siblings = siblings.iter().map(|(module, item)| {
             let (module, item) = (ident(module), ident(item));
             quote!(use super::#module::#item;)
         });
         let from_support = self.from_support.take().into_iter().map(ident);
-        quote!(#(#siblings)* use #support; #(use #support::#from_support;)* #code)
+        quote!(#(#siblings)* use #support; #(use #support::#from_support;)*)
     }
 }
 
@@ -120,8 +124,13 @@ fn header(from: &str) -> String {
 
 /// All of a user's items as Rust that can stand anywhere: in a file of its own, in `include!`, or in a macro's place.
 pub fn standalone(items: &Items, runtime: &syn::Path) -> TokenStream {
-    let files = (0..items.sources.len()).filter(|&file| !items.sources[file].builtin).collect();
-    let body = Module::new(items, files, Some(runtime)).body(&quote!(#runtime::support));
+    let module = Module::new(items, items.files(false).into_iter().collect(), Some(runtime));
+    let code: TokenStream = module.each_item().collect();
+    let imports = (!code.is_empty()).then(|| module.imports(&quote!(#runtime::support)));
+    enclosed(items, &quote!(#imports #code))
+}
+
+fn enclosed(items: &Items, body: &TokenStream) -> TokenStream {
     let stem = &items.sources[0].stem;
     // A module of its own keeps the user's names out, and lets the code go partly unused.
     let name = ident(&module_name(&format!("{stem}_schema")));
@@ -135,7 +144,10 @@ pub fn standalone(items: &Items, runtime: &syn::Path) -> TokenStream {
 
 /// The same as text.
 pub fn standalone_text(items: &Items, runtime: &syn::Path) -> String {
-    header(&format!("{}.toml", items.sources[0].stem)) + &pretty(standalone(items, runtime))
+    let module = Module::new(items, items.files(false).into_iter().collect(), Some(runtime));
+    let body = module.text(&quote!(#runtime::support), dense_in_module);
+    let text = dense(enclosed(items, &TokenStream::new())).replacen("{}", &format!("{{\n{body}}}"), 1);
+    header(&format!("{}.toml", items.sources[0].stem)) + &spaced(&text)
 }
 
 /// A file per built-in table, or per file of the user's, and the `mod.rs` that lists them.
@@ -145,11 +157,11 @@ pub fn modules(items: &Items, builtin: bool, runtime: &syn::Path) -> Vec<(String
     let mut list = TokenStream::new();
     for &file in &files {
         let stem = &items.sources[file].stem;
-        let body =
-            Module::new(items, BTreeSet::from([file]), (!builtin).then_some(runtime)).body(&quote!(super::support));
+        let body = Module::new(items, BTreeSet::from([file]), (!builtin).then_some(runtime))
+            .text(&quote!(super::support), dense);
         let lines = tokens::doc_lines(&items.file_docs[file], stem);
         let name = module_name(stem);
-        let text = header(&format!("{stem}.toml")) + &pretty(quote!(#(#![doc = #lines])* #body));
+        let text = header(&format!("{stem}.toml")) + &spaced(&(dense(quote!(#(#![doc = #lines])*)) + &body));
         outputs.push((format!("{name}.rs"), text));
         let name = ident(&name);
         list.extend(quote!(pub mod #name;));

@@ -4,8 +4,23 @@ use proc_macro2::TokenStream;
 
 /// `code`, which is a list of items, formatted with a blank line between items.
 pub fn pretty(code: TokenStream) -> String {
-    let file: syn::File = syn::parse2(code).expect("emitters write valid Rust");
-    let dense = prettyplease::unparse(&file);
+    spaced(&dense(code))
+}
+
+/// `code`, which is a list of items, formatted but for blank lines. Its tree takes thirty times the memory of its text,
+/// so a large module comes here an item at a time.
+pub fn dense(code: TokenStream) -> String {
+    prettyplease::unparse(&syn::parse2(code).expect("emitters write valid Rust"))
+}
+
+/// The same, indented as within a module.
+pub fn dense_in_module(code: TokenStream) -> String {
+    let text = dense(quote::quote!(mod m { #code }));
+    text.strip_prefix("mod m {\n").and_then(|text| text.strip_suffix("}\n")).unwrap_or_default().to_owned()
+}
+
+/// Puts the blank lines into `dense` text.
+pub fn spaced(dense: &str) -> String {
     let mut text = String::with_capacity(dense.len() + dense.len() / 16);
     let mut previous = "";
     let mut in_turbofish = false;

@@ -1,7 +1,7 @@
 //! Resolves the names in an expression.
 
 use super::typing::{Owner, Typer, Usage};
-use crate::ir::{Content, Expr, Field, Int, Operation, Record, Role, Type};
+use crate::ir::{Content, Expr, Field, Int, Operation, Plain, Record, Role, Type};
 use crate::mistakes::Span;
 use crate::syntax::{Form, Syntax};
 
@@ -21,8 +21,11 @@ impl Typer<'_, '_> {
                 let fields =
                     record.fields.iter().filter(|_| !record.is_union()).map(|field| field.declared.name.as_str());
                 let params = record.params.iter().map(|param| param.declared.name.as_str());
-                let special =
-                    [(usage == Usage::EachList).then_some("index"), record.growth.as_ref().map(|_| "revision")];
+                let special = [
+                    (usage == Usage::EachList).then_some("index"),
+                    matches!(usage, Usage::Until(_)).then_some("it"),
+                    record.growth.as_ref().map(|_| "revision"),
+                ];
                 Box::new(fields.chain(params).chain(special.into_iter().flatten()))
             }
         }
@@ -37,6 +40,11 @@ impl Typer<'_, '_> {
                 }
             }
             Owner::Record(_, Usage::EachList) if name == "index" => return number(Operation::Index, None),
+            Owner::Record(record, Usage::Until(list)) if name == "it" => {
+                let list = &record.fields[list];
+                let element = list.plain().map(Plain::value).or(list.held_record().map(Type::Record));
+                return Some(Expr::new(Operation::Latest, element.unwrap_or(Type::Text), span));
+            }
             Owner::Record(record, _) => {
                 if let Some(&position) = record.field_positions.get(name).filter(|_| !record.is_union()) {
                     return self.own_field(record, position, span);
@@ -81,7 +89,7 @@ impl Typer<'_, '_> {
     /// The type of a field whose value is in both view and model, where this expression needs it.
     fn visible_type(&self, field: &Field, span: Span) -> Option<Type> {
         let name = &field.declared.name;
-        let is_read = matches!(self.owner, Owner::Record(_, Usage::Layout | Usage::EachList));
+        let is_read = matches!(self.owner, Owner::Record(_, Usage::Layout | Usage::EachList | Usage::Until(_)));
         match field.value_type() {
             Some(_) if field.role != Role::Stored || field.value.is_some() => {
                 let reported =

@@ -47,8 +47,8 @@ impl Typer<'_, '_> {
                 let literal = right.literal();
                 if matches!(operator, "/" | "%") && literal.is_none_or(|divisor| divisor <= 0) {
                     return self.refuse(right.span, "a divisor is a literal above 0");
-                } else if matches!(operator, "<<" | ">>") && literal.is_none_or(|shift| !(0..64).contains(&shift)) {
-                    return self.refuse(right.span, "a shift is a literal below 64");
+                } else if matches!(operator, "<<" | ">>") && literal.is_some_and(|shift| !(0..64).contains(&shift)) {
+                    return self.refuse(right.span, "a shift is from 0 to 63");
                 }
                 Some(node(operator, left, right, Type::Int(None), span))
             }

@@ -14,6 +14,9 @@ pub const FUNCTIONS: [(&str, Function); 5] = [
     ("stride", Function::Stride),
 ];
 
+/// The functions of two integers. A formula may have one of these names, and wins.
+const EXTREMES: [&str; 2] = ["min", "max"];
+
 /// Where an expression stands, which decides what it can see.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Usage {
@@ -21,6 +24,8 @@ pub enum Usage {
     Layout,
     /// The same, in the `count` of a row of lists.
     EachList,
+    /// The same, in the `until` of the list at this position.
+    Until(usize),
     /// A `value`, which sees the model and no parameters.
     Value,
     Rule,
@@ -104,15 +109,21 @@ impl Typer<'_, '_> {
             Form::Call(name, arguments) => self.call(name, arguments, span),
             Form::Not(operand) => plain(Operation::Not(Box::new(self.condition(operand)?)), Type::Bool),
             Form::Binary(operator, left, right) => self.binary(operator, left, right, beside, span),
-            Form::In(value, choices) => {
-                let value = self.any(value, None)?;
-                let compare = |choice: &Syntax| {
-                    self.compare("==", value.clone(), self.any(choice, Some(&value.result))?, choice.span)
-                };
-                plain(Operation::AnyOf(choices.iter().map(compare).collect::<Option<_>>()?), Type::Bool)
-            }
+            Form::In(value, choices) => self.any_of(value, choices, span),
             Form::Choice(operands) => self.choice(operands, beside, span),
         }
+    }
+
+    fn any_of(&self, value: &Syntax, choices: &[Syntax], span: Span) -> Option<Expr> {
+        let value = self.any(value, None)?;
+        let sought =
+            if value.is_leaf() { value.clone() } else { Expr { operation: Operation::Sought, ..value.clone() } };
+        let compare =
+            |choice: &Syntax| self.compare("==", sought.clone(), self.any(choice, Some(&value.result))?, choice.span);
+        let comparisons: Vec<Expr> = choices.iter().map(compare).collect::<Option<_>>()?;
+        let operation =
+            if choices.is_empty() { Operation::Bool(false) } else { Operation::AnyOf(Box::new(value), comparisons) };
+        Some(Expr::new(operation, Type::Bool, span))
     }
 
     fn element(&self, base: &Syntax, index: &Syntax, span: Span) -> Option<Expr> {
@@ -131,6 +142,11 @@ impl Typer<'_, '_> {
     }
 
     fn call(&self, name: &str, arguments: &[Syntax], span: Span) -> Option<Expr> {
+        let is_formula = matches!(self.draft.scope.peek(name), Some(Item::Formula(_)));
+        if let Some(extreme) = EXTREMES.into_iter().find(|known| *known == name && !is_formula) {
+            let [left, right] = arguments else { return self.refuse(span, format!("`{name}` takes two arguments")) };
+            return self.binary(extreme, left, right, None, span);
+        }
         let Some(&(_, function)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
             return self.formula(name, arguments, span);
         };
@@ -168,9 +184,9 @@ impl Typer<'_, '_> {
     }
 
     fn formula(&self, name: &str, arguments: &[Syntax], span: Span) -> Option<Expr> {
-        let Item::Formula(position) =
-            self.draft.scope.find(name, span, "function", &FUNCTIONS.map(|function| function.0))?
-        else {
+        let functions = [&FUNCTIONS.map(|function| function.0)[..], &EXTREMES].concat();
+        let fit = |item: &Item| matches!(item, Item::Formula(_));
+        let Item::Formula(position) = self.draft.scope.find(name, span, "function", fit, &functions)? else {
             return self.refuse(span, format!("`{name}` is no formula"));
         };
         let formula = &self.draft.items.formulas[position];

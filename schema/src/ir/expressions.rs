@@ -56,6 +56,10 @@ pub enum Operation {
     Revision(Option<usize>),
     /// The position in a row of lists.
     Index,
+    /// The element that an `until` looks at.
+    Latest,
+    /// The value of the `AnyOf` that this stands in.
+    Sought,
     /// A field of a record, or a variant of a union.
     Member(Box<Expr>, usize),
     Flag(Box<Expr>, usize),
@@ -63,9 +67,10 @@ pub enum Operation {
     Function(Function, Box<Expr>),
     Formula(usize, Vec<Expr>),
     Not(Box<Expr>),
+    /// An operator, `min` or `max`.
     Binary(&'static str, Box<Expr>, Box<Expr>),
-    /// Comparisons of one value with each of several.
-    AnyOf(Vec<Expr>),
+    /// A value, and its comparisons with each of several. They repeat it only if it is a leaf.
+    AnyOf(Box<Expr>, Vec<Expr>),
     Choice(Box<[Expr; 3]>),
 }
 
@@ -97,6 +102,20 @@ impl Expr {
         }
     }
 
+    /// Whether it has no other expression within it.
+    pub fn is_leaf(&self) -> bool {
+        let mut count = 0;
+        self.walk(&mut |_| count += 1);
+        count == 1
+    }
+
+    /// Whether `is_wanted` holds for its operation or one within it.
+    pub fn has(&self, is_wanted: impl Fn(&Operation) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |inner| found |= is_wanted(&inner.operation));
+        found
+    }
+
     /// Calls `visit` with this expression and each one within it.
     pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
         visit(self);
@@ -107,9 +126,8 @@ impl Expr {
                 left.walk(visit);
                 right.walk(visit);
             }
-            Operation::Formula(_, operands) | Operation::AnyOf(operands) => {
-                operands.iter().for_each(|it| it.walk(visit))
-            }
+            Operation::Formula(_, operands) => operands.iter().for_each(|it| it.walk(visit)),
+            Operation::AnyOf(value, comparisons) => comparisons.iter().chain([&**value]).for_each(|it| it.walk(visit)),
             Operation::Choice(operands) => operands.iter().for_each(|it| it.walk(visit)),
             _ => {}
         }

@@ -24,8 +24,16 @@ pub struct Field {
     pub null: Option<i128>,
     pub default: Option<Constant>,
     pub is_quiet: bool,
+    pub is_big_endian: bool,
     /// `computed = false`.
     pub is_kept: bool,
+    /// Where it says `computed = true`.
+    pub is_left_out: Option<Span>,
+    /// Why the writer may store another value than the model's.
+    pub correction: Option<Correction>,
+    pub ending: Option<Ending>,
+    /// Whether a new layout places what its elements point to from last to first.
+    pub is_backwards: bool,
     /// The list of the part whose rows it names.
     pub index: Option<(String, Span)>,
     pub value: Option<Expr>,
@@ -59,6 +67,8 @@ pub enum Content {
     List(Element),
     Lists(Element, usize),
     Align(usize),
+    /// Bytes that must be there.
+    Magic(Vec<u8>),
     Pool(Pool),
     Block(Sizes),
     /// The bytes left of the block that it stands in, which it ends, or else of the record.
@@ -87,6 +97,11 @@ impl Plain {
             Self::Tag => 4,
             Self::Array(element, count) => element.size() * count,
         }
+    }
+
+    /// What it is, or is an array of.
+    pub fn scalar(&self) -> &Self {
+        if let Self::Array(element, _) = self { element.scalar() } else { self }
     }
 
     /// Whether Rust gives it no `Default`.
@@ -132,8 +147,30 @@ pub enum Role {
     Stride(Vec<usize>),
     /// A size or an offset that is filled in once a later field is written.
     Slot,
-    /// It is only structure: a word of bit fields, a block, a pool or a directory.
+    /// A bit that says whether this field is set.
+    Presence(usize),
+    /// A bit that says whether another element follows.
+    Continuation,
+    /// It is only structure: a word of bit fields, a magic value, a block, a pool or a directory.
     Structure,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Correction {
+    /// The size or count of this field is solved for it.
+    Extent(usize),
+    Continuation,
+}
+
+/// How the elements of a list say where it ends.
+#[derive(Clone)]
+pub enum Ending {
+    /// These bytes follow the last element.
+    Marker(Vec<u8>),
+    /// This holds for the last element alone.
+    Until(Expr),
+    /// The bit `mask` of the byte `at` is set in all elements but the last.
+    Bit { at: usize, mask: u8, span: Span },
 }
 
 #[derive(Clone, Default)]
@@ -152,6 +189,7 @@ pub struct Offset {
     pub base: usize,
     pub is_shared: bool,
     pub order: i32,
+    pub align: Option<Expr>,
 }
 
 /// A size, count, stride or offset.
@@ -162,10 +200,18 @@ pub enum Extent {
     Prefix {
         int: Int,
         inclusive: bool,
+        is_big_endian: bool,
     },
     /// In an earlier field, which the writer fills in.
     Computed(usize),
     Given(Expr),
+    /// It rises with the earlier field `unknown`, for which the writer solves it.
+    Solved {
+        expr: Expr,
+        unknown: usize,
+        /// Whether short content is filled up to what the model says.
+        fills: bool,
+    },
 }
 
 impl Extent {
@@ -174,7 +220,7 @@ impl Extent {
     }
 
     pub fn given(&self) -> Option<&Expr> {
-        if let Self::Given(expr) = self { Some(expr) } else { None }
+        if let Self::Given(expr) | Self::Solved { expr, .. } = self { Some(expr) } else { None }
     }
 }
 
@@ -192,6 +238,8 @@ pub enum Constant {
     Tag([u8; 4]),
     /// A row of the field's enum, or any number of its flags.
     Rows(Vec<usize>),
+    /// Each element of an array, or one for all.
+    Array(Vec<Constant>),
 }
 
 impl Field {
@@ -226,6 +274,7 @@ impl Field {
         match self.content {
             Content::Align(_) => true,
             Content::OtherBits { .. } | Content::Layout => false,
+            _ if self.is_left_out.is_some() => false,
             _ => self.role == Role::Stored && !self.is_collection() && (self.is_conditional() || self.null.is_some()),
         }
     }
@@ -268,6 +317,30 @@ impl Field {
             }
             _ => return None,
         })
+    }
+
+    /// The expressions that reading its content takes.
+    pub fn content_expressions(&self) -> impl Iterator<Item = &Expr> {
+        let zlib = self.zlib.as_ref().and_then(|zlib| zlib.condition.as_ref());
+        let until = if let Some(Ending::Until(until)) = &self.ending { Some(until) } else { None };
+        self.extents().filter_map(Extent::given).chain(&self.select).chain(&self.arguments).chain(zlib).chain(until)
+    }
+
+    /// Every expression that its stored bytes depend on.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let conditions = self.conditions.iter().map(|(condition, _)| condition);
+        let align = self.offset().and_then(|offset| offset.align.as_ref());
+        self.content_expressions().chain(conditions).chain(&self.value).chain(align)
+    }
+
+    /// The number or the like that it is, or is a list of.
+    pub fn plain(&self) -> Option<&Plain> {
+        match &self.content {
+            Content::Plain(plain) | Content::List(Element::Plain(plain)) | Content::Lists(Element::Plain(plain), _) => {
+                Some(plain)
+            }
+            _ => None,
+        }
     }
 
     /// Its size, count, stride, offset and size before compression.

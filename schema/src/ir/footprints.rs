@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Content, Element, Expr, Extent, Field, Footprint, Items, Place, Record};
+use super::{Content, Element, Ending, Expr, Extent, Field, Footprint, Items, Place, Record};
 
 fn fixed(size: usize) -> Footprint {
     Footprint { min: size, is_fixed: true, is_open: false }
@@ -65,10 +65,15 @@ pub fn of_content(items: &Items, field: &Field) -> Footprint {
         _ if field.zlib.is_some() => varying(0, true),
         Content::Plain(plain) => fixed(plain.size()),
         Content::Word(int) => fixed(int.bytes),
+        Content::Magic(bytes) => fixed(bytes.len()),
         Content::Bits { .. } | Content::OtherBits { .. } | Content::OtherSections | Content::Layout => fixed(0),
         Content::Record(of) => items.records[*of].footprint,
         Content::Cstr => varying(1, false),
         Content::Text | Content::Bytes | Content::Tail => varying(0, true),
+        Content::List(element) if field.ending.is_some() => match &field.ending {
+            Some(Ending::Marker(marker)) => varying(marker.len(), false),
+            _ => varying(of_element(items, element).min, false),
+        },
         Content::List(element) => match (literal(&field.count), of_element(items, element)) {
             (Some(count), element) if element.is_fixed && field.stride.is_none() => {
                 fixed(count.saturating_mul(element.min))

@@ -1,11 +1,11 @@
-//! Records, parts and unions.
+//! Records, parts, files and unions.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Declared, Expr, Field, Type};
 use crate::mistakes::Span;
 
-/// A record, a part, or a union, whose variants are its fields.
+/// A record, a part, a file, or a union, whose variants are its fields.
 #[derive(Default)]
 pub struct Record {
     pub declared: Declared,
@@ -35,6 +35,10 @@ pub enum Kind {
     #[default]
     Record,
     Part(Part),
+    File {
+        /// The byte to pad with.
+        fill: u8,
+    },
     Union {
         by: usize,
     },
@@ -60,6 +64,11 @@ impl Record {
         if let Kind::Part(part) = &self.kind { Some(part) } else { None }
     }
 
+    /// Whether it is a part or a file, from whose start offsets count.
+    pub fn is_root(&self) -> bool {
+        matches!(self.kind, Kind::Part(_) | Kind::File { .. })
+    }
+
     pub fn is_union(&self) -> bool {
         matches!(self.kind, Kind::Union { .. })
     }
@@ -76,6 +85,7 @@ impl Record {
         match self.kind {
             Kind::Record => "record",
             Kind::Part(_) => "part",
+            Kind::File { .. } => "file",
             Kind::Union { .. } => "union",
         }
     }
@@ -116,6 +126,8 @@ pub struct Needs {
     /// Whether an offset points into the part outside any pool.
     pub part_offsets: bool,
     pub has_rules: bool,
+    /// Whether its model can have neither `Eq` nor `Hash`.
+    pub has_floats: bool,
 }
 
 impl Needs {

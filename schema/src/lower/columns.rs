@@ -90,7 +90,7 @@ impl<'t> Draft<'t> {
                 (Some(int), _) => ColumnKind::Int(int),
                 (None, Some(element)) => match self.scope.peek(element.trim()) {
                     Some(Item::Operand(of)) => {
-                        self.scope.find(element.trim(), type_node.span, "column type", &[])?;
+                        self.scope.find(element.trim(), type_node.span, "column type", |_| true, &[])?;
                         ColumnKind::Operands(of)
                     }
                     _ => ColumnKind::EnumList(find(element)?),

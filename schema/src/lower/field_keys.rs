@@ -1,9 +1,11 @@
 //! Lowers the keys that say how large a field is, where it is, and what its value means.
 
-use super::fields::FieldList;
-use crate::ir::{Content, Element, Extent, Field, Int, Offset, Operation, Place, Plain, Role, Type, Zlib};
+use super::fields::{FieldList, set_computed};
+use crate::ir::{Content, Element, Ending, Extent, Field, Int, Offset, Operation, Place, Plain, Role, Type, Zlib};
 use crate::load::node::Node;
 use crate::syntax::{Form, Syntax};
+
+const MAX_ALIGNMENT: i128 = 1 << 16;
 
 const SIZED: &str = "a record, a list, a string or bytes";
 
@@ -30,6 +32,7 @@ impl<'t> FieldList<'_, 't> {
             for name in ["from", "base", "share", "order"] {
                 key(name, false, "a field with an `offset`");
             }
+            key("align", matches!(content, Content::Pool(_)), "a field with an `offset`, or one with no `type`");
         }
         let is_section_content = matches!(content, Content::List(_) | Content::Pool(_))
             || matches!(content, Content::Bytes) && !field.is_conditional();
@@ -42,23 +45,35 @@ impl<'t> FieldList<'_, 't> {
         }
         let user = vec![self.fields.len()];
         let size_role = if is_measured_early { Role::Length(user.clone()) } else { Role::Slot };
-        field.size = self.extent(key("size", is_sized, SIZED), key("size_prefix", is_sized, SIZED), size_role);
-        if let (Some(inclusive), Extent::Prefix { int, .. }) =
-            (key("inclusive", node.get("size_prefix").is_some(), "a `size_prefix`"), &field.size)
+        let is_big_endian = field.is_big_endian;
+        let [size, size_prefix] = ["size", "size_prefix"].map(|name| key(name, is_sized, SIZED));
+        field.size = self.extent(size, size_prefix, size_role, is_big_endian);
+        if let (Some(given), Extent::Prefix { inclusive, .. }) =
+            (key("inclusive", node.get("size_prefix").is_some(), "a `size_prefix`"), &mut field.size)
         {
-            field.size = Extent::Prefix { int: *int, inclusive: inclusive.boolean() == Some(true) };
+            *inclusive = given.boolean() == Some(true);
         }
         let count_prefix = key("count_prefix", is_list || matches!(content, Content::Pool(_)), "a list");
         field.count = match content {
             Content::Lists(..) => {
                 node.require("count").and_then(|count| self.expression(count)).map_or(Extent::None, Extent::Given)
             }
-            _ => self.extent(key("count", is_list, "a list"), count_prefix, Role::Length(user.clone())),
+            _ => self.extent(key("count", is_list, "a list"), count_prefix, Role::Length(user.clone()), is_big_endian),
         };
         let has_stride = matches!(content, Content::List(Element::Record(_))) && zlib.is_none();
         let [stride, stride_prefix] =
             ["stride", "stride_prefix"].map(|name| key(name, has_stride, "a list of records, without `zlib`"));
-        field.stride = self.extent(stride, stride_prefix, Role::Stride(user));
+        field.stride = self.extent(stride, stride_prefix, Role::Stride(user), is_big_endian);
+        let can_end = is_list
+            && ["count", "count_prefix", "stride", "stride_prefix", "zlib"].iter().all(|it| node.get(it).is_none());
+        let [until, marker] =
+            ["until", "ends_with"].map(|name| key(name, can_end, "a list with no count, stride or `zlib`"));
+        field.ending = self.ending(node, until, marker, field);
+        let holds_records = matches!(content, Content::List(Element::Record(_)));
+        field.is_backwards = key("backwards", holds_records, "a list of records").and_then(Node::boolean) == Some(true);
+        let has_numbers =
+            field.held_record().is_none() || field.extents().any(|it| matches!(it, Extent::Prefix { .. }));
+        key("endian", has_numbers, "numbers; a record states its own");
         field.zlib = zlib.and_then(|zlib| self.zlib(zlib, field));
         if let (Content::Pool(_), Some(size)) = (&content, field.size.given()) {
             node.mistakes
@@ -69,11 +84,12 @@ impl<'t> FieldList<'_, 't> {
         if let Some(null) = key("null", number.is_some() || node.get("offset").is_some(), "an integer or an offset") {
             field.null = number.or_else(|| self.offset_type(field)).and_then(|int| null.integer(int.range()));
         }
-        if let (Some(default), Some(value)) = (node.get("default"), field.value_type()) {
-            field.default = self.draft.constant(default, &value, number.unwrap_or(Int::U32).range());
-        }
+        field.default = node.get("default").and_then(|default| match &content {
+            Content::Plain(plain) => self.draft.plain_constant(default, plain),
+            _ => node.mistakes.report(default.key_span, "only a number, a tag or an array has a `default`").none(),
+        });
         field.is_quiet = node.switch("reserved") || node.get("value").is_some();
-        field.is_kept = key("computed", number.is_some(), "an integer").and_then(Node::boolean) == Some(false);
+        set_computed(field, key("computed", number.is_some(), "an integer"));
         let is_row = matches!(&content, Content::Plain(Plain::Int(int, None)) | Content::List(Element::Plain(Plain::Int(int, None))) if !int.signed);
         field.index =
             key("index", is_row, "unsigned integers").and_then(|index| Some((index.string()?.to_owned(), index.span)));
@@ -98,8 +114,28 @@ impl<'t> FieldList<'_, 't> {
         }
     }
 
+    fn ending(
+        &self,
+        node: Node<'t>,
+        until: Option<Node<'t>>,
+        marker: Option<Node<'t>>,
+        field: &Field,
+    ) -> Option<Ending> {
+        match (until, marker, node.get("null").or(node.get("section"))) {
+            (Some(_), Some(marker), _) => {
+                node.mistakes.report(marker.key_span, "give `until` or `ends_with`, not both").none()
+            }
+            (Some(_), _, Some(empty)) => {
+                let message = format!("a list with `until` is never empty, so it has no `{}`", empty.key);
+                node.mistakes.report(empty.key_span, message).none()
+            }
+            (Some(until), ..) => self.expression(until).map(Ending::Until),
+            _ => self.draft.stored_constant(marker?, &field.content, field.is_big_endian).map(Ending::Marker),
+        }
+    }
+
     /// A size, count or stride, given as an expression or as a prefix. A field that it names alone takes `role`.
-    fn extent(&mut self, given: Option<Node<'t>>, prefix: Option<Node<'t>>, role: Role) -> Extent {
+    fn extent(&mut self, given: Option<Node<'t>>, prefix: Option<Node<'t>>, role: Role, is_big_endian: bool) -> Extent {
         match (given, prefix) {
             (Some(given), Some(prefix)) => {
                 given.mistakes.report(prefix.key_span, format!("give `{}` or `{}`, not both", given.key, prefix.key));
@@ -107,7 +143,7 @@ impl<'t> FieldList<'_, 't> {
             }
             (None, Some(prefix)) => {
                 let int = prefix.choice("prefix type", &Int::NAMES[..4]).and_then(Int::named);
-                Extent::Prefix { int: int.unwrap_or(Int::U32), inclusive: false }
+                Extent::Prefix { int: int.unwrap_or(Int::U32), inclusive: false, is_big_endian }
             }
             (Some(given), None) => {
                 let Some(expr) = self.expression(given) else { return Extent::None };
@@ -168,14 +204,23 @@ impl<'t> FieldList<'_, 't> {
 
     fn offset(&mut self, node: Node<'t>, offset: Node<'t>, field: &Field) -> Option<Offset> {
         let stored = match Int::named(offset.string()?).filter(|int| !int.signed) {
-            Some(int) => Extent::Prefix { int, inclusive: false },
+            Some(int) => Extent::Prefix { int, inclusive: false, is_big_endian: field.is_big_endian },
             None => self.slot(offset, &Int::NAMES[..4])?,
         };
         let pool = node.get("from").and_then(|from| Some((from.string()?.to_owned(), from.span)));
         let is_single = matches!(field.content, Content::Cstr | Content::Text | Content::Record(_));
+        let pool = pool.filter(|(name, _)| name != "part");
+        let align = node.get("align").and_then(|align| match self.expression(align)? {
+            _ if pool.is_some() => node.mistakes.report(align.key_span, "what is in a pool has no `align`").none(),
+            expr if expr.literal().is_some_and(|multiple| !(1..=MAX_ALIGNMENT).contains(&multiple)) => {
+                node.mistakes.report(align.span, format!("an alignment is from 1 to {MAX_ALIGNMENT}")).none()
+            }
+            expr => Some(expr),
+        });
         Some(Offset {
             stored,
-            pool: pool.filter(|(name, _)| name != "part"),
+            pool,
+            align,
             base: node.get("base").and_then(|base| base.integer(0..=0xFFFF)).unwrap_or(0) as usize,
             is_shared: node.get("share").and_then(Node::boolean).unwrap_or(is_single),
             order: node.get("order").and_then(|order| order.integer(-1000..=1000)).unwrap_or(0) as i32,

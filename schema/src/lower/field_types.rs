@@ -1,8 +1,8 @@
-//! Lowers a field's `type`, `as` and `default`.
+//! Lowers a field's `type` and `as`.
 
 use crate::draft::Draft;
-use crate::ir::{Constant, Content, Element, Int, Plain, Type};
-use crate::load::node::{Node, Value};
+use crate::ir::{Content, Element, Int, Plain};
+use crate::load::node::Node;
 use crate::scope::{BUILT_IN_TYPES, Item};
 
 /// Arrays live on the stack, in views too.
@@ -65,6 +65,7 @@ impl<'t> Draft<'t> {
     }
 
     fn named_type(&self, name: &str, node: Node<'t>) -> Option<Content> {
+        let fit = |item: &Item| matches!(item, Item::Record(_) | Item::Enum(_));
         Some(match (Int::named(name), name) {
             (Some(int), _) => Content::Plain(Plain::Int(int, None)),
             (_, "f32") => Content::Plain(Plain::Float { bytes: 4 }),
@@ -73,8 +74,14 @@ impl<'t> Draft<'t> {
             (_, "cstr") => Content::Cstr,
             (_, "text") => Content::Text,
             (_, "bytes") => Content::Bytes,
-            _ => match self.scope.find(name, node.span, "type", &[&Int::NAMES[..], &BUILT_IN_TYPES[..6]].concat())? {
-                Item::Record(of) if self.items.records[of].part().is_none() => Content::Record(of),
+            _ => match self.scope.find(
+                name,
+                node.span,
+                "type",
+                fit,
+                &[&Int::NAMES[..], &BUILT_IN_TYPES[..6]].concat(),
+            )? {
+                Item::Record(of) if !self.items.records[of].is_root() => Content::Record(of),
                 Item::Enum(of) => {
                     let help = format!("write `type = \"{}\", as = \"{name}\"`", self.items.enums[of].repr.name());
                     return self
@@ -102,33 +109,5 @@ impl<'t> Draft<'t> {
             return self.mistakes.report(node.span, message).help(format!("give `{name}` a wider `repr`")).none();
         }
         Some(position)
-    }
-
-    /// A `default` for a value of this type. An integer must lie in `range`.
-    pub(super) fn constant(
-        &self,
-        node: Node<'t>,
-        value: &Type,
-        range: std::ops::RangeInclusive<i128>,
-    ) -> Option<Constant> {
-        match (value, node.value) {
-            (Type::Enum(of), Value::Array(_)) if self.items.enums[*of].is_flags => Some(Constant::Rows(
-                node.elements().into_iter().filter_map(|row| self.row_named_by(*of, row)).collect(),
-            )),
-            (Type::Enum(of), Value::String(_)) => Some(Constant::Rows(vec![self.row_named_by(*of, node)?])),
-            (Type::Enum(_) | Type::Int(_), _) => node.integer(range).map(Constant::Integer),
-            (Type::Bool, _) => node.boolean()?.then_some(Constant::True),
-            (Type::Tag, _) => node.tag().map(Constant::Tag),
-            (Type::Float { .. }, &Value::Integer(number)) if number.abs() < 1 << 100 => {
-                Some(Constant::Float(number as f64))
-            }
-            (Type::Float { bytes }, &Value::Float(number))
-                if number.is_finite() && (*bytes == 8 || (number as f32).is_finite()) =>
-            {
-                Some(Constant::Float(number))
-            }
-            (Type::Float { .. }, _) => node.expected("a finite number that fits"),
-            _ => self.mistakes.report(node.key_span, "only a single number or tag has a `default`").none(),
-        }
     }
 }

@@ -14,35 +14,12 @@ use crate::syntax;
 /// Generated code and the checks of it are quadratic in this at worst.
 const MAX_FIELDS: usize = 1024;
 
-const FIELD_KEYS: [&str; 25] = [
-    "name",
-    "doc",
-    "type",
-    "as",
-    "size",
-    "size_prefix",
-    "inclusive",
-    "count",
-    "count_prefix",
-    "stride",
-    "stride_prefix",
-    "null",
-    "index",
-    "select",
-    "if",
-    "since",
-    "default",
-    "reserved",
-    "value",
-    "computed",
-    "offset",
-    "from",
-    "base",
-    "share",
-    "order",
-];
-/// The keys above that a variant may have too.
-const VARIANT_KEYS: usize = 13;
+/// The keys of both fields and variants.
+const CONTENT_KEYS: &str = "name doc type as endian size size_prefix inclusive count count_prefix stride stride_prefix \
+                            until ends_with null index";
+/// The keys of fields alone.
+const FIELD_KEYS: &str = "select if since default reserved value computed offset from base share order align backwards \
+                          section zlib";
 
 /// The fields of one record, as they are lowered.
 pub struct FieldList<'l, 't> {
@@ -59,9 +36,10 @@ pub struct FieldList<'l, 't> {
 }
 
 impl<'l, 't> FieldList<'l, 't> {
-    pub fn new(draft: &'l Draft<'t>, record: &'l Record) -> Self {
+    pub fn new(draft: &'l Draft<'t>, record: &'l Record, is_big_endian: bool) -> Self {
         let mut names = Namespace::reserving(match record.kind {
             Kind::Part(_) => &["tail", "layout", "other_sections", "directory", "tag", "program_kind"],
+            Kind::File { .. } => &["tail", "layout"],
             Kind::Union { .. } => &["unknown", "Unknown"],
             Kind::Record if record.growth.is_some() => &["tail"],
             Kind::Record => &[],
@@ -72,7 +50,8 @@ impl<'l, 't> FieldList<'l, 't> {
             names.claim(rust, name, *span, draft.mistakes);
         }
         let (fields, positions, selected) = Default::default();
-        Self { draft, record, fields, positions, names, outer: Field::default(), has_sections: false, selected }
+        let outer = Field { is_big_endian, ..Field::default() };
+        Self { draft, record, fields, positions, names, outer, has_sections: false, selected }
     }
 
     pub fn finish(self) -> (Vec<Field>, HashMap<String, usize>) {
@@ -91,6 +70,7 @@ impl<'l, 't> FieldList<'l, 't> {
                 () if has("fields") => self.block(node),
                 () if has("bits") => self.word(node),
                 () if has("pool") => self.pool(node),
+                () if has("magic") => self.magic(node),
                 () if has("align") && !has("type") => self.padding(node),
                 () => self.ordinary(node),
             };
@@ -132,9 +112,10 @@ impl<'l, 't> FieldList<'l, 't> {
         syntax::of_node(node, self.draft.sources).map(Expr::written)
     }
 
-    /// A field with the `if` and `since` of `node` and of the blocks around it.
+    /// A field with the `if`, `since` and `endian` of `node` and of the blocks around it.
     fn conditional(&self, node: Node<'t>, declared: Declared) -> Field {
-        let mut field = Field { declared, ..self.outer.clone() };
+        let is_big_endian = is_big_endian(node, self.outer.is_big_endian);
+        let mut field = Field { declared, is_big_endian, ..self.outer.clone() };
         field.conditions.extend(node.get("if").and_then(|it| Some((self.expression(it)?, it.string()?.to_owned()))));
         field.since =
             node.get("since").and_then(|since| since.integer(0..=255)).map_or(field.since, |since| since as usize);
@@ -146,7 +127,7 @@ impl<'l, 't> FieldList<'l, 't> {
     }
 
     fn ordinary(&mut self, node: Node<'t>) -> Option<()> {
-        let mut field = self.named(node, &[&FIELD_KEYS[..], &["section", "zlib"]].concat())?;
+        let mut field = self.named(node, &keys(FIELD_KEYS))?;
         field.content = self.draft.content(node)?;
         self.apply_keys(node, &mut field);
         self.add(field)
@@ -154,7 +135,7 @@ impl<'l, 't> FieldList<'l, 't> {
 
     fn variant(&mut self, node: Node<'t>) -> Option<()> {
         let Kind::Union { by } = self.record.kind else { return None };
-        let mut field = self.named(node, &[&FIELD_KEYS[..VARIANT_KEYS], &["when"]].concat())?;
+        let mut field = self.named(node, &keys("when"))?;
         field.content = self.draft.content(node)?;
         self.apply_keys(node, &mut field);
         let when = node.require("when")?;
@@ -173,16 +154,27 @@ impl<'l, 't> FieldList<'l, 't> {
         self.claim(&names::type_name(&declared.name), &declared).then_some(())
     }
 
+    fn magic(&mut self, node: Node<'t>) -> Option<()> {
+        let field = self.named(node, &["name", "doc", "magic", "type", "as", "endian", "if", "since"])?;
+        let content = if node.get("type").is_some() { self.draft.content(node)? } else { Content::Bytes };
+        if !matches!(content, Content::Plain(_) | Content::Bytes | Content::Text | Content::Cstr) {
+            let message = "a magic value is a number, a tag, an array, a string or bytes";
+            return node.mistakes.report(node.get("type")?.span, message).none();
+        }
+        let bytes = self.draft.stored_constant(node.get("magic")?, &content, field.is_big_endian)?;
+        self.add(Field { content: Content::Magic(bytes), role: Role::Structure, ..field })
+    }
+
     fn padding(&mut self, node: Node<'t>) -> Option<()> {
         let field = self.named(node, &["name", "doc", "align", "if"])?;
         self.add(Field { content: Content::Align(alignment(node.get("align")?)?), is_quiet: true, ..field })
     }
 
     fn pool(&mut self, node: Node<'t>) -> Option<()> {
-        let own_keys = ["name", "doc", "pool", "if", "section", "align", "starts_empty", "overlap"];
+        let own_keys = ["name", "doc", "pool", "if", "section", "align", "starts_empty", "overlap", "endian"];
         let mut field = self.named(node, &[&own_keys[..], &["size", "size_prefix", "count_prefix"]].concat())?;
-        if self.record.part().is_none() {
-            return node.mistakes.report(field.declared.span, "only a part can have a pool").none();
+        if !self.record.is_root() {
+            return node.mistakes.report(field.declared.span, "only a part or a file can have a pool").none();
         }
         let unit = Int::named(node.get("pool")?.choice("pool type", &[&Int::NAMES[..], &["cstr", "bytes"]].concat())?);
         field.role = Role::Structure;
@@ -198,11 +190,12 @@ impl<'l, 't> FieldList<'l, 't> {
     }
 
     fn block(&mut self, node: Node<'t>) -> Option<()> {
-        let keys = ["name", "doc", "fields", "if", "since", "size", "size_prefix", "inclusive", "sizes"];
+        let keys = ["name", "doc", "fields", "if", "since", "size", "size_prefix", "inclusive", "sizes", "endian"];
         let mut block = self.named(node, &keys)?;
         (block.content, block.role) = (Content::Block(sizes(node)), Role::Structure);
         self.apply_keys(node, &mut block);
-        let mut inner = Field { conditions: block.conditions.clone(), since: block.since, ..self.outer.clone() };
+        let Field { since, is_big_endian, .. } = block;
+        let mut inner = Field { conditions: block.conditions.clone(), since, is_big_endian, ..self.outer.clone() };
         let (declared, is_sized) = (block.declared.clone(), !block.size.is_none());
         if let Some(sizes) = node.get("sizes").filter(|_| !is_sized || block.size.given().is_some()) {
             node.mistakes.report(sizes.key_span, "`sizes` needs a `size_prefix`, or a `size` that names a field");
@@ -224,7 +217,7 @@ impl<'l, 't> FieldList<'l, 't> {
 
     fn word(&mut self, node: Node<'t>) -> Option<()> {
         let Content::Plain(Plain::Int(int @ Int { signed: false, .. }, _)) =
-            self.draft.content(node.table(&["type", "bits", "doc", "if", "since"])?)?
+            self.draft.content(node.table(&["type", "bits", "doc", "if", "since", "endian"])?)?
         else {
             return node.mistakes.report(node.get("type")?.span, "bit fields need an unsigned integer type").none();
         };
@@ -283,15 +276,34 @@ impl<'l, 't> FieldList<'l, 't> {
             None if matches!(at.value, Value::Integer(_)) => Type::Bool,
             None => Type::Int(Some(Int::holding(width))),
         };
-        let field = Field {
+        let mut field = Field {
             declared,
             default: node.get("default").and_then(|default| self.draft.constant(default, &value, 0..=(1 << width) - 1)),
             is_quiet: node.switch("reserved"),
-            is_kept: node.get("computed").and_then(Node::boolean) == Some(false),
             content: Content::Bits { word, range: range.clone(), value },
             ..shared.clone()
         };
+        set_computed(&mut field, node.get("computed"));
         Some((field, range, at.span))
+    }
+}
+
+fn keys(more: &'static str) -> Vec<&'static str> {
+    CONTENT_KEYS.split(' ').chain(more.split(' ')).collect()
+}
+
+/// What the `endian` of `node` says, or else what it inherits.
+pub fn is_big_endian(node: Node<'_>, inherited: bool) -> bool {
+    let endian = node.get("endian").and_then(|endian| endian.choice("byte order", &["little", "big"]));
+    endian.map_or(inherited, |endian| endian == "big")
+}
+
+/// Applies the key `computed`.
+pub fn set_computed(field: &mut Field, computed: Option<Node<'_>>) {
+    match computed.and_then(|node| Some((node.boolean()?, node.key_span))) {
+        Some((true, span)) => field.is_left_out = Some(span),
+        Some((false, _)) => field.is_kept = true,
+        None => {}
     }
 }
 

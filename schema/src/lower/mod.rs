@@ -1,10 +1,12 @@
 //! Turns TOML into items: declares every name, then resolves what refers to it.
 
 mod columns;
+mod constants;
 mod enums;
 mod field_keys;
 mod field_types;
 mod fields;
+mod limits;
 mod matrices;
 mod operands;
 mod records;
@@ -17,14 +19,15 @@ use crate::mistakes::{Error, Mistakes};
 use crate::scope::Scope;
 use crate::source::Source;
 
-const FILE_KEYS: [&str; 12] =
-    ["version", "doc", "import", "enum", "flags", "operand", "matrix", "record", "union", "part", "formula", "rule"];
+const FILE_KEYS: [&str; 4] = ["version", "doc", "import", "endian"];
+const KINDS: [&str; 10] = ["enum", "flags", "operand", "matrix", "record", "union", "part", "file", "formula", "rule"];
 
 /// The items that `documents` declare. It fails only for mistakes that make the rest not worth reading.
 pub fn lower<'t>(sources: &'t [Source], documents: &'t [Value], mistakes: &'t Mistakes) -> Result<Draft<'t>, Error> {
     let root = |(file, document)| Node::root(document, file, mistakes);
     let roots: Vec<Node<'_>> = documents.iter().enumerate().map(root).collect();
     roots.iter().filter_map(|root| root.get("version")).for_each(check_version);
+    limits::check(&roots, &KINDS);
     mistakes.finish(sources)?;
 
     let tables = |kind: &str| -> Vec<Node<'_>> {
@@ -33,8 +36,10 @@ pub fn lower<'t>(sources: &'t [Source], documents: &'t [Value], mistakes: &'t Mi
     let scope = Scope::new(sources, mistakes);
     let rule_positions = tables("rule").iter().enumerate().map(|(position, node)| (node.key, position)).collect();
     let mut draft = Draft { items: Items::default(), sources, mistakes, scope, rule_positions };
-    draft.items.file_docs =
-        roots.iter().map(|root| root.table(&FILE_KEYS).map(Node::doc).unwrap_or_default()).collect();
+    draft.items.file_docs = roots
+        .iter()
+        .map(|root| root.table(&[&FILE_KEYS[..], &KINDS].concat()).map(Node::doc).unwrap_or_default())
+        .collect();
 
     let mut value_tables: Vec<enums::Table<'_>> = Vec::new();
     value_tables.extend(tables("enum").into_iter().filter_map(|node| draft.declare_enum(node)));
@@ -52,14 +57,15 @@ pub fn lower<'t>(sources: &'t [Source], documents: &'t [Value], mistakes: &'t Mi
         draft.matrix(node);
     }
     let mut records: Vec<(usize, Node<'_>)> = Vec::new();
-    for kind in ["record", "union", "part"] {
+    for kind in ["record", "union", "part", "file"] {
         records.extend(tables(kind).into_iter().filter_map(|node| Some((draft.declare_record(kind, node)?, node))));
     }
     for node in tables("formula") {
         draft.formula(node);
     }
+    let are_big_endian: Vec<bool> = roots.iter().map(|&root| fields::is_big_endian(root, false)).collect();
     for &(record, node) in &records {
-        draft.fill_record(record, node);
+        draft.fill_record(record, node, fields::is_big_endian(node, are_big_endian[node.span.file]));
     }
     for node in tables("rule") {
         draft.rule(node);

@@ -1,4 +1,4 @@
-//! Lowers the keys of records, parts and unions. Their fields are lowered in `fields`.
+//! Lowers the keys of records, parts, files and unions. Their fields are lowered in `fields`.
 
 use super::declared_by_key;
 use super::fields::{FieldList, sizes};
@@ -9,18 +9,20 @@ use crate::names;
 use crate::scope::Item;
 
 impl<'t> Draft<'t> {
-    /// Makes the name of a `record`, `union` or `part` known.
+    /// Makes the name of a `record`, `union`, `part` or `file` known.
     pub fn declare_record(&mut self, kind: &str, node: Node<'t>) -> Option<usize> {
         let keys: &[&str] = match kind {
-            "record" => &["doc", "fields", "size", "params", "grows", "sizes", "place"],
-            "union" => &["doc", "variants", "size", "params", "by"],
-            _ => &["doc", "fields", "size", "tags", "grows", "sizes", "probe", "fill", "sections"],
+            "record" => &["fields", "params", "grows", "sizes", "place"],
+            "union" => &["variants", "params", "by"],
+            "file" => &["fields", "grows", "sizes", "fill"],
+            _ => &["fields", "tags", "grows", "sizes", "probe", "fill", "sections"],
         };
-        let declared = declared_by_key(node.table(keys)?, names::type_name)?;
+        let declared = declared_by_key(node.table(&[&["doc", "size", "endian"], keys].concat())?, names::type_name)?;
         let by = || node.require("by").and_then(|by| self.enum_named_by(by, "enum"));
         let kind = match kind {
             "record" => Some(Kind::Record),
             "union" => by().map(|by| Kind::Union { by }),
+            "file" => Some(Kind::File { fill: node.get("fill").and_then(|it| it.integer(0..=255)).unwrap_or(0) as u8 }),
             _ => self.part(node).map(Kind::Part),
         };
         let record =
@@ -55,15 +57,19 @@ impl<'t> Draft<'t> {
         Some(part)
     }
 
-    pub fn fill_record(&mut self, position: usize, node: Node<'t>) {
+    pub fn fill_record(&mut self, position: usize, node: Node<'t>, is_big_endian: bool) {
         let before = self.mistakes.count();
         let mut record = std::mem::take(&mut self.items.records[position]);
         // A record may hold itself, so what others ask of it stays in place.
         self.items.records[position].declared = record.declared.clone();
-        if let Kind::Union { by } = record.kind {
-            self.items.records[position].kind = Kind::Union { by };
-        } else if record.part().is_some() {
-            self.items.records[position].kind = Kind::Part(Part::default());
+        self.items.records[position].kind = match record.kind {
+            Kind::Record => Kind::Record,
+            Kind::Part(_) => Kind::Part(Part::default()),
+            Kind::File { fill } => Kind::File { fill },
+            Kind::Union { by } => Kind::Union { by },
+        };
+        if let Some(sections) = node.get("sections").filter(|_| is_big_endian) {
+            self.mistakes.report(sections.key_span, "a directory of sections is little-endian, so its part must be");
         }
         record.stated_size = node.get("size").and_then(|size| Some((size.size()?, size.span)));
         record.follows_its_targets =
@@ -84,7 +90,7 @@ impl<'t> Draft<'t> {
                 .collect(),
         };
 
-        let mut list = FieldList::new(self, &record);
+        let mut list = FieldList::new(self, &record, is_big_endian);
         let key = if record.is_union() { "variants" } else { "fields" };
         node.require(key).into_iter().for_each(|fields| list.add_all(fields));
         if record.part().is_some_and(|part| part.sections.is_some()) {

@@ -53,9 +53,10 @@ impl<'t> Draft<'t> {
     /// Adds the rule that is being lowered to its record, and returns that.
     fn requirement(&mut self, node: Node<'t>) -> Option<usize> {
         let on = node.require("on")?;
-        let position = match self.scope.find(on.string()?, on.span, "record", &[])? {
+        let fit = |item: &Item| matches!(item, Item::Record(_));
+        let position = match self.scope.find(on.string()?, on.span, "record", fit, &[])? {
             Item::Record(position) if !self.items.records[position].is_union() => position,
-            _ => return self.mistakes.report(on.span, "a rule is on a record or a part").none(),
+            _ => return self.mistakes.report(on.span, "a rule is on a record, a part or a file").none(),
         };
         let record = &self.items.records[position];
         if self.sources[record.declared.span.file].builtin != self.sources[on.span.file].builtin {

@@ -159,7 +159,7 @@ support::enumeration!(ElementOperand, u32);
 
 /// The operands of a signature element, which the rules below judge. No file holds them in this
 /// layout.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ElementValues {
     /// The semantic without its index.

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::{Bound, Reader};
 use crate::Result;
-use crate::support::{Codec, Measure, Num, num};
+use crate::support::{Codec, MAX_DEPTH, Measure, Num, num};
 
 /// A list in a view. Its elements are read as they are asked for, so each comes as a `Result`.
 pub struct List<'a, T: Codec> {
@@ -53,11 +53,11 @@ impl<'a> Reader<'a> {
         let is_uniform = stride.is_some() || T::IS_FIXED;
         list.stride = if stride.is_some() { step } else { 0 };
         match (wanted.zip(size), count) {
-            (_, None) if !is_uniform => (list.count, self.rest) = list.step_over(None)?,
+            (_, None) if !is_uniform => list = self.step_over(params, pools, |_, rest, _| !rest.is_empty())?,
             (None, _) => return Err(self.too_many(count.unwrap_or(num(wanted)), step)),
             (Some((wanted, size)), _) if is_uniform => (list.count, self.rest) = (wanted, &self.rest[size..]),
             (Some((wanted, _)), _) if self.bound == Bound::Unknown => list.count = wanted,
-            (Some((wanted, _)), _) => (list.count, self.rest) = list.step_over(Some(wanted))?,
+            (Some((wanted, _)), _) => list = self.step_over(params, pools, |taken, _, _| taken < wanted)?,
         }
         Ok(list)
     }
@@ -92,6 +92,32 @@ impl<'a> Reader<'a> {
         Ok(lists)
     }
 
+    /// Takes elements one by one for as long as `goes_on` says so. That gets how many have been taken, the bytes that are
+    /// left, and the latest element with the bytes from its start on.
+    #[inline]
+    pub(super) fn step_over<T: Codec>(
+        &mut self,
+        params: T::Params,
+        pools: T::Pools,
+        mut goes_on: impl FnMut(usize, &'a [u8], Option<(&T::View<'a>, &'a [u8])>) -> bool,
+    ) -> Result<List<'a, T>> {
+        // An offset can lead back to a list that is being stepped over.
+        if usize::from(self.depth) > MAX_DEPTH {
+            return Err(self.error(format_args!("it nests deeper than the limit of {MAX_DEPTH}")));
+        }
+        let (mut reader, mut count) = (Self { depth: self.depth + 1, ..*self }, 0);
+        let mut has_more = goes_on(count, reader.rest, None);
+        while has_more {
+            let (field, start) = (reader.field, reader.rest);
+            let view = reader.nested::<T>(params, pools).map_err(move |error| error.within_element(field, count))?;
+            count += 1;
+            has_more = goes_on(count, reader.rest, Some((&view, start)));
+        }
+        let list = List { reader: *self, count, stride: 0, params, pools };
+        self.rest = reader.rest;
+        Ok(list)
+    }
+
     /// A list with no elements, for one that is not stored.
     #[inline]
     pub fn no_list<T: Codec>(&self, params: T::Params, pools: T::Pools) -> List<'a, T> {
@@ -106,16 +132,6 @@ impl<'a> Reader<'a> {
 }
 
 impl<'a, T: Codec> List<'a, T> {
-    /// Finds the end of elements that differ in size. Returns how many there are, and the bytes after them.
-    fn step_over(self, count: Option<usize>) -> Result<(usize, &'a [u8])> {
-        let (mut reader, mut index) = (self.reader, 0);
-        while count.map_or(!reader.rest.is_empty(), |count| index < count) {
-            reader.nested::<T>(self.params, self.pools).map_err(|error| error.within_element(reader.field, index))?;
-            index += 1;
-        }
-        Ok((index, reader.rest))
-    }
-
     /// The number of elements.
     pub fn len(&self) -> usize {
         self.count

@@ -5,6 +5,7 @@
 
 mod compressed;
 mod directory;
+mod endings;
 mod lazy;
 
 use core::fmt;
@@ -13,7 +14,7 @@ pub use compressed::Compressed;
 pub use directory::Directory;
 pub use lazy::{Iter, Lazy, List};
 
-use super::measure::{Origin, little_endian};
+use super::measure::{Origin, big_endian, little_endian};
 use super::{Codec, Integer, Measure, Num, Plain, num, revision_at};
 use crate::{Error, NameRef, Result, Tag};
 
@@ -30,6 +31,8 @@ pub struct Reader<'a> {
     tag: Option<Tag>,
     fill: u8,
     bound: Bound,
+    /// How many lists around this place are being stepped over.
+    depth: u8,
 }
 
 /// What ends a reader's bytes.
@@ -89,7 +92,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn new(data: &'a [u8], tag: Option<Tag>, fill: u8) -> Self {
         let part = &data[..data.len().min(u32::MAX as usize)];
-        Self { part, rest: part, field: "", start: 0, tag, fill, bound: Bound::Part }
+        Self { part, rest: part, field: "", start: 0, tag, fill, bound: Bound::Part, depth: 0 }
     }
 
     #[inline]
@@ -129,11 +132,13 @@ impl<'a> Reader<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn measure(&mut self, measure: Measure) -> Result<Option<Num>> {
         Ok(match measure.0 {
-            Origin::Nowhere | Origin::Earlier(_) => None,
+            Origin::Nowhere | Origin::Earlier(_) | Origin::Solved(_) => None,
             Origin::Given(value) => Some(value),
             Origin::Prefix { .. } if self.bound == Bound::Absent => Some(num(0)),
-            Origin::Prefix { width, inclusive } => {
-                Some(num(little_endian(self.take(num(width))?)) - if inclusive { width } else { 0 })
+            Origin::Prefix { width, inclusive, is_big_endian } => {
+                let bytes = self.take(num(width))?;
+                let stored = if is_big_endian { big_endian(bytes) } else { little_endian(bytes) };
+                Some(num(stored) - if inclusive { width } else { 0 })
             }
         })
     }
@@ -202,7 +207,8 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn stray(self, offset: Num, source: Source, size: usize) -> Error {
-        let area = if source.pool.is_some() { "its pool" } else { "the part" };
+        let whole = if self.tag.is_some() { "the part" } else { "the file" };
+        let area = if source.pool.is_some() { "its pool" } else { whole };
         self.error(format_args!("it points to offset {offset}, outside the {size} bytes of {area}"))
     }
 
@@ -210,6 +216,22 @@ impl<'a> Reader<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn plain<P: Plain>(&mut self) -> Result<P::Value> {
         self.take(num(P::SIZE)).map(P::get)
+    }
+
+    /// Steps over `magic`, which must be here.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn magic(&mut self, magic: &[u8]) -> Result<()> {
+        let Some(rest) = self.rest.strip_prefix(magic) else { return Err(self.wrong_magic(magic)) };
+        self.rest = rest;
+        Ok(())
+    }
+
+    #[cold]
+    fn wrong_magic(self, magic: &[u8]) -> Error {
+        match self.rest.get(..magic.len()) {
+            Some(found) => self.error(format_args!("it must hold the bytes {magic:02X?}, and holds {found:02X?}")),
+            None => self.too_short(num(magic.len())),
+        }
     }
 
     /// Reads a number that is absent when it is `null`.

@@ -8,7 +8,7 @@ use super::graph::{Graph, Target};
 use crate::part::{PoolEntries, PoolSize};
 use crate::{Error, Result};
 
-/// What all but strings are aligned to.
+/// What contents are aligned to, unless their schema says otherwise.
 pub(super) const ALIGNMENT: usize = 4;
 
 /// How much of a pool is searched for a matching run, which keeps the cost linear. Real pools are far smaller.
@@ -101,7 +101,8 @@ impl Arrangement {
     fn append(&mut self, object: usize) {
         let content = &self.graph.objects[object];
         let address = self.size.max(content.target.base as usize);
-        let address = if content.target.is_packed { address } else { address.next_multiple_of(ALIGNMENT) };
+        let alignment = content.target.alignment as usize;
+        let address = address.next_multiple_of(if alignment == 0 { ALIGNMENT } else { alignment });
         self.size = address + content.bytes.len();
         self.placed.push((object, address));
         if content.target.is_shared {
@@ -159,8 +160,8 @@ impl Arrangement {
         Ok(())
     }
 
-    /// The bytes of the part.
-    pub fn finish(mut self) -> Result<Vec<u8>> {
+    /// The bytes of the part or file. Only a part is padded at its end.
+    pub fn finish(mut self, is_file: bool) -> Result<Vec<u8>> {
         let addresses: BTreeMap<usize, usize> = self.placed.iter().copied().collect();
         for &parent in addresses.keys() {
             for child in self.graph.objects[parent].children.clone() {
@@ -181,7 +182,7 @@ impl Arrangement {
             part.resize(address, self.fill);
             part.extend_from_slice(&self.graph.objects[object].bytes);
         }
-        if self.placed.len() > 1 {
+        if self.placed.len() > 1 && !is_file {
             part.resize(part.len().next_multiple_of(ALIGNMENT), self.fill);
         }
         Ok(part)
@@ -190,12 +191,12 @@ impl Arrangement {
 
 /// A number for each object that is equal for objects with the same bytes that point to the same things.
 fn identities(graph: &Graph) -> Vec<usize> {
-    type Content<'g> = (&'g [u8], bool, Vec<(usize, Target, usize)>);
+    type Content<'g> = (&'g [u8], u32, Vec<(usize, Target, usize)>);
     let mut known: BTreeMap<Content<'_>, usize> = BTreeMap::new();
     let mut identities = vec![0; graph.objects.len()];
     for (position, object) in graph.objects.iter().enumerate().rev() {
         let link = |&child: &usize| (graph.objects[child].slot.at, graph.objects[child].target, identities[child]);
-        let content = (&object.bytes[..], object.target.is_packed, object.children.iter().map(link).collect());
+        let content = (&object.bytes[..], object.target.alignment, object.children.iter().map(link).collect());
         identities[position] = *known.entry(content).or_insert(position);
     }
     identities

@@ -9,7 +9,7 @@ use super::{Room, Writer};
 use crate::Result;
 use crate::part::Layout;
 use crate::support::measure::Origin;
-use crate::support::{Codec, Measure, Plain, revision_at};
+use crate::support::{Codec, Measure, Num, Plain, num, revision_at};
 
 /// How far a size that other fields call for may be filled up with zeros.
 const MAX_ZERO_FILL: usize = 1 << 13;
@@ -46,12 +46,21 @@ pub fn widest<T: Codec>(models: &[T::Model], params: T::Params) -> Option<usize>
 }
 
 impl Writer<'_> {
+    /// The extent that short content is filled up to.
+    fn stated(&self, origin: Origin) -> Option<Num> {
+        match origin {
+            Origin::Given(extent) => Some(extent),
+            Origin::Solved(equation) if equation.fills => Some((equation.extent)(num(self.load(equation.slot)))),
+            _ => None,
+        }
+    }
+
     /// Begins a block of `size` bytes.
     pub fn open(&mut self, size: Measure) -> Opened {
         let before = self.position();
         let origin = self.prepare(size);
         let start = if let Origin::Prefix { inclusive: true, .. } = size.0 { before } else { self.position() };
-        let end = if let Origin::Given(size) = origin { usize::try_from((size + start).0).ok() } else { None };
+        let end = self.stated(origin).and_then(|size| usize::try_from((size + start).0).ok());
         let outer = core::mem::replace(&mut self.room, Room { end, is_union: false });
         self.depth += 1;
         Opened(Some(Extent { field: self.field, size: origin, start, outer }))
@@ -133,7 +142,7 @@ impl Writer<'_> {
     ) -> Result<()> {
         let count = self.prepare(count);
         let is_blank = models.is_empty() && T::IS_PLAIN && !self.graph.objects[self.current].is_bare(self.position());
-        if let (Origin::Given(count), true) = (count, is_blank) {
+        if let (Some(count), true) = (self.stated(count), is_blank) {
             // Numbers that are left out are zeros.
             if let Some(size) = usize::try_from((count * T::MIN_SIZE).0).ok().filter(|&size| self.may_fill(size)) {
                 return self.bytes(&alloc::vec![0; size]);
@@ -149,13 +158,26 @@ impl Writer<'_> {
             origin @ Origin::Given(_) => Some(Measure(origin)),
             _ => None,
         };
+        self.elements::<T>(models, stride, params, |_, _, _| {})
+    }
+
+    /// Appends elements, and after each calls `written` with its index and where it starts.
+    pub(super) fn elements<T: Codec>(
+        &mut self,
+        models: &[T::Model],
+        stride: Option<Measure>,
+        params: T::Params,
+        mut written: impl FnMut(&mut Self, usize, usize),
+    ) -> Result<()> {
         let (field, room) = (core::mem::take(&mut self.field), core::mem::take(&mut self.room));
         for (index, model) in models.iter().enumerate() {
+            let start = self.position();
             match stride {
                 Some(size) => self.sized(size, |w| w.nested::<T>(model, params)),
                 None => self.nested::<T>(model, params),
             }
             .map_err(|error| error.within_element(field, index))?;
+            written(self, index, start);
         }
         (self.field, self.room) = (field, room);
         Ok(())

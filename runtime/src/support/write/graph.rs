@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::support::Slot;
+use crate::support::{Integer, Slot, num};
 
 /// Where the content behind an offset may go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,7 +12,8 @@ pub struct Target {
     pub(super) null: Option<u64>,
     pub(super) is_empty: bool,
     pub(super) is_shared: bool,
-    pub(super) is_packed: bool,
+    /// 0 for the usual.
+    pub(super) alignment: u32,
     pub(super) follows_its_targets: bool,
     pub(super) order: i32,
 }
@@ -45,7 +46,12 @@ impl Target {
 
     /// It needs no alignment.
     pub fn packed(self) -> Self {
-        Self { is_packed: true, ..self }
+        self.align(1)
+    }
+
+    /// It starts at a multiple of `alignment`.
+    pub fn align(self, alignment: impl Integer) -> Self {
+        Self { alignment: num(alignment).0.clamp(1, u32::MAX.into()) as u32, ..self }
     }
 
     /// It comes after what it points to.
@@ -133,6 +139,37 @@ pub(super) struct Graph {
 impl Graph {
     pub fn pool(&self, name: &str) -> Option<usize> {
         self.pools.iter().position(|pool| pool.shape.name == name)
+    }
+
+    /// Prepares a new layout of a whole file. Its readers often expect empty contents at offset 0, and the others in a
+    /// certain order, so that of the `remembered` offsets stays if they cover all contents.
+    pub fn keep_file_conventions(&mut self, remembered: &[u64]) {
+        let is_content = |object: &Object| object.target.pool.is_none() && object.free.is_none();
+        for object in self.objects[1..].iter_mut().filter(|object| is_content(object)) {
+            if object.bytes.is_empty() && object.target.null.is_none() && object.target.base == 0 {
+                object.target = object.target.null(0, true);
+            }
+        }
+        if remembered.len() + 1 != self.objects.len() {
+            return;
+        }
+        let address = |(object, &offset): (&Object, &u64)| {
+            let Target { base, null, is_empty, .. } = object.target;
+            let address = offset.saturating_add(base.into());
+            if !is_content(object) || is_empty {
+                Some(0)
+            } else {
+                (address > 0 && Some(offset) != null).then_some(address)
+            }
+        };
+        let Some(addresses) = self.objects[1..].iter().zip(remembered).map(address).collect::<Option<Vec<u64>>>()
+        else {
+            return;
+        };
+        for object in self.objects.iter_mut().filter(|object| is_content(object)) {
+            object.target.order = 0;
+            object.children.sort_by_key(|&child| addresses[child - 1]);
+        }
     }
 
     /// Stores the offset of `object` in the one that points to it.

@@ -11,6 +11,9 @@ use crate::part::Section;
 use crate::support::measure::Origin;
 use crate::support::{MAX_DEPTH, Measure, Slot};
 
+/// A tile of a Direct3D resource, which is more than any file asks for.
+const MAX_ALIGNMENT: u32 = 1 << 16;
+
 impl Writer<'_> {
     fn add(&mut self, object: Object) -> usize {
         let position = self.graph.objects.len();
@@ -45,6 +48,9 @@ impl Writer<'_> {
         content: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         match self.prepare(offset) {
+            _ if target.alignment > MAX_ALIGNMENT => {
+                Err(self.error(format_args!("its alignment is past the limit of {MAX_ALIGNMENT}")))
+            }
             Origin::Earlier(slot) if !self.is_measuring => {
                 let object = self.add(Object { slot, target, field: self.field, ..Object::default() });
                 self.fill_object(object, content)
@@ -53,10 +59,18 @@ impl Writer<'_> {
         }
     }
 
+    /// Writes `content`, whose targets a new layout places from last to first.
+    pub fn backwards(&mut self, content: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let first = self.graph.objects[self.current].children.len();
+        content(self)?;
+        self.graph.objects[self.current].children[first..].reverse();
+        Ok(())
+    }
+
     /// Writes the offset that stands for nothing.
     pub fn null(&mut self, offset: Measure, null: u64) -> Result<()> {
         if let Origin::Earlier(slot) = self.prepare(offset) {
-            slot.store(&mut self.graph.objects[slot.object].bytes, null);
+            self.store(slot, null);
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Writes a model as a tree of objects, one for the part and one behind each offset, and then places them.
 
 mod arrange;
+mod endings;
 mod extents;
 mod graph;
 mod links;
@@ -15,7 +16,7 @@ use graph::{Graph, Object};
 pub use graph::{PoolShape, Target};
 pub(crate) use replay::Encoder;
 
-use super::measure::{Origin, little_endian};
+use super::measure::Origin;
 use super::{Codec, Integer, Measure, Plain, Slot, num};
 use crate::part::{Layout, PoolSize};
 use crate::{Error, Name, Result};
@@ -99,16 +100,25 @@ impl<'l> Writer<'l> {
         Error::new(reason).within(self.field)
     }
 
-    fn reserve(&mut self, width: u8) -> Slot {
-        let slot = Slot { object: self.current, at: self.position(), width };
-        self.out().resize(slot.at + usize::from(width), 0);
+    fn reserve(&mut self, slot: Slot) -> Slot {
+        self.out().resize(slot.at + usize::from(slot.width), 0);
         slot
+    }
+
+    fn load(&self, slot: Slot) -> u64 {
+        slot.load(&self.graph.objects[slot.object].bytes)
+    }
+
+    fn store(&mut self, slot: Slot, value: u64) {
+        slot.store(&mut self.graph.objects[slot.object].bytes, value);
     }
 
     /// Leaves room for `measure` if it is a prefix.
     fn prepare(&mut self, measure: Measure) -> Origin {
         match measure.0 {
-            Origin::Prefix { width, .. } => Origin::Earlier(self.reserve(width)),
+            Origin::Prefix { width, is_big_endian, .. } => {
+                Origin::Earlier(self.reserve(Slot::new(self.current, self.position(), width, is_big_endian)))
+            }
             origin => origin,
         }
     }
@@ -123,7 +133,14 @@ impl<'l> Writer<'l> {
                 Err(self.error(format_args!("its {what} of {value} does not fit in {} bytes", slot.width)))
             }
             Origin::Earlier(slot) => {
-                slot.store(&mut self.graph.objects[slot.object].bytes, value as u64);
+                self.store(slot, value as u64);
+                Ok(())
+            }
+            Origin::Solved(equation) => {
+                let text = equation.text;
+                let unsolved = || self.error(format_args!("its {what} is {value}, which `{text}` cannot give"));
+                let number = equation.solve(self.load(equation.slot), value).ok_or_else(unsolved)?;
+                self.store(equation.slot, number);
                 Ok(())
             }
             _ => Ok(()),
@@ -177,7 +194,17 @@ impl<'l> Writer<'l> {
 
     /// Leaves room for a size or an offset.
     pub fn slot<P: Plain>(&mut self) -> Slot {
-        self.reserve(P::SIZE as u8)
+        self.reserve(self.next_slot::<P>())
+    }
+
+    /// The place of the number that is written next, which later content may correct.
+    pub fn next_slot<P: Plain>(&self) -> Slot {
+        Slot::new(self.current, self.position(), P::SIZE as u8, P::IS_BIG_ENDIAN)
+    }
+
+    /// The place of the bits `range` of the last word, which later content may correct.
+    pub fn bit_slot(&self, range: Range<u32>) -> Slot {
+        self.word.narrowed(range)
     }
 
     /// Appends a zero for bit fields to go into.
@@ -199,8 +226,7 @@ impl<'l> Writer<'l> {
         if bits & !mask != 0 {
             return Err(self.error(format_args!("the bits {:#x} belong to other fields", bits & !mask)));
         }
-        let bits = bits | little_endian(&self.out()[word.at..][..word.width.into()]);
-        word.store(self.out(), bits);
+        self.store(word, bits | self.load(word));
         Ok(())
     }
 

@@ -10,8 +10,7 @@ use super::Writer;
 use super::arrange::{ALIGNMENT, Arrangement};
 use super::graph::Graph;
 use crate::part::{Filler, Layout, PoolEntries, PoolSize};
-use crate::support::Codec;
-use crate::support::measure::little_endian;
+use crate::support::{Codec, Slot};
 use crate::{Error, Result};
 
 /// A model with all that writing it takes.
@@ -20,6 +19,8 @@ pub(crate) struct Encoder<'m, T: Codec> {
     pub params: T::Params,
     pub fill: u8,
     pub layout: &'m Layout,
+    /// Whether it is a whole file, and no part.
+    pub is_file: bool,
 }
 
 impl<T: Codec> Encoder<'_, T> {
@@ -43,9 +44,10 @@ impl<T: Codec> Encoder<'_, T> {
         if let Some(part) = self.replay(&draft) {
             return Ok(part);
         } else if self.has_unknown_content() {
+            let whole = if self.is_file { "file" } else { "part" };
             return Err(Error::new(format_args!(
-                "the change moves the part's contents, and bytes of unknown meaning may point to them or be lost; \
-                 drop the part's layout to accept that"
+                "the change moves the {whole}'s contents, and bytes of unknown meaning may point to them or be lost; \
+                 drop the {whole}'s layout to accept that"
             )));
         }
         self.arrange(draft, &[])
@@ -57,10 +59,16 @@ impl<T: Codec> Encoder<'_, T> {
     }
 
     fn arrange(&self, draft: Graph, first_entries: &[PoolEntries<'_>]) -> Result<Vec<u8>> {
-        let arrangement = Arrangement::new(draft, self.fill, first_entries)?;
+        let arranged = |mut graph: Graph| {
+            if self.is_file {
+                graph.keep_file_conventions(&self.layout.offsets);
+            }
+            Arrangement::new(graph, self.fill, first_entries)
+        };
+        let arrangement = arranged(draft)?;
         match arrangement.pool_sizes() {
-            sizes if sizes.is_empty() => arrangement.finish(),
-            sizes => Arrangement::new(self.write(&sizes)?, self.fill, first_entries)?.finish(),
+            sizes if sizes.is_empty() => arrangement.finish(self.is_file),
+            sizes => arranged(self.write(&sizes)?)?.finish(self.is_file),
         }
     }
 
@@ -74,7 +82,7 @@ impl<T: Codec> Encoder<'_, T> {
             return None;
         }
         let mut graph = self.write(pools).ok().filter(|graph| graph.objects.len() == offsets.len() + 1)?;
-        let addresses = graph.locate(|object, _| Some(offsets[object - 1]))?;
+        let addresses = graph.locate(|object, _, _| Some(offsets[object - 1]))?;
         let mut pieces = graph.pieces(&addresses);
         pieces.extend(filler.iter().map(|filler| (filler.at as usize, &filler.bytes[..])));
         pieces.sort_by_key(|piece| piece.0);
@@ -94,8 +102,8 @@ impl<T: Codec> Encoder<'_, T> {
         let mut graph = self.write(&self.layout.pools)?;
         let mut layout = self.layout.clone();
         layout.offsets = vec![0; graph.objects.len() - 1];
-        let stored = |object: usize, slot: core::ops::Range<usize>| {
-            layout.offsets[object - 1] = little_endian(original.get(slot)?);
+        let stored = |object: usize, slot: Slot, parent: usize| {
+            layout.offsets[object - 1] = slot.load(original.get(parent..)?.get(..slot.at + usize::from(slot.width))?);
             Some(layout.offsets[object - 1])
         };
         let addresses = graph.locate(stored).ok_or_else(lossy)?;
@@ -120,12 +128,9 @@ impl<T: Codec> Encoder<'_, T> {
 }
 
 impl Graph {
-    /// Stores the offsets that `offset_of` gives for each object and the place of its slot in the part. Returns the
-    /// address of each object that has one, or nothing if an offset cannot be right.
-    fn locate(
-        &mut self,
-        mut offset_of: impl FnMut(usize, core::ops::Range<usize>) -> Option<u64>,
-    ) -> Option<Vec<Option<usize>>> {
+    /// Stores the offsets that `offset_of` gives for each object, its slot and the address of the object that has the
+    /// slot. Returns the address of each object that has one, or nothing if an offset cannot be right.
+    fn locate(&mut self, mut offset_of: impl FnMut(usize, Slot, usize) -> Option<u64>) -> Option<Vec<Option<usize>>> {
         let mut addresses: Vec<Option<usize>> = vec![None; self.objects.len()];
         addresses[0] = Some(0);
         // A pool may lie in a section that was written after the objects that go in the pool.
@@ -137,9 +142,7 @@ impl Graph {
             let (slot, target, size) =
                 (self.objects[object].slot, self.objects[object].target, self.objects[object].bytes.len());
             let Some(parent) = addresses[slot.object] else { continue };
-            let at = parent.checked_add(slot.at)?;
-            let offset =
-                offset_of(object, at..at.checked_add(slot.width.into())?).filter(|&offset| slot.holds(offset))?;
+            let offset = offset_of(object, slot, parent).filter(|&offset| slot.holds(offset))?;
             self.point_to(object, offset);
             if self.objects[object].free.is_some() || (target.is_empty && Some(offset) == target.null) {
                 continue;

@@ -13,7 +13,8 @@ use crate::ir::{Content, Declared, Field, Record, Role, Sizes};
 use crate::names::ident;
 
 /// The names that generated functions use for themselves.
-const OWN_NAMES: [&str; 11] = ["r", "w", "c", "d", "it", "model", "view", "context", "selector", "revision", "index"];
+const OWN_NAMES: [&str; 13] =
+    ["r", "w", "c", "d", "it", "latest", "sought", "model", "view", "context", "selector", "revision", "index"];
 const OWN_SUFFIXES: [&str; 3] = ["_bits", "_pool", "_revision"];
 
 /// What a function has in hand.
@@ -131,6 +132,7 @@ impl<'m> Body<'m> {
             _ if self.side == Side::Reading => quote!(#name),
             (Role::Length(users), _) => self.derive(name, || self.largest(users, |user| self.length(user))),
             (Role::Stride(users), _) => self.derive(name, || self.largest(users, |user| self.widest(user))),
+            (Role::Presence(user), _) => self.derive(name, || self.is_set(*user).unwrap_or_default()),
             (_, Some(value)) => self.derive(name, || {
                 let value = self.expression(value, true).number(value).tokens;
                 when_stored(quote!(#stored.map_or(#value, support::num)))

@@ -8,9 +8,12 @@ use quote::quote;
 use super::body::{Body, Side, local, tuple};
 use crate::emit::Module;
 use crate::emit::code::{Code, Level};
-use crate::emit::tokens::{byte_string, doc, float, integer, tag};
-use crate::ir::{Expr, Extent, Field, Function, Operation, Record, Type};
+use crate::emit::tokens::{byte_string, doc, float, hexadecimal, integer, one_line, tag};
+use crate::ir::{Ending, Expr, Extent, Field, Function, Operation, Record, Type};
 use crate::names::ident;
+
+/// More comparisons than this are put in an array, since a chain of `||` nests.
+const MAX_CHAIN: usize = 8;
 
 /// An integer literal for a place that takes any integer type.
 pub fn any_integer(value: i128) -> Code {
@@ -62,6 +65,8 @@ impl Body<'_> {
             Operation::Param(position) => Code::atom(self.param(*position)),
             Operation::Revision(block) => Code::atom(self.revision(*block)),
             Operation::Index => Code::atom(quote!(index)),
+            Operation::Latest => Code::atom(quote!(latest)),
+            Operation::Sought => Code::atom(quote!(sought)),
             Operation::Member(base, position) => self.member(inner(base), base, *position, expr),
             Operation::Flag(base, row) => {
                 let flag = self.row(base, *row);
@@ -97,13 +102,17 @@ impl Body<'_> {
                 let either = if expr.is_optional { quote!(.or(#second)) } else { quote!(.unwrap_or(#second)) };
                 first.optional(left).then(either).known_as_num(matches!(expr.result, Type::Int(_)))
             }
+            Operation::Binary(function @ ("min" | "max"), left, right) => {
+                let (function, left, right) = (ident(function), inner(left).tokens, inner(right).tokens);
+                Code::atom(quote!(support::#function(#left, #right))).known_as_num(true)
+            }
             Operation::Binary(operator, left, right) if expr.result == Type::Bool => {
                 self.comparison(operator, left, right, is_in_value)
             }
             Operation::Binary(operator, left, right) => {
                 Code::binary(inner(left).number(left), operator, inner(right)).known_as_num(true)
             }
-            Operation::AnyOf(comparisons) => self.any_of(comparisons, is_in_value),
+            Operation::AnyOf(value, comparisons) => self.any_of(value, comparisons, is_in_value),
             Operation::Choice(operands) => {
                 let [condition, yes, no] = &**operands;
                 let branch = |branch: &Expr| {
@@ -214,35 +223,60 @@ impl Body<'_> {
         }
     }
 
-    fn any_of(&self, comparisons: &[Expr], is_in_value: bool) -> Code {
-        let operands = comparisons.iter().filter_map(|it| {
-            if let Operation::Binary(_, value, choice) = &it.operation { Some((value, choice)) } else { None }
-        });
-        let pattern = |choice: &Expr| match (&choice.operation, &choice.result) {
-            (Operation::Row(row), _) => Some(self.row(choice, *row)),
-            (Operation::Text(text), Type::Tag) => {
-                Some(quote::ToTokens::into_token_stream(byte_string(text.as_bytes())))
+    fn any_of(&self, value: &Expr, comparisons: &[Expr], is_in_value: bool) -> Code {
+        let pattern = |comparison: &Expr| {
+            let Operation::Binary(_, _, choice) = &comparison.operation else { return None };
+            match (&choice.operation, &choice.result) {
+                (Operation::Row(row), _) => Some(self.row(choice, *row)),
+                (Operation::Text(text), Type::Tag) => {
+                    Some(quote::ToTokens::into_token_stream(byte_string(text.as_bytes())))
+                }
+                _ => None,
             }
-            _ => None,
         };
-        let patterns: Vec<TokenStream> = operands.clone().filter_map(|(_, choice)| pattern(choice)).collect();
+        let patterns: Vec<TokenStream> = comparisons.iter().filter_map(pattern).collect();
         let distinct: std::collections::BTreeSet<String> = patterns.iter().map(TokenStream::to_string).collect();
-        match operands
-            .map(|(value, _)| value)
-            .next()
-            .filter(|_| distinct.len() == comparisons.len() && distinct.len() < 256)
-        {
-            Some(value) if matches!(value.result, Type::Enum(_)) || !value.is_optional => {
-                let code = self.expression(value, is_in_value).at(Level::Atom);
-                Code::atom(match (&value.result, value.is_optional) {
-                    (Type::Tag, _) => quote!(support::is_any(#code, [#(#patterns),*])),
-                    (_, true) => quote!(matches!(#code, Some(#(#patterns)|*))),
-                    (_, false) => quote!(matches!(#code, #(#patterns)|*)),
-                })
+        let code = self.expression(value, is_in_value);
+        let can_match = matches!(value.result, Type::Enum(_)) || !value.is_optional;
+        if can_match && distinct.len() == comparisons.len() && distinct.len() < 256 {
+            let code = code.at(Level::Atom);
+            return Code::atom(match (&value.result, value.is_optional) {
+                (Type::Tag, _) => quote!(support::is_any(#code, [#(#patterns),*])),
+                (_, true) => quote!(matches!(#code, Some(#(#patterns)|*))),
+                (_, false) => quote!(matches!(#code, #(#patterns)|*)),
+            });
+        }
+        let each = comparisons.iter().map(|comparison| self.expression(comparison, is_in_value));
+        let any = if comparisons.len() > MAX_CHAIN {
+            let each = each.map(|comparison| comparison.tokens);
+            Code::atom(quote!([#(#each),*].contains(&true)))
+        } else {
+            each.reduce(|any, next| Code::binary(any, "||", next)).unwrap_or_else(|| Code::atom(quote!(false)))
+        };
+        if value.is_leaf() {
+            return any;
+        }
+        let borrow = (!value.result.is_copied() && !value.is_optional).then(|| quote!(&));
+        let (code, any) = (code.tokens, any.tokens);
+        Code::new(Level::Choice, quote!({ let sought = #borrow #code; #any }))
+    }
+
+    /// The method that reads or writes a list with an `ending`, and the arguments that say what that is.
+    pub fn ending(&self, ending: &Ending) -> (TokenStream, TokenStream) {
+        match ending {
+            Ending::Marker(marker) => {
+                let marker = byte_string(marker);
+                (quote!(list_before), quote!(#marker))
             }
-            _ => {
-                let each = comparisons.iter().map(|comparison| self.expression(comparison, is_in_value));
-                each.reduce(|any, next| Code::binary(any, "||", next)).unwrap_or_else(|| Code::atom(quote!(false)))
+            Ending::Until(until) => {
+                let mut is_copied = false;
+                until.walk(&mut |it| is_copied |= matches!(it.operation, Operation::Latest) && it.result.is_copied());
+                let (copy, until) = (is_copied.then(|| quote!(&)), self.expression(until, false).plain(until).tokens);
+                (quote!(list_until), quote!(|#copy latest| #until))
+            }
+            Ending::Bit { at, mask, .. } => {
+                let (at, mask) = (integer(*at), hexadecimal((*mask).into()));
+                (quote!(list_while), quote!(#at, #mask))
             }
         }
     }
@@ -278,9 +312,18 @@ impl Body<'_> {
     pub fn measure(&self, extent: &Extent) -> TokenStream {
         let value = match extent {
             Extent::None => return quote!(support::Measure::NONE),
-            Extent::Prefix { int, inclusive } => {
+            Extent::Prefix { int, inclusive, is_big_endian } => {
                 let (prefix, inclusive) = (ident(&int.name().to_uppercase()), inclusive.then(|| quote!(.inclusive())));
-                return quote!(support::Measure::#prefix #inclusive);
+                let endian = is_big_endian.then(|| quote!(.big_endian()));
+                return quote!(support::Measure::#prefix #inclusive #endian);
+            }
+            Extent::Solved { expr, unknown, fills } if self.side == Side::Writing => {
+                let (name, text) = (local(&self.record.fields[*unknown].declared), self.module.items.text(expr.span));
+                // The closure's parameter stands where a reader has its local.
+                let extent = Body::new(self.module, self.record, Side::Reading).expression(expr, false);
+                let (extent, fills) = (extent.tokens, fills.then(|| quote!(.filled())));
+                let text = one_line(text);
+                return quote!(support::Measure::solved(#name, #text, |#name| #extent) #fills);
             }
             Extent::Computed(slot)
                 if self.side == Side::Writing && self.record.fields[*slot].role == crate::ir::Role::Slot =>
@@ -289,21 +332,15 @@ impl Body<'_> {
                 return quote!(support::Measure::into_slot(#slot));
             }
             Extent::Computed(field) => self.field(*field, false),
-            Extent::Given(expr) => self.expression(expr, false).tokens,
+            Extent::Given(expr) | Extent::Solved { expr, .. } => self.expression(expr, false).tokens,
         };
         quote!(support::Measure::is(#value))
     }
 
     /// The closure that gives the count of each in a row of lists.
     pub fn count_of_each(&self, field: &Field) -> TokenStream {
-        let mut index = quote!(_);
-        field.count.given().into_iter().for_each(|count| {
-            count.walk(&mut |inner| {
-                if let Operation::Index = inner.operation {
-                    index = quote!(index);
-                }
-            });
-        });
+        let has_index = field.count.given().is_some_and(|count| count.has(|it| matches!(it, Operation::Index)));
+        let index = if has_index { quote!(index) } else { quote!(_) };
         let count = self.measure(&field.count);
         quote!(|#index| #count)
     }

@@ -1,4 +1,4 @@
-//! Emits records, parts and unions: a model, a view, and the functions between them and bytes.
+//! Emits records, parts, files and unions: a model, a view, and the functions between them and bytes.
 
 mod body;
 mod expressions;
@@ -12,7 +12,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Module;
-use super::tokens::{byte_string, integer, tag};
+use super::tokens::{byte_string, hexadecimal, integer, tag};
 use crate::ir::{Kind, Part, Record};
 use crate::names::ident;
 
@@ -26,6 +26,7 @@ impl Module<'_> {
         let rules = self.rules_function(record);
         let public_trait = match &record.kind {
             Kind::Part(part) => Some(part_impl(record, part)),
+            Kind::File { fill } => Some(file_impl(record, *fill)),
             _ => record.stands_alone().then(|| quote!(impl support::Record for #name {})),
         };
         quote! {
@@ -46,7 +47,19 @@ impl Module<'_> {
 }
 
 fn pools_type(record: &Record) -> TokenStream {
-    body::tuple(record.needs.pools.iter().filter(|_| record.part().is_none()).map(|_| quote!(support::Pool)))
+    body::tuple(record.needs.pools.iter().filter(|_| !record.is_root()).map(|_| quote!(support::Pool)))
+}
+
+fn file_impl(record: &Record, fill: u8) -> TokenStream {
+    let name = ident(&record.declared.rust);
+    let fill = (fill != 0).then(|| hexadecimal(fill.into())).map(|fill| quote!(const FILL: u8 = #fill;));
+    quote! {
+        impl support::Record for #name {
+            #fill
+            fn file_layout(&self) -> Option<&support::Layout> { Some(&self.layout) }
+            fn file_layout_mut(&mut self) -> Option<&mut support::Layout> { Some(&mut self.layout) }
+        }
+    }
 }
 
 fn part_impl(record: &Record, part: &Part) -> TokenStream {
@@ -63,7 +76,7 @@ fn part_impl(record: &Record, part: &Part) -> TokenStream {
     });
     let probes = (!part.probes.is_empty()).then(|| quote!(const PROBES: &'static [support::Probe] = &[#(#probes),*];));
     let fills = part.fills.iter().map(|(under, fill)| {
-        let (under, fill) = (tag(under), super::tokens::hexadecimal((*fill).into()));
+        let (under, fill) = (tag(under), hexadecimal((*fill).into()));
         quote!((#under, #fill))
     });
     let fill = (!part.fills.is_empty()).then(|| quote!(const FILLS: &'static [(support::Tag, u8)] = &[#(#fills),*];));

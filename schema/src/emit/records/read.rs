@@ -7,7 +7,7 @@ use super::body::{Body, Side, local, pool_local, size_list, suffixed_local, tupl
 use super::expressions::any_integer;
 use super::types::{needs_phantom, private_view_fields, variant_name, view_fields};
 use crate::emit::Module;
-use crate::emit::tokens::integer;
+use crate::emit::tokens::{byte_string, integer};
 use crate::ir::{Content, Extent, Field, Kind, Place, Record, Role, Step};
 use crate::names::ident;
 
@@ -16,11 +16,8 @@ impl Module<'_> {
         let body = Body::new(self, record, Side::Reading);
         let statements = if let Kind::Union { by } = record.kind { body.read_union(by) } else { body.read_record() };
         let reader = if record.fields.is_empty() && !record.is_union() { quote!(_) } else { quote!(r) };
-        let pools = if record.part().is_some() {
-            quote!(())
-        } else {
-            tuple(record.needs.pools.iter().map(|pool| pool_local(pool)))
-        };
+        let pools =
+            if record.is_root() { quote!(()) } else { tuple(record.needs.pools.iter().map(|pool| pool_local(pool))) };
         let (view, params, pools_type) =
             (ident(&record.view_name()), body.params_argument(true), super::pools_type(record));
         // Inlined, a view stays in registers and its unused fields cost little. Forcing that on records that hold
@@ -92,6 +89,8 @@ impl Body<'_> {
         let (mut name, label, around) = (local(&field.declared), &field.declared.rust, self.reader(field.block));
         let (is_reader, value) = match step {
             _ if matches!(field.content, Content::Layout | Content::OtherSections) => return TokenStream::new(),
+            // The list that holds this record looks at the bit itself.
+            _ if field.role == Role::Continuation => return TokenStream::new(),
             Step::Defer(_, size) => {
                 let size = integer(size);
                 (true, quote!(#around.field(#label).defer(#size)?))
@@ -103,6 +102,10 @@ impl Body<'_> {
             Content::Pool(_) if !is_reader => name = pool_local(&field.declared.name),
             Content::Word(_) => name = suffixed_local(&field.declared, "bits"),
             _ => {}
+        }
+        if let Content::Magic(_) = field.content {
+            let condition = self.condition(field).map(|condition| condition.tokens);
+            return condition.map_or(quote!(#value;), |condition| quote!(if #condition { #value; }));
         }
         let mutable = is_reader.then(|| quote!(mut));
         let Some(condition) = self.condition(field).filter(|_| !matches!(field.content, Content::OtherBits { .. }))
@@ -125,6 +128,7 @@ impl Body<'_> {
             }
             Content::Bytes => quote!(&[]),
             Content::Pool(_) => quote!(support::Pool::default()),
+            _ if matches!(field.role, Role::Presence(_)) => quote!(false),
             _ => quote!(0),
         };
         let (condition, value) = (condition.tokens, if is_bare { quote!(Some(#value)) } else { value });
@@ -219,7 +223,15 @@ impl Body<'_> {
                     quote!(.record::<#codec>(#arguments, #pools)?)
                 }
             }
+            (Content::Magic(magic), _) => {
+                let magic = byte_string(magic);
+                quote!(.magic(#magic)?)
+            }
             (Content::List(_), _) => {
+                if let Some((method, ending)) = field.ending.as_ref().map(|ending| self.ending(ending)) {
+                    let (codec, arguments, pools) = held();
+                    return quote!(.#method::<#codec>(#ending, #arguments, #pools)?);
+                }
                 let ((codec, arguments, pools), count, stride) =
                     (held(), self.measure(&field.count), self.measure(&field.stride));
                 quote!(.list::<#codec>(#count, #stride, #arguments, #pools)?)

@@ -11,7 +11,7 @@ use crate::ir::{Content, Field, Operation, Record, Requirement};
 impl Module<'_> {
     pub(super) fn rules_function(&self, record: &Record) -> Option<TokenStream> {
         let body = Body::new(self, record, Side::Model);
-        let is_table = |field: &&Field| record.part().is_some() && record.needs.tables.contains(&field.declared.name);
+        let is_table = |field: &&Field| record.is_root() && record.needs.tables.contains(&field.declared.name);
         let tables = record.fields.iter().filter(is_table).map(|table| {
             let (name, stored) = (&table.declared.name, body.in_model(table));
             quote!(c.table(#name, #stored.len());)

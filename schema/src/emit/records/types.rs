@@ -6,7 +6,7 @@ use quote::quote;
 use super::body::{pool_local, tuple};
 use crate::emit::Module;
 use crate::emit::tokens::{self, doc, doc_text, int_type, integer};
-use crate::ir::{Constant, Content, Element, Field, Kind, Plain, Record, Role, Type};
+use crate::ir::{Constant, Content, Correction, Element, Field, Kind, Plain, Record, Role, Type};
 use crate::names::{self, ident};
 
 pub fn variant_name(variant: &Field) -> Ident {
@@ -66,15 +66,20 @@ impl Module<'_> {
         quote!(Vec<#element>)
     }
 
-    fn plain_codec(&self, plain: &Plain) -> TokenStream {
+    pub(super) fn plain_codec(&self, plain: &Plain, is_big_endian: bool) -> TokenStream {
         match plain {
             Plain::Int(int, Some(of)) => {
-                let (stored, of) = (int_type(*int), self.path(&self.items.enums[*of].declared));
+                let stored = self.plain_codec(&Plain::Int(*int, None), is_big_endian);
+                let of = self.path(&self.items.enums[*of].declared);
                 quote!(support::As<#stored, #of>)
             }
             Plain::Array(element, count) => {
-                let (element, count) = (self.plain_codec(element), integer(*count));
+                let (element, count) = (self.plain_codec(element, is_big_endian), integer(*count));
                 quote!([#element; #count])
+            }
+            Plain::Int(..) | Plain::Float { .. } if is_big_endian && plain.size() > 1 => {
+                let number = self.value_type(&plain.value());
+                quote!(support::BigEndian<#number>)
             }
             _ => self.value_type(&plain.value()),
         }
@@ -82,11 +87,9 @@ impl Module<'_> {
 
     /// The type that reads and writes a field, or each of its elements.
     pub(super) fn codec(&self, field: &Field) -> TokenStream {
-        match &field.content {
-            Content::Plain(plain) | Content::List(Element::Plain(plain)) | Content::Lists(Element::Plain(plain), _) => {
-                self.plain_codec(plain)
-            }
-            Content::Word(int) => int_type(*int),
+        match (field.plain(), &field.content) {
+            (Some(plain), _) => self.plain_codec(plain, field.is_big_endian),
+            (_, Content::Word(int)) => self.plain_codec(&Plain::Int(*int, None), field.is_big_endian),
             _ => self.value_type(&field.held_record().map_or(Type::Text, Type::Record)),
         }
     }
@@ -95,7 +98,7 @@ impl Module<'_> {
         let params = record.params.iter().map(|param| self.value_type(&param.value));
         match record.kind {
             Kind::Part(_) => quote!(support::Context),
-            Kind::Record => tuple(params),
+            Kind::Record | Kind::File { .. } => tuple(params),
             Kind::Union { by } => {
                 let by = self.value_type(&Type::Enum(by));
                 tuple([quote!(Option<#by>)].into_iter().chain(params))
@@ -158,21 +161,31 @@ impl Module<'_> {
             let (element, count) = (zeros(element), integer(*count));
             quote!([#element; #count])
         }
-        Some(match (&field.default, field.value_type()?) {
-            (None, value) if matches!(&field.content, Content::Plain(plain) if plain.is_long_array()) => zeros(&value),
-            (None, _) => return None,
-            (Some(Constant::Rows(rows)), Type::Enum(of)) => self.flags(of, rows),
-            (Some(Constant::Integer(number)), value @ Type::Enum(_)) => {
-                let (of, number) = (self.value_type(&value), integer(*number));
+        let is_long_array = matches!(&field.content, Content::Plain(plain) if plain.is_long_array());
+        match (&field.default, field.value_type()?) {
+            (Some(default), value) => Some(self.constant(default, &value)),
+            (None, value) => is_long_array.then(|| zeros(&value)),
+        }
+    }
+
+    fn constant(&self, constant: &Constant, value: &Type) -> TokenStream {
+        match (constant, value) {
+            (Constant::Rows(rows), Type::Enum(of)) => self.flags(*of, rows),
+            (Constant::Integer(number), Type::Enum(_)) => {
+                let (of, number) = (self.value_type(value), integer(*number));
                 quote!(#of(#number))
             }
-            (Some(Constant::Integer(number)), _) => integer(*number),
-            (Some(Constant::Float(number)), value) => {
-                tokens::float(*number, if value == (Type::Float { bytes: 4 }) { 4 } else { 8 }).tokens
+            (Constant::Integer(number), _) => integer(*number),
+            (Constant::Float(number), Type::Float { bytes }) => tokens::float(*number, *bytes).tokens,
+            (Constant::Tag(tag), _) => tokens::tag(tag),
+            (Constant::Array(elements), Type::Array(element, count)) => {
+                let each = elements.iter().map(|it| self.constant(it, element));
+                let repeated = (elements.len() != *count).then(|| integer(*count)).map(|count| quote!(; #count));
+                quote!([#(#each),* #repeated])
             }
-            (Some(Constant::Tag(tag)), _) => tokens::tag(tag),
-            (Some(Constant::True | Constant::Rows(_)), _) => quote!(true),
-        })
+            (Constant::True, _) => quote!(true),
+            _ => unreachable!("a constant has the shape of its type"),
+        }
     }
 
     pub(super) fn record_types(&self, record: &Record) -> TokenStream {
@@ -182,12 +195,14 @@ impl Module<'_> {
             let attribute = tokens::doc_with(&field.declared, note);
             quote!(#attribute pub #name: #value,)
         };
-        let model = model_fields(record).map(|field| declare(field, self.model_type(field), &model_note(field)));
+        let model =
+            model_fields(record).map(|field| declare(field, self.model_type(field), &model_note(record, field)));
         let public = view_fields(record).map(|field| declare(field, self.view_type(field), ""));
         let private = private_view_fields(record).map(|(name, value)| quote!(#name: #value,));
         let phantom = needs_phantom(record).then(|| quote!(_data: support::PhantomData<&'a [u8]>,));
         let default = self.default_impl(record);
         let derived_default = default.is_none().then(|| quote!(Default,));
+        let comparisons = comparisons(record);
         let visited = model_fields(record).map(|field| {
             let (quiet, name) = (field.is_quiet.then(|| quote!(#[quiet])), ident(&field.declared.rust));
             quote!(#quiet #name)
@@ -195,7 +210,7 @@ impl Module<'_> {
         let view_doc = doc_text(&format!("A [`{}`] that borrows the stored bytes.", record.declared.rust));
         quote! {
             #attribute
-            #[derive(Clone, Debug, #derived_default PartialEq)]
+            #[derive(Clone, Debug, #derived_default #comparisons)]
             #[non_exhaustive]
             pub struct #name { #(#model)* }
             #default
@@ -242,6 +257,7 @@ impl Module<'_> {
         };
         let (variants, accessors) = body(&|field| self.model_type(field));
         let (view_variants, view_accessors) = body(&|field| self.view_type(field));
+        let comparisons = comparisons(union);
         let (labels, names) =
             (union.fields.iter().map(|field| ident(&field.declared.rust)), union.fields.iter().map(variant_name));
         let (bytes, view_doc) = (
@@ -250,7 +266,7 @@ impl Module<'_> {
         );
         quote! {
             #attribute
-            #[derive(Clone, Debug, PartialEq)]
+            #[derive(Clone, Debug, #comparisons)]
             #[non_exhaustive]
             pub enum #name {
                 #variants
@@ -273,11 +289,19 @@ impl Module<'_> {
     }
 }
 
+fn comparisons(record: &Record) -> TokenStream {
+    if record.needs.has_floats { quote!(PartialEq) } else { quote!(PartialEq, Eq, Hash) }
+}
+
 /// What a field of a model does on writing, where that is not plain.
-fn model_note(field: &Field) -> String {
+fn model_note(record: &Record, field: &Field) -> String {
+    let correction = field.correction.map(|correction| match correction {
+        Correction::Extent(user) => format!("Writing corrects it to fit `{}`.", record.fields[user].declared.rust),
+        Correction::Continuation => "Writing corrects it to say whether another element follows.".to_owned(),
+    });
     let since = (field.since > 0).then(|| format!("Stored from revision {} on.", field.since));
     let conditions = field.conditions.iter().map(|(_, text)| format!("Stored only if `{text}`."));
     let value = field.value.as_ref().map(|_| "`None` writes the right value.".to_owned());
     let padding = matches!(field.content, Content::Align(_)).then(|| "`None` is the usual padding.".to_owned());
-    since.into_iter().chain(conditions).chain(value).chain(padding).collect::<Vec<String>>().join(" ")
+    since.into_iter().chain(conditions).chain(value).chain(padding).chain(correction).collect::<Vec<String>>().join(" ")
 }

@@ -7,8 +7,8 @@ use super::body::{Body, Side, local};
 use super::expressions::any_integer;
 use super::types::{model_fields, variant_name};
 use crate::emit::Module;
-use crate::emit::tokens::{hexadecimal, int_type, integer};
-use crate::ir::{Content, Field, Int, Kind, Offset, Place, Pool, Record, Role};
+use crate::emit::tokens::{byte_string, hexadecimal, integer};
+use crate::ir::{Content, Correction, Field, Int, Kind, Offset, Place, Plain, Pool, Record, Role};
 
 /// How to get at the value that is being written.
 struct Value {
@@ -66,26 +66,49 @@ impl Body<'_> {
         }
     }
 
+    /// Binds the local of a field to `value`, or to the default of the type `absent` if the field is not stored.
+    fn bind(&self, field: &Field, value: TokenStream, absent: TokenStream) -> TokenStream {
+        let name = local(&field.declared);
+        match self.condition(field).map(|condition| condition.tokens) {
+            Some(condition) => quote!(let #name = if #condition { #value } else { support::#absent::default() };),
+            None => quote!(let #name = #value;),
+        }
+    }
+
+    /// Binds the place of a number that later content settles. `method` gives that of a whole number.
+    fn bind_slot(&self, field: &Field, method: TokenStream) -> TokenStream {
+        let slot = if let Content::Bits { range, .. } = &field.content {
+            let (start, end) = (integer(range.start), integer(range.end));
+            quote!(w.bit_slot(#start..#end))
+        } else {
+            let codec = self.module.codec(field);
+            quote!(w.#method::<#codec>())
+        };
+        self.bind(field, slot, quote!(Slot))
+    }
+
     fn write_field(&self, position: usize) -> TokenStream {
+        let field = &self.record.fields[position];
+        let is_solved = matches!(field.correction, Some(Correction::Extent(_)));
+        let (slot, statement) =
+            (is_solved.then(|| self.bind_slot(field, quote!(next_slot))), self.store_field(position));
+        quote!(#slot #statement)
+    }
+
+    fn store_field(&self, position: usize) -> TokenStream {
         let field = &self.record.fields[position];
         let (label, stored) = (&field.declared.rust, self.in_model(field));
         let w = quote!(w.field(#label));
-        let bind = |value: TokenStream, absent: TokenStream| {
-            let name = local(&field.declared);
-            match self.condition(field).map(|condition| condition.tokens) {
-                Some(condition) => quote!(let #name = if #condition { #value } else { support::#absent::default() };),
-                None => quote!(let #name = #value;),
-            }
-        };
         let statement = match (&field.role, &field.content, field.block) {
-            (_, Content::Layout | Content::Directory, _) => return TokenStream::new(),
-            (Role::Slot, ..) => {
-                let codec = self.module.codec(field);
-                return bind(quote!(w.slot::<#codec>()), quote!(Slot));
-            }
+            (_, Content::Layout | Content::Directory, _) | (Role::Continuation, ..) => return TokenStream::new(),
+            (Role::Slot, ..) => return self.bind_slot(field, quote!(slot)),
             (_, Content::Block(_), _) => {
                 let size = self.measure(&field.size);
-                return bind(quote!(#w.open(#size)), quote!(Opened));
+                return self.bind(field, quote!(#w.open(#size)), quote!(Opened));
+            }
+            (_, Content::Magic(magic), _) => {
+                let magic = byte_string(magic);
+                quote!(#w.bytes(#magic)?;)
             }
             (_, Content::Tail, Some(block)) => {
                 let block = local(&self.record.fields[block].declared);
@@ -93,9 +116,9 @@ impl Body<'_> {
             }
             (_, Content::Tail, None) => quote!(w.tail(&#stored)?;),
             (_, Content::OtherSections, _) => quote!(w.directory(&#stored)?;),
-            (_, Content::Word(int), _) => {
-                let int = int_type(*int);
-                quote!(w.word::<#int>();)
+            (_, Content::Word(_), _) => {
+                let codec = self.module.codec(field);
+                quote!(w.word::<#codec>();)
             }
             (Role::Stride(users), ..) => {
                 let (codec, widest) = (self.module.codec(field), self.field(position, false));
@@ -131,7 +154,7 @@ impl Body<'_> {
             return quote!(match &#stored { Some(it) => #w #content?, None => #nothing, });
         }
         let value = match &field.content {
-            _ if field.value.is_some() || matches!(field.role, Role::Length(_)) => {
+            _ if field.value.is_some() || matches!(field.role, Role::Length(_) | Role::Presence(_)) => {
                 Value::at(self.field(position, false))
             }
             _ if !field.is_optional() || field.null.is_some() => Value::at(stored),
@@ -146,6 +169,9 @@ impl Body<'_> {
     /// The calls on a writer that place a field, bound it and write its content.
     fn write_value(&self, field: &Field, value: &Value) -> TokenStream {
         let mut calls = self.write_content(field, value);
+        if field.is_backwards {
+            calls = quote!(.backwards(|w| w #calls));
+        }
         if !field.size.is_none() {
             let size = self.measure(&field.size);
             calls = quote!(.sized(#size, |w| w #calls));
@@ -180,7 +206,9 @@ impl Body<'_> {
         target.extend((offset.base > 0).then(|| quote!(.base(#base))));
         target.extend(field.null.map(integer).map(|null| quote!(.null(#null, #is_empty))));
         target.extend(offset.is_shared.then(|| quote!(.shared())));
-        target.extend((is_string && offset.pool.is_none()).then(|| quote!(.packed())));
+        let align = offset.align.as_ref().map(|align| self.expression(align, false).tokens);
+        target.extend((is_string && offset.pool.is_none() && align.is_none()).then(|| quote!(.packed())));
+        target.extend(align.map(|align| quote!(.align(#align))));
         target.extend(follows.then(|| quote!(.after())));
         target.extend((offset.order != 0).then(|| quote!(.order(#order))));
         target
@@ -196,7 +224,9 @@ impl Body<'_> {
                 quote!(.compressed::<#codec>(#borrowed, #is_compressed, #size, #count, #arguments))
             }
             (Content::Plain(_), _) => {
-                let int = int_type(field.stored_int().unwrap_or(Int::U32));
+                let int = self
+                    .module
+                    .plain_codec(&Plain::Int(field.stored_int().unwrap_or(Int::U32), None), field.is_big_endian);
                 match field.null.map(|null| any_integer(null).tokens) {
                     Some(null) => quote!(.nullable::<#int>(#copied, #null)),
                     None if field.value.is_some() || field.role != Role::Stored => quote!(.integer::<#int>(#copied)),
@@ -219,6 +249,10 @@ impl Body<'_> {
                 quote!(.record::<#codec>(#borrowed, #arguments))
             }
             (Content::List(_), _) => {
+                if let Some((method, ending)) = field.ending.as_ref().map(|ending| self.ending(ending)) {
+                    let (codec, arguments) = held();
+                    return quote!(.#method::<#codec>(#borrowed, #ending, #arguments));
+                }
                 let ((codec, arguments), count, stride) =
                     (held(), self.measure(&field.count), self.measure(&field.stride));
                 quote!(.list::<#codec>(#borrowed, #count, #stride, #arguments))

@@ -1,0 +1,60 @@
+//! Models that are read and written outside any container.
+
+use alloc::vec::Vec;
+
+use super::Layout;
+use crate::support::write::Encoder;
+use crate::support::{Checker, Codec, Decoder, Reader};
+use crate::{Error, Finding, Result};
+
+/// The model of a whole file, or of a record that stands on its own because it has no parameters and no offsets.
+///
+/// A file remembers its `layout` as a part does, so what `decode` gives encodes to the same bytes.
+pub trait Record: Codec<Model = Self, Params = (), Pools = ()> {
+    #[doc(hidden)]
+    const FILL: u8 = 0;
+
+    #[doc(hidden)]
+    fn file_layout(&self) -> Option<&Layout> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn file_layout_mut(&mut self) -> Option<&mut Layout> {
+        None
+    }
+
+    /// Reads the file, or the record at the start of `bytes`, in place and without allocating.
+    #[inline]
+    fn view(bytes: &[u8]) -> Result<Self::View<'_>> {
+        Self::read(&mut Reader::new(bytes, None, Self::FILL), (), ())
+    }
+
+    /// Reads the file, or the record at the start of `bytes`.
+    fn decode(bytes: &[u8]) -> Result<Self> {
+        if u32::try_from(bytes.len()).is_err() {
+            return Err(Error::new(format_args!("it is larger than the limit of 4 GiB")));
+        }
+        let mut decoder = Decoder::new(bytes.len(), 1);
+        let mut model = Self::own(<Self as Record>::view(bytes)?, &mut decoder)?;
+        let traced = model.file_layout().map(|_| encoder(&model, &decoder.layout).trace(bytes)).transpose()?;
+        if let Some((layout, traced)) = model.file_layout_mut().zip(traced) {
+            *layout = traced;
+        }
+        Ok(model)
+    }
+
+    /// Its bytes. Counts, sizes and offsets are filled in.
+    fn encode(&self) -> Result<Vec<u8>> {
+        encoder(self, self.file_layout().unwrap_or(&Layout::default())).encode()
+    }
+
+    /// Applies the schema's rules.
+    fn check(&self) -> Vec<Finding> {
+        Checker::run::<Self>(self, None, ())
+    }
+}
+
+fn encoder<'m, T: Record>(model: &'m T, layout: &'m Layout) -> Encoder<'m, T> {
+    Encoder { model, params: (), fill: T::FILL, layout, is_file: true }
+}
