@@ -1,4 +1,5 @@
-//! Generates Rust from each example in the language's manual and from random schemas, as a user's build script would.
+//! Generates Rust as a user's build script would: from the manual's examples, from schemas that were written for other
+//! formats, and from random ones.
 
 mod random;
 
@@ -9,6 +10,7 @@ use std::{env, fs};
 use dxschema_codegen::{Options, Schema};
 
 const MANUAL: &str = "../docs/schema-language.md";
+const REPORTED: &str = "../fixtures/cases/reports/schemas";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed={MANUAL}");
@@ -21,21 +23,46 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let examples: String = section.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
         schemas.extend((!examples.is_empty()).then_some((title, examples)));
     }
+    println!("cargo::rerun-if-changed={REPORTED}");
+    for entry in fs::read_dir(REPORTED)? {
+        let path = entry?.path();
+        schemas
+            .push((format!("reported_{}", path.file_stem().unwrap_or_default().display()), fs::read_to_string(path)?));
+    }
+    schemas.sort();
     let seeds = env::var("DXSCHEMA_SCHEMA_SEEDS").unwrap_or_else(|_| "0..8".to_owned());
     let (first, end) = seeds.split_once("..").ok_or("DXSCHEMA_SCHEMA_SEEDS is a range such as 0..100")?;
     schemas.extend((first.parse()?..end.parse()?).map(|seed: u64| (format!("random_{seed}"), random::schema(seed))));
 
-    let (mut modules, mut parts) = (String::new(), String::new());
+    let [mut modules, mut parts, mut records, mut corrected]: [String; 4] = Default::default();
     for (name, text) in &schemas {
         let source = folder.join(format!("{name}.toml"));
         fs::write(&source, text)?;
-        fs::write(folder.join(format!("{name}.rs")), Schema::load(&source)?.rust(&Options::default()))?;
+        let rust = Schema::load(&source)?.rust(&Options::default());
+        fs::write(folder.join(format!("{name}.rs")), &rust)?;
+        for record in words_after(&rust, "impl support::Record for ") {
+            writeln!(records, "each.record::<{name}::{record}>({name:?});")?;
+        }
+        for after_note in rust.replace("\n        ///", "").split("Writing corrects it").skip(1) {
+            writeln!(corrected, "({name:?}, {:?}),", words_after(after_note, "pub ").next().unwrap_or_default())?;
+        }
         writeln!(modules, "/// A schema.\npub mod {name} {{ include!(\"{name}.rs\"); }}")?;
         for part in text.lines().filter_map(|line| line.strip_prefix("[part.")?.strip_suffix(']')) {
             writeln!(parts, "({name:?}, PartSchema::of::<{name}::{part}>()),")?;
         }
     }
-    let list =
-        format!("/// Every part, with the name of its schema.\npub const PARTS: &[(&str, PartSchema)] = &[{parts}];");
-    Ok(fs::write(folder.join("schemas.rs"), modules + &list)?)
+    let lists = format!(
+        "/// Every part, with the name of its schema.
+        pub const PARTS: &[(&str, PartSchema)] = &[{parts}];
+        /// Every field that writing may correct, with the name of its schema.
+        pub const CORRECTED: &[(&str, &str)] = &[{corrected}];
+        /// Hands `each` every file, and every record that stands on its own.
+        pub fn each_record(each: &mut impl EachRecord) {{ {records} }}"
+    );
+    Ok(fs::write(folder.join("schemas.rs"), modules + &lists)?)
+}
+
+/// The name that follows each `prefix` in `rust`.
+fn words_after<'r>(rust: &'r str, prefix: &'r str) -> impl Iterator<Item = &'r str> {
+    rust.split(prefix).skip(1).filter_map(|rest| rest.trim_start_matches("r#").split([' ', ':']).next())
 }

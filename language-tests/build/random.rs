@@ -7,7 +7,7 @@ const ATTEMPTS: usize = 260;
 
 /// Names that are keywords, or that generated code uses itself.
 const FIELDS: &str = "a b n type match self crate gen r w c d it model view context index revision selector len tail \
-                      support a_bits p_pool b_revision names tag version fields value some none f g";
+                      support a_bits p_pool b_revision names tag version fields value some none f g latest sought";
 const TYPES: &str = "Option Vec Box Result Self Some Default Tag List Name Reader Params Unknown Model U8 Support";
 const INTEGERS: &str = "u8 u8 u16 u32 u32 u64 i8 i16 i32 i64";
 const WIDTHS: &str = "u8 u16 u32 u64";
@@ -89,7 +89,8 @@ impl Grower {
             return self.items[last].rules += &rule;
         }
         let (first, second) = (self.word(FIELDS), self.word(FIELDS));
-        let template = self.field_template(last).replace("$1", &first).replace("$2", &second);
+        let rising = self.one_of(&["$2 - 1", "($2 - 1) * 2", "2 + $2", "1 << $2", "max($2, 1)", "$2 == 0 ? 3 : $2"]);
+        let template = self.field_template(last).replace("$Q", &rising).replace("$1", &first).replace("$2", &second);
         let field = self.expand(&template, 3);
         let item = &mut self.items[last];
         let at = if self.rng.usize(..3) == 0 { self.rng.usize(..=item.fields.len()) } else { item.fields.len() };
@@ -103,12 +104,15 @@ impl Grower {
         let head = self.one_of(if is_part {
             &[
                 "[part.@]\ntags = [\"#\"]\nfields",
-                "[part.@]\ntags = [\"#\"]\nfill = 7\nfields",
+                "[part.@]\ntags = [\"#\"]\nfill = 7\nendian = \"big\"\nfields",
+                "[file.@]\nfields",
+                "[file.@]\nfill = 7\nendian = \"big\"\nfields",
                 "[part.@]\ntags = [\"#\"]\nsections = \"S\"\nfields",
             ]
         } else {
             &[
                 "[record.@]\nfields",
+                "[record.@]\nendian = \"big\"\nfields",
                 "[record.@]\nplace = \"after\"\nfields",
                 "[record.@]\ngrows = \"by-size\"\nfields",
                 "[record.@]\nparams = { version = \"u32\" }\nfields",
@@ -123,6 +127,10 @@ impl Grower {
             names: head.contains("version").then(|| "version".to_owned()).into_iter().collect(),
             rules: String::new(),
         };
+        if head.starts_with("[record") && self.rng.usize(..3) == 0 {
+            item.fields.push(r#"{ type = "u16", bits = { low = "0..9", more = 12 } }"#.to_owned());
+            item.names.extend(["low", "more"].map(str::to_owned));
+        }
         if is_part {
             let place = if head.contains("sections") { "section = \"D\"" } else { "size_prefix = \"u8\"" };
             item.fields.push("{ name = \"version\", type = \"u8\" }".to_owned());
@@ -147,6 +155,20 @@ impl Grower {
                 r#"type = "tag""#,
                 r#"type = "[$N; 2]""#,
                 r#"type = "[[u8; 40]; 2]", as = "E""#,
+                r#"type = "[$N; 2]", default = [$L, 1]"#,
+                r#"type = "[[f32; 20]; 2]", default = 0.5"#,
+                r#"type = "[u8; 2]", as = "F", default = [["X"], ["X", "Y"]]"#,
+                r#"type = "$N", endian = "big""#,
+                r#"type = "$N", magic = $L"#,
+                r#"magic = "A\"\u0000""#,
+                r#"type = "[$N]", ends_with = $L"#,
+                r#"type = "[$E]", ends_with = "END!""#,
+                r#"type = "[$E]", ends_with = "END!", offset = "u8", null = 0"#,
+                r#"type = "[$N]", until = "it <= $I""#,
+                r#"type = "[$E]", until = "$U""#,
+                r#"type = "[$R]", until = "!it.more""#,
+                r#"type = "[$R]", count_prefix = "u8", backwards = true"#,
+                r#"type = "$T", offset = "u16", size_prefix = "u8", align = "min($I, 9)""#,
                 r#"type = "$T""#,
                 r#"type = "$T", size_prefix = "$W""#,
                 r#"type = "$T", size = "$I""#,
@@ -175,6 +197,12 @@ impl Grower {
             r#"{ name = "$2", type = "$W"? }, { name = "$1", type = "$T", offset = "$2", size_prefix = "u8"? }"#,
             r#"{ name = "$2", type = "u8"? }, { name = "$1", type = "[$R]", count_prefix = "u8", stride = "$2" }"#,
             r#"{ name = "$2", type = "u16" }, { name = "$1", type = "[$E]", size_prefix = "u16", zlib = { if = "$C", size = "$2" } }"#,
+            r#"{ name = "$2", type = "$W"$K? }, { name = "$1", type = "[$E]", count = "$Q"? }"#,
+            r#"{ name = "$2", type = "$W"$K? }, { name = "$1", type = "$T", size = "$Q"? }"#,
+            r#"{ name = "$2", type = "u8"$K }, { name = "$1", type = "$T", size = "$Q", offset = "u8", null = 0 }"#,
+            r#"{ type = "$W", bits = [{ name = "$2", at = "2..7"$K }]? }, { name = "b$1", size = "$Q", fields = [{ name = "$1", type = "$T" }] }"#,
+            r#"{ type = "$W", bits = [{ name = "$2", at = 5, computed = true }] }, { name = "$1", type = "$T", if = "$2" }"#,
+            r#"{ type = "u8", bits = [{ name = "$2", at = 0$K }] }, { name = "$1", type = "[$R]", if = "$2", until = "!it.more" }"#,
             r#"{ type = "$W", bits = { $1 = "0..3", $2 = 7 }? }"#,
             r#"{ type = "u8", bits = [{ name = "$2", at = "0..8" }]? }, { name = "$1", type = "bytes", size = "$2" }"#,
             r#"{ type = "$W", bits = [{ name = "$1", at = "1..4", as = "E", default = "B" }]? }"#,
@@ -197,6 +225,15 @@ impl Grower {
                 "W" => self.word(WIDTHS),
                 "L" => self.word(LITERALS),
                 "S" => self.word("A B C"),
+                "K" => self.one_of(&["", "", ", computed = true", ", computed = false"]),
+                "U" => self.one_of(&[
+                    "it == 0",
+                    "it.$M",
+                    "it.$M == 0",
+                    "len(it) == 0",
+                    "it in ['ABCD', $V]",
+                    "has(it) && $C",
+                ]),
                 "R" => self.items[self.rng.usize(..=last)].name.clone(),
                 "T" => self.word("$R $R $R cstr text bytes"),
                 "E" => self.word("$R $R $N cstr tag"),
@@ -229,6 +266,9 @@ impl Grower {
                     "($I & $I) * $I",
                     "$I % 3",
                     "$I << 2",
+                    "$I >> $I",
+                    "min($I, 1 << $I)",
+                    "max($I, $I)",
                     "f($V, $I)",
                     "($C ? $I : $I)",
                 ]),
@@ -245,6 +285,7 @@ impl Grower {
                     "$V in [A, B, C]",
                     "$V in ['ABCD']",
                     "$V in [1, $I]",
+                    "$I in [0, 1, 2, 3, 4, 5, 6, 7, $I]",
                     "$V == 'ABCD'",
                     "has($V)",
                     "!has($V)",

@@ -6,6 +6,14 @@
 #![no_std]
 #![deny(warnings)]
 
+use dxschema::Record;
 use dxschema::part::PartSchema;
+use dxschema::visit::Visit;
+
+/// Something to do with records of any type.
+pub trait EachRecord {
+    /// Does it with `T`, of the schema named `schema`.
+    fn record<T: Record + Visit + Clone + Default>(&mut self, schema: &str);
+}
 
 include!(concat!(env!("OUT_DIR"), "/schemas.rs"));

@@ -1,19 +1,82 @@
 //! Seeded property tests: what is written reads back the same, and damage never panics.
 
-use dxschema::Container;
 use dxschema::part::{AnyPart, Context};
 use dxschema::visit::{Value, Visit, same};
+use dxschema::{Container, Record, Result};
 use fastrand::Rng;
+use language_tests::{CORRECTED, EachRecord};
 
 use crate::mutate::mutate;
 
-/// Where `read` differs from `written`, other than in what the writer fills in when it is left out.
+/// A model of a part, a file or a record.
+trait Subject: Clone {
+    fn name(&self) -> &'static str;
+    fn model(&mut self) -> &mut dyn Visit;
+    fn encode(&self) -> Result<Vec<u8>>;
+    /// Decodes and checks another of its type.
+    fn read(&self, bytes: &[u8]) -> Result<Self>;
+    /// Whether it keeps any bytes that it accepts. A record ignores those after it.
+    fn is_lossless(&self) -> bool;
+}
+
+impl Subject for AnyPart {
+    fn name(&self) -> &'static str {
+        self.schema().name()
+    }
+
+    fn model(&mut self) -> &mut dyn Visit {
+        self.model_mut()
+    }
+
+    fn encode(&self) -> Result<Vec<u8>> {
+        self.encode()
+    }
+
+    fn read(&self, bytes: &[u8]) -> Result<Self> {
+        self.schema().decode(bytes, self.context).inspect(|read| drop(read.check()))
+    }
+
+    fn is_lossless(&self) -> bool {
+        true
+    }
+}
+
+#[derive(Clone)]
+struct Alone<T>(T);
+
+impl<T: Record + Visit + Clone> Subject for Alone<T> {
+    fn name(&self) -> &'static str {
+        std::any::type_name::<T>()
+    }
+
+    fn model(&mut self) -> &mut dyn Visit {
+        &mut self.0
+    }
+
+    fn encode(&self) -> Result<Vec<u8>> {
+        self.0.encode()
+    }
+
+    fn read(&self, bytes: &[u8]) -> Result<Self> {
+        T::decode(bytes).inspect(|read| drop(read.check())).map(Self)
+    }
+
+    fn is_lossless(&self) -> bool {
+        self.0.file_layout().is_some()
+    }
+}
+
+/// Where `read` differs from `written`, other than in what the writer fills in or corrects. `path` starts with the name of
+/// the schema.
 fn difference(written: &dyn Visit, read: &dyn Visit, path: &str) -> Option<String> {
     let both = |written: Option<&dyn Visit>, read: Option<&dyn Visit>, path: String| difference(written?, read?, &path);
+    let is_corrected = |&(schema, field): &(&str, &str)| {
+        path.split('.').next() == Some(schema) && path.rsplit('.').next() == Some(field)
+    };
     let without_zeros =
         |bytes: &[u8]| bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)].to_vec();
     match (written.value(), read.value()) {
-        _ if same(written, read) || path.ends_with(".layout") => None,
+        _ if same(written, read) || path.ends_with(".layout") || CORRECTED.iter().any(is_corrected) => None,
         (Value::Optional(None), _) | (Value::Variant("unknown", _), _) => None,
         (Value::Optional(Some(written)), Value::Optional(Some(read))) => difference(written, read, path),
         (Value::Variant(name, written), Value::Variant(other, read)) if name == other => {
@@ -36,25 +99,24 @@ fn difference(written: &dyn Visit, read: &dyn Visit, path: &str) -> Option<Strin
 }
 
 /// Makes `count` edits in a row. Returns how many could be written.
-fn edit(mut part: AnyPart, count: usize, rng: &mut Rng, place: &str) -> usize {
+fn edit(mut part: impl Subject, count: usize, rng: &mut Rng, source: &str) -> usize {
     let mut written = 0;
     for _ in 0..count {
         let mut edited = part.clone();
-        let path = mutate(edited.model_mut(), rng);
+        let path = mutate(edited.model(), rng);
         let Ok(bytes) = edited.encode() else { continue };
-        let place = format!("{place} {} after editing {path}", part.schema().name());
+        let place = format!("{source} {} after editing {path}", part.name());
         // Raw bytes need not read as what they stand in for.
         let is_raw = path.ends_with("tail") || path.contains(".unknown") || path.contains(".other_sections");
-        part = match part.schema().decode(&bytes, part.context) {
+        part = match part.read(&bytes) {
             Ok(read) => read,
             Err(_) if is_raw => continue,
             Err(error) => panic!("{place}: {error}"),
         };
         if !is_raw {
-            assert_eq!(difference(edited.model(), part.model(), ""), None, "{place}");
+            assert_eq!(difference(edited.model(), part.model(), source), None, "{place}");
         }
         assert_eq!(part.encode().unwrap(), bytes, "{place}");
-        part.check();
         damage(&part, bytes, rng);
         written += 1;
     }
@@ -62,14 +124,13 @@ fn edit(mut part: AnyPart, count: usize, rng: &mut Rng, place: &str) -> usize {
 }
 
 /// Damaged bytes are refused, or else kept whole.
-fn damage(part: &AnyPart, mut bytes: Vec<u8>, rng: &mut Rng) {
+fn damage(part: &impl Subject, mut bytes: Vec<u8>, rng: &mut Rng) {
     match (rng.usize(..bytes.len() + 1), rng.bool()) {
         (at, true) if at < bytes.len() => bytes[at] ^= 1 << rng.u8(..8),
         (at, _) => bytes.truncate(at),
     }
-    if let Ok(read) = part.schema().decode(&bytes, part.context) {
-        assert_eq!(read.encode().unwrap(), bytes, "{}", part.schema().name());
-        read.check();
+    if let Some(read) = part.read(&bytes).ok().filter(Subject::is_lossless) {
+        assert_eq!(read.encode().unwrap(), bytes, "{}", part.name());
     }
 }
 
@@ -95,4 +156,22 @@ fn edits_of_documented_and_random_parts_read_back() {
         parts_written += usize::from(edit(part.blank(Context::new(part.tags()[0])), 300, &mut rng, schema) > 0);
     }
     assert!(parts_written * 2 > language_tests::PARTS.len(), "only {parts_written} parts could be written");
+}
+
+#[test]
+fn edits_of_documented_and_random_files_and_records_read_back() {
+    struct Editor {
+        rng: Rng,
+        tried: usize,
+        written: usize,
+    }
+    impl EachRecord for Editor {
+        fn record<T: Record + Visit + Clone + Default>(&mut self, schema: &str) {
+            self.written += usize::from(edit(Alone(T::default()), 200, &mut self.rng, schema) > 0);
+            self.tried += 1;
+        }
+    }
+    let mut editor = Editor { rng: Rng::with_seed(3), tried: 0, written: 0 };
+    language_tests::each_record(&mut editor);
+    assert!(editor.written * 2 > editor.tried, "only {} of {} could be written", editor.written, editor.tried);
 }

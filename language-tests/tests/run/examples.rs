@@ -4,13 +4,7 @@ use dxschema::part::Context;
 use dxschema::{Part, Record, Severity, Version};
 use language_tests::*;
 
-fn bytes(hex: &str) -> Vec<u8> {
-    let word = |word: &str| match word.strip_prefix('\'') {
-        Some(text) => text.as_bytes().to_vec(),
-        None => (0..word.len()).step_by(2).map(|at| u8::from_str_radix(&word[at..at + 2], 16).unwrap()).collect(),
-    };
-    hex.split_whitespace().flat_map(word).collect()
-}
+use crate::hex::bytes;
 
 fn decode<T: Part>(hex: &str) -> dxschema::Result<T> {
     T::decode(&bytes(hex), Context::new(T::TAGS[0]))
@@ -64,6 +58,8 @@ fn fields_are_packed_in_order() {
     assert_eq!((data.header.quality, data.header.lod, data.header.skinned), (Quality::HIGH, 3, true));
     assert_eq!((data.header.lod_reserved, data.header.scale), (0x20, [1.0, 0.0, 0.0]));
     assert_eq!((&data.keys[..], &data.script[..], &data.tail[..]), (&[9][..], &[0xca, 0xfe][..], &[0xff][..]));
+
+    assert_eq!(EngineData::default().header.scale, [1.0, 1.0, 0.5]);
 
     data.header.lod = 16;
     assert_eq!(data.encode().unwrap_err().to_string(), "part ENGN, field header.lod: 16 does not fit in 4 bits");

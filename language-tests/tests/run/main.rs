@@ -2,5 +2,8 @@
 
 mod edits;
 mod examples;
+mod hex;
 mod mutate;
 mod operands;
+mod other_formats;
+mod reported;

@@ -111,7 +111,7 @@ impl ParameterDirection {
 support::flag_set!(ParameterDirection, u32);
 
 /// A function that a library exports.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LibraryFunction {
     /// Which feature level 9 programs it also has.
@@ -183,7 +183,7 @@ impl support::Codec for LibraryFunction {
 }
 
 /// A parameter or the result of a library function.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct FunctionParameter {
     /// The name.
@@ -406,7 +406,7 @@ impl support::Codec for FunctionParameter {
 }
 
 /// The slots of one interface variable.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct InterfaceRange {
     /// The number of slots, which is more than 1 for an array.
@@ -524,7 +524,7 @@ impl support::Codec for InterfaceRange {
 }
 
 /// A class that implements an interface.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ClassType {
     /// The name.
@@ -614,7 +614,7 @@ impl support::Codec for ClassType {
 }
 
 /// A variable whose type is a class.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ClassInstance {
     /// The name.
@@ -743,7 +743,7 @@ impl support::Codec for ClassInstance {
 }
 
 /// A Direct3D 9 sampler, which joins a texture and a sampler.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Sampler {
     /// The shader's `t` register.
@@ -824,7 +824,7 @@ impl support::Codec for Level9Sampler {
 }
 
 /// Rows of a constant buffer that are copied to Direct3D 9 constants.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Constants {
     /// The shader's `b` register.
@@ -925,7 +925,7 @@ impl support::Codec for Level9Constants {
 }
 
 /// A value in a constant buffer that controls a Direct3D 9 loop.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Loop {
     /// The shader's `b` register.
@@ -1003,7 +1003,7 @@ impl support::Codec for Level9Loop {
 }
 
 /// A Direct3D 9 constant that the runtime supplies.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9RuntimeConstant {
     /// Which value it is. 0 is the offset that a vertex shader adds to its position.
@@ -1068,7 +1068,7 @@ impl support::Codec for Level9RuntimeConstant {
 }
 
 /// A shader model 4 or 5 program. The crate `dxschema-fxc` decodes its instructions.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TokenProgram {
     /// The stage that the program was compiled for. A library function has `0xFFF0`.
@@ -1229,7 +1229,7 @@ impl support::Codec for TokenProgram {
 }
 
 /// What FXC counted in a program, and some of its declarations. Revision 1 came with shader model 5.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Statistics {
     /// All instructions.
@@ -1687,7 +1687,7 @@ impl support::Codec for Statistics {
 }
 
 /// Names the functions of a library, each of which is a container in a `LIBF` part.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LibraryHeader {
     /// Always 1.
@@ -1826,7 +1826,7 @@ impl support::Codec for LibraryHeader {
 }
 
 /// The result and the parameters of a library function.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct FunctionSignature {
     /// The result, which has the function's name, and then the parameters.
@@ -1919,7 +1919,7 @@ impl support::Codec for FunctionSignature {
 }
 
 /// The classes that an application can plug into a shader's interface slots.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Interfaces {
     /// The slots in all ranges together.
@@ -2093,7 +2093,7 @@ impl support::Codec for Interfaces {
 }
 
 /// A Direct3D 9 program for feature level 9, and how to feed it from the shader's bindings.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Program {
     /// The bytes in the part. `None` writes the right value.

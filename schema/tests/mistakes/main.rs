@@ -2,6 +2,8 @@
 
 mod files;
 mod operands;
+mod other_formats;
+mod scale;
 
 use dxschema_codegen::Schema;
 
