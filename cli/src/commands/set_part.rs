@@ -12,8 +12,8 @@ use crate::{Answer, containers, warn};
 
 /// Add a part, or replace its data
 ///
-/// A new part goes last, but before PRIV. The output has the input's kind of digest. The data is stored as it is, with
-/// a warning if it does not read as that part.
+/// A new part goes where DXC would put it, or else last but before PRIV. The output has the input's kind of digest. The
+/// data is stored as it is, with a warning if it does not read as that part.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema set-part lit_ps.dxil PRIV settings.bin -o lit_ps.dxil

@@ -117,8 +117,8 @@ impl ContainerBuf {
         Ok(())
     }
 
-    /// Replaces the data of the first part with a tag, or else adds a part at the end. As in DXC, a `PRIV` part stays
-    /// last, because its size need not be a multiple of four.
+    /// Replaces the data of the first part with a tag, or else adds a part: beside a DXIL program where DXC would put it,
+    /// and otherwise at the end. A `PRIV` part stays last, because its size need not be a multiple of four.
     pub fn set_data(&mut self, tag: impl Into<Tag>, data: Vec<u8>) {
         let tag = tag.into();
         if let Some(part) = self.parts.iter_mut().find(|part| part.tag == tag) {
@@ -126,7 +126,10 @@ impl ContainerBuf {
             return;
         }
         let is_private_last = self.parts.last().is_some_and(|last| last.tag == PartType::PRIV.into());
-        self.parts.insert(self.parts.len() - usize::from(is_private_last), PartBuf::new(tag, data));
+        let order = |tag: Tag| PartType::from(tag).dxc_order();
+        let own = order(tag).filter(|_| self.part(PartType::DXIL).is_some());
+        let later = own.and_then(|own| self.parts.iter().position(|part| order(part.tag) > Some(own)));
+        self.parts.insert(later.unwrap_or(self.parts.len() - usize::from(is_private_last)), PartBuf::new(tag, data));
     }
 
     /// Removes every part with a tag, and says whether there was one.

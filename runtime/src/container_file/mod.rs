@@ -1,6 +1,7 @@
 //! The container around the parts.
 
 mod buf;
+mod search;
 
 use alloc::format;
 use alloc::vec::Vec;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
 
-use super::{Context, Layout, Part, decode_meaning, encoder};
+use super::{Context, Layout, Part, decode_meaning, encoder, fill, unexplained};
 use crate::visit::Visit;
 use crate::{Finding, Result, Tag};
 
@@ -84,6 +84,7 @@ trait Model: Visit + Send + Sync {
     fn bytes(&self, context: Context) -> Result<Vec<u8>>;
     fn findings(&self, context: Context) -> Vec<Finding>;
     fn has_unknown_content(&self, context: Context) -> bool;
+    fn fill(&self, context: Context) -> u8;
 }
 
 impl<T: Part> Model for T {
@@ -105,6 +106,10 @@ impl<T: Part> Model for T {
 
     fn has_unknown_content(&self, context: Context) -> bool {
         encoder(self, context).has_unknown_content()
+    }
+
+    fn fill(&self, context: Context) -> u8 {
+        fill::<T>(context)
     }
 }
 
@@ -151,6 +156,12 @@ impl AnyPart {
     /// a part fails if its contents must move, unless it is compacted first.
     pub fn has_unknown_content(&self) -> bool {
         self.model.has_unknown_content(self.context)
+    }
+
+    /// How many bytes it keeps that no field explains and that are not padding: those between and after its contents,
+    /// in the tails of records, and in unknown variants and sections. Encoding only repeats them.
+    pub fn unexplained_size(&self) -> usize {
+        unexplained::size(self.model(), self.model.fill(self.context))
     }
 
     /// Forgets the layout, with any strings and other bytes that nothing points to.

@@ -4,6 +4,7 @@
 mod any;
 mod layout;
 mod record;
+mod unexplained;
 
 use alloc::vec::Vec;
 

@@ -12,7 +12,7 @@ use crate::support::measure::Origin;
 use crate::support::{Codec, Measure, Num, Plain, num, revision_at};
 
 /// How far a size that other fields call for may be filled up with zeros.
-const MAX_ZERO_FILL: usize = 1 << 13;
+const MAX_ZERO_FILL: usize = 128 << 10;
 
 /// How many such zeros a part may have, since one wide element calls for them in every other.
 const MAX_ZEROS: usize = 16 << 20;
