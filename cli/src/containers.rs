@@ -11,8 +11,12 @@ use crate::{CannotRun, text, warn};
 
 /// The bytes of a file or, if it is a PDB, of the container inside it.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let file = files::read(path)?;
-    Ok(dxschema::pdb::container(&file).with_context(|| files::label(path))?.unwrap_or(file))
+    out_of_pdb(files::read(path)?).with_context(|| files::label(path))
+}
+
+/// The container inside `file` if that is a PDB, or else `file`.
+pub fn out_of_pdb(file: Vec<u8>) -> Result<Vec<u8>> {
+    Ok(dxschema::pdb::container(&file)?.unwrap_or(file))
 }
 
 /// Locates the parts of what [`read`] gave for `path`. An error names the file.

@@ -70,19 +70,24 @@ pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String> {
 
 /// Writes bytes. A file is replaced whole or not at all.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    destination(path)?.write(bytes).map_err(|error| cannot_write(path, error))
+    destination(path)?.write(&|out| out.write_all(bytes)).map_err(|error| cannot_write(path, error))
+}
+
+/// Makes a folder for outputs, with those around it.
+pub fn create_folder(path: &Path) -> Result<()> {
+    Ok(std::fs::create_dir_all(path).map_err(|error| CannotRun(format!("cannot create {}: {error}", label(path))))?)
 }
 
 /// Where `path` leads, unless writing there would destroy something.
 fn destination(path: &Path) -> Result<Destination> {
     let destination = Destination::of(path).map_err(|error| cannot_write(path, error))?;
     let Some(existing) = destination.existing() else { return Ok(destination) };
-    let reason = if let Some(input) = inputs::same_as(&existing) {
-        let alias = if input == path && !is_stream(path) { String::new() } else { format!(" as {}", label(&input)) };
-        format!("this command reads it{alias}")
-    } else if matches!(destination, Destination::File(_)) && is_pdb(existing.as_file()) {
+    let reason = if matches!(destination, Destination::File(_)) && is_pdb(existing.as_file()) {
         // It holds more than the container that commands read from it.
         "it is a PDB, which this output would destroy".to_owned()
+    } else if let Some(input) = inputs::same_as(&existing) {
+        let alias = if input == path && !is_stream(path) { String::new() } else { format!(" as {}", label(&input)) };
+        format!("this command reads it{alias}")
     } else {
         return Ok(destination);
     };
@@ -123,7 +128,7 @@ impl Output {
     pub fn styled(&self, text: &str) -> Result<()> {
         let written = match destination(&self.output)? {
             Destination::StandardOutput => unless_pipe_closed(anstream::stdout().lock().write_all(text.as_bytes())),
-            other => other.write(anstream::adapter::strip_str(text).to_string().as_bytes()),
+            other => other.write(&|out| out.write_all(crate::text::unstyled(text).as_bytes())),
         };
         written.map_err(|error| cannot_write(&self.output, error))
     }
@@ -133,8 +138,13 @@ impl Output {
         write(&self.output, text.as_bytes())
     }
 
-    /// Writes one JSON document.
-    pub fn json(&self, value: &serde_json::Value) -> Result<()> {
-        self.plain(&format!("{value:#}\n"))
+    /// Writes one JSON document, without holding its text.
+    pub fn json(&self, value: &impl serde_core::Serialize) -> Result<()> {
+        let content = |out: &mut dyn Write| {
+            let mut out = io::BufWriter::new(out);
+            serde_json::to_writer_pretty(&mut out, value)?;
+            out.write_all(b"\n").and_then(|()| out.flush())
+        };
+        destination(&self.output)?.write(&content).map_err(|error| cannot_write(&self.output, error))
     }
 }

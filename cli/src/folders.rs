@@ -29,11 +29,16 @@ enum Kind {
     Unlisted(String),
 }
 
+/// Whether `path` names a folder. `-` never does.
+pub fn is_folder(path: &Path) -> bool {
+    !files::is_stream(path) && path.is_dir()
+}
+
 /// The files that `paths` name or hold: in the order given, and within a folder by name.
 pub fn candidates(paths: &[PathBuf]) -> Vec<Candidate> {
     let mut found = Vec::new();
     for path in paths {
-        if files::is_stream(path) || !path.is_dir() {
+        if !is_folder(path) {
             found.push(Candidate { path: path.clone(), kind: Kind::Expected });
             continue;
         }

@@ -2,33 +2,34 @@
 
 #![doc(hidden)]
 
+pub mod batch;
 pub mod buffers;
 mod commands;
 pub mod containers;
-mod decoded;
 pub mod excerpt;
 pub mod files;
 pub mod findings;
 pub mod folders;
+mod help;
 pub mod hlsl_file;
-pub mod text;
-pub mod yaml;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
+pub use dxschema_text::terminal as text;
 
 /// Inspect, edit, reflect and validate compiled Direct3D shaders.
 #[derive(Parser)]
-#[command(name = "dxschema", version, after_help = EXIT_STATUS)]
+#[command(name = "dxschema", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 for yes or done; 1 for no (malformed input, an error finding, a \
-                           difference); 2 if the command could not run.";
+const AFTER_HELP: &str = "`dxschema help COMMAND` shows a command's options, with examples.
+
+Exit status: 0 for yes or done; 1 for no (malformed input, an error finding, a difference); 2 if the command could not run.";
 
 /// What a command that ran to its end has to say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,16 +60,16 @@ impl std::error::Error for CannotRun {}
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let error = match Cli::parse().command.run() {
+    let cli = Cli::from_arg_matches(&help::grouped(Cli::command()).get_matches()).unwrap_or_else(|error| error.exit());
+    let error = match cli.command.run() {
         Ok(Answer::Yes) => return ExitCode::SUCCESS,
         Ok(Answer::No) => return ExitCode::from(1),
         Err(error) => error,
     };
-    let message = match error.downcast_ref::<excerpt::Rendered>() {
-        Some(rendered) => rendered.to_string(),
-        None => format!("{} {}", text::paint(text::ERROR, "error:"), text::printable(&format!("{error:#}"))),
-    };
-    note(&message);
+    match error.downcast_ref::<excerpt::Rendered>() {
+        Some(rendered) => note(&rendered.0),
+        None => fail(&format!("{error:#}")),
+    }
     ExitCode::from(if error.is::<CannotRun>() { 2 } else { 1 })
 }
 
@@ -76,6 +77,11 @@ pub fn main() -> ExitCode {
 pub fn note(message: &str) {
     // There is nowhere left to report a failure to write here.
     let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// Writes an error to standard error.
+pub fn fail(message: &str) {
+    note(&format!("{} {}", text::paint(text::ERROR, "error:"), text::printable(message)));
 }
 
 /// Writes a warning to standard error.

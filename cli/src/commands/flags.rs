@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use dxschema::Container;
-use dxschema::container::PartType;
 use dxschema::shader_flags::{FeatureFlags, FeatureInfo, ModuleFlags};
 use dxschema_shader::flags::{Analysis, Cause};
+use dxschema_shader::validate;
 use serde_json::{Value, json};
 
+use crate::batch::{self, Said};
 use crate::files::{self, Output};
 use crate::text::{ERROR, FAINT, GOOD, HEADING, NAME, Table, paint, printable};
 use crate::{Answer, containers};
@@ -17,16 +18,21 @@ use crate::{Answer, containers};
 /// Compare a shader's stored flags with those that its bitcode calls for
 ///
 /// Shows each flag with the instruction, resource or signature element that causes it, and exits with 1 if a stored
-/// flag is wrong. A shader from FXC has no bitcode, so only its stored features are shown.
+/// flag is wrong. A shader from FXC has no bitcode, so only its stored features are shown. For folders or several files,
+/// each shader gets one line with the features that it needs.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema flags blur.dxil
   dxschema flags rays.dxil --json
-  dxschema flags module.bc")]
+  dxschema flags build/shaders --needs doubles")]
 pub struct Args {
-    /// A container, a PDB or bare DXIL bitcode, or `-` for standard input
-    file: PathBuf,
-    /// Print JSON
+    /// Containers, PDBs, bare DXIL bitcode, folders to search for containers, or `-` for standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// List only the shaders that need this feature, such as `doubles`, or any of several; repeat it, or use commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = features)]
+    needs: Vec<FeatureFlags>,
+    /// Print JSON; for folders or several files, one line per file
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -50,16 +56,46 @@ struct Row {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let report = Report::read(&containers::read(&args.file)?).with_context(|| files::label(&args.file))?;
-    let (features, module) = (report.feature_rows(), report.module_rows());
-    let mut mismatches = mismatches("SFI0", &features);
-    mismatches.extend(self::mismatches("the module's metadata", &module));
+    let Some(path) = batch::single(&args.paths).filter(|_| args.needs.is_empty()) else {
+        return batch::describe_each(&args.paths, &args.output, args.json, |label, bytes| {
+            one_of_many(args, label, bytes)
+        });
+    };
+    let report = Report::read(&containers::read(path)?).with_context(|| files::label(path))?;
     if args.json {
-        args.output.json(&report.json(&features, &module, &mismatches))?;
+        args.output.json(&report.json())?;
     } else {
-        args.output.styled(&report.text(&features, &module, &mismatches))?;
+        args.output.styled(&report.text())?;
     }
-    Ok(mismatches.is_empty().into())
+    Ok(report.mismatches().is_empty().into())
+}
+
+fn one_of_many(args: &Args, label: &str, bytes: &[u8]) -> Result<(Said, Answer)> {
+    let report = Report::read(bytes)?;
+    let (needed, mismatches) = (report.needed(), report.mismatches());
+    if !args.needs.is_empty() && args.needs.iter().all(|&wanted| (needed & wanted).is_empty()) {
+        return Ok((Said::Text(String::new()), Answer::Yes));
+    }
+    let answer = mismatches.is_empty().into();
+    if args.json {
+        return Ok((Said::Json(report.json()), answer));
+    }
+    let features = if needed.is_empty() { paint(FAINT, "none") } else { needed.to_string() };
+    let lines = std::iter::once(features).chain(mismatches.iter().map(|mismatch| mismatch_line(mismatch)));
+    Ok((Said::Text(lines.map(|line| format!("{}: {line}\n", printable(label))).collect()), answer))
+}
+
+fn mismatch_line(mismatch: &str) -> String {
+    format!("{} {}", paint(ERROR, "mismatch:"), printable(mismatch))
+}
+
+/// Reads a feature's name from the command line.
+pub(super) fn features(name: &str) -> Result<FeatureFlags, String> {
+    validate::features_named(name).ok_or_else(|| {
+        let known: Vec<&str> = FeatureFlags::values().iter().filter_map(|flag| flag.name()).collect();
+        let hint = dxschema_diagnostic::did_you_mean(name, known.iter().copied()).map(|help| format!("; {help}"));
+        format!("no feature has this name{}\n\nThe features are {}.", hint.unwrap_or_default(), known.join(", "))
+    })
 }
 
 impl Report {
@@ -69,10 +105,21 @@ impl Report {
         }
         let container = Container::parse(bytes)?;
         let analysis = Analysis::of(&container)?;
-        // Direct3D takes a missing `SFI0` as empty. The container in a PDB is never run, and has none.
-        let is_runnable = analysis.is_none() || container.part(PartType::DXIL).is_some();
-        let stored = container.view::<FeatureInfo>()?.map(|info| info.flags);
-        Ok(Self { stored_features: stored.or(is_runnable.then(FeatureFlags::empty)), analysis })
+        let stored_features = match &analysis {
+            Some(analysis) => analysis.stored_features,
+            // Direct3D takes a missing `SFI0` as empty.
+            None => Some(container.view::<FeatureInfo>()?.map(|info| info.flags).unwrap_or_default()),
+        };
+        Ok(Self { stored_features, analysis })
+    }
+
+    /// What a device must have: Direct3D goes by the stored features, and the driver by the code.
+    fn needed(&self) -> FeatureFlags {
+        self.stored_features.unwrap_or_default() | self.analysis.as_ref().map(Analysis::features).unwrap_or_default()
+    }
+
+    fn mismatches(&self) -> Vec<String> {
+        self.analysis.iter().flat_map(|analysis| &analysis.mismatches).map(ToString::to_string).collect()
     }
 
     fn feature_rows(&self) -> Vec<Row> {
@@ -91,7 +138,7 @@ impl Report {
         })
     }
 
-    fn json(&self, features: &[Row], module: &[Row], mismatches: &[String]) -> Value {
+    fn json(&self) -> Value {
         let analysis = self.analysis.as_ref();
         let row = |row: &Row| json!({"name": row.name, "bit": row.bit, "stored": row.stored, "computed": row.computed, "cause": row.cause});
         let both = |flags: ModuleFlags| json!({"feature": flags.to_feature().0, "module": flags.0});
@@ -100,14 +147,16 @@ impl Report {
             "stored": {"feature": self.stored_features.map(|flags| flags.0), "module": analysis.map(|it| it.stored.0)},
             "computed": analysis.map_or(json!({"feature": null, "module": null}), |it| both(it.computed)),
             "validator_version": analysis.map(|it| it.validator_version.to_string()),
-            "mismatches": mismatches,
-            "feature_flags": features.iter().map(row).collect::<Value>(),
-            "module_flags": module.iter().map(row).collect::<Value>(),
+            "needs": self.needed().iter().map(|flag| flag.to_string()).collect::<Value>(),
+            "mismatches": self.mismatches(),
+            "feature_flags": self.feature_rows().iter().map(row).collect::<Value>(),
+            "module_flags": self.module_rows().iter().map(row).collect::<Value>(),
             "functions": functions.map(|it| json!({"name": it.name, "own": both(it.own), "combined": both(it.combined)})).collect::<Value>(),
         })
     }
 
-    fn text(&self, features: &[Row], module: &[Row], mismatches: &[String]) -> String {
+    fn text(&self) -> String {
+        let (features, module, mismatches) = (&self.feature_rows(), &self.module_rows(), self.mismatches());
         let mut out = String::new();
         let Some(analysis) = &self.analysis else {
             section(&mut out, "Features", self.stored_features.map(|flags| flags.0), None, features);
@@ -126,9 +175,7 @@ impl Report {
             table.write(&mut out, 2);
             out.push('\n');
         }
-        for mismatch in mismatches {
-            let _ = writeln!(out, "{} {}", paint(ERROR, "mismatch:"), printable(mismatch));
-        }
+        out.extend(mismatches.iter().map(|mismatch| mismatch_line(mismatch) + "\n"));
         if mismatches.is_empty() {
             let verdict = format!("The stored flags are right for validator {}.", analysis.validator_version);
             let _ = writeln!(out, "{}", paint(GOOD, verdict));
@@ -150,15 +197,6 @@ fn rows<'a>(
         Row { name, bit, description, stored: has(stored, bit), computed: has(computed, bit), cause }
     };
     (0..u64::BITS).filter(|&bit| has(stored, bit) == Some(true) || has(computed, bit) == Some(true)).map(row).collect()
-}
-
-fn mismatches(place: &str, rows: &[Row]) -> Vec<String> {
-    let describe = |Row { name, stored, computed, cause, .. }: &Row| match (*stored, *computed, cause) {
-        (Some(false), _, Some(cause)) => Some(format!("{place} lacks {name}, which {cause} calls for")),
-        (Some(true), Some(false), _) => Some(format!("{place} has {name}, which nothing calls for")),
-        _ => None,
-    };
-    rows.iter().filter_map(describe).collect()
 }
 
 fn section(out: &mut String, title: &str, stored: Option<u64>, computed: Option<u64>, rows: &[Row]) {

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use dxschema::Container;
+use dxschema_text::yaml;
 
-use crate::{Answer, containers, files, yaml};
+use crate::{Answer, containers, excerpt, files};
 
 /// Build a container from YAML, in our own form or in LLVM's
 ///
@@ -39,9 +40,10 @@ fn definition(text: &str) -> Result<(String, String), &'static str> {
 pub fn run(args: &Args) -> Result<Answer> {
     let (label, bytes) = (files::label(&args.file), files::read(&args.file)?);
     ensure!(!Container::has_magic(&bytes), "{label} is a container, not YAML; `to-yaml` converts the other way");
-    let document = args.docnum.map(NonZeroUsize::get);
-    let options = yaml::Options { sign: args.sign, document, macros: args.defines.clone() };
-    let built = yaml::to_container(&label, &files::text_of(&args.file, bytes)?, &options)?;
+    let mut options = yaml::Options::default();
+    (options.sign, options.document, options.macros) = (args.sign, args.docnum.map(Into::into), args.defines.clone());
+    let built = yaml::to_container(&files::text_of(&args.file, bytes)?, &options)
+        .map_err(|error| excerpt::error_at(&label, error.text(), error.span(), error.message(), error.help()))?;
     built.warnings.iter().for_each(|warning| crate::warn(&format!("{label}: {warning}")));
     containers::write(&args.output.clone().into(), &built.output)?;
     Ok(Answer::Yes)

@@ -4,14 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use dxschema::{ContainerBuf, RawPart};
+use dxschema_text::diff;
 
-use crate::decoded::mean_the_same;
 use crate::files::{self, Output};
+use crate::text::counted;
 use crate::{Answer, containers, warn};
 
 /// Decode every part into its model and encode it again
 ///
-/// The result is the input, byte for byte, which shows that the models hold all of it. Unknown parts are kept as bytes.
+/// The result is the input, byte for byte. Unknown parts are kept as bytes. So are the bytes of a known part that no
+/// field explains, and a warning counts those unless they are padding.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema rebuild lit_ps.dxil | cmp - lit_ps.dxil
@@ -47,15 +49,24 @@ pub fn run(args: &Args) -> Result<Answer> {
 /// `None` for an unknown part.
 fn encoded(raw: &RawPart<'_>, compact: bool) -> Result<Option<Vec<u8>>> {
     let Some(mut part) = raw.decode_any()? else { return Ok(None) };
+    let unexplained = part.unexplained_size();
     if compact && part.has_unknown_content() {
         warn(&format!("{} keeps its layout: it has bytes of unknown meaning, which may hold offsets", raw.tag()));
     } else if compact {
         part.compact();
     }
+    let (tag, kept) = (raw.tag(), part.unexplained_size());
+    for (size, fate) in [(kept, "copied"), (unexplained - kept, "dropped")].into_iter().filter(|(size, _)| *size > 0) {
+        warn(&format!("part {tag}: {} {fate}, unexplained by any field", counted(size, "byte")));
+    }
     let data = part.encode()?;
     if data != raw.data() {
         let again = part.schema().decode(&data, raw.context())?;
-        ensure!(mean_the_same(part.model(), again.model()), "part {}: a new layout would change it", raw.tag());
+        ensure!(
+            diff::fields(part.model(), again.model()).is_empty(),
+            "part {}: a new layout would change it",
+            raw.tag()
+        );
     }
     Ok(Some(data))
 }

@@ -9,7 +9,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use dxschema_shader::Reflection;
 
+use crate::batch::{self, Said};
 use crate::files::{self, Output};
+use crate::text::{HEADING, paint, printable};
 use crate::{Answer, containers};
 
 /// Show a shader's stage, bindings, constant buffers and signatures
@@ -18,11 +20,13 @@ use crate::{Answer, containers};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema reflect lit_ps.dxil
-  dxschema reflect lit_ps.dxbc --json | jq '.bindings[] | select(.class == \"srv\")'")]
+  dxschema reflect lit_ps.dxbc --json | jq '.bindings[] | select(.class == \"srv\")'
+  dxschema reflect build/shaders --json | jq -r 'select(any(.bindings[]; .count == null)).file'")]
 pub struct Args {
-    /// A container or PDB, or `-` for standard input
-    file: PathBuf,
-    /// Print JSON
+    /// Containers, PDBs, folders to search for containers, or `-` for standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Print JSON; for folders or several files, one line per file
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -30,7 +34,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let shader = Reflection::parse(&containers::read(&args.file)?).with_context(|| files::label(&args.file))?;
+    let Some(path) = batch::single(&args.paths) else {
+        return batch::describe_each(&args.paths, &args.output, args.json, |label, bytes| {
+            let shader = Reflection::parse(bytes)?;
+            let said = match args.json {
+                true => Said::Json(json::shader(&shader)?),
+                false => Said::Text(format!("{}: {}\n", paint(HEADING, printable(label)), report::shader(&shader)?)),
+            };
+            Ok((said, Answer::Yes))
+        });
+    };
+    let shader = Reflection::parse(&containers::read(path)?).with_context(|| files::label(path))?;
     if args.json {
         args.output.json(&json::shader(&shader)?)?;
     } else {

@@ -2,10 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use dxschema_text::{Schemas, yaml};
 
 use crate::files::{self, MAX_FILE_SIZE, Output};
-use crate::{Answer, containers, yaml};
+use crate::{Answer, containers};
+
+/// The text of a larger one could not be read back, and would take gigabytes.
+const MAX_SIZE: usize = 96 << 20;
 
 /// Write a container as YAML that can be edited and converted back
 ///
@@ -26,9 +30,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let convert = if args.llvm { yaml::from_container_as_llvm } else { yaml::from_container };
-    let label = files::label(&args.file);
-    let converted = convert(&containers::read(&args.file)?).context(label.clone())?;
+    let (label, bytes) = (files::label(&args.file), containers::read(&args.file)?);
+    ensure!(bytes.len() <= MAX_SIZE, "{label} is larger than the limit of {} MiB for YAML", MAX_SIZE >> 20);
+    let converted = if args.llvm {
+        yaml::from_container_as_llvm(&bytes)
+    } else {
+        yaml::from_container(&bytes, &Schemas::default())
+    };
+    let converted = converted.context(label.clone())?;
     converted.warnings.iter().for_each(|warning| crate::warn(&format!("{label}: {warning}")));
     if converted.output.len() as u64 > MAX_FILE_SIZE {
         crate::warn(&format!("{label}: the text is larger than the {} MiB that from-yaml reads", MAX_FILE_SIZE >> 20));

@@ -16,6 +16,9 @@ const MAX_LINKS: usize = 40;
 const DRAFT_PREFIX: &str = ".tmp";
 const DRAFT_LETTERS: usize = 6;
 
+/// Writes all of an output. It is called again if the first way to store a file fails.
+type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+
 pub(super) enum Destination {
     StandardOutput,
     StandardError,
@@ -65,18 +68,18 @@ impl Destination {
         }
     }
 
-    pub(super) fn write(&self, bytes: &[u8]) -> io::Result<()> {
-        let send = |stream: &mut dyn Write| unless_pipe_closed(stream.write_all(bytes).and_then(|()| stream.flush()));
+    pub(super) fn write(&self, content: Content<'_>) -> io::Result<()> {
+        let send = |stream: &mut dyn Write| unless_pipe_closed(content(stream).and_then(|()| stream.flush()));
         match self {
             Self::StandardOutput => send(&mut io::stdout().lock()),
             Self::StandardError => send(&mut io::stderr().lock()),
             Self::Open(path) => send(&mut File::options().append(true).open(path)?),
-            Self::File(path) => replace(path, bytes),
+            Self::File(path) => replace(path, content),
         }
     }
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, content: Content<'_>) -> io::Result<()> {
     let permissions = path.metadata().ok().map(|metadata| metadata.permissions());
     if let Some(permissions) = &permissions {
         // Renaming asks only the folder for leave, so the file is asked here.
@@ -86,12 +89,12 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         File::options().write(true).open(path)?;
     }
     let folder = path.parent().unwrap_or(path);
-    let draft = match unnamed_draft(folder, bytes, permissions.as_ref()) {
+    let draft = match unnamed_draft(folder, content, permissions.as_ref()) {
         Ok(draft) => draft,
         Err(_) => {
             // `File::create_new` gives the permissions of any new file, where `tempfile`'s own are private.
             let draft = name_draft(folder, |name| File::create_new(name))?;
-            fill(draft.as_file(), bytes, permissions.as_ref())?;
+            fill(draft.as_file(), content, permissions.as_ref())?;
             draft.into_temp_path()
         }
     };
@@ -101,25 +104,29 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Writes a file that gets its name only once it is whole, so that an interruption leaves nothing behind. Not every
 /// file system can.
 #[cfg(target_os = "linux")]
-fn unnamed_draft(folder: &Path, bytes: &[u8], permissions: Option<&Permissions>) -> io::Result<tempfile::TempPath> {
+fn unnamed_draft(
+    folder: &Path,
+    content: Content<'_>,
+    permissions: Option<&Permissions>,
+) -> io::Result<tempfile::TempPath> {
     use std::os::fd::AsRawFd;
 
     use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
 
     let file = File::from(open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::from(0o666))?);
-    fill(&file, bytes, permissions)?;
+    fill(&file, content, permissions)?;
     let descriptor = format!("/proc/self/fd/{}", file.as_raw_fd());
     Ok(name_draft(folder, |name| Ok(linkat(CWD, &descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?))?.into_temp_path())
 }
 
 #[cfg(not(target_os = "linux"))]
-fn unnamed_draft(_: &Path, _: &[u8], _: Option<&Permissions>) -> io::Result<tempfile::TempPath> {
+fn unnamed_draft(_: &Path, _: Content<'_>, _: Option<&Permissions>) -> io::Result<tempfile::TempPath> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-fn fill(mut file: &File, bytes: &[u8], permissions: Option<&Permissions>) -> io::Result<()> {
+fn fill(mut file: &File, content: Content<'_>, permissions: Option<&Permissions>) -> io::Result<()> {
     permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions.clone()))?;
-    file.write_all(bytes)
+    content(&mut file)
 }
 
 fn name_draft<T>(folder: &Path, create: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {

@@ -1,24 +1,80 @@
-//! `to-yaml` and `from-yaml`. Loops over many files call the library, to save starting a process for each.
+//! `to-yaml` and `from-yaml`. The forms themselves are tested with their library.
 
-mod llvm;
-mod mistakes;
-mod own;
+use dxschema::container::PartType;
+use dxschema::program::Program;
+use dxschema::{Container, ContainerBuf, DigestKind};
 
-use dxschema_cli::yaml::{self, Converted, Options};
+use crate::harness::{fixtures, run, run_with_input};
 
-fn try_build(text: &str) -> Result<Converted<Vec<u8>>, String> {
-    let built = yaml::to_container("test.yaml", text, &Options::default());
-    built.map_err(|error| anstream::adapter::strip_str(&error.0).to_string())
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(fixtures().join("dxc").join(name)).unwrap()
 }
 
-#[track_caller]
+fn describe(file: &[u8]) -> String {
+    run_with_input(&[&"to-yaml", &"-"], file).expect(0).stdout
+}
+
 fn build(text: &str) -> Vec<u8> {
-    try_build(text).map(|built| built.output).unwrap_or_else(|error| panic!("{error}"))
+    run_with_input(&[&"from-yaml", &"-", &"-o", &"-"], text.as_bytes()).expect(0).bytes
 }
 
-/// `text` with the first `from` replaced. It must be there.
-#[track_caller]
-fn edited(text: &str, from: &str, to: &str) -> String {
-    assert!(text.contains(from), "no `{from}` in:\n{text}");
-    text.replacen(from, to, 1)
+#[test]
+fn options_choose_a_document_set_macros_and_sign() {
+    let llvm = run(&[&"to-yaml", &"--llvm", &fixtures().join("dxc/pipelines/lit_ps.dxil")]).expect(0);
+    assert!(llvm.stderr.contains("the data of STAT"));
+    let text = format!(
+        "{0}{1}CHECK: [ not YAML",
+        llvm.stdout,
+        llvm.stdout.replace("ShaderKind:      0", "ShaderKind: [[KIND]]")
+    );
+    let built =
+        run_with_input(&[&"from-yaml", &"-", &"-o-", &"--docnum=2", &"-DKIND=5", &"--sign"], text.as_bytes()).expect(0);
+    let kinds = |file: &[u8]| {
+        let container = Container::parse(file).unwrap();
+        (container.view::<Program>().unwrap().unwrap().kind.0, container.digest_kind())
+    };
+    assert_eq!([kinds(&built.bytes), kinds(&build(&text))], [(5, DigestKind::Retail), (0, DigestKind::Wrong)]);
+}
+
+#[test]
+fn a_wrong_digest_is_kept_with_a_warning_until_it_is_signed() {
+    let signed = fixture("pipelines/link_vs.dxil");
+    let mut file = signed.clone();
+    file[4] ^= 1;
+    let text = describe(&file);
+    let kept = run_with_input(&[&"from-yaml", &"-", &"-o", &"-"], text.as_bytes()).expect(0);
+    assert!(kept.bytes == file && kept.stderr.contains("the digest given is not that of the container"));
+    let mended = run_with_input(&[&"from-yaml", &"-", &"-o", &"-", &"--sign"], text.as_bytes()).expect(0);
+    assert!(mended.bytes == signed && mended.stderr.is_empty());
+    assert_eq!(Container::parse(&build("digest: bypass\nparts: []")).unwrap().digest_kind(), DigestKind::Bypass);
+}
+
+#[test]
+fn a_damaged_part_is_written_raw_with_a_warning() {
+    let mut container = ContainerBuf::new();
+    container.set_data(PartType::ISG1, vec![9, 0, 0, 0, 8, 0, 0, 0]);
+    let file = container.to_bytes().unwrap();
+    let described = run_with_input(&[&"to-yaml", &"-"], &file).expect(0);
+    assert!(described.stdout.contains("raw: '0900000008000000'") && described.stderr.contains("part ISG1"));
+    assert!(build(&described.stdout) == file);
+}
+
+#[test]
+fn a_pdb_is_described_by_its_container() {
+    let text = run(&[&"to-yaml", &fixtures().join("dxc/stages/debug_slim_pdb.pdb")]).expect(0).stdout;
+    assert!(build(&text) == fixture("stages/debug_slim_pdb.pdb.dxbc"));
+}
+
+#[test]
+fn a_mistake_leaves_the_output_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("out.dxil");
+    std::fs::write(&output, "before").unwrap();
+    let failed = run_with_input(&[&"from-yaml", &"-", &"-o", &output], b"parts: 7").expect(1);
+    assert!(
+        failed.stderr.contains("standard input:1:8") && failed.stderr.contains("1 | parts: 7"),
+        "{}",
+        failed.stderr
+    );
+    assert_eq!(std::fs::read(&output).unwrap(), b"before");
 }

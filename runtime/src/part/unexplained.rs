@@ -16,7 +16,8 @@ pub(super) fn size(value: &dyn Visit, fill: u8) -> usize {
     } else if let Some(section) = any.downcast_ref::<Section>() {
         return section.data.len();
     }
-    let kept = |value: &dyn Visit| if let Value::Bytes(bytes) = value.value() { unless_padding(bytes, fill) } else { 0 };
+    let kept =
+        |value: &dyn Visit| if let Value::Bytes(bytes) = value.value() { unless_padding(bytes, fill) } else { 0 };
     match value.value() {
         Value::Variant("unknown", content) => kept(content),
         Value::Optional(Some(inner)) | Value::Variant(_, inner) => size(inner, fill),

@@ -10,18 +10,12 @@ use dxschema::root_signature::{
 };
 use dxschema::root_signature_values::{DescriptorRangeFlags, RootParameterType, RootSignatureFlags, ShaderVisibility};
 use dxschema::semantics::SystemValue;
-use dxschema::shader_flags::FeatureFlags;
 use dxschema::{Finding, Part};
 
 use super::check;
 use super::entries::{Registers, visibility_of};
+use crate::generated::root_signature_rules::Heap;
 use crate::reflect::{Binding, EntryPoint, Reflection};
-
-/// The root flag that each way of indexing a heap needs.
-const HEAP_FLAGS: [(FeatureFlags, RootSignatureFlags); 2] = [
-    (FeatureFlags::RESOURCE_DESCRIPTOR_HEAP_INDEXING, RootSignatureFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED),
-    (FeatureFlags::SAMPLER_DESCRIPTOR_HEAP_INDEXING, RootSignatureFlags::SAMPLER_HEAP_DIRECTLY_INDEXED),
-];
 
 /// Why no root signature can serve the shaders, such as a binding in a space that the system reserves.
 #[derive(Clone, Debug)]
@@ -188,8 +182,8 @@ fn flags(stages: &[(ShaderKind, &Reflection)]) -> RootSignatureFlags {
     let mut flags = RootSignatureFlags::empty();
     let mut wanted = RootSignatureFlags::empty();
     for &(stage, shader) in stages {
-        let heaps = HEAP_FLAGS.iter().filter(|(feature, _)| shader.features.contains(*feature));
-        let heaps = heaps.fold(RootSignatureFlags::empty(), |all, (_, flag)| all | *flag);
+        let heaps = Heap::values().iter().filter(|heap| shader.features.contains(heap.feature()));
+        let heaps = heaps.fold(RootSignatureFlags::empty(), |all, heap| all | heap.root_flag());
         flags |= heaps;
         if shader.entry_points.iter().any(reads_vertex_buffers) {
             flags |= RootSignatureFlags::ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT;

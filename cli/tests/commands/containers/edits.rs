@@ -237,3 +237,21 @@ fn a_pdb_is_never_overwritten() {
     }
     assert_eq!(fs::read(path).unwrap(), pdb);
 }
+
+#[test]
+fn rebuild_counts_the_bytes_that_it_only_copies() {
+    let bytes = edited(&shader("pipelines/lit_ps"), |container| {
+        container.parts[0].data.extend(b"tail");
+        container.parts[1].data.extend(b"a secret");
+    });
+    let run = piped("rebuild -", &bytes).expect(0);
+    let warning = |what: &str| format!("warning: part {what} bytes copied, unexplained by any field\n");
+    assert_eq!((run.bytes, run.stderr), (bytes, warning("SFI0: 4") + &warning("ISG1: 8")));
+}
+
+#[test]
+fn a_new_part_goes_where_dxc_puts_it() {
+    let whole = shader("pipelines/lit_ps");
+    let root = parse(&whole).part(PartType::RTS0).unwrap().data();
+    assert!(set_part(&piped("strip - --root-signature", &whole).bytes, "RTS0", root).expect(0).bytes == whole);
+}
