@@ -7,8 +7,10 @@ use crate::visit::{Field, Value, Visit};
 
 /// Padding reaches to a multiple of this.
 const ALIGNMENT: usize = 4;
+/// What FXC pads with, also in the parts that DXC pads with zeros.
+const FXC_FILL: u8 = 0xAB;
 
-/// The bytes in the filler, tails, unknown variants and unknown sections of `value`, but for runs of zeros and `fill`.
+/// The bytes in the filler, tails, unknown variants and unknown sections of `value`, but for runs of padding.
 pub(super) fn size(value: &dyn Visit, fill: u8) -> usize {
     let any: &dyn Any = value;
     if let Some(layout) = any.downcast_ref::<Layout>() {
@@ -44,5 +46,5 @@ fn in_filler(filler: &Filler, fill: u8) -> usize {
 }
 
 fn unless_padding(bytes: &[u8], fill: u8) -> usize {
-    if bytes.iter().all(|&byte| byte == 0 || byte == fill) { 0 } else { bytes.len() }
+    if bytes.iter().all(|byte| [0, fill, FXC_FILL].contains(byte)) { 0 } else { bytes.len() }
 }
