@@ -1,0 +1,17 @@
+//! Programs as listings.
+
+mod cursor;
+mod listing;
+mod number;
+mod parse;
+mod parse_operand;
+mod parse_program;
+mod print;
+mod template;
+
+pub use cursor::ParseError;
+pub(crate) use listing::{indentation, profile};
+pub use number::Style;
+pub(crate) use number::not_finite;
+pub use parse_program::is_listing;
+pub(crate) use print::{COMPONENTS, Printer, mask_letters};
