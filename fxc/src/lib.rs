@@ -27,6 +27,7 @@
 
 mod binary;
 mod check;
+mod effect;
 #[rustfmt::skip]
 #[allow(dead_code, reason = "tables are complete, whether or not a row is used")]
 mod generated;
@@ -35,6 +36,7 @@ mod model;
 mod text;
 
 pub use binary::{Encoded, Error, Reader};
+pub use effect::{effect_heap, is_effect};
 pub use generated::RULES;
 pub use generated::opcodes::{Opcode, Operation};
 pub use generated::registers::RegisterFile;

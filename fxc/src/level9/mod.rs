@@ -44,7 +44,7 @@ pub fn level9_listing(program: &[u8]) -> Result<String, Error> {
                 depth = depth.saturating_sub(opcode.closes().into());
                 text += &format!("{before}{MARGIN}{}{line}{after}\n", indentation(depth));
                 depth += usize::from(opcode.opens());
-                let slots = opcode.vertex_slots().filter(|_| is_vertex).or(opcode.slots()).unwrap_or(0);
+                let slots = opcode.slots().unwrap_or(0);
                 *if opcode.is_texture() { &mut textures } else { &mut others } += usize::from(slots);
             }
         }
