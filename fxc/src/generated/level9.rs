@@ -522,14 +522,6 @@ impl Level9Opcode {
         }
     }
 
-    /// Those in a vertex shader, if they differ.
-    pub const fn vertex_slots(self) -> Option<u8> {
-        match self {
-            Self::LRP => Some(2),
-            _ => None,
-        }
-    }
-
     /// Whether those count as texture instructions.
     pub const fn is_texture(self) -> bool {
         matches!(self, Self::TEXLD | Self::TEXLDD | Self::TEXLDL)
@@ -1167,7 +1159,7 @@ impl Level9Options {
 support::flag_set!(Level9Options, u8);
 
 /// The first word of a program.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Version {
     /// 0, or 1 for shader model 2.x.
@@ -1240,7 +1232,7 @@ impl support::Codec for Level9Version {
 }
 
 /// The first word of an instruction.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Token {
     /// What it does.
@@ -1333,7 +1325,7 @@ impl support::Codec for Level9Token {
 }
 
 /// The first word of a comment.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Comment {
     /// The words that follow.
@@ -1400,7 +1392,7 @@ impl support::Codec for Level9Comment {
 }
 
 /// A register. If it is relative, the next word is the register that is added.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Operand {
     /// Which register it is.
@@ -1510,7 +1502,7 @@ impl support::Codec for Level9Operand {
 }
 
 /// What a result has in place of a swizzle.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Result {
     /// The components that are written.
@@ -1585,7 +1577,7 @@ impl support::Codec for Level9Result {
 }
 
 /// The word before the register of a `dcl`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Declaration {
     /// For an input of a vertex shader, its semantic.
@@ -1670,7 +1662,7 @@ impl support::Codec for Level9Declaration {
 }
 
 /// A source file.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9SourceFile {
     /// Its path.
@@ -1727,7 +1719,7 @@ impl support::Codec for Level9SourceFile {
 }
 
 /// Where an instruction comes from.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Line {
     /// The line.
@@ -1797,7 +1789,7 @@ impl support::Codec for Level9Line {
 }
 
 /// A variable of the source.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Variable {
     /// The function that it is a parameter of, or its constant buffer.
@@ -1918,7 +1910,7 @@ impl support::Codec for Level9Variable {
 }
 
 /// An instruction that computes some of a variable.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Write {
     /// The row of its line.
@@ -1983,7 +1975,7 @@ impl support::Codec for Level9Write {
 }
 
 /// Source lines and variables. It is no part of a container, but a comment that starts with this tag.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Level9Debug {
     /// The bytes in this header.

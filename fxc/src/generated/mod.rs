@@ -2,6 +2,7 @@
 
 //! A module per table file.
 
+pub mod effect;
 pub mod level9;
 pub mod opcodes;
 pub mod registers;

@@ -650,7 +650,7 @@ impl RegisterFile {
         match self {
             Self::SAMPLER => Some(16),
             Self::RESOURCE => Some(128),
-            Self::CONSTANT_BUFFER => Some(15),
+            Self::CONSTANT_BUFFER => Some(14),
             Self::STREAM => Some(4),
             Self::UAV => Some(64),
             _ => None,

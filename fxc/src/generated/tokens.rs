@@ -166,7 +166,7 @@ impl IndexForm {
 support::enumeration!(IndexForm, u8);
 
 /// The first word of an instruction. The opcode's slots say what its other bits mean.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct OpcodeToken {
     /// What the instruction does.
@@ -267,7 +267,7 @@ impl support::Codec for OpcodeToken {
 }
 
 /// What all extensions of an opcode token share.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct OpcodeExtension {
     /// Which record describes the other bits.
@@ -342,7 +342,7 @@ impl support::Codec for OpcodeExtension {
 }
 
 /// Whole texels to add to an address, each from -8 to 7 in two's complement.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct OffsetExtension {
     /// Along the width.
@@ -425,7 +425,7 @@ impl support::Codec for OffsetExtension {
 }
 
 /// The shape of the resource that an instruction reads, repeated from its declaration.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ShapeExtension {
     /// The shape.
@@ -500,7 +500,7 @@ impl support::Codec for ShapeExtension {
 }
 
 /// What the resource that an instruction reads gives, repeated from its declaration.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ReturnTypesExtension {
     /// The bits of a `ReturnTypesToken`.
@@ -567,7 +567,7 @@ impl support::Codec for ReturnTypesExtension {
 }
 
 /// What each component of a typed resource gives.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ReturnTypesToken {
     /// The first component.
@@ -658,7 +658,7 @@ impl support::Codec for ReturnTypesToken {
 }
 
 /// The first word of an operand. Its extensions follow, then its indices, and then a literal's value.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct OperandToken {
     /// How many components it has.
@@ -784,7 +784,7 @@ impl support::Codec for OperandToken {
 }
 
 /// A word after an operand token.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct OperandExtension {
     /// 1 if the fields below apply.
@@ -909,7 +909,7 @@ impl support::Codec for OperandExtension {
 
 /// The start of a message for the debug layer, after its length. The arguments follow, and then the
 /// text with a NUL.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct MessageHeader {
     /// The debug layer's number for a message or for an error.
@@ -1012,7 +1012,7 @@ impl support::Codec for MessageHeader {
 }
 
 /// The word before the function tables of an interface.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct InterfaceCounts {
     /// The number of function tables.
