@@ -1,0 +1,147 @@
+//! Changes that reach across a function or the module.
+
+use super::{BlockId, Constant, FunctionId, GlobalId, Instruction, InstructionId, Item, MetadataId, Module};
+use super::{TypeError, Value};
+use crate::generated::qualifiers::AttachmentKind;
+
+/// A place in a function: that of an instruction, or the end of a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// The function.
+    pub function: FunctionId,
+    /// The block.
+    pub block: BlockId,
+    /// How many instructions of the block come before.
+    pub index: usize,
+}
+
+impl Position {
+    /// Before the first instruction of a function.
+    pub fn start_of(function: FunctionId) -> Self {
+        Self { function, block: BlockId::default(), index: 0 }
+    }
+
+    /// The place after this one.
+    #[must_use]
+    pub const fn next(self) -> Self {
+        Self { index: self.index + 1, ..self }
+    }
+}
+
+impl Module {
+    /// Searches a function for an instruction.
+    pub fn position(&self, function: FunctionId, instruction: InstructionId) -> Option<Position> {
+        self[function].block_ids().find_map(|block| {
+            let index = self[function][block].instructions.iter().position(|&id| id == instruction)?;
+            Some(Position { function, block, index })
+        })
+    }
+
+    /// Stores an instruction that is in no block yet: put its id into [`Block::instructions`](super::Block).
+    ///
+    /// # Errors
+    /// If the types of its operands do not fit.
+    pub fn add_instruction(&mut self, instruction: Instruction) -> Result<InstructionId, TypeError> {
+        let ty = self.result_type(&instruction)?;
+        Ok(self.place(instruction, ty))
+    }
+
+    /// Inserts an instruction before the one at `at`, whose source location it shares.
+    ///
+    /// # Errors
+    /// If the types of its operands do not fit.
+    pub fn insert(&mut self, at: Position, instruction: Instruction) -> Result<InstructionId, TypeError> {
+        let id = self.add_instruction(instruction)?;
+        let next = self[at.function][at.block].instructions.get(at.index);
+        self.attach(id, AttachmentKind::DEBUG, next.and_then(|&next| self.location_node(next)));
+        self[at.function][at.block].instructions.insert(at.index, id);
+        Ok(id)
+    }
+
+    /// Takes the instruction at `at` out of its block. Nothing may still use it when the module is written.
+    pub fn remove(&mut self, at: Position) -> InstructionId {
+        self[at.function][at.block].instructions.remove(at.index)
+    }
+
+    /// Keeps only the instructions of a function for which `keep` is true.
+    pub fn retain_instructions(&mut self, function: FunctionId, mut keep: impl FnMut(&Self, InstructionId) -> bool) {
+        for block in self[function].block_ids() {
+            let kept = self[function][block].instructions.iter().copied().filter(|&id| keep(self, id)).collect();
+            self[function][block].instructions = kept;
+        }
+    }
+
+    /// Takes a function out of the module. Metadata that refers to it becomes `null`; nothing else may.
+    pub fn remove_function(&mut self, function: FunctionId) {
+        self.function_order.retain(|&id| id != function);
+    }
+
+    /// Takes a global variable out of the module. Metadata that refers to it becomes `null`; nothing else may.
+    pub fn remove_global(&mut self, global: GlobalId) {
+        self.global_order.retain(|&id| id != global);
+    }
+
+    /// Makes everything that uses `old` use `new`, which must have the same type. It walks the whole module, so for
+    /// many values call [`map_values`](Self::map_values) once.
+    pub fn replace_uses(&mut self, old: impl Into<Value>, new: impl Into<Value>) {
+        let (old, new) = (old.into(), new.into());
+        self.map_values(|value| if value == old { new } else { value });
+    }
+
+    /// Replaces each value in instructions, initializers and metadata, and within constants if it stays constant.
+    pub fn map_values(&mut self, mut replacement: impl FnMut(Value) -> Value) {
+        let mut change = |value: &mut Value| *value = replacement(*value);
+        for placed in &mut self.instructions {
+            placed.instruction.for_each_value_mut(&mut change);
+        }
+        for item in &mut self.metadata {
+            if let Item::Value(value) = item {
+                change(value);
+            }
+        }
+        let mut change = |value: &mut Value| *value = Some(replacement(*value)).filter(|new| new.is_constant()).unwrap_or(*value);
+        self.globals.iter_mut().flat_map(|global| &mut global.initializer).for_each(&mut change);
+        self.aliases.iter_mut().for_each(|alias| change(&mut alias.target));
+        for function in &mut self.functions {
+            let constants = [&mut function.prefix, &mut function.prologue, &mut function.personality];
+            constants.into_iter().flatten().for_each(&mut change);
+        }
+        for (_, constant) in self.constants.change_all() {
+            match constant {
+                Constant::Aggregate { elements } => elements.iter_mut().for_each(&mut change),
+                Constant::Expression { instruction } => instruction.for_each_value_mut(&mut change),
+                _ => {}
+            }
+        }
+    }
+
+    /// Removes what LLVM counts as debug information: source locations, calls to `llvm.dbg.*` with their declarations,
+    /// and the roots `llvm.dbg.*`. Says whether there was any.
+    pub fn strip_debug_information(&mut self) -> bool {
+        const PREFIX: &[u8] = b"llvm.dbg.";
+        let is_debug = |module: &Self, function| module.name(function).0.starts_with(PREFIX);
+        let before = (self.function_order.len(), self.named_metadata.len());
+        let (declarations, others): (Vec<_>, Vec<_>) = self.functions().partition(|&id| is_debug(self, id));
+        if !declarations.is_empty() {
+            for &function in &others {
+                let keep = |module: &Self, id: InstructionId| {
+                    !module[id].as_call().is_some_and(|(callee, _)| is_debug(module, callee))
+                };
+                self.retain_instructions(function, keep);
+            }
+        }
+        self.function_order = others;
+        let text = &self.text;
+        self.named_metadata.retain(|named| !text[named.name.0.range()].starts_with(PREFIX));
+        let locations = self.instructions.iter_mut().filter_map(|placed| placed.location.take());
+        locations.count() > 0 || before != (self.function_order.len(), self.named_metadata.len())
+    }
+
+    /// The module flag with this name, such as `Debug Info Version`.
+    pub fn module_flag(&self, name: impl AsRef<[u8]>) -> Option<MetadataId> {
+        self.named("llvm.module.flags")?.nodes.iter().find_map(|&flag| match *self.tuple(flag)? {
+            [_, Some(key), value, ..] if self.string(key)?.0 == name.as_ref() => value,
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Walking an instruction's operands, as its row lists them.
+
+use smallvec::SmallVec;
+
+use super::{Attachment, BlockId, FunctionId, Instruction, InstructionId, MetadataId, Module, NameId, TypeId, Value};
+use crate::generated::instructions::{OperandKindMut, OperandKindRef};
+
+/// A path into nested structures and arrays. It derefs to a slice, and is made with `collect` or `from_slice`.
+pub type Indices = SmallVec<[u32; 4]>;
+
+/// One arm of a switch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Case {
+    /// An integer constant.
+    pub value: Value,
+    /// Where the switch goes for it.
+    pub target: BlockId,
+}
+
+/// One input of a phi.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Incoming {
+    /// What the phi gives.
+    pub value: Value,
+    /// The predecessor for which it does.
+    pub block: BlockId,
+}
+
+/// An instruction with what the module knows about it.
+#[derive(Clone, Debug)]
+pub(crate) struct Placed {
+    pub instruction: Instruction,
+    pub ty: TypeId,
+    pub name: NameId,
+    pub location: Option<MetadataId>,
+    pub attachments: Vec<Attachment>,
+}
+
+#[allow(clippy::derivable_impls, reason = "the enum is generated")]
+impl Default for Instruction {
+    fn default() -> Self {
+        Self::Unreachable
+    }
+}
+
+impl Instruction {
+    /// A plain call.
+    pub fn call(callee: FunctionId, arguments: impl Into<Vec<Value>>) -> Self {
+        Self::Call {
+            attributes: Default::default(),
+            tail: Default::default(),
+            convention: Default::default(),
+            callee: callee.into(),
+            arguments: arguments.into(),
+        }
+    }
+
+    /// The function and arguments of a direct call.
+    #[inline]
+    pub fn as_call(&self) -> Option<(FunctionId, &[Value])> {
+        match self {
+            Self::Call { callee: Value::Function(callee), arguments, .. } => Some((*callee, arguments)),
+            _ => None,
+        }
+    }
+
+    /// Its word in a listing, such as `fadd` or `call`.
+    pub fn mnemonic(&self) -> &'static str {
+        let word = match self {
+            Self::Binary { operator, .. } => operator.keyword_name(),
+            Self::Cast { operator, .. } => operator.keyword_name(),
+            Self::Compare { predicate, .. } => Some(if predicate.float_name().is_some() { "fcmp" } else { "icmp" }),
+            _ => self.code().mnemonic(),
+        };
+        word.unwrap_or("unknown")
+    }
+
+    /// Whether it is a terminator: the last instruction of its block.
+    #[inline]
+    pub const fn ends_block(&self) -> bool {
+        self.code().ends_block()
+    }
+
+    /// Calls `visit` with each value that it uses, the callee included, in the order of its row.
+    #[inline]
+    pub fn for_each_value(&self, mut visit: impl FnMut(Value)) {
+        // The bulk of every shader, without the cost of asking the row.
+        match self {
+            Self::Call { callee, arguments, .. } => {
+                visit(*callee);
+                return arguments.iter().copied().for_each(visit);
+            }
+            Self::Binary { left, right, .. } => return [*left, *right].into_iter().for_each(visit),
+            Self::ExtractValue { aggregate, .. } => return visit(*aggregate),
+            _ => {}
+        }
+        for (_, operand) in self.operands() {
+            match operand {
+                OperandKindRef::Value(value) | OperandKindRef::OptionalValue(Some(value)) => visit(*value),
+                OperandKindRef::Values(values) | OperandKindRef::Clauses(values) => {
+                    values.iter().for_each(|&value| visit(value));
+                }
+                OperandKindRef::Cases(cases) => cases.iter().for_each(|case| visit(case.value)),
+                OperandKindRef::Incoming(inputs) => inputs.iter().for_each(|input| visit(input.value)),
+                _ => {}
+            }
+        }
+    }
+
+    /// The values of [`for_each_value`](Self::for_each_value), which is faster.
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + use<> {
+        let mut values = SmallVec::<[Value; 12]>::new();
+        self.for_each_value(|value| values.push(value));
+        values.into_iter()
+    }
+
+    /// Lets `change` replace each value that it uses.
+    pub fn for_each_value_mut(&mut self, mut change: impl FnMut(&mut Value)) {
+        for index in 0..self.code().operands().len() {
+            match self.operand_mut(index) {
+                Some(OperandKindMut::Value(value) | OperandKindMut::OptionalValue(Some(value))) => change(value),
+                Some(OperandKindMut::Values(values) | OperandKindMut::Clauses(values)) => {
+                    values.iter_mut().for_each(&mut change);
+                }
+                Some(OperandKindMut::Cases(cases)) => cases.iter_mut().for_each(|case| change(&mut case.value)),
+                Some(OperandKindMut::Incoming(inputs)) => inputs.iter_mut().for_each(|input| change(&mut input.value)),
+                _ => {}
+            }
+        }
+    }
+
+    /// The blocks that it may go to, once for each way there.
+    pub fn successors(&self) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + use<> {
+        let mut blocks = SmallVec::<[BlockId; 4]>::new();
+        for (_, operand) in self.operands() {
+            match operand {
+                OperandKindRef::Block(block) => blocks.push(*block),
+                OperandKindRef::Blocks(targets) => blocks.extend_from_slice(targets),
+                OperandKindRef::Cases(cases) => blocks.extend(cases.iter().map(|case| case.target)),
+                _ => {}
+            }
+        }
+        blocks.into_iter()
+    }
+
+    /// Lets `change` replace each block that it names: its successors, or the predecessors of a phi.
+    pub fn for_each_block_mut(&mut self, mut change: impl FnMut(&mut BlockId)) {
+        for index in 0..self.code().operands().len() {
+            match self.operand_mut(index) {
+                Some(OperandKindMut::Block(block)) => change(block),
+                Some(OperandKindMut::Blocks(blocks)) => blocks.iter_mut().for_each(&mut change),
+                Some(OperandKindMut::Cases(cases)) => cases.iter_mut().for_each(|case| change(&mut case.target)),
+                Some(OperandKindMut::Incoming(inputs)) => inputs.iter_mut().for_each(|input| change(&mut input.block)),
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Module {
+    /// One more than the highest [`InstructionId::index`], for sizing a table.
+    pub fn instruction_count(&self) -> usize {
+        self.instructions.len()
+    }
+
+    /// The last instruction of a block, if it is a terminator.
+    pub fn terminator(&self, function: FunctionId, block: BlockId) -> Option<&Instruction> {
+        self[function][block].instructions.last().map(|&id| &self[id]).filter(|last| last.ends_block())
+    }
+
+    /// Stores an instruction whose type is known.
+    #[inline]
+    pub(crate) fn place(&mut self, instruction: Instruction, ty: TypeId) -> InstructionId {
+        let placed = Placed { instruction, ty, name: NameId::default(), location: None, attachments: Vec::new() };
+        self.instructions.push(placed);
+        InstructionId::new(self.instructions.len() - 1)
+    }
+}
