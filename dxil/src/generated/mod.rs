@@ -2,10 +2,17 @@
 
 //! A module per table file.
 
+pub mod bitcode;
+pub mod constants;
+pub mod debug;
+pub mod dwarf;
+pub mod instructions;
 pub mod operations;
 pub mod operations_barriers;
 pub mod operations_demands;
 pub mod operations_types;
+pub mod qualifiers;
+pub mod types;
 
 use dxschema::support;
 

@@ -139,7 +139,8 @@ impl Module {
             }
             (Constant::Aggregate { elements }, ty) => {
                 let all = |test: fn(&Constant) -> bool| elements.iter().all(|&e| self.constant(e).is_some_and(test));
-                let holds_data = !matches!(ty, Type::Struct { .. }) && ty.member(0).is_some_and(TypeId::is_data_element);
+                let holds_data =
+                    !matches!(ty, Type::Struct { .. }) && ty.member(0).is_some_and(TypeId::is_data_element);
                 if all(Constant::is_zero) {
                     Constant::Null
                 } else if all(|element| matches!(element, Constant::Undef)) {

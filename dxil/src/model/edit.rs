@@ -99,7 +99,8 @@ impl Module {
                 change(value);
             }
         }
-        let mut change = |value: &mut Value| *value = Some(replacement(*value)).filter(|new| new.is_constant()).unwrap_or(*value);
+        let mut change =
+            |value: &mut Value| *value = Some(replacement(*value)).filter(|new| new.is_constant()).unwrap_or(*value);
         self.globals.iter_mut().flat_map(|global| &mut global.initializer).for_each(&mut change);
         self.aliases.iter_mut().for_each(|alias| change(&mut alias.target));
         for function in &mut self.functions {
@@ -143,5 +144,32 @@ impl Module {
             [_, Some(key), value, ..] if self.string(key)?.0 == name.as_ref() => value,
             _ => None,
         })
+    }
+}
+
+impl Module {
+    /// While a function is read or parsed, arguments from `first` on stand in for values that are defined later. This
+    /// puts the `real` ones in their place, in `users` and in the metadata from `first_item` on.
+    pub(crate) fn replace_stand_ins(
+        &mut self,
+        first: usize,
+        users: &[InstructionId],
+        first_item: usize,
+        real: impl Fn(usize) -> Value,
+    ) {
+        let replace = |value: &mut Value| {
+            if let Value::Argument(id) = *value
+                && let Some(index) = id.index().checked_sub(first)
+            {
+                *value = real(index);
+            }
+        };
+        users.iter().for_each(|&user| self[user].for_each_value_mut(replace));
+        for item in &mut self.metadata[first_item..] {
+            if let Item::Value(value) = item {
+                replace(value);
+            }
+        }
+        self.arguments.truncate(first);
     }
 }

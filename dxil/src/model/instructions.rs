@@ -176,3 +176,24 @@ impl Module {
         InstructionId::new(self.instructions.len() - 1)
     }
 }
+
+impl Module {
+    /// Every jump of a function as its target and source: by target, and then in the order that a listing shows them.
+    pub(crate) fn jumps(&self, function: FunctionId) -> Vec<(BlockId, BlockId)> {
+        let mut jumps = Vec::new();
+        for source in self[function].block_ids().rev() {
+            let targets = self.terminator(function, source).map(Instruction::successors);
+            jumps.extend(targets.into_iter().flatten().map(|target| (target, source)));
+        }
+        jumps.sort_by_key(|&(target, _)| target);
+        for same in jumps.chunk_by_mut(|a, b| a.0 == b.0) {
+            let block = self[function].blocks.get(same[0].0.index());
+            if let Some(block) = block.filter(|block| block.use_order.len() == same.len()) {
+                let mut ranked: Vec<_> = block.use_order.iter().zip(same.iter().copied()).collect();
+                ranked.sort_by_key(|&(rank, _)| rank);
+                same.iter_mut().zip(ranked).for_each(|(slot, (_, jump))| *slot = jump);
+            }
+        }
+        jumps
+    }
+}

@@ -5,7 +5,7 @@ use dxschema::NameRef;
 use super::{DebugNode, InstructionId, MetadataId, Module, NameId, Span, Value};
 use crate::generated::debug::{DebugPartMut, DebugPartRef};
 use crate::generated::qualifiers::AttachmentKind;
-use crate::generated::support::Piece;
+use dxschema::operand::Piece;
 
 /// A piece of metadata. Nodes may be shared, and may form cycles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,8 +28,15 @@ pub(crate) enum Item {
     String(NameId),
     Value(Value),
     /// `bit` is where it was read.
-    Tuple { operands: Span, is_distinct: bool, bit: u32 },
-    Debug { index: u32, is_distinct: bool },
+    Tuple {
+        operands: Span,
+        is_distinct: bool,
+        bit: u32,
+    },
+    Debug {
+        index: u32,
+        is_distinct: bool,
+    },
     Unread,
 }
 
@@ -186,7 +193,10 @@ impl Module {
 
     /// Whether a node is never merged with an equal one.
     pub fn is_distinct(&self, id: MetadataId) -> bool {
-        matches!(self.metadata[id.index()], Item::Tuple { is_distinct: true, .. } | Item::Debug { is_distinct: true, .. })
+        matches!(
+            self.metadata[id.index()],
+            Item::Tuple { is_distinct: true, .. } | Item::Debug { is_distinct: true, .. }
+        )
     }
 
     /// Where a tuple starts in the bitcode that it was read from, or else 0.
@@ -218,6 +228,23 @@ impl Module {
     pub fn remove_named(&mut self, name: impl AsRef<[u8]>) -> Option<NamedMetadata> {
         let at = self.named_metadata.iter().position(|named| self.text(named.name).0 == name.as_ref())?;
         Some(self.named_metadata.remove(at))
+    }
+
+    /// Joins the roots that have one name, as LLVM does.
+    pub(crate) fn merge_roots(&mut self) {
+        let (text, roots) = (&self.text, &mut self.named_metadata);
+        let name = |root: &NamedMetadata| &text[root.name.0.range()];
+        let is_repeated = |at: usize| roots[..at].iter().any(|earlier| name(earlier) == name(&roots[at]));
+        if roots.len() <= 16 && !(1..roots.len()).any(is_repeated) {
+            return;
+        }
+        let mut places = foldhash::HashMap::default();
+        for root in std::mem::take(roots) {
+            match *places.entry(name(&root)).or_insert(roots.len()) {
+                at if at < roots.len() => roots[at].nodes.extend(root.nodes),
+                _ => roots.push(root),
+            }
+        }
     }
 
     /// Adds a string. Equal metadata is merged when the module is written or printed.
@@ -329,7 +356,8 @@ impl Module {
 
     /// The place in the source that an instruction came from, if the module has debug information.
     pub fn location(&self, instruction: InstructionId) -> Option<Location<'_>> {
-        let &DebugNode::Location { line, column, scope, .. } = self.debug_node(self.location_node(instruction)?)? else {
+        let &DebugNode::Location { line, column, scope, .. } = self.debug_node(self.location_node(instruction)?)?
+        else {
             return None;
         };
         let file = || {

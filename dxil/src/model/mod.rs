@@ -9,9 +9,11 @@ mod ids;
 mod instructions;
 mod interner;
 mod metadata;
+mod qualifiers;
 mod types;
 mod typing;
 mod unique;
+mod used;
 mod value;
 
 use std::ops::{Index, IndexMut};
@@ -19,6 +21,7 @@ use std::ops::{Index, IndexMut};
 use dxschema::NameRef;
 
 pub use self::attributes::{Attribute, Attributes, Place};
+pub(crate) use self::constants::zero_extend;
 pub use self::edit::Position;
 pub use self::globals::{Alias, Argument, Block, Comdat, Function, Global, Symbol};
 pub(crate) use self::ids::Span;

@@ -1,7 +1,6 @@
 //! Asking about types, and making them.
 
 use super::{MAX_NESTING, Module, Type, TypeId};
-use crate::generated::types::TypePartRef;
 
 /// The types that every module has, at the ids below.
 pub(super) const COMMON: [Type; 11] = [
@@ -77,6 +76,11 @@ impl Type {
         self.is_first_class() && !matches!(self, Self::Label | Self::Metadata)
     }
 
+    /// Whether a pointer can point to it.
+    pub const fn is_pointee(&self) -> bool {
+        !matches!(self, Self::Void | Self::Label | Self::Metadata)
+    }
+
     /// The width of an integer or a float.
     pub const fn bits(&self) -> Option<u32> {
         match *self {
@@ -122,12 +126,15 @@ impl Type {
 
     /// The types that it is made of.
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = TypeId> {
-        let part = |index| match self.operand(index) {
-            Some(TypePartRef::Type(ty)) => std::slice::from_ref(ty),
-            Some(TypePartRef::Types(types)) => types,
-            _ => &[],
+        let (first, rest) = match self {
+            Self::Pointer { pointee: one, .. }
+            | Self::Array { element: one, .. }
+            | Self::Vector { element: one, .. } => (Some(*one), &[][..]),
+            Self::Struct { members, .. } => (None, &members[..]),
+            Self::Function { result, parameters, .. } => (Some(*result), &parameters[..]),
+            _ => (None, &[][..]),
         };
-        (0..self.code().operands().len()).flat_map(part).copied()
+        first.into_iter().chain(rest.iter().copied())
     }
 
     #[inline]
@@ -220,19 +227,11 @@ impl Module {
             return Some(0);
         }
         if depths[ty.index()] == 0 {
-            let (room, mut deepest) = (room.checked_sub(1)?, 0);
-            let mut part = |part| self.depth(part, room, depths).map(|depth| deepest = depth.max(deepest));
-            match &self[ty] {
-                Type::Pointer { pointee, .. } if self[*pointee].name().is_some() => {}
-                Type::Pointer { pointee: inner, .. } | Type::Array { element: inner, .. } => part(*inner)?,
-                Type::Vector { element, .. } => part(*element)?,
-                Type::Struct { members, .. } => members.iter().copied().try_for_each(part)?,
-                Type::Function { result, parameters, .. } => {
-                    part(*result)?;
-                    parameters.iter().copied().try_for_each(part)?;
-                }
-                _ => {}
-            }
+            let room = room.checked_sub(1)?;
+            let deepest = match &self[ty] {
+                Type::Pointer { pointee, .. } if self[*pointee].name().is_some() => 0,
+                ty => ty.parts().try_fold(0, |deepest, part| Some(self.depth(part, room, depths)?.max(deepest)))?,
+            };
             depths[ty.index()] = deepest as u8 + 1;
         }
         Some(usize::from(depths[ty.index()])).filter(|&depth| depth <= room)

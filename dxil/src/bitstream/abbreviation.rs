@@ -1,0 +1,199 @@
+//! Record layouts that a stream defines for itself.
+
+use super::bits::{Bits, MAX_WIDTH};
+use super::{Record, Result, malformed};
+use crate::generated::bitcode::Encoding;
+
+/// Literals take no bits of a record, so without a limit a short stream could hold any number of operands. LLVM's
+/// own abbreviations have at most five.
+const MAX_LITERALS: usize = 16;
+
+const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+
+/// The index of each byte in [`CHAR6`], or 64.
+const CHAR6_INDEX: [u8; 256] = {
+    let (mut indices, mut index) = ([64; 256], 0);
+    while index < CHAR6.len() {
+        indices[CHAR6[index] as usize] = index as u8;
+        index += 1;
+    }
+    indices
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scalar {
+    Literal(u64),
+    Fixed(u32),
+    /// A fixed field of more than [`MAX_WIDTH`] bits.
+    Wide(u32),
+    Vbr(u32),
+    Char6,
+    /// A field of no bits, which is 0.
+    Empty(Encoding),
+}
+
+enum Operand {
+    Scalar(Scalar),
+    Array,
+    Blob,
+}
+
+/// What follows a record's scalars.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tail {
+    None,
+    Array(Scalar),
+    Blob,
+}
+
+/// A layout for records: the width and encoding of each operand.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Abbreviation {
+    pub(crate) code: Scalar,
+    pub(crate) scalars: smallvec::SmallVec<[Scalar; 4]>,
+    pub(crate) tail: Tail,
+}
+
+impl Scalar {
+    #[inline(always)]
+    fn read(self, bits: &mut Bits<'_>) -> Result<u64> {
+        Ok(match self {
+            Self::Literal(value) => value,
+            Self::Fixed(width) => bits.fixed(width),
+            Self::Vbr(width) => bits.vbr(width)?,
+            Self::Char6 => CHAR6[bits.fixed(6) as usize].into(),
+            Self::Wide(width) => bits.fixed(MAX_WIDTH) | bits.fixed(width - MAX_WIDTH) << MAX_WIDTH,
+            Self::Empty(_) => 0,
+        })
+    }
+
+    fn least_width(self) -> u32 {
+        match self {
+            Self::Literal(_) | Self::Empty(_) => 0,
+            Self::Fixed(width) | Self::Wide(width) | Self::Vbr(width) => width,
+            Self::Char6 => 6,
+        }
+    }
+
+    #[inline(always)]
+    fn holds(self, value: u64) -> bool {
+        match self {
+            Self::Literal(literal) => value == literal,
+            Self::Fixed(width) | Self::Wide(width) => u64::BITS - value.leading_zeros() <= width,
+            Self::Vbr(_) => true,
+            Self::Char6 => char6(value) < 64,
+            Self::Empty(_) => value == 0,
+        }
+    }
+}
+
+/// The six bits for a character, or 64 if it has none.
+#[inline(always)]
+pub(super) fn char6(character: u64) -> u64 {
+    u8::try_from(character).map_or(64, |byte| CHAR6_INDEX[usize::from(byte)].into())
+}
+
+impl Operand {
+    #[inline(always)]
+    fn define(bits: &mut Bits<'_>) -> Result<Self> {
+        let at = bits.position;
+        if bits.fixed(1) == 1 {
+            return Ok(Self::Scalar(Scalar::Literal(bits.vbr(8)?)));
+        }
+        Ok(match Encoding(bits.fixed(3) as u32) {
+            encoding @ (Encoding::FIXED | Encoding::VBR) => Self::Scalar(match (encoding, bits.vbr(5)?) {
+                (_, 0) => Scalar::Empty(encoding),
+                (Encoding::FIXED, width) if width <= MAX_WIDTH.into() => Scalar::Fixed(width as u32),
+                (Encoding::FIXED, width @ ..=64) => Scalar::Wide(width as u32),
+                (_, width) if (2..=MAX_WIDTH.into()).contains(&width) => Scalar::Vbr(width as u32),
+                (_, width) => return Err(malformed!(at, "a {encoding} operand cannot be {width} bits wide")),
+            }),
+            Encoding::CHAR6 => Self::Scalar(Scalar::Char6),
+            Encoding::ARRAY => Self::Array,
+            Encoding::BLOB => Self::Blob,
+            Encoding(other) => return Err(malformed!(at, "an abbreviation uses the unknown encoding {other}")),
+        })
+    }
+}
+
+impl Abbreviation {
+    pub(crate) fn new(code: u32, scalars: &[Scalar], tail: Tail) -> Self {
+        Self { code: Scalar::Literal(code.into()), scalars: scalars.into(), tail }
+    }
+
+    pub(super) fn define(bits: &mut Bits<'_>) -> Result<Self> {
+        let at = bits.position;
+        let count = bits.vbr(5)?;
+        let (1.., Operand::Scalar(code)) = (count, Operand::define(bits)?) else {
+            return Err(malformed!(at, "an abbreviation must start with the record's code"));
+        };
+        let mut abbreviation = Self { code, scalars: Default::default(), tail: Tail::None };
+        // A false count ends at the zeros past the stream, which are no encoding.
+        for left in (1..count).rev() {
+            abbreviation.tail = match (Operand::define(bits)?, left) {
+                (Operand::Scalar(scalar), _) => {
+                    abbreviation.scalars.push(scalar);
+                    continue;
+                }
+                (Operand::Blob, 1) => Tail::Blob,
+                (Operand::Array, 2) => match Operand::define(bits)? {
+                    Operand::Scalar(element) if element.least_width() > 0 => Tail::Array(element),
+                    _ => return Err(malformed!(at, "the elements of an array must be numbers of at least one bit")),
+                },
+                _ => return Err(malformed!(at, "an array or blob must end its abbreviation")),
+            };
+            break;
+        }
+        let literals = || abbreviation.scalars.iter().filter(|scalar| scalar.least_width() == 0).count();
+        if count > MAX_LITERALS as u64 && literals() > MAX_LITERALS {
+            return Err(malformed!(at, "an abbreviation has more than {MAX_LITERALS} literal operands"));
+        }
+        Ok(abbreviation)
+    }
+
+    /// Appends a record's operands, and returns its code.
+    #[inline(always)]
+    pub(super) fn read(&self, bits: &mut Bits<'_>, record: &mut Record) -> Result<u64> {
+        let code = self.code.read(bits)?;
+        for scalar in &self.scalars {
+            record.operands.push(scalar.read(bits)?);
+        }
+        match self.tail {
+            Tail::None => {}
+            Tail::Array(element) => {
+                let slots = record.grow(bits.count(element.least_width())?);
+                match element {
+                    Scalar::Fixed(width) => bits.fill(slots, width, |number| number),
+                    Scalar::Char6 => bits.fill(slots, 6, |number| CHAR6[number as usize].into()),
+                    _ => {
+                        for slot in slots {
+                            *slot = element.read(bits)?;
+                        }
+                    }
+                }
+            }
+            Tail::Blob => {
+                let slots = record.grow(bits.count(8)?);
+                bits.align();
+                bits.fill(slots, 8, |byte| byte);
+                bits.align();
+            }
+        }
+        Ok(code)
+    }
+
+    /// Whether a record can be written with it.
+    #[inline]
+    pub(super) fn holds(&self, code: u32, operands: &[u64]) -> bool {
+        self.code.holds(code.into())
+            && operands.split_at_checked(self.scalars.len()).is_some_and(|(first, rest)| {
+                self.scalars.iter().zip(first).all(|(scalar, &value)| scalar.holds(value))
+                    && match self.tail {
+                        Tail::None => rest.is_empty(),
+                        Tail::Array(Scalar::Char6) => rest.iter().all(|&value| char6(value) < 64),
+                        Tail::Array(element) => element.holds(rest.iter().fold(0, |all, value| all | value)),
+                        Tail::Blob => rest.iter().all(|&value| value < 256),
+                    }
+            })
+    }
+}
