@@ -1,11 +1,15 @@
-//! Reads an HLSL file for a command, and points into it.
+//! Reads an HLSL file for a command, with all that it includes, and points into them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use dxschema::cbuffer::{Order, Rules};
-use dxschema_shader::hlsl::{self, Declarations};
+use dxschema::root_signature::RootSignature;
+use dxschema_diagnostic::{Excerpt, Place, did_you_mean};
+use dxschema_hlsl::{self as hlsl, Declarations, Disk, Sources, Target};
+use dxschema_shader::root_signature;
 
+use crate::text::listed;
 use crate::{excerpt, files};
 
 /// The compiler options that change what a declaration means.
@@ -13,59 +17,96 @@ use crate::{excerpt, files};
 #[group(id = "compiler")]
 #[command(next_help_heading = "How the source is compiled")]
 pub struct Options {
-    /// As DXC's -enable-16bit-types: `half` has 16 bits, and `int16_t` and its kin exist
-    #[arg(long)]
-    pub enable_16bit_types: bool,
-    /// As DXC's -Zpr: matrices are row-major unless they say otherwise
-    #[arg(long)]
-    row_major: bool,
+    /// Look for included files in DIR too
+    #[arg(short = 'I', long = "include", value_name = "DIR")]
+    include_folders: Vec<PathBuf>,
     /// Define a macro, as 1 unless a value is given
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
     defines: Vec<String>,
     /// State that a macro is not defined
     #[arg(short = 'U', long = "undefine", value_name = "NAME")]
     undefines: Vec<String>,
+    /// The profile, such as ps_6_6, for source that tests __SHADER_TARGET_STAGE and its kin
+    #[arg(short = 'T', long, value_name = "PROFILE")]
+    target: Option<Target>,
+    /// As DXC's -enable-16bit-types: `half` has 16 bits, and `int16_t` and its kin exist
+    #[arg(long)]
+    pub enable_16bit_types: bool,
+    /// As DXC's -Zpr: matrices are row-major unless they say otherwise
+    #[arg(long)]
+    row_major: bool,
 }
 
-/// The text of an HLSL file.
+impl Options {
+    fn for_library(&self) -> hlsl::Options {
+        let mut options = hlsl::Options::default();
+        let order = if self.row_major { Order::RowMajor } else { Order::ColumnMajor };
+        options.rules = Rules::new(self.enable_16bit_types, order);
+        let defines = self.defines.iter().map(|define| define.split_once('=').unwrap_or((define, "1")));
+        options.defines = defines.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        options.undefines.clone_from(&self.undefines);
+        options.target = self.target;
+        options
+    }
+}
+
+/// An HLSL file, and how it is compiled.
 pub struct HlslFile {
-    label: String,
-    source: String,
+    sources: Sources,
+    options: hlsl::Options,
 }
 
 impl HlslFile {
     /// Reads the file at `path`.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::new(path, files::read(path)?)
+    pub fn open(path: &Path, options: &Options) -> Result<Self> {
+        Ok(Self::new(path, &files::read(path)?, options))
     }
 
     /// The file whose bytes were read from `path`.
-    pub fn new(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        Ok(Self { label: files::label(path), source: files::text_of(path, bytes)? })
+    pub fn new(path: &Path, bytes: &[u8], options: &Options) -> Self {
+        let sources = Sources::new(path, bytes).with_includes(Disk, &options.include_folders);
+        Self { sources, options: options.for_library() }
     }
 
     /// What it declares.
-    pub fn declarations(&self, given: &Options) -> Result<Declarations> {
-        let mut options = hlsl::Options::default();
-        let order = if given.row_major { Order::RowMajor } else { Order::ColumnMajor };
-        options.rules = Rules::new(given.enable_16bit_types, order);
-        let defines = given.defines.iter().map(|define| define.split_once('=').unwrap_or((define, "1")));
-        options.defines = defines.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-        options.undefines.clone_from(&given.undefines);
-        hlsl::read(&self.source, &options).map_err(|error| self.error(&error))
+    pub fn declarations(&mut self) -> Result<Declarations> {
+        let declarations = hlsl::read_sources(&mut self.sources, &self.options);
+        self.after_reading(declarations)
+    }
+
+    /// The root signature that it is or has.
+    pub fn root_signature(&mut self, mut options: root_signature::Options) -> Result<RootSignature> {
+        options.source = self.options.clone();
+        let root_signature = root_signature::parse_sources(&mut self.sources, &options);
+        self.after_reading(root_signature)
+    }
+
+    fn after_reading<T>(&self, result: Result<T, hlsl::Error>) -> Result<T> {
+        self.sources.paths().skip(1).for_each(files::protect);
+        self.sources.warnings().iter().for_each(|warning| self.warn(warning));
+        result.map_err(|error| self.error(&error))
     }
 
     /// `error` with its excerpt.
     pub fn error(&self, error: &hlsl::Error) -> anyhow::Error {
-        excerpt::error_at(&self.label, &self.source, error.span().range(), error.message(), error.help()).into()
+        let at = self.sources.locate(error.span());
+        excerpt::error_at(&files::label(at.path), at.text, at.range, error.message(), error.help()).into()
     }
 
-    /// Says that the answer holds only if the includes change nothing.
-    pub fn warn_about_includes(&self, declarations: &Declarations) {
-        if let [first, others @ ..] = declarations.includes() {
-            let (label, line) = (&self.label, self.source[..first.start].matches('\n').count() + 1);
-            let which = if others.is_empty() { "is".to_owned() } else { format!("and {} more are", others.len()) };
-            crate::warn(&format!("{label}:{line}: this `#include` {which} not read, so nothing declared there counts"));
-        }
+    /// Prints `warning` with its excerpt.
+    pub fn warn(&self, warning: &hlsl::Error) {
+        let at = self.sources.locate(warning.span());
+        let label = files::label(at.path);
+        let excerpt = Excerpt::warning(warning.message(), Place::new(&label, at.text, at.range));
+        crate::note(&excerpt.help(warning.help()).styled());
     }
+}
+
+/// The error for a `--struct` that is not among the `known` ones of `file`.
+pub fn no_such_struct<'a>(file: &Path, name: &str, known: impl Iterator<Item = &'a str>) -> anyhow::Error {
+    let known: Vec<&str> = known.collect();
+    let all = || format!("it has {}", listed(known.iter().map(|name| format!("`{name}`")), 12));
+    let help = did_you_mean(name, known.iter().copied()).or_else(|| (!known.is_empty()).then(all));
+    let help = help.map(|help| format!("; {help}")).unwrap_or_default();
+    anyhow!("{} declares no struct `{name}`{help}", files::label(file))
 }

@@ -243,6 +243,15 @@ impl Struct {
     }
 }
 
+/// The positions of two members that share bytes, the earlier in memory first. Bit fields that share a unit do not count.
+pub fn overlap(members: &[Member]) -> Option<[usize; 2]> {
+    let takes_room = |member: &Member| member.size > 0 && member.bits.is_none_or(|bits| bits.offset == 0);
+    let mut order: Vec<usize> = (0..members.len()).filter(|&at| takes_room(&members[at])).collect();
+    order.sort_by_key(|&at| members[at].offset);
+    let collide = |&[first, second]: &[usize; 2]| members[second].offset - members[first].offset < members[first].size;
+    order.windows(2).map(|pair| [pair[0], pair[1]]).find(collide)
+}
+
 fn nested_member_count(members: &[Member]) -> u64 {
     let inner = members.iter().filter_map(|member| member.ty.as_struct());
     inner.fold(members.len() as u64, |count, inner| count.saturating_add(inner.nested_member_count))

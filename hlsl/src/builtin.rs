@@ -1,6 +1,7 @@
 //! The type names that HLSL predefines.
 
 use dxschema::cbuffer::{Numeric, Rules, Scalar, Shape};
+use dxschema::resources::ResourceClass;
 
 use super::{Element, Error, Result, Span, Type};
 
@@ -22,21 +23,34 @@ const ALIASES: [(&str, Scalar); 7] = [
     ("uint8_t4_packed", Scalar::Uint),
 ];
 
-/// These may also have a prefix that gives the kind of access.
+/// Names for `uint` that come with the constants of ray tracing and barriers.
+const ENUMS: &str = "RAY_FLAG RAYQUERY_FLAG COMMITTED_STATUS CANDIDATE_TYPE MEMORY_TYPE_FLAG BARRIER_SEMANTIC_FLAG";
+
+/// The structs, with the name and the number of `float`s of each member.
+pub const STRUCTS: [(&str, &[(&str, u8)]); 3] = [
+    ("RayDesc", &[("Origin", 3), ("TMin", 1), ("Direction", 3), ("TMax", 1)]),
+    ("BuiltInTriangleIntersectionAttributes", &[("barycentrics", 2)]),
+    ("BuiltInTrianglePositions", &[("p0", 3), ("p1", 3), ("p2", 3)]),
+];
+
+/// Shader resource views, or with one of [`WRITABLE_PREFIXES`] unordered access views.
 const RESOURCES: &str = "Buffer ByteAddressBuffer StructuredBuffer Texture1D Texture1DArray Texture2D Texture2DArray \
-    Texture2DMS Texture2DMSArray Texture3D TextureCube TextureCubeArray";
+    Texture2DMS Texture2DMSArray Texture3D TextureCube TextureCubeArray RaytracingAccelerationStructure";
 
-const ACCESS_PREFIXES: [&str; 6] = ["", "RW", "RasterizerOrdered", "Feedback", "Append", "Consume"];
+const WRITABLE_PREFIXES: [&str; 5] = ["RW", "RasterizerOrdered", "Feedback", "Append", "Consume"];
 
-const OTHER_OBJECTS: &str = "SamplerState SamplerComparisonState RaytracingAccelerationStructure string sampler \
-    sampler1D sampler2D sampler3D samplerCUBE texture Texture texture1D texture2D texture3D textureCUBE \
-    BlendState DepthStencilState RasterizerState SubpassInput SubpassInputMS \
+const SAMPLERS: &str = "SamplerState SamplerComparisonState sampler";
+
+const OTHER_OBJECTS: &str = "string sampler1D sampler2D sampler3D samplerCUBE texture Texture texture1D texture2D \
+    texture3D textureCUBE BlendState DepthStencilState RasterizerState DepthStencilView RenderTargetView StateBlock \
+    ComputeShader DomainShader GeometryShader HullShader PixelShader VertexShader pixelfragment vertexfragment \
+    SubpassInput SubpassInputMS RayQuery \
     StateObjectConfig GlobalRootSignature LocalRootSignature SubobjectToExportsAssociation RaytracingShaderConfig \
     RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup";
 
 /// The type that `name` means without template arguments, if it is predefined.
 pub fn find(name: &str, span: Span, rules: Rules) -> Option<Result<Type>> {
-    let Some(numeric) = numeric(name, rules) else { return is_object(name).then(|| Ok(Element::Object.into())) };
+    let Some(numeric) = numeric(name, rules) else { return object(name).map(Ok) };
     if numeric.scalar.size() == 2 && !rules.native_16bit {
         let error = Error::new(span, format!("`{name}` exists only when 16-bit types are enabled"));
         return Some(Err(error.with_help("pass `--enable-16bit-types`")));
@@ -44,13 +58,26 @@ pub fn find(name: &str, span: Span, rules: Rules) -> Option<Result<Type>> {
     Some(Ok(Element::Numeric(numeric).into()))
 }
 
-fn is_object(name: &str) -> bool {
-    let is_among = |names: &str, name| names.split(' ').any(|known| known == name);
-    let mut without_prefix = ACCESS_PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix));
-    without_prefix.any(|rest| is_among(RESOURCES, rest)) || is_among(OTHER_OBJECTS, name)
+fn is_among(names: &str, name: &str) -> bool {
+    names.split(' ').any(|known| known == name)
+}
+
+fn object(name: &str) -> Option<Type> {
+    let mut without_prefix = WRITABLE_PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix));
+    let class = match name {
+        _ if is_among(RESOURCES, name) => Some(ResourceClass::SRV),
+        _ if without_prefix.any(|rest| is_among(RESOURCES, rest)) => Some(ResourceClass::UAV),
+        _ if is_among(SAMPLERS, name) => Some(ResourceClass::SAMPLER),
+        _ if is_among(OTHER_OBJECTS, name) => None,
+        _ => return None,
+    };
+    Some(Type { class, ..Element::Object.into() })
 }
 
 fn numeric(name: &str, rules: Rules) -> Option<Numeric> {
+    if is_among(ENUMS, name) {
+        return Some(Numeric::scalar(Scalar::Uint));
+    }
     let half = ("half", if rules.native_16bit { Scalar::Float16 } else { Scalar::Float });
     let mut names = SCALARS.iter().map(|&scalar| (scalar.name(), scalar)).chain(ALIASES).chain([half]);
     names.find_map(|(prefix, scalar)| {

@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// A range of bytes in the source. What a macro expands to has the span of the macro's name where it is used.
+/// A range of bytes in the source, or past its end in an included file: see [`Sources`](crate::Sources).
+///
+/// What a macro expands to has the span of the macro's name where it is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     /// The first byte.
@@ -25,7 +27,7 @@ impl Span {
     }
 }
 
-/// Something in the source that is wrong or cannot be resolved.
+/// Something in the source that is wrong or cannot be resolved, or that deserves a warning.
 // The text is shared, because every declaration that depends on a faulty one holds a copy of its error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -59,6 +61,11 @@ impl Error {
     /// What the user can do about it.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
+    }
+
+    /// The same error at another place.
+    pub(crate) fn at(self, span: Span) -> Self {
+        Self { span, ..self }
     }
 
     pub(super) fn too_deep(span: Span, what: &str) -> Self {

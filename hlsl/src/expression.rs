@@ -2,8 +2,8 @@
 
 use dxschema::cbuffer::Scalar;
 
+use super::item::Item;
 use super::lexer::Kind;
-use super::preprocess::Item;
 use super::{Error, MAX_NESTING, Result, Span};
 
 /// The type of an integer. Mixing two gives the later one.
@@ -168,6 +168,10 @@ impl<'a> Reader<'a> {
             (_, "true" | "false") => Ok(Ok(truth(item.text == "true"))),
             (_, "(") => self.parenthesis(),
             (Kind::Number, text) => Ok(literal(text).ok_or_else(|| not_constant(item))),
+            (Kind::Quoted, text) => match *text.as_bytes() {
+                [b'\'', character, b'\''] => Ok(Ok(Width::Literal.wrap(character.into()))),
+                _ => Err(not_constant(item)),
+            },
             (Kind::Word, _) | (_, "::") => self.name(item),
             _ => Err(not_constant(item)),
         }

@@ -1,4 +1,6 @@
 //! Splits text into the tokens of C's preprocessor. Comments, white space and continued lines are dropped.
+//!
+//! The same tokens make up a root signature's text.
 
 use std::borrow::Cow;
 
@@ -30,11 +32,31 @@ pub struct Token<'a> {
     pub span: Span,
     /// Whether it is the first of its line.
     pub starts_line: bool,
+    /// Whether white space or a comment comes before it.
+    pub(crate) follows_space: bool,
+    /// Its line, counted from 1.
+    pub(crate) line: u32,
+    /// Where its text is written, which for a token of an expansion is in the macro's definition. A token that the
+    /// preprocessor makes is written nowhere.
+    pub(crate) written_at: Option<u32>,
+}
+
+impl<'a> Token<'a> {
+    /// A token that the preprocessor makes in the place of this one.
+    pub(crate) fn respelled<'b>(&self, kind: Kind, text: impl Into<Cow<'b, str>>) -> Token<'b> {
+        let Self { span, follows_space, line, .. } = *self;
+        Token { kind, text: text.into(), span, starts_line: false, follows_space, line, written_at: None }
+    }
+
+    /// This token of a macro's definition, where `call` uses the macro.
+    pub(crate) fn expanded_at(&self, call: &Token<'_>) -> Token<'a> {
+        Token { span: call.span, line: call.line, ..self.clone() }
+    }
 }
 
 const LONG_SYMBOLS: [&str; 11] = ["...", "::", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "##"];
 
-const MAX_TOKENS: usize = 4 << 20;
+pub(crate) const MAX_TOKENS: usize = 4 << 20;
 
 /// A short alias can make any number of declarations copy one name.
 const MAX_NAME_LENGTH: usize = 1024;
@@ -42,9 +64,16 @@ const MAX_NAME_LENGTH: usize = 1024;
 /// The tokens of `source`. It fails only on a comment that is never closed, on a name of more than 1,024 bytes, and
 /// past 4,194,304 tokens.
 pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
+    tokens_from(source, 0)
+}
+
+/// The tokens of a file whose spans begin at `start`.
+pub(crate) fn tokens_from(source: &str, start: usize) -> Result<Vec<Token<'_>>> {
     let (mut tokens, mut at, mut starts_line) = (Vec::new(), 0, true);
+    let (mut line, mut previous) = (1, 0..0);
     while let Some(first) = source[at..].chars().next() {
         let rest = &source[at..];
+        let span = |length: usize| Span { start: start + at, end: start + at + length };
         if let Some(length) = continuation(rest) {
             at += length;
         } else if first.is_whitespace() || first == '\u{feff}' {
@@ -53,22 +82,44 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
         } else if rest.starts_with("//") {
             at += line_length(rest);
         } else if let Some(comment) = rest.strip_prefix("/*") {
-            let unclosed = || Error::new(Span { start: at, end: at + 2 }, "this comment is never closed");
+            let unclosed = || Error::new(span(2), "this comment is never closed");
             at += comment.find("*/").ok_or_else(unclosed)? + 4;
         } else {
             let (kind, length) = token(rest, first);
-            let span = Span { start: at, end: at + length };
+            let span = span(length);
             if tokens.len() == MAX_TOKENS {
-                return Err(Error::new(span, format!("the source has more than the limit of {MAX_TOKENS} tokens")));
+                return Err(too_many_tokens(span));
             }
             if kind == Kind::Word && length > MAX_NAME_LENGTH {
                 return Err(Error::new(span, format!("this name is longer than the limit of {MAX_NAME_LENGTH} bytes")));
             }
-            tokens.push(Token { kind, text: rest[..length].into(), span, starts_line });
-            (at, starts_line) = (span.end, false);
+            line += source[previous.start..at].bytes().filter(|&byte| byte == b'\n').count() as u32;
+            let (follows_space, written_at) = (previous.end < at, span.start.try_into().ok());
+            tokens.push(Token {
+                kind,
+                text: rest[..length].into(),
+                span,
+                starts_line,
+                follows_space,
+                line,
+                written_at,
+            });
+            (previous, at, starts_line) = (at..at + length, at + length, false);
         }
     }
     Ok(tokens)
+}
+
+pub(crate) fn too_many_tokens(span: Span) -> Error {
+    Error::new(span, format!("the source has more than the limit of {MAX_TOKENS} tokens"))
+}
+
+/// The text of `tokens`, with one space wherever they were apart.
+pub(crate) fn spell<'t, 'a: 't>(tokens: impl IntoIterator<Item = &'t Token<'a>>) -> String {
+    tokens.into_iter().fold(String::new(), |text, token| {
+        let gap = if token.follows_space && !text.is_empty() { " " } else { "" };
+        text + gap + &token.text
+    })
 }
 
 fn is_line_end(character: char) -> bool {
@@ -80,7 +131,7 @@ fn is_in_word(character: char) -> bool {
 }
 
 /// The length of a backslash and the line end after it. Like DXC, this allows spaces between them.
-fn continuation(text: &str) -> Option<usize> {
+pub(crate) fn continuation(text: &str) -> Option<usize> {
     let end = text.strip_prefix('\\')?.trim_start_matches([' ', '\t']);
     let next_line = end.strip_prefix("\r\n").or_else(|| end.strip_prefix(is_line_end))?;
     Some(text.len() - next_line.len())

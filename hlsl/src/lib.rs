@@ -1,7 +1,4 @@
-//! Reads the declarations of an HLSL file: structs, constant buffers and what they depend on.
-//!
-//! Functions are skipped. `#include` is not followed, and a condition on a macro that neither the file nor the
-//! [`Options`] settle is not guessed. Either is an error only for a declaration that depends on it.
+//! Reads the declarations of an HLSL file, and lays out its buffers as DXC does. Functions are skipped.
 //!
 //! ```
 //! use dxschema_hlsl::{self as hlsl, Options};
@@ -11,92 +8,61 @@
 //! assert_eq!(buffers[0].members[1].offset, 28);
 //! # Ok::<(), hlsl::Error>(())
 //! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Read a file with all that it includes, as DXC does | [`read_sources`], with [`Sources`] and [`Disk`] or another [`Resolver`] |
+//! | Read a text alone, without guessing at what it leaves open | [`read`] |
+//! | Find the text of a root signature | [`RootSignatureText`], and [`lexer`] to split it |
 
 pub mod buffer;
 mod builtin;
+mod declarations;
 mod error;
 mod expression;
+mod item;
 mod layout;
 pub mod lexer;
+mod options;
 mod parse;
-pub mod preprocess;
+mod preprocess;
+mod resolver;
+mod root_signature;
 mod scopes;
+mod sources;
 mod syntax;
-#[cfg(test)]
-mod tests;
 
-use std::sync::Arc;
-
-use dxschema::cbuffer::Rules;
+pub use declarations::{Declarations, Resource, ThreadGroup};
 pub use error::{Error, Span};
+pub use options::{Options, Target};
+pub use resolver::{Disk, Resolver};
+pub use root_signature::RootSignatureText;
+pub use sources::{Location, Sources};
 pub use syntax::{Base, Element, Field, Modifier, Normalized, Semantic, Struct, Type};
 
-use crate::buffer::Buffer;
-
-/// The longest source that [`read`] accepts, in bytes.
+/// The most text that a source and the files that it includes may have together, in bytes.
 pub const MAX_SOURCE_SIZE: usize = 16 << 20;
 
-/// How deeply structs, namespaces, conditions, parentheses, macro calls and arrays may nest.
-pub const MAX_NESTING: usize = crate::buffer::MAX_DEPTH;
+/// How deeply structs, namespaces, conditions, parentheses, macro calls, templates and arrays may nest.
+pub const MAX_NESTING: usize = buffer::MAX_DEPTH;
+
+/// How deeply includes may nest, as in DXC.
+pub const MAX_INCLUDE_DEPTH: usize = 200;
 
 type Result<T> = std::result::Result<T, Error>;
 
-/// The compiler options that change what a declaration means.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// `-enable-16bit-types` and `-Zpr`.
-    pub rules: Rules,
-    /// Macros that are defined before the first line, each with its replacement text.
-    pub defines: Vec<(String, String)>,
-    /// Macros that are known not to be defined.
-    pub undefines: Vec<String>,
-}
-
-/// Reads a file. This fails only if the file as a whole is unreadable, as when a bracket is never closed; a fault in
-/// one declaration is reported to whoever asks for that declaration.
+/// Reads a text alone. `#include` is not followed, and a condition on a macro that neither the text nor the
+/// [`Options`] settle is not guessed. Either is an error only for a declaration that depends on it.
+///
+/// This fails only if the text as a whole is unreadable, as when a bracket is never closed; a fault in one
+/// declaration is reported to whoever asks for that declaration.
 pub fn read(source: &str, options: &Options) -> Result<Declarations> {
-    if source.len() > MAX_SOURCE_SIZE {
-        let message = format!("the source is larger than the limit of {} MiB", MAX_SOURCE_SIZE >> 20);
-        return Err(Error::new(Span::default(), message));
-    }
-    parse::parse(&preprocess::preprocess(source, options)?, options.rules)
+    read_sources(&mut Sources::from(source), options)
 }
 
-/// What a file declares.
-#[derive(Debug)]
-pub struct Declarations {
-    rules: Rules,
-    scopes: scopes::Scopes,
-    struct_names: Vec<String>,
-    buffers: Result<Vec<syntax::BufferDeclaration>>,
-    includes: Vec<Span>,
-}
-
-impl Declarations {
-    /// The struct with this name, which may be a `typedef` or qualified as in `Scene::Vertex`. It is `None` if no
-    /// type has the name, and an error if the type is no struct or could not be resolved.
-    pub fn structure(&self, name: &str) -> Option<Result<Arc<Struct>>> {
-        let (span, ty) = self.scopes.find_type(&name.split("::").collect::<Vec<_>>())?;
-        Some(ty.clone().and_then(|ty| match ty.element {
-            Element::Struct(structure) if ty.dimensions.is_empty() => Ok(structure),
-            _ => Err(Error::new(span, format!("`{name}` is not a struct"))),
-        }))
-    }
-
-    /// The qualified name of each struct, in order.
-    pub fn struct_names(&self) -> impl Iterator<Item = &str> {
-        self.struct_names.iter().map(String::as_str)
-    }
-
-    /// Lays out `$Globals`, if there are loose constants, and then each `cbuffer`, `tbuffer`, `ConstantBuffer<T>` and
-    /// `TextureBuffer<T>` in order. Textures and other objects take no room and are left out.
-    pub fn constant_buffers(&self) -> Result<Vec<Buffer>> {
-        layout::lay_out(self.buffers.as_ref().map_err(Error::clone)?, self.rules)
-    }
-
-    /// Each `#include`, none of which was read.
-    pub fn includes(&self) -> &[Span] {
-        &self.includes
-    }
+/// Like [`read`], but follows `#include` if `sources` has a resolver. A macro that nothing defines is then not
+/// defined, as in DXC, unless a file that could not be found might have defined it.
+pub fn read_sources(sources: &mut Sources, options: &Options) -> Result<Declarations> {
+    let texts = preprocess::Texts::new();
+    parse::parse(&preprocess::preprocess(sources, options, &texts)?, options.rules)
 }

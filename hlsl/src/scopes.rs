@@ -17,6 +17,8 @@ pub enum Symbol {
     Namespace,
     Type(Result<Type>),
     Constant(Result<Integer>),
+    /// Its position among the parser's templates.
+    Template(usize),
 }
 
 #[derive(Debug)]
@@ -82,11 +84,18 @@ impl Scopes {
             (_, Symbol::Type(new)) => Symbol::Type(new.and_then(|_| Err(twice()))),
             (_, Symbol::Constant(new)) => Symbol::Constant(new.and_then(|_| Err(twice()))),
             (_, Symbol::Namespace) => return,
+            (_, Symbol::Template(_)) => Symbol::Type(Err(twice())),
         };
         entries.insert(name.to_owned(), Entry { symbol, inside, span });
     }
 
-    fn member(&self, scope: ScopeId, name: &str) -> Option<&Entry> {
+    /// Looks up a name that `scope` itself declares.
+    pub fn own(&self, scope: ScopeId, name: &str) -> Option<&Entry> {
+        self.0[scope.0].entries.get(name)
+    }
+
+    /// Looks up what follows `scope::`.
+    pub fn member(&self, scope: ScopeId, name: &str) -> Option<&Entry> {
         [scope].iter().chain(&self.0[scope.0].imports).find_map(|scope| self.0[scope.0].entries.get(name))
     }
 
@@ -99,8 +108,9 @@ impl Scopes {
         rest.iter().try_fold(entry, |entry, name| self.member(entry.inside?, name))
     }
 
-    pub fn find_type(&self, path: &[&str]) -> Option<(Span, &Result<Type>)> {
-        match self.find(FILE, path)? {
+    /// Looks up a type by a name that comes from outside the file.
+    pub fn find_type(&self, name: &str) -> Option<(Span, &Result<Type>)> {
+        match self.find(FILE, &name.replace(' ', "").split("::").collect::<Vec<_>>())? {
             Entry { symbol: Symbol::Type(ty), span, .. } => Some((*span, ty)),
             _ => None,
         }

@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use dxschema::cbuffer::{Numeric, Scalar, Shape};
+use dxschema::resources::ResourceClass;
 
-use super::Span;
+use super::{Error, Result, Span};
 
 /// A struct or class. One value is shared by all its uses, so a walk over the whole tree can take exponential time
 /// unless it stops at a limit. It is at most [`MAX_NESTING`](super::MAX_NESTING) levels deep.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Struct {
-    /// Its name without any namespace, which is empty if it has none.
+    /// Its name without any namespace, which is empty if it has none. That of a template's instance has the
+    /// arguments: `Ring<float2, 3>`.
     pub name: String,
     /// Where it is defined.
     pub span: Span,
@@ -20,6 +22,10 @@ pub struct Struct {
     /// Its own data members. Methods and static members are left out.
     pub fields: Vec<Field>,
     pub(super) depth: usize,
+    /// The scalars in it, at all levels.
+    pub(super) scalar_count: u64,
+    /// The warning about a condition among its members.
+    pub(super) assumption: Option<Error>,
 }
 
 /// A base of a struct.
@@ -48,11 +54,31 @@ pub struct Field {
     pub semantic: Option<Semantic>,
     /// The width of a bit field.
     pub bit_width: Option<u32>,
-    /// The byte that `packoffset` names, or `register(cN)` on a global.
-    pub(super) packoffset: Option<u32>,
+    pub(super) placement: Option<Placement>,
+}
+
+/// An offset that the source states, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Placement {
+    /// `packoffset` in a `cbuffer`.
+    PackOffset(u32),
+    /// `register` on a loose constant.
+    Register(u32),
 }
 
 impl Field {
+    pub(super) fn new(name: &str, span: Span, ty: Type) -> Self {
+        Self {
+            name: name.to_owned(),
+            span,
+            ty,
+            modifiers: Vec::new(),
+            semantic: None,
+            bit_width: None,
+            placement: None,
+        }
+    }
+
     /// Whether it is declared with `modifier`.
     pub fn has(&self, modifier: Modifier) -> bool {
         self.modifiers.iter().any(|(found, _)| *found == modifier)
@@ -95,7 +121,7 @@ pub struct Semantic {
 pub struct Type {
     /// The type without its array dimensions.
     pub element: Element,
-    /// The lengths of an array, outermost first, or none. No length is zero.
+    /// The lengths of an array, outermost first, or none.
     pub dimensions: Vec<u32>,
     /// `snorm` or `unorm`.
     pub normalized: Option<Normalized>,
@@ -103,9 +129,41 @@ pub struct Type {
     pub(super) has_order: bool,
     /// Whether this is a `ConstantBuffer` or `TextureBuffer` of `element`.
     pub(super) is_view: bool,
+    /// The kind of register that it is bound to.
+    pub(super) class: Option<ResourceClass>,
+    /// The element of a structured buffer.
+    pub(super) content: Option<Arc<Result<Type>>>,
+    /// Why only a structured buffer can hold it.
+    pub(super) only_structured: Option<Error>,
+    pub(super) is_long_vector: bool,
 }
 
 impl Type {
+    /// Whether it is a vector of more than four components, or an array of them. The last of its
+    /// [`dimensions`](Self::dimensions) is then the vector's length.
+    pub fn is_long_vector(&self) -> bool {
+        self.is_long_vector
+    }
+
+    /// The struct that this is, is an array of, or is a structured buffer of.
+    pub(super) fn inner_struct(&self) -> Option<&Arc<Struct>> {
+        match (&self.element, self.content.as_deref()) {
+            (Element::Struct(inner), _) => Some(inner),
+            (_, Some(Ok(content))) => content.inner_struct(),
+            _ => None,
+        }
+    }
+
+    /// The scalars in it, at all levels, where an object counts as one.
+    pub(super) fn scalar_count(&self) -> u64 {
+        let each = match &self.element {
+            Element::Numeric(numeric) => (numeric.vector_count() * numeric.vector_length()).into(),
+            Element::Struct(structure) => structure.scalar_count,
+            Element::Object => 1,
+        };
+        self.dimensions.iter().fold(each, |count, &length| count.saturating_mul(length.into()))
+    }
+
     pub(super) fn is_same(&self, other: &Self) -> bool {
         let is_same_element = match (&self.element, &other.element) {
             (Element::Numeric(left), Element::Numeric(right)) => left == right,
@@ -128,7 +186,17 @@ impl Type {
 
 impl From<Element> for Type {
     fn from(element: Element) -> Self {
-        Self { element, dimensions: Vec::new(), normalized: None, has_order: false, is_view: false }
+        Self {
+            element,
+            dimensions: Vec::new(),
+            normalized: None,
+            has_order: false,
+            is_view: false,
+            class: None,
+            content: None,
+            only_structured: None,
+            is_long_vector: false,
+        }
     }
 }
 
@@ -158,4 +226,19 @@ pub enum Normalized {
 pub(super) struct BufferDeclaration {
     pub name: String,
     pub fields: Vec<Field>,
+    /// The warning about a condition among its members.
+    pub assumption: Option<Error>,
+}
+
+/// A buffer, texture or sampler, or an array of them.
+#[derive(Clone, Debug)]
+pub(super) struct ResourceDeclaration {
+    pub name: String,
+    pub span: Span,
+    pub class: ResourceClass,
+    pub register: Option<u32>,
+    pub space: u32,
+    /// `None` if it is unbounded.
+    pub count: Option<u32>,
+    pub content: Option<Arc<Result<Type>>>,
 }

@@ -1,10 +1,10 @@
-//! Constant buffers for people: a table of members, then each row as a line of cells.
+//! Buffers for people: a table of members, then each row of a constant buffer as a line of cells.
 
 use std::fmt::Write;
 use std::ops::Range;
 
 use anyhow::Result;
-use dxschema_shader::buffer::{Buffer, Element, Member, Numeric, Order, Shape};
+use dxschema_shader::buffer::{Buffer, Element, Member, Numeric, Order, Packing, Shape};
 
 use super::{Budget, padded_size, padding};
 use crate::text::{FAINT, HEADING, NAME, Table, counted, paint, printable};
@@ -19,9 +19,13 @@ pub fn draw(buffers: &[Buffer]) -> Result<String> {
     let (mut out, mut budget) = (String::new(), Budget::default());
     for buffer in buffers {
         let (name, size) = (paint(HEADING, printable(&buffer.name)), counted(buffer.size as usize, "byte"));
-        let (gap, rows) =
-            (if out.is_empty() { "" } else { "\n" }, counted((padded_size(buffer) / ROW) as usize, "row"));
-        writeln!(out, "{gap}{name}: {size} in {rows}, {}", waste(std::slice::from_ref(buffer)))?;
+        let has_rows = buffer.packing == Packing::Constant;
+        let extent = match has_rows {
+            true => format!("{size} in {}", counted((padded_size(buffer) / ROW) as usize, "row")),
+            false => format!("a stride of {size}"),
+        };
+        let gap = if out.is_empty() { "" } else { "\n" };
+        writeln!(out, "{gap}{name}: {extent}, {}", waste(std::slice::from_ref(buffer)))?;
         if buffer.members.is_empty() {
             continue;
         }
@@ -29,6 +33,9 @@ pub fn draw(buffers: &[Buffer]) -> Result<String> {
         list(&buffer.members, 0, 0, &mut table, &mut budget)?;
         out.push('\n');
         table.write(&mut out, 2);
+        if !has_rows {
+            continue;
+        }
 
         let mut cells = Cells { all: Vec::new(), budget: &mut budget };
         cells.members(buffer.wrapped_struct().map_or(&buffer.members, |inner| inner.members()), 0, "")?;
@@ -72,6 +79,7 @@ fn list(members: &[Member], start: u64, depth: usize, table: &mut Table, budget:
             member.bits.map(|bits| format!(", {} from bit {}", counted(bits.width as usize, "bit"), bits.offset)),
         );
         ty.extend(member.is_base.then_some(", a base"));
+        ty.extend((member.used == Some(false)).then_some(", unused"));
         let name = "  ".repeat(depth) + &paint(NAME, printable(&member.name));
         table.row([format!("{offset:6}"), format!("{:4}", member.size), name, ty]);
         if let Some(structure) = member.ty.as_struct() {

@@ -25,6 +25,9 @@ fn members(list: &[Member], start: u64, depth: usize, budget: &mut Budget) -> Re
         if let Some(bits) = member.bits {
             object["bits"] = json!({"offset": bits.offset, "width": bits.width});
         }
+        if let Some(used) = member.used {
+            object["used"] = used.into();
+        }
         if member.is_base {
             object["base"] = true.into();
         }

@@ -1,4 +1,4 @@
-//! Shows constant buffers, whether they come from HLSL source or from a compiled shader.
+//! Shows constant buffers and the elements of structured buffers, whether they come from HLSL source or from a compiled shader.
 
 mod drawing;
 mod json;
@@ -6,7 +6,6 @@ mod rust;
 
 use anyhow::{Result, ensure};
 pub use drawing::{draw, draw_rows};
-use dxschema::cbuffer::ROW_SIZE;
 use dxschema_shader::buffer::Buffer;
 pub use json::json;
 pub use rust::rust;
@@ -17,7 +16,7 @@ fn padding(buffer: &Buffer) -> u64 {
 }
 
 fn padded_size(buffer: &Buffer) -> u64 {
-    u64::from(buffer.size).next_multiple_of(ROW_SIZE.into())
+    buffer.packing.stride(buffer.size).into()
 }
 
 /// Bounds the output, since a few structs that share each other unfold into any number of members.

@@ -10,8 +10,9 @@ use dxschema_shader::reflect::Binding;
 use dxschema_shader::{Reflection, root_signature};
 
 use crate::files::{self, Output};
+use crate::hlsl_file::{self, HlslFile};
 use crate::text::{listed, printable};
-use crate::{Answer, containers, excerpt, findings, warn};
+use crate::{Answer, containers, findings, warn};
 
 /// Make a root signature from shaders or from text
 #[derive(clap::Args)]
@@ -60,6 +61,8 @@ struct Compile {
     version: Option<RootSignatureVersion>,
     #[command(flatten)]
     result: Written,
+    #[command(flatten)]
+    compiler: hlsl_file::Options,
 }
 
 #[derive(clap::Args)]
@@ -103,11 +106,9 @@ fn shader(path: &Path) -> Result<Reflection> {
 fn compile(args: &Compile) -> Result<Answer> {
     let (label, bytes) = (files::label(&args.file), files::read(&args.file)?);
     ensure!(!Container::has_magic(&bytes), "{label} is compiled already; `extract --root-signature` takes its own out");
-    let text = files::text_of(&args.file, bytes)?;
     let mut options = root_signature::Options::default();
     (options.name, options.version) = (args.name.clone(), args.version);
-    let root = root_signature::parse(&text, &options)
-        .map_err(|error| excerpt::error_at(&label, &text, error.span().range(), error.message(), error.help()))?;
+    let root = HlslFile::new(&args.file, &bytes, &args.compiler).root_signature(options)?;
     let found = [root.check(), root_signature::check(&root)].concat();
     found.iter().for_each(|finding| crate::note(&format!("{}: {}", printable(&label), findings::line(finding))));
     if findings::are_ok(&found) { args.result.write(&root) } else { Ok(Answer::No) }

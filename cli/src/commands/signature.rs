@@ -3,19 +3,18 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dxschema::Version;
 use dxschema::cbuffer::ROW_SIZE;
 use dxschema::semantics::{SemanticKind, SignaturePoint};
 use dxschema::varyings::{COLUMNS, Options};
 use dxschema_shader::elements::Element;
-use dxschema_shader::hlsl::Declarations;
 use dxschema_shader::signature::{self, Declared};
 use serde_json::{Value, json};
 
-use crate::files::{self, Output};
-use crate::hlsl_file::{self, HlslFile};
+use crate::files::Output;
+use crate::hlsl_file::{self, HlslFile, no_such_struct};
 use crate::text::{HEADING, NAME, Table, counted, paint, printable};
 use crate::{Answer, buffers};
 
@@ -64,12 +63,10 @@ fn shader_model(text: &str) -> Result<Version, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let file = HlslFile::open(&args.file)?;
-    let declarations = file.declarations(&args.compiler)?;
-    let Some(structure) = declarations.structure(&args.name) else {
-        file.warn_about_includes(&declarations);
-        return Err(no_such_struct(args, &declarations));
-    };
+    let mut file = HlslFile::open(&args.file, &args.compiler)?;
+    let declarations = file.declarations()?;
+    let structure = declarations.structure(&args.name);
+    let structure = structure.ok_or_else(|| no_such_struct(&args.file, &args.name, declarations.struct_names()))?;
     let mut options = Options::new(args.point);
     options.shader_model = args.shader_model;
     options.native_16bit = args.compiler.enable_16bit_types;
@@ -83,16 +80,6 @@ pub fn run(args: &Args) -> Result<Answer> {
         args.output.styled(&draw(&args.name, options, &elements)?)?;
     }
     Ok(Answer::Yes)
-}
-
-fn no_such_struct(args: &Args, declarations: &Declarations) -> anyhow::Error {
-    const SHOWN: usize = 12;
-    let mut names: Vec<_> = declarations.struct_names().take(SHOWN + 1).map(|name| format!("`{name}`")).collect();
-    if let Some(last) = names.get_mut(SHOWN) {
-        *last = "...".to_owned();
-    }
-    let known = if names.is_empty() { String::new() } else { format!("; it has {}", names.join(", ")) };
-    anyhow!("{} declares no struct `{}`{known}", files::label(&args.file), args.name)
 }
 
 fn to_json(Declared { member, element, .. }: &Declared) -> Value {

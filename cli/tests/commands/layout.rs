@@ -175,17 +175,91 @@ fn errors_have_a_position_and_name_the_members() {
 #[test]
 fn macros_from_the_command_line_settle_conditions() {
     let source = "\u{feff}cbuffer A {\r\n#if LIGHTS\r\n  float4 lights[LIGHTS];\r\n#endif\r\n  float last;\r\n}\r\n";
-    let stderr = from_text(source, &[]).expect(1).stderr;
-    assert!(stderr.contains(":2:5") && stderr.contains("-D LIGHTS"), "{stderr}");
+    let assumed = from_text(source, &["--json"]).expect(0);
+    assert!(assumed.stderr.contains(":2:5") && assumed.stderr.contains("-D LIGHTS"), "{}", assumed.stderr);
+    assert_eq!(assumed.json()["cbuffers"][0]["size"], 4);
     for (option, size) in [("-DLIGHTS=3", 52), ("-DLIGHTS", 20), ("-ULIGHTS", 4)] {
-        assert_eq!(from_text(source, &["--json", option]).expect(0).json()["cbuffers"][0]["size"], size);
+        let run = from_text(source, &["--json", option]).expect(0);
+        assert_eq!((&run.json()["cbuffers"][0]["size"], &*run.stderr), (&size.into(), ""));
     }
+    let by_stage = "cbuffer A { float4 a[__SHADER_TARGET_STAGE == __SHADER_STAGE_PIXEL ? __SHADER_TARGET_MINOR : 1]; }";
+    assert_eq!(from_text(by_stage, &["--json", "-T", "ps_6_3"]).expect(0).json()["cbuffers"][0]["size"], 48);
 }
 
 #[test]
 fn warns_about_includes_and_about_what_dxc_lets_through() {
     let stderr = from_text("\n#include \"a.h\"\ncbuffer A { double a : packoffset(c0.w); }", &[]).expect(0).stderr;
-    assert!(stderr.contains(":2: this `#include` is not read") && stderr.contains("crosses a row"), "{stderr}");
+    assert!(
+        stderr.contains("`a.h` is not found") && stderr.contains(":2:1") && stderr.contains("crosses a row"),
+        "{stderr}"
+    );
+}
+
+#[test]
+fn reported_files_have_the_offsets_of_dxc() {
+    let folder = corpus::cases().join("reports/hlsl");
+    let expected: Value = serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    for path in case_files("reports/hlsl", &["hlsl"]) {
+        let run = run(&[&"layout", &path, &"--json", &"-I", &folder.join("inc")]).expect(0);
+        let name = |value: &Value| value["name"].as_str().unwrap().to_owned();
+        let buffer = |buffer: &Value| {
+            let members = buffer["members"].as_array().unwrap().iter();
+            (name(buffer), members.map(|member| (name(member), member["offset"].clone())).collect::<Value>())
+        };
+        let found: Value = run.json()["cbuffers"].as_array().unwrap().iter().map(buffer).collect();
+        let file = path.file_name().unwrap().to_str().unwrap();
+        assert_eq!(found, expected[file]["offsets"], "{file}");
+        assert_eq!(run.stderr.contains("warning"), file == "buffer_in_cbuffer.hlsl", "{file}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn every_command_follows_includes_and_none_writes_over_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (main, common) = (folder.path().join("main.hlsl"), folder.path().join("common"));
+    let (header, text) = (common.join("io.h"), "#define ROOT \"CBV(b7)\"\nstruct Io { float2 uv : UV; };\nIo io;");
+    fs::create_dir(&common).unwrap();
+    fs::write(&header, text).unwrap();
+    fs::write(&main, "#include <io.h>").unwrap();
+    for (command, expected) in [
+        (&["layout"][..], "uv"),
+        (&["signature", "--struct", "Io", "--point", "VSOut"], "UV"),
+        (&["root-signature", "compile", "--text"], "CBV(b7"),
+    ] {
+        let mut arguments: Vec<&dyn AsRef<OsStr>> = command.iter().map(|word| word as &dyn AsRef<OsStr>).collect();
+        arguments.push(&main);
+        assert!(run(&arguments).stderr.contains("`io.h` is not found"), "{command:?}");
+        arguments.extend([&"-I" as &dyn AsRef<OsStr>, &common]);
+        assert!(run(&arguments).expect(0).stdout.contains(expected), "{command:?}");
+        arguments.extend([&"-o" as &dyn AsRef<OsStr>, &header]);
+        run(&arguments).expect(2);
+        assert_eq!(fs::read_to_string(&header).unwrap(), text);
+    }
+    fs::write(&header, "\ncbuffer A { flaot a; }").unwrap();
+    assert!(run(&[&"layout", &main, &"-I", &common]).expect(1).stderr.contains("io.h:2:13"));
+}
+
+#[test]
+fn a_struct_is_laid_out_as_an_element() {
+    let source = "struct Particle { float3 at; double age; half2 spin[2]; bool alive; };";
+    let expected = "\
+Particle: a stride of 48 bytes, 8 of 48 bytes wasted on padding (17%)
+
+  offset  size  name   type
+       0    12  at     float3
+      16     8  age    double
+      24    16  spin   float2[2]
+      40     4  alive  bool
+";
+    assert_eq!(from_text(source, &["--struct", "Particle"]).expect(0).stdout, expected);
+    let narrow =
+        from_text(source, &["--struct=Particle", "--struct=half3", "--json", "--enable-16bit-types"]).expect(0).json();
+    assert_eq!([0, 1].map(|at| narrow["structs"][at]["size"].as_u64().unwrap()), [40, 6]);
+    assert!(from_text(source, &["--struct", "Partcle"]).expect(1).stderr.contains("did you mean `Particle`?"));
+    let compiled = fixtures().join("cases/operations/structured_matrices.dxil");
+    let [from_binary, from_source] = [compiled.clone(), compiled.with_extension("hlsl")]
+        .map(|path| run(&[&"layout", &path, &"--struct", &"Skeleton"]).expect(0).stdout);
+    assert_eq!(from_binary, from_source);
 }
 
 #[test]

@@ -8,8 +8,8 @@ use super::cursor::Cursor;
 use super::specifier::Named;
 use super::{Body, Owner, Parser};
 use crate::expression::Width;
-use crate::scopes::{ScopeId, Symbol};
-use crate::{Base, Element, Error, Field, MAX_NESTING, Result, Span, Struct, Type};
+use crate::scopes::{self, ScopeId, Symbol};
+use crate::{Base, Element, Error, Field, MAX_NESTING, Result, Span, Struct, Type, builtin};
 
 impl<'a> Parser<'a> {
     /// Reads `struct NAME : BASES { ... }`, or `struct NAME` as a reference to one.
@@ -21,6 +21,31 @@ impl<'a> Parser<'a> {
             return self.named_type(cursor);
         }
         let (mut name, span) = cursor.word().map_or(("", keyword), |word| (&word.text, word.span));
+        let is_named = !name.is_empty();
+        // `typedef struct { ... } NAME;` names the struct.
+        if !is_named && start > 0 && self.source.items[start - 1].text == "typedef" {
+            let mut after = *cursor;
+            after.skip_declaration();
+            name = after.word().map_or("", |word| &word.text);
+        }
+        let (ty, inside) = self.struct_body(cursor, start, name, span)?;
+        if is_named {
+            self.scopes.declare(self.scope, name, span, Symbol::Type(ty.clone()), inside);
+        }
+        if !name.is_empty() {
+            self.struct_names.push(format!("{}{name}", self.prefix));
+        }
+        Ok((ty, inside))
+    }
+
+    /// Reads `: BASES { ... }`, of a definition that begins at `start`.
+    pub(super) fn struct_body(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        start: usize,
+        name: &str,
+        span: Span,
+    ) -> Result<Named> {
         let scope = self.scopes.open(self.scope);
         let mut bases = Vec::new();
         while cursor.take(if bases.is_empty() { ":" } else { "," }) {
@@ -29,21 +54,23 @@ impl<'a> Parser<'a> {
         let is_certain = cursor.check_certain(start..cursor.at);
         let (content, mut body) = (cursor.enter("{")?, Body::new(Owner::Struct));
         let is_read = self.inside(scope, name, span, |parser| parser.declarations(content, &mut body));
-        let is_named = !name.is_empty();
-        // `typedef struct { ... } NAME;` names the struct.
-        if !is_named && start > 0 && self.source.items[start - 1].text == "typedef" && cursor.is_word(0) {
-            name = cursor.peek();
-        }
-        let ty = is_certain
-            .and(is_read)
-            .and_then(|()| define(name, span, bases.into_iter().collect::<Result<_>>()?, body.finish()?));
-        if is_named {
-            self.scopes.declare(self.scope, name, span, Symbol::Type(ty.clone()), Some(scope));
-        }
-        if !name.is_empty() {
-            self.struct_names.push(format!("{}{name}", self.prefix));
-        }
+        let ty =
+            is_certain.and(is_read).and_then(|()| define(name, span, bases.into_iter().collect::<Result<_>>()?, body));
         Ok((ty, Some(scope)))
+    }
+
+    /// A struct that HLSL declares itself. It is defined where it is first used.
+    pub(super) fn predefined_struct(&mut self, name: &str, span: Span) -> Option<Result<Type>> {
+        let (_, members) = builtin::STRUCTS.iter().find(|(known, _)| *known == name)?;
+        let mut body = Body::new(Owner::Struct);
+        body.fields.extend(members.iter().map(|&(name, length)| {
+            let numeric =
+                if length == 1 { Numeric::scalar(Scalar::Float) } else { Numeric::vector(Scalar::Float, length) };
+            Field::new(name, span, Element::Numeric(numeric).into())
+        }));
+        let ty = define(name, span, Vec::new(), body);
+        self.scopes.declare(scopes::FILE, name, span, Symbol::Type(ty.clone()), None);
+        Some(ty)
     }
 
     fn base(&mut self, cursor: &mut Cursor<'a>, derived: ScopeId) -> Result<Result<Base>> {
@@ -79,7 +106,11 @@ impl<'a> Parser<'a> {
         let ty = width.and(scalar).and_then(|scalar| match scalar.map(Scalar::size) {
             Some(4) => ty,
             // DXC aligns these unlike their underlying types.
-            _ => Err(Error::new(span, "only an enum of 32 bits can be laid out")),
+            _ => {
+                let only_structured =
+                    Some(Error::new(span, "only an enum of 32 bits can be laid out in a constant buffer"));
+                ty.map(|ty| Type { only_structured, ..ty })
+            }
         });
         if !name.is_empty() {
             self.scopes.declare(outer, name, span, Symbol::Type(ty.clone()), Some(scope));
@@ -105,13 +136,15 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn define(name: &str, span: Span, bases: Vec<Base>, fields: Vec<Field>) -> Result<Type> {
-    let nested = fields
-        .iter()
-        .filter_map(|field| if let Element::Struct(inner) = &field.ty.element { Some(inner) } else { None });
-    let depth = 1 + nested.chain(bases.iter().map(|base| &base.structure)).map(|inner| inner.depth).max().unwrap_or(0);
+fn define(name: &str, span: Span, bases: Vec<Base>, body: Body) -> Result<Type> {
+    let (fields, assumption) = body.finish()?;
+    let inherited = || bases.iter().map(|base| &base.structure);
+    let nested = fields.iter().filter_map(|field| field.ty.inner_struct());
+    let depth = 1 + nested.chain(inherited()).map(|inner| inner.depth).max().unwrap_or(0);
     if depth > MAX_NESTING {
         return Err(Error::too_deep(span, "structs"));
     }
-    Ok(Element::Struct(Arc::new(Struct { name: name.to_owned(), span, bases, fields, depth })).into())
+    let counts = inherited().map(|base| base.scalar_count).chain(fields.iter().map(|field| field.ty.scalar_count()));
+    let (name, scalar_count) = (name.to_owned(), counts.fold(0, u64::saturating_add));
+    Ok(Element::Struct(Arc::new(Struct { name, span, bases, fields, depth, scalar_count, assumption })).into())
 }

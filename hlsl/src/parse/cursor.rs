@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::item::Item;
 use crate::lexer::Kind;
-use crate::preprocess::Item;
 use crate::{Error, Result, Span};
 
 /// A position among the tokens of the file or of one pair of brackets.
@@ -85,6 +85,12 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// This cursor after [`skip`](Self::skip).
+    pub fn skipped(mut self) -> Self {
+        self.skip();
+        self
+    }
+
     pub fn take(&mut self, text: &str) -> bool {
         let is_next = self.peek() == text;
         if is_next {
@@ -136,20 +142,51 @@ impl<'a> Cursor<'a> {
         Self { at: start, end: self.at, ..*self }
     }
 
-    /// Steps over `<...>` if it is next.
-    pub fn skip_angles(&mut self) -> Result<()> {
-        let (start, mut depth) = (self.span(), 0);
-        while depth > 0 || self.peek() == "<" {
-            match self.peek() {
-                "" => return Err(Error::new(start, "this `<` is never closed")),
+    /// Steps over `<...>` if it is next, and returns a cursor over each argument. A `>>` that also closes the last
+    /// argument's own brackets is part of that argument.
+    pub fn angles(&mut self) -> Result<Option<Vec<Self>>> {
+        let span = self.span();
+        if !self.take("<") {
+            return Ok(None);
+        }
+        let (mut arguments, mut start, mut depth) = (Vec::new(), self.at, 1);
+        while depth > 0 {
+            let (before, text) = (self.at, self.peek());
+            let is_outermost = depth == 1;
+            match text {
+                "" => return Err(Error::new(span, "this `<` is never closed")),
                 "<" => depth += 1,
                 ">" => depth -= 1,
                 ">>" => depth -= 2,
                 _ => {}
             }
             self.skip();
+            let end = if is_outermost { before } else { self.at };
+            if (depth <= 0 || is_outermost && text == ",") && start < end {
+                arguments.push(Self { at: start, end, ..*self });
+                start = self.at;
+            }
         }
-        Ok(())
+        Ok(Some(arguments))
+    }
+
+    /// A cursor over each part that commas separate.
+    pub fn list(mut self) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let part = (!self.is_done()).then(|| self.until(&[","]));
+            self.skip();
+            part
+        })
+    }
+
+    /// A cursor over what lies between this one and `later`.
+    pub fn up_to(self, later: &Self) -> Self {
+        Self { end: later.at, ..self }
+    }
+
+    /// Fails unless nothing is left.
+    pub fn finish(&self, closer: &str) -> Result<()> {
+        if self.is_done() { Ok(()) } else { Err(self.expected(&format!("`{closer}`"))) }
     }
 
     /// Steps past the end of a declaration: a semicolon or a block.

@@ -4,18 +4,27 @@
 //! buffer around it, so it is reported only if something needs that declaration.
 
 mod aggregate;
+mod annotations;
+mod constant;
 mod cursor;
 mod declarator;
+mod initializer;
 mod specifier;
+mod template;
+
+use std::collections::{HashMap, HashSet};
 
 use cursor::{Cursor, Path};
-use dxschema::cbuffer::Rules;
+use dxschema::cbuffer::{Packing, Rules};
+use dxschema::resources::ResourceClass;
+use template::Template;
 
-use super::expression::{self, Integer, Meaning, Width};
-use super::preprocess::Preprocessed;
-use super::scopes::{self, ScopeId, Scopes, Symbol};
-use super::syntax::BufferDeclaration;
-use super::{Declarations, Error, Field, MAX_NESTING, Result, Span, builtin};
+use crate::declarations::{Declarations, ThreadGroup};
+use crate::layout::{self, Layouts};
+use crate::preprocess::Preprocessed;
+use crate::scopes::{self, ScopeId, Scopes, Symbol};
+use crate::syntax::{BufferDeclaration, ResourceDeclaration};
+use crate::{Error, Field, MAX_NESTING, Result, Span};
 
 /// The longest that the namespaces around a name may be together, since each name repeats them.
 const MAX_PREFIX_LENGTH: usize = 1024;
@@ -33,22 +42,28 @@ struct Body {
     owner: Owner,
     fields: Vec<Field>,
     first_fault: Option<Error>,
+    assumption: Option<Error>,
 }
 
 impl Body {
     fn new(owner: Owner) -> Self {
-        Self { owner, fields: Vec::new(), first_fault: None }
+        Self { owner, fields: Vec::new(), first_fault: None, assumption: None }
     }
 
     fn note(&mut self, result: Result<()>) {
         self.first_fault = self.first_fault.take().or(result.err());
     }
 
-    fn finish(self) -> Result<Vec<Field>> {
-        let mut names = std::collections::HashSet::new();
+    /// The fields, and the warning about a condition among them.
+    fn finish(self) -> Result<(Vec<Field>, Option<Error>)> {
+        let mut names = HashSet::new();
         let repeated = self.fields.iter().find(|field| !field.name.is_empty() && !names.insert(&field.name));
         let repeated = repeated.map(|field| Error::new(field.span, format!("`{}` is declared twice", field.name)));
-        self.first_fault.or(repeated).map_or(Ok(self.fields), Err)
+        self.first_fault.or(repeated).map_or(Ok((self.fields, self.assumption)), Err)
+    }
+
+    fn into_buffer(self, name: &str) -> Result<BufferDeclaration> {
+        self.finish().map(|(fields, assumption)| BufferDeclaration { name: name.to_owned(), fields, assumption })
     }
 }
 
@@ -60,8 +75,21 @@ struct Parser<'a> {
     /// The names of the enclosing scopes, each followed by `::`.
     prefix: String,
     depth: usize,
+    /// The start of the furthest declaration so far.
+    position: usize,
     struct_names: Vec<String>,
     buffers: Vec<Result<BufferDeclaration>>,
+    resources: Vec<Result<ResourceDeclaration>>,
+    thread_groups: Vec<Result<ThreadGroup>>,
+    templates: Vec<Template<'a>>,
+    /// Those of the instances that are being read.
+    parameter_scopes: Vec<ScopeId>,
+    /// The tokens that templates have cost.
+    reread: usize,
+    /// For `sizeof`.
+    sizes: Layouts,
+    /// The scalars in each `static` variable, if that is known.
+    scalar_counts: HashMap<&'a str, Option<u64>>,
 }
 
 pub fn parse(source: &Preprocessed<'_>, rules: Rules) -> Result<Declarations> {
@@ -73,27 +101,35 @@ pub fn parse(source: &Preprocessed<'_>, rules: Rules) -> Result<Declarations> {
         scope: scopes::FILE,
         prefix: String::new(),
         depth: 0,
+        position: 0,
         struct_names: Vec::new(),
         buffers: Vec::new(),
+        resources: Vec::new(),
+        thread_groups: Vec::new(),
+        templates: Vec::new(),
+        parameter_scopes: Vec::new(),
+        reread: 0,
+        sizes: Layouts::new(rules, Packing::Structured),
+        scalar_counts: HashMap::new(),
     };
     let mut globals = Body::new(Owner::Globals);
     parser.declarations(Cursor::new(&source.items, &closers), &mut globals);
-    let globals = globals.finish().map(|fields| BufferDeclaration { name: super::layout::GLOBALS.to_owned(), fields });
     Ok(Declarations {
         rules,
         scopes: parser.scopes,
         struct_names: parser.struct_names,
-        buffers: [globals].into_iter().chain(parser.buffers).collect(),
-        includes: source.includes.iter().map(|&(_, span)| span).collect(),
+        buffers: [globals.into_buffer(layout::GLOBALS)].into_iter().chain(parser.buffers).collect(),
+        resources: parser.resources,
+        thread_groups: parser.thread_groups.into_iter().collect(),
+        includes: source.unread_includes.iter().map(|&(_, span)| span).collect(),
     })
 }
 
 impl<'a> Parser<'a> {
     fn declarations(&mut self, mut cursor: Cursor<'a>, body: &mut Body) {
         while !cursor.is_done() {
-            if body.owner != Owner::Globals {
-                body.note(self.check_no_include(cursor.at, cursor.at));
-            }
+            self.between_members(cursor.at, body);
+            self.position = self.position.max(cursor.at);
             let start = cursor;
             if let Err(error) = self.declaration(&mut cursor, body) {
                 if cursor.at == start.at || !matches!(self.source.items[cursor.at - 1].text.as_ref(), ";" | "}") {
@@ -102,14 +138,25 @@ impl<'a> Parser<'a> {
                 body.note(start.check_certain(start.at..cursor.at).and(Err(error)));
             }
         }
+        self.between_members(cursor.at, body);
+    }
+
+    /// Looks at the directives before the token at `position`.
+    fn between_members(&self, position: usize, body: &mut Body) {
         if body.owner != Owner::Globals {
-            body.note(self.check_no_include(cursor.at, cursor.at));
+            body.note(self.check_no_include(position, position));
+            let assumed = first_between(&self.source.assumptions, position, position);
+            body.assumption = body.assumption.take().or_else(|| assumed.cloned());
         }
     }
 
     fn declaration(&mut self, cursor: &mut Cursor<'a>, body: &mut Body) -> Result<()> {
         match (cursor.peek(), cursor.ahead(1)) {
-            // An attribute is skipped like an empty declaration.
+            ("[", name) if name.eq_ignore_ascii_case("numthreads") => {
+                let thread_group = self.thread_group(cursor);
+                self.thread_groups.push(thread_group);
+            }
+            // Any other attribute is skipped like an empty declaration.
             (";" | "[", _) => cursor.skip(),
             ("public" | "protected" | "private", ":") => cursor.at += 2,
             ("static_assert" | "_Static_assert" | "technique" | "technique10" | "technique11", _) => {
@@ -166,28 +213,42 @@ impl<'a> Parser<'a> {
 
     fn buffer(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
         let start = cursor.at;
-        cursor.skip();
+        let class = if cursor.word()?.text == "tbuffer" { ResourceClass::SRV } else { ResourceClass::CBV };
         let name = cursor.word()?;
         cursor.check_certain(start..cursor.at)?;
-        cursor.until(&["{", ";"]);
+        let annotations = self.annotations(&mut cursor.until(&["{", ";"]), Owner::Buffer);
+        self.resources.push(cursor.check_certain(start..cursor.at).and(annotations).map(|annotations| {
+            ResourceDeclaration {
+                name: name.text.to_string(),
+                span: name.span,
+                class,
+                register: annotations.register(class),
+                space: annotations.space,
+                count: Some(1),
+                content: None,
+            }
+        }));
         let (content, mut body) = (cursor.enter("{")?, Body::new(Owner::Buffer));
         self.inside(self.scope, "", name.span, |parser| parser.declarations(content, &mut body))?;
-        self.buffers.push(body.finish().map(|fields| BufferDeclaration { name: name.text.to_string(), fields }));
+        self.buffers.push(body.into_buffer(&name.text));
         Ok(())
     }
 
-    fn template(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
-        cursor.skip();
-        cursor.skip_angles()?;
-        if matches!(cursor.peek(), "struct" | "class" | "using") && cursor.is_word(1) {
-            let name = &cursor.rest()[1];
-            let error =
-                Error::new(name.span, format!("`{}` is a template, and templates are not instantiated", name.text));
-            let error = error.with_help("declare a plain struct with the arguments filled in");
-            self.scopes.declare(self.scope, &name.text, name.span, Symbol::Type(Err(error)), None);
-        }
-        cursor.skip_declaration();
-        Ok(())
+    /// Reads `[numthreads(X, Y, Z)]`, and looks ahead for the name of its function.
+    fn thread_group(&mut self, cursor: &mut Cursor<'a>) -> Result<ThreadGroup> {
+        let (mut attribute, span) = (cursor.enter("[")?, cursor.span());
+        attribute.skip();
+        let side = |side: Cursor<'a>| {
+            let value = self.constant(side)?.value;
+            u32::try_from(value).map_err(|_| Error::new(side.span(), format!("a group cannot have {value} threads")))
+        };
+        let sides = attribute.enter("(")?.list().map(side).collect::<Result<Vec<_>>>()?;
+        let size = sides.try_into().map_err(|_| attribute.expected("three sizes before this"))?;
+        // No function has more attributes, and a limit keeps the search short.
+        let mut ahead = std::iter::successors(Some(*cursor), |&before| Some(before.skipped())).take(MAX_NESTING);
+        let name = ahead.find(|here| here.is_word(0) && here.ahead(1) == "(").map(|here| here.peek());
+        let name = name.ok_or_else(|| Error::new(span, "expected a function after `[numthreads]`"))?;
+        Ok(ThreadGroup { entry_point: name.to_owned(), size })
     }
 
     fn using(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
@@ -212,43 +273,24 @@ impl<'a> Parser<'a> {
         cursor.expect(";")
     }
 
-    /// Fails if an `#include` stands before one of the tokens from `first` to `last`.
+    /// Fails if an `#include` that was not read stands before one of the tokens from `first` to `last`.
     fn check_no_include(&self, first: usize, last: usize) -> Result<()> {
-        let includes = &self.source.includes;
-        match includes.get(includes.partition_point(|&(at, _)| at < first)) {
-            Some(&(at, span)) if at <= last => {
-                Err(Error::new(span, "this `#include` is part of a declaration, and includes are not read")
-                    .with_help(INCLUDE_HELP))
-            }
-            _ => Ok(()),
-        }
+        let error = |&span| Error::new(span, "this `#include` is part of a declaration, and is not read");
+        first_between(&self.source.unread_includes, first, last).map(error).map_or(Ok(()), Err)
     }
 
     fn undeclared(&self, what: &str, words: &[&str], span: Span) -> Error {
-        let message = format!("the {what} `{}` is not declared in this file", words.join("::"));
-        match self.source.includes.first() {
-            Some((_, include)) if include.start < span.start => {
-                Error::new(span, format!("{message}; it may come from an `#include`, and includes are not read"))
-                    .with_help(INCLUDE_HELP)
+        let message = format!("the {what} `{}` is not declared", words.join("::"));
+        match self.source.unread_includes.first() {
+            Some(&(at, _)) if at <= self.position => {
+                Error::new(span, format!("{message}; it may come from an `#include` that is not read"))
             }
             _ => Error::new(span, message),
         }
     }
-
-    /// Evaluates all that is left of `cursor`.
-    fn constant(&self, cursor: Cursor<'a>) -> Result<Integer> {
-        cursor.check_certain(cursor.at..cursor.at + cursor.rest().len())?;
-        expression::evaluate(cursor.rest(), cursor.span(), &|words, span| {
-            let ty = match self.scopes.find(self.scope, words).map(|entry| &entry.symbol) {
-                Some(Symbol::Constant(value)) => return value.clone().map(Meaning::Value),
-                Some(Symbol::Type(ty)) => Some(ty.clone()),
-                _ => builtin::find(words[0], span, self.rules),
-            };
-            let ty = ty.ok_or_else(|| self.undeclared("constant", words, span))??;
-            let width = ty.as_scalar().and_then(Width::of);
-            width.map(Meaning::Cast).ok_or_else(|| Error::new(span, "only integers can be evaluated"))
-        })
-    }
 }
 
-const INCLUDE_HELP: &str = "run the preprocessor first, with `dxc -P`, and read its output";
+/// The first mark that stands before one of the tokens from `first` to `last`.
+fn first_between<T>(marks: &[(usize, T)], first: usize, last: usize) -> Option<&T> {
+    marks.get(marks.partition_point(|(at, _)| *at < first)).filter(|(at, _)| *at <= last).map(|(_, mark)| mark)
+}

@@ -1,12 +1,19 @@
 //! Reads the type at the start of a declaration, with the keywords around it.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use dxschema::cbuffer::{Numeric, Order, Scalar, Shape};
+use dxschema::resources::ResourceClass;
 
 use super::Parser;
 use super::cursor::{Cursor, Path};
-use crate::preprocess::Item;
-use crate::scopes::{ScopeId, Symbol};
+use crate::item::Item;
+use crate::scopes::{Entry, ScopeId, Symbol};
 use crate::{Element, Error, Modifier, Normalized, Result, Span, Type, builtin};
+
+/// The longest vector of shader model 6.9. One of more than four components is described as an array.
+const MAX_VECTOR_LENGTH: u32 = 1024;
 
 /// What the declarators of one declaration share.
 pub struct Specifier<'a> {
@@ -59,9 +66,7 @@ impl<'a> Keywords<'a> {
                 "column_major" => self.order = Some(Order::ColumnMajor),
                 "snorm" => self.normalized = Some(Normalized::Signed),
                 "unorm" => self.normalized = Some(Normalized::Unsigned),
-                "unsigned" if cursor.ahead(1).contains("int") && (cursor.is_word(2) || cursor.ahead(1) == "int") => {
-                    self.is_unsigned = true;
-                }
+                "unsigned" if is_signed_type(cursor) => self.is_unsigned = true,
                 "uniform" | "extern" | "shared" | "volatile" | "inline" | "export" | "typename"
                 | "globallycoherent" | "reordercoherent" => {}
                 _ => return,
@@ -70,6 +75,11 @@ impl<'a> Keywords<'a> {
             cursor.skip();
         }
     }
+}
+
+/// Whether the word after `unsigned` is a type, and not the name of a variable.
+fn is_signed_type(cursor: &Cursor<'_>) -> bool {
+    cursor.is_word(2) || cursor.ahead(2) == "<" || cursor.ahead(1) == "int"
 }
 
 impl<'a> Parser<'a> {
@@ -82,20 +92,24 @@ impl<'a> Parser<'a> {
             "enum" => self.enumeration(cursor)?,
             _ => self.named_type(cursor)?,
         };
+        let words = start..cursor.at;
         keywords.read(cursor);
-        let ty = ty.and_then(|ty| self.qualify(ty, &keywords, start, span));
+        let ty = ty.and_then(|ty| self.qualify(ty, &keywords, words, span));
         let is_object = ty.as_ref().is_ok_and(|ty| matches!(ty.element, Element::Object));
         let ty = keywords.first_doubt.take().filter(|_| !is_object).map_or(ty, Err);
         Ok(Specifier { ty, inside, keywords })
     }
 
-    fn qualify(&self, mut ty: Type, keywords: &Keywords<'_>, position: usize, span: Span) -> Result<Type> {
+    fn qualify(&self, mut ty: Type, keywords: &Keywords<'_>, words: Range<usize>, span: Span) -> Result<Type> {
         let misplaced = |message| Err(Error::new(span, message));
         match &mut ty.element {
             Element::Numeric(Numeric { shape: Shape::Matrix { order, .. }, .. }) => {
                 let pragmas = &self.source.matrix_orders;
-                let pragma = pragmas[..pragmas.partition_point(|(at, _)| *at <= position)].last();
-                let pragma = pragma.filter(|_| !ty.has_order).map(|(_, order)| order.clone());
+                let pragma = pragmas[..pragmas.partition_point(|(at, _)| *at <= words.start)].last();
+                // DXC applies the pragma before it knows that a template's parameters make a matrix.
+                let is_dependent =
+                    || self.source.items[words].iter().any(|word| self.is_template_parameter(&word.text));
+                let pragma = pragma.filter(|_| !ty.has_order && !is_dependent()).map(|(_, order)| order.clone());
                 if let Some(stated) = keywords.order.map(Ok).or(pragma) {
                     (*order, ty.has_order) = (stated?, true);
                 }
@@ -121,41 +135,29 @@ impl<'a> Parser<'a> {
         Ok(ty)
     }
 
+    /// Reads a template argument that is a type.
+    pub(super) fn type_argument(&mut self, mut cursor: Cursor<'a>) -> Result<Type> {
+        self.inside(self.scope, "", cursor.span(), |parser| {
+            let element = parser.specifier(&mut cursor)?.ty;
+            let ty = parser.with_dimensions(element, &mut cursor)?;
+            cursor.finish(">").map(|()| ty)
+        })?
+    }
+
     /// Reads the name of a type, with any template arguments.
     pub(super) fn named_type(&mut self, cursor: &mut Cursor<'a>) -> Result<Named> {
         let start = cursor.at;
         if !cursor.is_word(0) && cursor.peek() != "::" {
             return Err(cursor.expected("a declaration"));
         }
-        let Path { words, span } = cursor.path()?;
-        let mut arguments = *cursor;
-        cursor.skip_angles()?;
-        let has_arguments = arguments.take("<");
-        let found = self.scopes.find(self.scope, &words);
-        let inside = found.and_then(|entry| entry.inside);
-        let ty = match (found.map(|entry| &entry.symbol), words.as_slice()) {
-            (Some(Symbol::Type(ty)), _) => ty.clone(),
-            (_, ["unsigned"]) => Ok(Element::Numeric(Numeric::scalar(Scalar::Uint)).into()),
-            (_, &[name @ ("vector" | "matrix")]) => {
-                let arguments = has_arguments.then_some(arguments);
-                self.inside(self.scope, "", span, |parser| parser.vector_or_matrix(name == "matrix", arguments))?
-            }
-            (_, ["ConstantBuffer" | "TextureBuffer"]) if has_arguments => {
-                let content = self.inside(self.scope, "", span, |parser| parser.specifier(&mut arguments))??;
-                content.ty.and_then(|ty| match ty.element {
-                    Element::Struct(_) if ty.dimensions.is_empty() && !ty.is_view => Ok(Type { is_view: true, ..ty }),
-                    _ => Err(Error::new(span, format!("the argument of `{}` must be a struct", words[0]))),
-                })
-            }
-            (_, words) => {
-                let predefined =
-                    if let [name] | ["" | "vk", name] = words { builtin::find(name, span, self.rules) } else { None };
-                match predefined {
-                    Some(ty) => ty,
-                    None if cursor.peek() == "(" => return Err(self.undeclared("macro", words, span)),
-                    None => Err(self.undeclared("type", words, span)),
-                }
-            }
+        let (path, arguments) = (cursor.path()?, cursor.angles()?);
+        let (ty, inside) = match self.symbol(&path, arguments.as_deref(), cursor)? {
+            Some((Symbol::Type(ty), inside)) => (ty, inside),
+            _ => match self.predefined(&path, arguments.as_deref()) {
+                Some(ty) => (ty, None),
+                None if cursor.peek() == "(" => return Err(self.undeclared("macro", &path.words, path.span)),
+                None => (Err(self.undeclared("type", &path.words, path.span)), None),
+            },
         };
         // An object takes no room, whichever branch of a condition declares it.
         let is_object = ty.as_ref().is_ok_and(|ty| matches!(ty.element, Element::Object));
@@ -163,29 +165,91 @@ impl<'a> Parser<'a> {
         Ok((is_certain.and(ty), inside))
     }
 
-    /// `vector<T, N>` or `matrix<T, R, C>`, where the defaults are `float` and 4.
-    fn vector_or_matrix(&mut self, is_matrix: bool, arguments: Option<Cursor<'a>>) -> Result<Type> {
-        let (mut ty, mut lengths) = (Type::from(Element::Numeric(Numeric::scalar(Scalar::Float))), [4; 2]);
-        let mut scalar = Scalar::Float;
-        if let Some(mut cursor) = arguments.filter(|cursor| cursor.peek() != ">") {
-            let span = cursor.span();
-            ty = self.specifier(&mut cursor)?.ty?;
-            scalar = ty.as_scalar().ok_or_else(|| Error::new(span, "the components must be scalars"))?;
-            for length in &mut lengths[..1 + usize::from(is_matrix)] {
-                if cursor.take(",") {
-                    let span = cursor.span();
-                    *length = match self.constant(cursor.until(&[",", ">", ">>"]))?.value {
-                        value @ 1..=4 => value as u8,
-                        value => return Err(Error::new(span, format!("expected 1 to 4 components, found {value}"))),
-                    };
-                }
+    /// What the source declares as `path`. A template is instantiated, and any `::NAME` after it is read.
+    pub(super) fn symbol(
+        &mut self,
+        path: &Path<'a>,
+        arguments: Option<&[Cursor<'a>]>,
+        cursor: &mut Cursor<'a>,
+    ) -> Result<Option<(Symbol, Option<ScopeId>)>> {
+        let own = |entry: &Entry| (entry.symbol.clone(), entry.inside);
+        let (mut found, mut arguments) =
+            (self.scopes.find(self.scope, &path.words).map(own), arguments.map(<[_]>::to_vec));
+        let mut is_instance = false;
+        loop {
+            if let Some((Symbol::Template(template), _)) = found {
+                let (ty, inside) = self.instantiate(template, arguments.as_deref(), path.span);
+                (found, is_instance) = (Some((Symbol::Type(ty), inside)), true);
             }
-            if !matches!(cursor.peek(), ">" | ">>") {
-                return Err(cursor.expected("`>`"));
+            if !is_instance || !cursor.take("::") {
+                return Ok(found);
+            }
+            cursor.take("template");
+            let name = cursor.word()?;
+            if !matches!(found, Some((Symbol::Type(Err(_)), _))) {
+                let member = found.and_then(|(_, inside)| self.scopes.member(inside?, &name.text)).map(own);
+                let missing = || (Symbol::Type(Err(self.undeclared("member", &[&name.text], name.span))), None);
+                found = Some(member.unwrap_or_else(missing));
+            }
+            if matches!(found, Some((Symbol::Template(_), _))) {
+                arguments = cursor.angles()?;
             }
         }
-        let matrix = Numeric::matrix(scalar, lengths[0], lengths[1], self.rules.default_order);
-        ty.element = Element::Numeric(if is_matrix { matrix } else { Numeric::vector(scalar, lengths[0]) });
+    }
+
+    fn predefined(&mut self, path: &Path<'a>, arguments: Option<&[Cursor<'a>]>) -> Option<Result<Type>> {
+        let ([name] | ["" | "vk", name]) = path.words[..] else { return None };
+        let span = path.span;
+        Some(match (name, arguments.unwrap_or_default()) {
+            ("unsigned", _) => Ok(Element::Numeric(Numeric::scalar(Scalar::Uint)).into()),
+            ("vector" | "matrix", arguments) => self.vector_or_matrix(name == "matrix", arguments),
+            ("ConstantBuffer" | "TextureBuffer", &[content]) => self.type_argument(content).and_then(|ty| {
+                let class = Some(if name == "TextureBuffer" { ResourceClass::SRV } else { ResourceClass::CBV });
+                match ty.element {
+                    Element::Struct(_) if ty.dimensions.is_empty() && !ty.is_view => {
+                        Ok(Type { is_view: true, class, ..ty })
+                    }
+                    _ => Err(Error::new(span, format!("the argument of `{name}` must be a struct"))),
+                }
+            }),
+            (_, &[content]) if name.ends_with("StructuredBuffer") => {
+                let buffer = builtin::find(name, span, self.rules)?;
+                let content = self.type_argument(content).and_then(|ty| match ty.class {
+                    None => Ok(ty),
+                    Some(_) => Err(Error::new(span, "a structured buffer cannot hold an object")),
+                });
+                buffer.map(|buffer| Type { content: Some(Arc::new(content)), ..buffer })
+            }
+            _ => builtin::find(name, span, self.rules).or_else(|| self.predefined_struct(name, span))?,
+        })
+    }
+
+    /// `vector<T, N>` or `matrix<T, R, C>`, where the defaults are `float` and 4.
+    fn vector_or_matrix(&mut self, is_matrix: bool, arguments: &[Cursor<'a>]) -> Result<Type> {
+        let (mut ty, mut scalar) = (Type::from(Element::Numeric(Numeric::scalar(Scalar::Float))), Scalar::Float);
+        if let Some(&component) = arguments.first() {
+            ty = self.type_argument(component)?;
+            scalar = ty.as_scalar().ok_or_else(|| Error::new(component.span(), "the components must be scalars"))?;
+        }
+        let (mut sides, longest) = ([4; 2], if is_matrix { 4 } else { MAX_VECTOR_LENGTH });
+        for (at, argument) in arguments.iter().skip(1).enumerate() {
+            let side = sides[..1 + usize::from(is_matrix)].get_mut(at).ok_or_else(|| argument.expected("`>`"))?;
+            let length = self.constant(*argument)?.value;
+            let error = |most| Error::new(argument.span(), format!("expected 1 to {most} components, found {length}"));
+            *side =
+                u32::try_from(length).ok().filter(|side| (1..=longest).contains(side)).ok_or_else(|| error(longest))?;
+            if *side > 4 {
+                ty.only_structured = Some(error(4).with_help("only a structured buffer can hold a longer vector"));
+            }
+        }
+        ty.element = Element::Numeric(match sides.map(|side| side as u8) {
+            [rows, columns] if is_matrix => Numeric::matrix(scalar, rows, columns, self.rules.default_order),
+            [length, _] if sides[0] <= 4 => Numeric::vector(scalar, length),
+            _ => {
+                (ty.dimensions, ty.is_long_vector) = (vec![sides[0]], true);
+                Numeric::scalar(scalar)
+            }
+        });
         Ok(ty)
     }
 }

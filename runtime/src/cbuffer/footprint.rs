@@ -89,11 +89,18 @@ pub struct Footprint {
     /// The size and alignment under C's rules, by which DXC's front end looks for overlaps.
     pub(super) c_size: u32,
     pub(super) c_alignment: u32,
+    /// How far before its own start an empty array ends: DXC takes off the padding of a last element that is not there.
+    pub(super) shortfall: u32,
 }
 
 impl Footprint {
     /// A texture, buffer or sampler, which takes no room.
     pub const OBJECT: Self = Self { in_struct: Fit::ANYWHERE, ..Self::structure(0, 4, 4) };
+
+    /// A `StructuredBuffer` of this type. DXC gives it the room of one element, though nothing is stored there.
+    pub const fn structured_buffer(self) -> Self {
+        Self { size: self.size, ..Self::OBJECT }
+    }
 
     /// A scalar, vector or matrix.
     pub const fn numeric(numeric: Numeric, rules: Rules) -> Self {
@@ -110,6 +117,7 @@ impl Footprint {
             components: Some(numeric.vector_length()),
             c_size,
             c_alignment: scalar.size(),
+            shortfall: 0,
         };
         if let Shape::Matrix { rows, columns, .. } = numeric.shape {
             footprint.components = None;
@@ -129,7 +137,16 @@ impl Footprint {
 
     pub(super) const fn structure(size: u32, c_size: u32, c_alignment: u32) -> Self {
         let (in_buffer, in_struct) = (Fit::FRESH_ROW, Fit::FRESH_ROW);
-        Self { size, in_buffer, in_struct, precision: Precision::Full, components: None, c_size, c_alignment }
+        Self {
+            size,
+            in_buffer,
+            in_struct,
+            precision: Precision::Full,
+            components: None,
+            c_size,
+            c_alignment,
+            shortfall: 0,
+        }
     }
 
     /// A struct that has been laid out with [`Packing::Structured`].
@@ -139,7 +156,7 @@ impl Footprint {
 
     /// The same type as it lies in the element of a structured buffer.
     pub const fn structured(self) -> Self {
-        Self { size: self.c_size, in_struct: Fit { room: 0, alignment: self.c_alignment }, ..self }
+        Self { size: self.c_size, in_struct: Fit { room: 0, alignment: self.c_alignment }, shortfall: 0, ..self }
     }
 
     /// An array of this type. Each element starts a row, and the last one is not padded.
@@ -149,7 +166,8 @@ impl Footprint {
             None => 0,
         };
         let c_size = self.c_size.saturating_mul(length);
-        Self { precision: Precision::Unchanged, ..Self::structure(size, c_size, self.c_alignment) }
+        let shortfall = if length == 0 { self.stride() - self.size + self.shortfall } else { self.shortfall };
+        Self { precision: Precision::Unchanged, shortfall, ..Self::structure(size, c_size, self.c_alignment) }
     }
 
     /// The bytes from the start to the end of the last component. It stops growing at `u32::MAX`.

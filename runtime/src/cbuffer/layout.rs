@@ -9,6 +9,7 @@ pub struct Declaration<'a> {
     name: &'a str,
     footprint: Footprint,
     packoffset: Option<u32>,
+    may_overlap: bool,
     bit_width: Option<u32>,
     is_base: bool,
 }
@@ -16,12 +17,17 @@ pub struct Declaration<'a> {
 impl<'a> Declaration<'a> {
     /// An ordinary member. Its name is used in errors.
     pub const fn new(name: &'a str, footprint: Footprint) -> Self {
-        Self { name, footprint, packoffset: None, bit_width: None, is_base: false }
+        Self { name, footprint, packoffset: None, may_overlap: false, bit_width: None, is_base: false }
     }
 
     /// Gives a member of a `cbuffer` a `packoffset`, in bytes: `c2.z` is 40.
     pub const fn at(self, offset: u32) -> Self {
         Self { packoffset: Some(offset), ..self }
+    }
+
+    /// Gives a loose constant a `register`, in bytes. Unlike a `packoffset`, it may overlap others.
+    pub const fn at_register(self, offset: u32) -> Self {
+        Self { may_overlap: true, ..self.at(offset) }
     }
 
     /// Makes a member of a struct a bit field. A width of zero only ends the current storage unit.
@@ -63,6 +69,9 @@ impl<'a> Declaration<'a> {
     /// out of the padding that C would put at the end of a struct.
     const fn reach(&self, offset: u32, all_placed: bool) -> u32 {
         let Footprint { size, c_size, .. } = self.footprint;
+        if self.may_overlap {
+            return offset;
+        }
         offset.saturating_add(if all_placed && size > 0 { larger(size, c_size) } else { size })
     }
 }
@@ -117,7 +126,7 @@ impl BufferCursor {
 
     /// Places the next member.
     pub const fn place(&mut self, footprint: Footprint) -> Place {
-        if footprint.size == 0 {
+        if footprint.size == 0 && footprint.shortfall == 0 {
             return Place::new(self.end, 0);
         }
         let has_min_precision = match footprint.precision {
@@ -127,7 +136,7 @@ impl BufferCursor {
         };
         let fit = if has_min_precision == self.row_has_min_precision { footprint.in_buffer } else { Fit::FRESH_ROW };
         let place = Place::new(fit.after(self.end), footprint.size);
-        *self = Self { end: place.end(), row_has_min_precision: has_min_precision };
+        *self = Self { end: place.end().saturating_sub(footprint.shortfall), row_has_min_precision: has_min_precision };
         place
     }
 
@@ -267,7 +276,7 @@ impl StructCursor {
 
     const fn append(&mut self, footprint: Footprint) -> Place {
         let place = Place::new(footprint.in_struct.after(self.end), footprint.size);
-        self.end = place.end();
+        self.end = larger(self.end, place.end().saturating_sub(footprint.shortfall));
         self.c_end = round_up(self.c_end, footprint.c_alignment).saturating_add(footprint.c_size);
         self.c_alignment = larger(self.c_alignment, footprint.c_alignment);
         place

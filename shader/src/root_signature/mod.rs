@@ -33,8 +33,9 @@ use dxschema::root_signature_values::RootSignatureVersion;
 pub use embedded::check_embedded;
 pub use print::to_text;
 pub use slots::{Slot, slots};
+pub use source::{parse, parse_sources};
 
-use crate::hlsl::{self, Error, Span, lexer};
+use crate::hlsl::{self, Error};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -48,26 +49,6 @@ pub struct Options {
     pub name: Option<String>,
     /// The macros that HLSL source is read with.
     pub source: hlsl::Options,
-}
-
-/// Reads a root signature from its bare text, or from HLSL source that has it in string literals.
-///
-/// This checks only the syntax. The model's own `check` and [`check`] say whether the result is valid.
-pub fn parse(text: &str, options: &Options) -> Result<RootSignature> {
-    if text.len() > hlsl::MAX_SOURCE_SIZE {
-        let message = format!("the text is larger than the limit of {} MiB", hlsl::MAX_SOURCE_SIZE >> 20);
-        return Err(Error::new(Span::default(), message));
-    }
-    let tokens = lexer::tokens(text)?;
-    let version = match options.version {
-        Some(version) => version,
-        None => values::read_version(&text[..tokens.first().map_or(text.len(), |first| first.span.start)])?,
-    };
-    if tokens.iter().any(|token| token.text == "#" || token.text.starts_with('"')) {
-        source::root_signature(text, &tokens, options, version)
-    } else {
-        parse::root_signature(&tokens, text.len(), version)
-    }
 }
 
 /// A signed container that holds only the root signature, as `CreateRootSignature` takes it.

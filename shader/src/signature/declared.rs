@@ -87,6 +87,8 @@ impl<'a> Described<'a> {
                 |what| Err(Error::new(field.span, format!("`{}` is {what}, which no signature holds", field.name)));
             let ty = match &field.ty.element {
                 _ if field.bit_width.is_some() => return refuse("a bit field"),
+                _ if field.ty.is_long_vector() => return refuse("a vector of more than four components"),
+                _ if field.ty.dimensions.contains(&0) => None,
                 hlsl::Element::Numeric(numeric) => Some(value(*numeric, field.ty.normalized)),
                 hlsl::Element::Struct(inner) => self.structure(inner),
                 _ => return refuse("an object"),

@@ -8,7 +8,8 @@ use dxschema::shader_flags::FeatureFlags;
 use dxschema::{Container, Version};
 use dxschema_shader::{root_signature, validate};
 
-use crate::{excerpt, files};
+use crate::files;
+use crate::hlsl_file::{self, HlslFile};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What is demanded")]
@@ -34,6 +35,8 @@ pub struct Demands {
     /// Make every warning an error, unless its rule is allowed
     #[arg(long)]
     deny_warnings: bool,
+    #[command(flatten)]
+    compiler: hlsl_file::Options,
 }
 
 impl Demands {
@@ -54,12 +57,9 @@ impl Demands {
             let root = Container::parse(&bytes).and_then(|container| container.decode()).context(label.clone())?;
             return root.with_context(|| format!("{label} holds no root signature"));
         }
-        let text = files::text_of(path, bytes)?;
         let mut options = root_signature::Options::default();
         options.name.clone_from(&self.root_signature_name);
-        root_signature::parse(&text, &options).map_err(|error| {
-            excerpt::error_at(&label, &text, error.span().range(), error.message(), error.help()).into()
-        })
+        HlslFile::new(path, &bytes, &self.compiler).root_signature(options)
     }
 }
 

@@ -1,27 +1,9 @@
-use super::*;
-use crate::buffer::Member;
+//! What a text declares, read alone.
 
-fn buffers(source: &str) -> Result<Vec<Buffer>> {
-    read(source, &Options::default())?.constant_buffers()
-}
+use dxschema::resources::ResourceClass;
+use dxschema_hlsl::{Modifier, Normalized, Options, read};
 
-fn members(members: &[Member]) -> String {
-    let member = |member: &Member| format!("{} {}@{}", member.ty, member.name, member.offset);
-    members.iter().map(member).collect::<Vec<_>>().join(", ")
-}
-
-#[track_caller]
-fn summary(source: &str) -> String {
-    let buffers = buffers(source).unwrap_or_else(|error| panic!("{error} at `{}`", &source[error.span().range()]));
-    buffers.iter().map(|buffer| format!("{}: {}", buffer.name, members(&buffer.members))).collect::<Vec<_>>().join("; ")
-}
-
-#[track_caller]
-fn assert_refused(source: &str, at: &str, message: &str) {
-    let error = buffers(source).unwrap_err();
-    assert!(error.message().contains(message), "{error}");
-    assert_eq!(&source[error.span().range()], at, "{error}");
-}
+use crate::{assert_refused, buffers, members, summary};
 
 #[test]
 fn sizes_come_from_macros_constants_and_enums() {
@@ -113,15 +95,15 @@ fn what_cannot_be_resolved_is_not_guessed() {
 #[test]
 fn options_settle_conditions() {
     let source = "cbuffer A {\n#ifdef X\nint a;\n#endif\nfloat b[N]; }";
-    let options =
-        Options { defines: vec![("N".into(), "1 + 1".into())], undefines: vec!["X".into()], ..Options::default() };
+    let mut options = Options::default();
+    (options.defines, options.undefines) = (vec![("N".into(), "1 + 1".into())], vec!["X".into()]);
     assert_eq!(members(&read(source, &options).unwrap().constant_buffers().unwrap()[0].members), "float[2] b@0");
 }
 
 #[test]
 fn mistakes_are_reported_where_they_are() {
     assert_refused("cbuffer A { float a\nfloat b; }", "float", "expected `;`");
-    assert_refused("cbuffer A { float a[2 - 2]; }", "2", "cannot have 0 elements");
+    assert_refused("cbuffer A { float a[2 - 3]; }", "2", "cannot have -1 elements");
     assert_refused("cbuffer A { float a[1 / 0]; }", "/", "divides by zero");
     assert_refused("cbuffer A { int16_t a; }", "int16_t", "16-bit types");
     assert_refused("cbuffer A { float a; int a; }", "a", "declared twice");
@@ -169,4 +151,80 @@ fn deep_and_explosive_input_is_refused_or_stays_small() {
     ] {
         assert!(buffers(&source).unwrap_err().message().contains("limit of 64"), "{}", &source[..40]);
     }
+}
+
+// The offsets in the tests below are DXC's.
+
+#[test]
+fn any_register_places_a_loose_constant() {
+    let source = "bool a : register(b2) : register(c5); int4 b : register(i1); float c : register(ps, c1); float d;";
+    assert_eq!(summary(source), "$Globals: bool a@80, int4 b@16, float c@16, float d@84");
+    assert_eq!(warnings(source), ["`c` overlaps `b`, which DXC does not check"]);
+    assert_eq!(summary("cbuffer A { float a : register(c3); }"), "A: float a@0");
+}
+
+#[test]
+fn an_initializer_gives_an_array_its_length() {
+    let source = "struct P { float a; int2 b; }; static const float2 K = { 1, 2 }; enum { ONE = 1 };
+        P p[] = { { 1, { 2, 3 } }, { -ONE, K * 2 }, (P)0, }; float2 v[] = { 1, (2), float2(3, 4) }; int m[][2] = { 1, 2 };";
+    assert_eq!(summary(source), "$Globals: P[3] p@0, float2[2] v@48, int[1][2] m@80");
+    assert_refused("float a[];", "[", "needs a length");
+    assert_refused("float2 a[] = { 1, 2, 3 };", "{", "3 values do not fill");
+    assert_refused("float a[] = { sqrt(2) };", "sqrt", "cannot be counted");
+}
+
+#[test]
+fn an_empty_array_ends_before_it_starts() {
+    assert_eq!(summary("cbuffer A { float a; float e[0]; float z; }"), "A: float a@0, float[0] e@16, float z@4");
+    assert_eq!(summary("struct H { float a; float4 e[0]; }; cbuffer A { H h; float z; }"), "A: H h@0, float z@16");
+    assert_eq!(
+        warnings("cbuffer A { float4 a; float e[0]; float z; }"),
+        ["`z` overlaps `a`, which DXC does not check"]
+    );
+}
+
+#[test]
+fn a_structured_buffer_among_constants_takes_the_room_of_an_element() {
+    let source = "struct B { uint c; StructuredBuffer<float3> p; Texture2D t; uint d; }; cbuffer A { B b; float z; }";
+    assert_eq!(summary(source), "A: B b@0, float z@20");
+    assert!(matches!(&warnings(source)[..], [only] if only.contains("`p` 12 bytes")));
+    assert_eq!(summary("StructuredBuffer<Unknown> p; float z;"), "$Globals: float z@0");
+}
+
+#[test]
+fn unsigned_and_built_in_types() {
+    let source = "typedef int2 Two; cbuffer A { unsigned int2x3 a; unsigned Two b; unsigned c; RAY_FLAG d; RayDesc e; float z; }";
+    assert_eq!(
+        summary(source),
+        "A: column_major uint2x3 a@0, uint2 b@40, uint c@48, uint d@52, RayDesc e@64, float z@96"
+    );
+}
+
+#[test]
+fn resources_and_thread_groups_are_listed() {
+    let source = "#define N 8
+        cbuffer A : register(b2, space1) { RWTexture2D<float> inside : register(u3); }
+        struct S { float3 p; }; StructuredBuffer<S> many[2][3] : register(ps_5_0, t4); ConstantBuffer<S> open[];
+        SamplerState smooth : register(space2); static const uint HALF = N / 2; string note;
+        [numthreads(N, HALF, 1)] [shader(\"compute\")] void blur(uint i : SV_GroupIndex) {}";
+    let file = read(source, &Options::default()).unwrap();
+    let resources = file.resources().unwrap();
+    let places: Vec<_> =
+        resources.iter().map(|own| (&*own.name, own.class, own.register, own.space, own.count)).collect();
+    assert_eq!(
+        places,
+        [
+            ("A", ResourceClass::CBV, Some(2), 1, Some(1)),
+            ("inside", ResourceClass::UAV, Some(3), 0, Some(1)),
+            ("many", ResourceClass::SRV, Some(4), 0, Some(6)),
+            ("open", ResourceClass::CBV, None, 0, None),
+            ("smooth", ResourceClass::SAMPLER, None, 2, Some(1)),
+        ]
+    );
+    assert_eq!(resources[2].element.as_ref().unwrap().size, 12);
+    assert!(matches!(file.thread_groups().unwrap(), [only] if only.entry_point == "blur" && only.size == [8, 4, 1]));
+}
+
+fn warnings(source: &str) -> Vec<String> {
+    read(source, &Options::default()).unwrap().warnings().iter().map(ToString::to_string).collect()
 }

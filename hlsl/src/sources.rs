@@ -1,0 +1,164 @@
+//! A file and the files that it includes.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Error, MAX_SOURCE_SIZE, Resolver, Result, Span};
+
+/// The text of one file and, once it has been read, of all that it includes.
+///
+/// A [`Span`] counts bytes through these texts one after another, starting with the first file's.
+/// [`locate`](Self::locate) turns it into a file and a place there.
+///
+/// ```
+/// use std::collections::HashMap;
+/// use dxschema_hlsl::{self as hlsl, Options, Sources};
+///
+/// let files = HashMap::from([("common/frame.hlsli".into(), "cbuffer Frame { flaot time; };")]);
+/// let mut sources = Sources::new("lit.hlsl", b"#include <frame.hlsli>").with_includes(files, ["common"]);
+/// let error = hlsl::read_sources(&mut sources, &Options::default())?.constant_buffers().unwrap_err();
+/// assert_eq!(sources.locate(error.span()).to_string(), "common/frame.hlsli:1:17");
+/// # Ok::<(), hlsl::Error>(())
+/// ```
+pub struct Sources {
+    files: Vec<SourceFile>,
+    resolver: Option<Box<dyn Resolver>>,
+    folders: Vec<PathBuf>,
+    /// The position in `files` of each name that the resolver has given.
+    known: HashMap<PathBuf, usize>,
+    pub(crate) warnings: Vec<Error>,
+}
+
+pub(crate) struct SourceFile {
+    pub path: PathBuf,
+    pub text: Arc<str>,
+    /// Where its spans start.
+    pub start: usize,
+}
+
+impl Sources {
+    /// The file that was read from `path`, which need not exist. Like the files that it includes, it is UTF-8 unless
+    /// a byte-order mark says UTF-16, and stray bytes are replaced.
+    pub fn new(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
+        Self::of_text(path.into(), &decode(bytes))
+    }
+
+    fn of_text(path: PathBuf, text: &str) -> Self {
+        let files = vec![SourceFile { path, text: text.into(), start: 0 }];
+        Self { files, resolver: None, folders: Vec::new(), known: HashMap::new(), warnings: Vec::new() }
+    }
+
+    /// Follows `#include` through `resolver`. `folders` are those of DXC's `-I`.
+    #[must_use]
+    pub fn with_includes(
+        mut self,
+        resolver: impl Resolver + 'static,
+        folders: impl IntoIterator<Item = impl Into<PathBuf>>,
+    ) -> Self {
+        self.known.extend(resolver.find(&self.files[0].path).map(|name| (name, 0)));
+        Self { resolver: Some(Box::new(resolver)), folders: folders.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// The text of the first file.
+    pub fn text(&self) -> &str {
+        &self.files[0].text
+    }
+
+    /// The path of each file, starting with the first.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| &*file.path)
+    }
+
+    /// Each `#include` that the last reading could not find, with the chain of includes and the folders tried.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
+    /// Where `span` is. One that runs on into another file is cut short.
+    pub fn locate(&self, span: Span) -> Location<'_> {
+        let file = &self.files[self.files.partition_point(|file| file.start <= span.start) - 1];
+        let inside = |at: usize| (at.max(span.start) - file.start).min(file.text.len());
+        Location { path: &file.path, text: &file.text, range: inside(span.start)..inside(span.end) }
+    }
+
+    pub(crate) fn file(&self, index: usize) -> &SourceFile {
+        &self.files[index]
+    }
+
+    pub(crate) fn folders(&self) -> &[PathBuf] {
+        &self.folders
+    }
+
+    pub(crate) fn follows_includes(&self) -> bool {
+        self.resolver.is_some()
+    }
+
+    /// The position of the file at `path`, if there is one. It is read once. `include` is blamed for a failure.
+    pub(crate) fn load(&mut self, path: PathBuf, include: Span) -> Result<Option<usize>> {
+        let Some(resolver) = &self.resolver else { return Ok(None) };
+        let Some(name) = resolver.find(&path) else { return Ok(None) };
+        if let Some(&index) = self.known.get(&name) {
+            return Ok(Some(index));
+        }
+        let unreadable = |error| Error::new(include, format!("cannot read {}: {error}", path.display()));
+        let text = decode(&resolver.read(&name).map_err(unreadable)?).into();
+        // One spare position keeps the end of a file apart from the start of the next.
+        let start = self.files.last().map_or(0, |last| last.start + last.text.len() + 1);
+        let file = SourceFile { path, text, start };
+        file.check_size(include)?;
+        self.known.insert(name, self.files.len());
+        self.files.push(file);
+        Ok(Some(self.files.len() - 1))
+    }
+}
+
+/// Text without a path.
+impl From<&str> for Sources {
+    fn from(text: &str) -> Self {
+        Self::of_text(PathBuf::new(), text)
+    }
+}
+
+impl fmt::Debug for Sources {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.paths()).finish()
+    }
+}
+
+impl SourceFile {
+    /// Fails if this file and those before it are too large together.
+    pub fn check_size(&self, blamed: Span) -> Result<()> {
+        if self.start + self.text.len() <= MAX_SOURCE_SIZE {
+            return Ok(());
+        }
+        let what = if self.start == 0 { "the source is" } else { "the source and its includes are" };
+        Err(Error::new(blamed, format!("{what} larger than the limit of {} MiB", MAX_SOURCE_SIZE >> 20)))
+    }
+}
+
+fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// A place in one file. It displays as `path:line:column`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location<'a> {
+    /// The path by which the file was first reached.
+    pub path: &'a Path,
+    /// The file's whole text.
+    pub text: &'a str,
+    /// The bytes in that text.
+    pub range: Range<usize>,
+}
+
+impl fmt::Display for Location<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let before = self.text.get(..self.range.start).unwrap_or_default();
+        let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
+        write!(formatter, "{}:{}:{column}", self.path.display(), before.matches('\n').count() + 1)
+    }
+}
