@@ -1,5 +1,6 @@
 //! Read, print, assemble and edit DXIL modules without LLVM.
 
+pub mod analysis;
 mod bitstream;
 mod float;
 #[rustfmt::skip]
@@ -7,6 +8,7 @@ mod float;
 mod generated;
 mod layout;
 mod model;
+pub mod operation;
 mod print;
 mod read;
 mod wide;

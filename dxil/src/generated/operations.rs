@@ -6,6 +6,7 @@ use super::operations_demands::Check;
 use super::operations_demands::Demand;
 use super::operations_types::OperandType;
 use super::operations_types::Overload;
+use super::qualifiers::AttributeKind;
 use super::support;
 
 /// What the analysis must look for in an operation's arguments. The opcode is argument 0.
@@ -132,11 +133,11 @@ impl Operation {
     /// Writes one component of an output element.
     pub const STORE_OUTPUT: Self = Self(5);
     /// `abs` of a float.
-    pub const F_ABS: Self = Self(6);
+    pub const FABS: Self = Self(6);
     /// Clamps to the range from 0 to 1.
     pub const SATURATE: Self = Self(7);
     /// `isnan`.
-    pub const IS_NA_N: Self = Self(8);
+    pub const IS_NAN: Self = Self(8);
     /// `isinf`.
     pub const IS_INF: Self = Self(9);
     /// `isfinite`.
@@ -188,37 +189,37 @@ impl Operation {
     /// Counts the leading zeros.
     pub const FIRSTBIT_HI: Self = Self(33);
     /// Counts the leading bits that equal the sign.
-    pub const FIRSTBIT_S_HI: Self = Self(34);
+    pub const FIRSTBIT_SHI: Self = Self(34);
     /// `max` of floats.
-    pub const F_MAX: Self = Self(35);
+    pub const FMAX: Self = Self(35);
     /// `min` of floats.
-    pub const F_MIN: Self = Self(36);
+    pub const FMIN: Self = Self(36);
     /// `max` of signed integers.
-    pub const I_MAX: Self = Self(37);
+    pub const IMAX: Self = Self(37);
     /// `min` of signed integers.
-    pub const I_MIN: Self = Self(38);
+    pub const IMIN: Self = Self(38);
     /// `max` of unsigned integers.
-    pub const U_MAX: Self = Self(39);
+    pub const UMAX: Self = Self(39);
     /// `min` of unsigned integers.
-    pub const U_MIN: Self = Self(40);
+    pub const UMIN: Self = Self(40);
     /// Both halves of a signed product.
-    pub const I_MUL: Self = Self(41);
+    pub const IMUL: Self = Self(41);
     /// Both halves of an unsigned product.
-    pub const U_MUL: Self = Self(42);
+    pub const UMUL: Self = Self(42);
     /// An unsigned quotient and its remainder.
-    pub const U_DIV: Self = Self(43);
+    pub const UDIV: Self = Self(43);
     /// An unsigned sum and its carry.
-    pub const U_ADDC: Self = Self(44);
+    pub const UADDC: Self = Self(44);
     /// An unsigned difference and its borrow.
-    pub const U_SUBB: Self = Self(45);
+    pub const USUBB: Self = Self(45);
     /// `mad` of floats.
-    pub const F_MAD: Self = Self(46);
+    pub const FMAD: Self = Self(46);
     /// `fma`, which rounds once.
     pub const FMA: Self = Self(47);
     /// `mad` of signed integers.
-    pub const I_MAD: Self = Self(48);
+    pub const IMAD: Self = Self(48);
     /// `mad` of unsigned integers.
-    pub const U_MAD: Self = Self(49);
+    pub const UMAD: Self = Self(49);
     /// One component of `msad4`.
     pub const MSAD: Self = Self(50);
     /// Takes a bit field and extends its sign.
@@ -236,9 +237,9 @@ impl Operation {
     /// Makes a handle from a resource's class and id, before shader model 6.6.
     pub const CREATE_HANDLE: Self = Self(57);
     /// Reads one value of a constant buffer at a byte offset.
-    pub const C_BUFFER_LOAD: Self = Self(58);
+    pub const CBUFFER_LOAD: Self = Self(58);
     /// Reads one 16-byte row of a constant buffer.
-    pub const C_BUFFER_LOAD_LEGACY: Self = Self(59);
+    pub const CBUFFER_LOAD_LEGACY: Self = Self(59);
     /// Filters a texture at the level that derivatives select.
     pub const SAMPLE: Self = Self(60);
     /// `Sample` with a shifted level.
@@ -270,7 +271,7 @@ impl Operation {
     /// `TextureGather`, compared with a reference.
     pub const TEXTURE_GATHER_CMP: Self = Self(74);
     /// Where a sample of a texture lies in its texel.
-    pub const TEXTURE2_DMS_GET_SAMPLE_POSITION: Self = Self(75);
+    pub const TEXTURE_2D_MS_GET_SAMPLE_POSITION: Self = Self(75);
     /// Where a sample of the render target lies in its pixel.
     pub const RENDER_TARGET_GET_SAMPLE_POSITION: Self = Self(76);
     /// The render target's samples per pixel.
@@ -368,17 +369,17 @@ impl Operation {
     /// A value from a neighbour in the quad.
     pub const QUAD_OP: Self = Self(123);
     /// The bits of an `i16` as an `f16`.
-    pub const BITCAST_I16TO_F16: Self = Self(124);
+    pub const BITCAST_I16_TO_F16: Self = Self(124);
     /// The bits of an `f16` as an `i16`.
-    pub const BITCAST_F16TO_I16: Self = Self(125);
+    pub const BITCAST_F16_TO_I16: Self = Self(125);
     /// The bits of an `i32` as an `f32`.
-    pub const BITCAST_I32TO_F32: Self = Self(126);
+    pub const BITCAST_I32_TO_F32: Self = Self(126);
     /// The bits of an `f32` as an `i32`.
-    pub const BITCAST_F32TO_I32: Self = Self(127);
+    pub const BITCAST_F32_TO_I32: Self = Self(127);
     /// The bits of an `i64` as an `f64`.
-    pub const BITCAST_I64TO_F64: Self = Self(128);
+    pub const BITCAST_I64_TO_F64: Self = Self(128);
     /// The bits of an `f64` as an `i64`.
-    pub const BITCAST_F64TO_I64: Self = Self(129);
+    pub const BITCAST_F64_TO_I64: Self = Self(129);
     /// `f32tof16`.
     pub const LEGACY_F32_TO_F16: Self = Self(130);
     /// `f16tof32`.
@@ -386,9 +387,9 @@ impl Operation {
     /// DXBC's `dtof`.
     pub const LEGACY_DOUBLE_TO_FLOAT: Self = Self(132);
     /// DXBC's `dtoi`.
-    pub const LEGACY_DOUBLE_TO_S_INT32: Self = Self(133);
+    pub const LEGACY_DOUBLE_TO_SINT32: Self = Self(133);
     /// DXBC's `dtou`.
-    pub const LEGACY_DOUBLE_TO_U_INT32: Self = Self(134);
+    pub const LEGACY_DOUBLE_TO_UINT32: Self = Self(134);
     /// `WaveActiveCountBits`.
     pub const WAVE_ALL_BIT_COUNT: Self = Self(135);
     /// `WavePrefixCountBits`.
@@ -748,7 +749,7 @@ impl Operation {
     /// The bitwise or of a vector's components.
     pub const VECTOR_REDUCE_OR: Self = Self(310);
     /// `dot` of float vectors of any length.
-    pub const F_DOT: Self = Self(311);
+    pub const FDOT: Self = Self(311);
     /// Has no effect, and tests the experimental range.
     pub const EXPERIMENTAL_NOP: Self = Self(0x80000000);
     /// This wave's place in its group.
@@ -828,9 +829,9 @@ impl Operation {
             Self::MIN_PREC_X_REG_STORE,
             Self::LOAD_INPUT,
             Self::STORE_OUTPUT,
-            Self::F_ABS,
+            Self::FABS,
             Self::SATURATE,
-            Self::IS_NA_N,
+            Self::IS_NAN,
             Self::IS_INF,
             Self::IS_FINITE,
             Self::IS_NORMAL,
@@ -856,22 +857,22 @@ impl Operation {
             Self::COUNTBITS,
             Self::FIRSTBIT_LO,
             Self::FIRSTBIT_HI,
-            Self::FIRSTBIT_S_HI,
-            Self::F_MAX,
-            Self::F_MIN,
-            Self::I_MAX,
-            Self::I_MIN,
-            Self::U_MAX,
-            Self::U_MIN,
-            Self::I_MUL,
-            Self::U_MUL,
-            Self::U_DIV,
-            Self::U_ADDC,
-            Self::U_SUBB,
-            Self::F_MAD,
+            Self::FIRSTBIT_SHI,
+            Self::FMAX,
+            Self::FMIN,
+            Self::IMAX,
+            Self::IMIN,
+            Self::UMAX,
+            Self::UMIN,
+            Self::IMUL,
+            Self::UMUL,
+            Self::UDIV,
+            Self::UADDC,
+            Self::USUBB,
+            Self::FMAD,
             Self::FMA,
-            Self::I_MAD,
-            Self::U_MAD,
+            Self::IMAD,
+            Self::UMAD,
             Self::MSAD,
             Self::IBFE,
             Self::UBFE,
@@ -880,8 +881,8 @@ impl Operation {
             Self::DOT3,
             Self::DOT4,
             Self::CREATE_HANDLE,
-            Self::C_BUFFER_LOAD,
-            Self::C_BUFFER_LOAD_LEGACY,
+            Self::CBUFFER_LOAD,
+            Self::CBUFFER_LOAD_LEGACY,
             Self::SAMPLE,
             Self::SAMPLE_BIAS,
             Self::SAMPLE_LEVEL,
@@ -897,7 +898,7 @@ impl Operation {
             Self::GET_DIMENSIONS,
             Self::TEXTURE_GATHER,
             Self::TEXTURE_GATHER_CMP,
-            Self::TEXTURE2_DMS_GET_SAMPLE_POSITION,
+            Self::TEXTURE_2D_MS_GET_SAMPLE_POSITION,
             Self::RENDER_TARGET_GET_SAMPLE_POSITION,
             Self::RENDER_TARGET_GET_SAMPLE_COUNT,
             Self::ATOMIC_BIN_OP,
@@ -946,17 +947,17 @@ impl Operation {
             Self::WAVE_PREFIX_OP,
             Self::QUAD_READ_LANE_AT,
             Self::QUAD_OP,
-            Self::BITCAST_I16TO_F16,
-            Self::BITCAST_F16TO_I16,
-            Self::BITCAST_I32TO_F32,
-            Self::BITCAST_F32TO_I32,
-            Self::BITCAST_I64TO_F64,
-            Self::BITCAST_F64TO_I64,
+            Self::BITCAST_I16_TO_F16,
+            Self::BITCAST_F16_TO_I16,
+            Self::BITCAST_I32_TO_F32,
+            Self::BITCAST_F32_TO_I32,
+            Self::BITCAST_I64_TO_F64,
+            Self::BITCAST_F64_TO_I64,
             Self::LEGACY_F32_TO_F16,
             Self::LEGACY_F16_TO_F32,
             Self::LEGACY_DOUBLE_TO_FLOAT,
-            Self::LEGACY_DOUBLE_TO_S_INT32,
-            Self::LEGACY_DOUBLE_TO_U_INT32,
+            Self::LEGACY_DOUBLE_TO_SINT32,
+            Self::LEGACY_DOUBLE_TO_UINT32,
             Self::WAVE_ALL_BIT_COUNT,
             Self::WAVE_PREFIX_BIT_COUNT,
             Self::ATTRIBUTE_AT_VERTEX,
@@ -1133,7 +1134,7 @@ impl Operation {
             Self::RESERVED_D3,
             Self::VECTOR_REDUCE_AND,
             Self::VECTOR_REDUCE_OR,
-            Self::F_DOT,
+            Self::FDOT,
             Self::EXPERIMENTAL_NOP,
             Self::GET_GROUP_WAVE_INDEX,
             Self::GET_GROUP_WAVE_COUNT,
@@ -1181,9 +1182,9 @@ impl Operation {
             Self::MIN_PREC_X_REG_STORE => Some("MinPrecXRegStore"),
             Self::LOAD_INPUT => Some("LoadInput"),
             Self::STORE_OUTPUT => Some("StoreOutput"),
-            Self::F_ABS => Some("FAbs"),
+            Self::FABS => Some("FAbs"),
             Self::SATURATE => Some("Saturate"),
-            Self::IS_NA_N => Some("IsNaN"),
+            Self::IS_NAN => Some("IsNaN"),
             Self::IS_INF => Some("IsInf"),
             Self::IS_FINITE => Some("IsFinite"),
             Self::IS_NORMAL => Some("IsNormal"),
@@ -1209,22 +1210,22 @@ impl Operation {
             Self::COUNTBITS => Some("Countbits"),
             Self::FIRSTBIT_LO => Some("FirstbitLo"),
             Self::FIRSTBIT_HI => Some("FirstbitHi"),
-            Self::FIRSTBIT_S_HI => Some("FirstbitSHi"),
-            Self::F_MAX => Some("FMax"),
-            Self::F_MIN => Some("FMin"),
-            Self::I_MAX => Some("IMax"),
-            Self::I_MIN => Some("IMin"),
-            Self::U_MAX => Some("UMax"),
-            Self::U_MIN => Some("UMin"),
-            Self::I_MUL => Some("IMul"),
-            Self::U_MUL => Some("UMul"),
-            Self::U_DIV => Some("UDiv"),
-            Self::U_ADDC => Some("UAddc"),
-            Self::U_SUBB => Some("USubb"),
-            Self::F_MAD => Some("FMad"),
+            Self::FIRSTBIT_SHI => Some("FirstbitSHi"),
+            Self::FMAX => Some("FMax"),
+            Self::FMIN => Some("FMin"),
+            Self::IMAX => Some("IMax"),
+            Self::IMIN => Some("IMin"),
+            Self::UMAX => Some("UMax"),
+            Self::UMIN => Some("UMin"),
+            Self::IMUL => Some("IMul"),
+            Self::UMUL => Some("UMul"),
+            Self::UDIV => Some("UDiv"),
+            Self::UADDC => Some("UAddc"),
+            Self::USUBB => Some("USubb"),
+            Self::FMAD => Some("FMad"),
             Self::FMA => Some("Fma"),
-            Self::I_MAD => Some("IMad"),
-            Self::U_MAD => Some("UMad"),
+            Self::IMAD => Some("IMad"),
+            Self::UMAD => Some("UMad"),
             Self::MSAD => Some("Msad"),
             Self::IBFE => Some("Ibfe"),
             Self::UBFE => Some("Ubfe"),
@@ -1233,8 +1234,8 @@ impl Operation {
             Self::DOT3 => Some("Dot3"),
             Self::DOT4 => Some("Dot4"),
             Self::CREATE_HANDLE => Some("CreateHandle"),
-            Self::C_BUFFER_LOAD => Some("CBufferLoad"),
-            Self::C_BUFFER_LOAD_LEGACY => Some("CBufferLoadLegacy"),
+            Self::CBUFFER_LOAD => Some("CBufferLoad"),
+            Self::CBUFFER_LOAD_LEGACY => Some("CBufferLoadLegacy"),
             Self::SAMPLE => Some("Sample"),
             Self::SAMPLE_BIAS => Some("SampleBias"),
             Self::SAMPLE_LEVEL => Some("SampleLevel"),
@@ -1250,7 +1251,7 @@ impl Operation {
             Self::GET_DIMENSIONS => Some("GetDimensions"),
             Self::TEXTURE_GATHER => Some("TextureGather"),
             Self::TEXTURE_GATHER_CMP => Some("TextureGatherCmp"),
-            Self::TEXTURE2_DMS_GET_SAMPLE_POSITION => {
+            Self::TEXTURE_2D_MS_GET_SAMPLE_POSITION => {
                 Some("Texture2DMSGetSamplePosition")
             }
             Self::RENDER_TARGET_GET_SAMPLE_POSITION => {
@@ -1303,17 +1304,17 @@ impl Operation {
             Self::WAVE_PREFIX_OP => Some("WavePrefixOp"),
             Self::QUAD_READ_LANE_AT => Some("QuadReadLaneAt"),
             Self::QUAD_OP => Some("QuadOp"),
-            Self::BITCAST_I16TO_F16 => Some("BitcastI16toF16"),
-            Self::BITCAST_F16TO_I16 => Some("BitcastF16toI16"),
-            Self::BITCAST_I32TO_F32 => Some("BitcastI32toF32"),
-            Self::BITCAST_F32TO_I32 => Some("BitcastF32toI32"),
-            Self::BITCAST_I64TO_F64 => Some("BitcastI64toF64"),
-            Self::BITCAST_F64TO_I64 => Some("BitcastF64toI64"),
+            Self::BITCAST_I16_TO_F16 => Some("BitcastI16toF16"),
+            Self::BITCAST_F16_TO_I16 => Some("BitcastF16toI16"),
+            Self::BITCAST_I32_TO_F32 => Some("BitcastI32toF32"),
+            Self::BITCAST_F32_TO_I32 => Some("BitcastF32toI32"),
+            Self::BITCAST_I64_TO_F64 => Some("BitcastI64toF64"),
+            Self::BITCAST_F64_TO_I64 => Some("BitcastF64toI64"),
             Self::LEGACY_F32_TO_F16 => Some("LegacyF32ToF16"),
             Self::LEGACY_F16_TO_F32 => Some("LegacyF16ToF32"),
             Self::LEGACY_DOUBLE_TO_FLOAT => Some("LegacyDoubleToFloat"),
-            Self::LEGACY_DOUBLE_TO_S_INT32 => Some("LegacyDoubleToSInt32"),
-            Self::LEGACY_DOUBLE_TO_U_INT32 => Some("LegacyDoubleToUInt32"),
+            Self::LEGACY_DOUBLE_TO_SINT32 => Some("LegacyDoubleToSInt32"),
+            Self::LEGACY_DOUBLE_TO_UINT32 => Some("LegacyDoubleToUInt32"),
             Self::WAVE_ALL_BIT_COUNT => Some("WaveAllBitCount"),
             Self::WAVE_PREFIX_BIT_COUNT => Some("WavePrefixBitCount"),
             Self::ATTRIBUTE_AT_VERTEX => Some("AttributeAtVertex"),
@@ -1544,7 +1545,7 @@ impl Operation {
             Self::RESERVED_D3 => Some("ReservedD3"),
             Self::VECTOR_REDUCE_AND => Some("VectorReduceAnd"),
             Self::VECTOR_REDUCE_OR => Some("VectorReduceOr"),
-            Self::F_DOT => Some("FDot"),
+            Self::FDOT => Some("FDot"),
             Self::EXPERIMENTAL_NOP => Some("ExperimentalNop"),
             Self::GET_GROUP_WAVE_INDEX => Some("GetGroupWaveIndex"),
             Self::GET_GROUP_WAVE_COUNT => Some("GetGroupWaveCount"),
@@ -1618,8 +1619,8 @@ impl Operation {
             Self::MIN_PREC_X_REG_STORE => "minPrecXRegStore",
             Self::LOAD_INPUT => "loadInput",
             Self::STORE_OUTPUT => "storeOutput",
-            Self::F_ABS | Self::SATURATE => "unary",
-            Self::IS_NA_N | Self::IS_INF | Self::IS_FINITE | Self::IS_NORMAL => {
+            Self::FABS | Self::SATURATE => "unary",
+            Self::IS_NAN | Self::IS_INF | Self::IS_FINITE | Self::IS_NORMAL => {
                 "isSpecialFloat"
             }
             Self::COS
@@ -1644,19 +1645,19 @@ impl Operation {
             Self::COUNTBITS
             | Self::FIRSTBIT_LO
             | Self::FIRSTBIT_HI
-            | Self::FIRSTBIT_S_HI => "unaryBits",
-            Self::F_MAX
-            | Self::F_MIN
-            | Self::I_MAX
-            | Self::I_MIN
-            | Self::U_MAX
-            | Self::U_MIN => "binary",
-            Self::I_MUL | Self::U_MUL | Self::U_DIV => "binaryWithTwoOuts",
-            Self::U_ADDC | Self::U_SUBB => "binaryWithCarryOrBorrow",
-            Self::F_MAD
+            | Self::FIRSTBIT_SHI => "unaryBits",
+            Self::FMAX
+            | Self::FMIN
+            | Self::IMAX
+            | Self::IMIN
+            | Self::UMAX
+            | Self::UMIN => "binary",
+            Self::IMUL | Self::UMUL | Self::UDIV => "binaryWithTwoOuts",
+            Self::UADDC | Self::USUBB => "binaryWithCarryOrBorrow",
+            Self::FMAD
             | Self::FMA
-            | Self::I_MAD
-            | Self::U_MAD
+            | Self::IMAD
+            | Self::UMAD
             | Self::MSAD
             | Self::IBFE
             | Self::UBFE => "tertiary",
@@ -1665,8 +1666,8 @@ impl Operation {
             Self::DOT3 => "dot3",
             Self::DOT4 => "dot4",
             Self::CREATE_HANDLE => "createHandle",
-            Self::C_BUFFER_LOAD => "cbufferLoad",
-            Self::C_BUFFER_LOAD_LEGACY => "cbufferLoadLegacy",
+            Self::CBUFFER_LOAD => "cbufferLoad",
+            Self::CBUFFER_LOAD_LEGACY => "cbufferLoadLegacy",
             Self::SAMPLE => "sample",
             Self::SAMPLE_BIAS => "sampleBias",
             Self::SAMPLE_LEVEL => "sampleLevel",
@@ -1682,7 +1683,7 @@ impl Operation {
             Self::GET_DIMENSIONS => "getDimensions",
             Self::TEXTURE_GATHER => "textureGather",
             Self::TEXTURE_GATHER_CMP => "textureGatherCmp",
-            Self::TEXTURE2_DMS_GET_SAMPLE_POSITION => "texture2DMSGetSamplePosition",
+            Self::TEXTURE_2D_MS_GET_SAMPLE_POSITION => "texture2DMSGetSamplePosition",
             Self::RENDER_TARGET_GET_SAMPLE_POSITION => "renderTargetGetSamplePosition",
             Self::RENDER_TARGET_GET_SAMPLE_COUNT => "renderTargetGetSampleCount",
             Self::ATOMIC_BIN_OP => "atomicBinOp",
@@ -1731,17 +1732,17 @@ impl Operation {
             Self::WAVE_PREFIX_OP => "wavePrefixOp",
             Self::QUAD_READ_LANE_AT => "quadReadLaneAt",
             Self::QUAD_OP => "quadOp",
-            Self::BITCAST_I16TO_F16 => "bitcastI16toF16",
-            Self::BITCAST_F16TO_I16 => "bitcastF16toI16",
-            Self::BITCAST_I32TO_F32 => "bitcastI32toF32",
-            Self::BITCAST_F32TO_I32 => "bitcastF32toI32",
-            Self::BITCAST_I64TO_F64 => "bitcastI64toF64",
-            Self::BITCAST_F64TO_I64 => "bitcastF64toI64",
+            Self::BITCAST_I16_TO_F16 => "bitcastI16toF16",
+            Self::BITCAST_F16_TO_I16 => "bitcastF16toI16",
+            Self::BITCAST_I32_TO_F32 => "bitcastI32toF32",
+            Self::BITCAST_F32_TO_I32 => "bitcastF32toI32",
+            Self::BITCAST_I64_TO_F64 => "bitcastI64toF64",
+            Self::BITCAST_F64_TO_I64 => "bitcastF64toI64",
             Self::LEGACY_F32_TO_F16 => "legacyF32ToF16",
             Self::LEGACY_F16_TO_F32 => "legacyF16ToF32",
             Self::LEGACY_DOUBLE_TO_FLOAT => "legacyDoubleToFloat",
-            Self::LEGACY_DOUBLE_TO_S_INT32 => "legacyDoubleToSInt32",
-            Self::LEGACY_DOUBLE_TO_U_INT32 => "legacyDoubleToUInt32",
+            Self::LEGACY_DOUBLE_TO_SINT32 => "legacyDoubleToSInt32",
+            Self::LEGACY_DOUBLE_TO_UINT32 => "legacyDoubleToUInt32",
             Self::WAVE_ALL_BIT_COUNT => "waveAllOp",
             Self::WAVE_PREFIX_BIT_COUNT => "wavePrefixOp",
             Self::ATTRIBUTE_AT_VERTEX => "attributeAtVertex",
@@ -1927,7 +1928,7 @@ impl Operation {
             | Self::RESERVED_D2
             | Self::RESERVED_D3 => "reserved",
             Self::VECTOR_REDUCE_AND | Self::VECTOR_REDUCE_OR => "vectorReduce",
-            Self::F_DOT => "dot",
+            Self::FDOT => "dot",
             Self::EXPERIMENTAL_NOP => "nop",
             Self::GET_GROUP_WAVE_INDEX => "getGroupWaveIndex",
             Self::GET_GROUP_WAVE_COUNT => "getGroupWaveCount",
@@ -1985,8 +1986,8 @@ impl Operation {
             Self::TEMP_REG_LOAD | Self::TEMP_REG_STORE => &[Overload::TEXEL],
             Self::MIN_PREC_X_REG_LOAD | Self::MIN_PREC_X_REG_STORE => &[Overload::SHORT],
             Self::LOAD_INPUT | Self::STORE_OUTPUT => &[Overload::TEXEL],
-            Self::F_ABS | Self::SATURATE => &[Overload::WIDE_REALS],
-            Self::IS_NA_N
+            Self::FABS | Self::SATURATE => &[Overload::WIDE_REALS],
+            Self::IS_NAN
             | Self::IS_INF
             | Self::IS_FINITE
             | Self::IS_NORMAL
@@ -2012,21 +2013,19 @@ impl Operation {
             | Self::COUNTBITS
             | Self::FIRSTBIT_LO
             | Self::FIRSTBIT_HI
-            | Self::FIRSTBIT_S_HI => &[Overload::INTEGERS],
-            Self::F_MAX | Self::F_MIN => &[Overload::WIDE_REALS],
-            Self::I_MAX | Self::I_MIN | Self::U_MAX | Self::U_MIN => {
-                &[Overload::INTEGERS]
-            }
-            Self::I_MUL | Self::U_MUL | Self::U_DIV | Self::U_ADDC | Self::U_SUBB => {
+            | Self::FIRSTBIT_SHI => &[Overload::INTEGERS],
+            Self::FMAX | Self::FMIN => &[Overload::WIDE_REALS],
+            Self::IMAX | Self::IMIN | Self::UMAX | Self::UMIN => &[Overload::INTEGERS],
+            Self::IMUL | Self::UMUL | Self::UDIV | Self::UADDC | Self::USUBB => {
                 &[Overload::INT]
             }
-            Self::F_MAD => &[Overload::WIDE_REALS],
+            Self::FMAD => &[Overload::WIDE_REALS],
             Self::FMA => &[Overload::DOUBLES],
-            Self::I_MAD | Self::U_MAD => &[Overload::INTEGERS],
+            Self::IMAD | Self::UMAD => &[Overload::INTEGERS],
             Self::MSAD | Self::IBFE | Self::UBFE | Self::BFI => &[Overload::INT],
             Self::DOT2 | Self::DOT3 | Self::DOT4 => &[Overload::REAL],
-            Self::C_BUFFER_LOAD => &[Overload::NUMBER_OR_BYTE],
-            Self::C_BUFFER_LOAD_LEGACY => &[Overload::NUMBER],
+            Self::CBUFFER_LOAD => &[Overload::NUMBER_OR_BYTE],
+            Self::CBUFFER_LOAD_LEGACY => &[Overload::NUMBER],
             Self::SAMPLE | Self::SAMPLE_BIAS | Self::SAMPLE_LEVEL | Self::SAMPLE_GRAD => {
                 &[Overload::TEXEL]
             }
@@ -2171,7 +2170,7 @@ impl Operation {
                 &[Overload::NUMBERS]
             }
             Self::VECTOR_REDUCE_AND | Self::VECTOR_REDUCE_OR => &[Overload::BIT_VECTOR],
-            Self::F_DOT => &[Overload::REAL_VECTOR],
+            Self::FDOT => &[Overload::REAL_VECTOR],
             Self::RAY_QUERY_CANDIDATE_CLUSTER_ID
             | Self::RAY_QUERY_COMMITTED_CLUSTER_ID
             | Self::HIT_OBJECT_CLUSTER_ID => &[Overload::INT],
@@ -2235,8 +2234,8 @@ impl Operation {
             Self::MIN_PREC_X_REG_STORE => OperandType::VOID,
             Self::LOAD_INPUT => OperandType::T,
             Self::STORE_OUTPUT => OperandType::VOID,
-            Self::F_ABS | Self::SATURATE => OperandType::T,
-            Self::IS_NA_N | Self::IS_INF | Self::IS_FINITE | Self::IS_NORMAL => {
+            Self::FABS | Self::SATURATE => OperandType::T,
+            Self::IS_NAN | Self::IS_INF | Self::IS_FINITE | Self::IS_NORMAL => {
                 OperandType::BOOLS_OF_T
             }
             Self::COS
@@ -2261,19 +2260,19 @@ impl Operation {
             Self::COUNTBITS
             | Self::FIRSTBIT_LO
             | Self::FIRSTBIT_HI
-            | Self::FIRSTBIT_S_HI => OperandType::INTS_OF_T,
-            Self::F_MAX
-            | Self::F_MIN
-            | Self::I_MAX
-            | Self::I_MIN
-            | Self::U_MAX
-            | Self::U_MIN => OperandType::T,
-            Self::I_MUL | Self::U_MUL | Self::U_DIV => OperandType::TWO_INTS,
-            Self::U_ADDC | Self::U_SUBB => OperandType::WITH_CARRY,
-            Self::F_MAD
+            | Self::FIRSTBIT_SHI => OperandType::INTS_OF_T,
+            Self::FMAX
+            | Self::FMIN
+            | Self::IMAX
+            | Self::IMIN
+            | Self::UMAX
+            | Self::UMIN => OperandType::T,
+            Self::IMUL | Self::UMUL | Self::UDIV => OperandType::TWO_INTS,
+            Self::UADDC | Self::USUBB => OperandType::WITH_CARRY,
+            Self::FMAD
             | Self::FMA
-            | Self::I_MAD
-            | Self::U_MAD
+            | Self::IMAD
+            | Self::UMAD
             | Self::MSAD
             | Self::IBFE
             | Self::UBFE
@@ -2282,8 +2281,8 @@ impl Operation {
             | Self::DOT3
             | Self::DOT4 => OperandType::T,
             Self::CREATE_HANDLE => OperandType::HANDLE,
-            Self::C_BUFFER_LOAD => OperandType::T,
-            Self::C_BUFFER_LOAD_LEGACY => OperandType::ROW_OF_T,
+            Self::CBUFFER_LOAD => OperandType::T,
+            Self::CBUFFER_LOAD_LEGACY => OperandType::ROW_OF_T,
             Self::SAMPLE
             | Self::SAMPLE_BIAS
             | Self::SAMPLE_LEVEL
@@ -2298,7 +2297,7 @@ impl Operation {
             Self::CHECK_ACCESS_FULLY_MAPPED => OperandType::I1,
             Self::GET_DIMENSIONS => OperandType::DIMENSIONS,
             Self::TEXTURE_GATHER | Self::TEXTURE_GATHER_CMP => OperandType::LOADED_T,
-            Self::TEXTURE2_DMS_GET_SAMPLE_POSITION
+            Self::TEXTURE_2D_MS_GET_SAMPLE_POSITION
             | Self::RENDER_TARGET_GET_SAMPLE_POSITION => OperandType::SAMPLE_POSITION,
             Self::RENDER_TARGET_GET_SAMPLE_COUNT => OperandType::I32,
             Self::ATOMIC_BIN_OP | Self::ATOMIC_COMPARE_EXCHANGE => OperandType::T,
@@ -2342,16 +2341,16 @@ impl Operation {
             | Self::WAVE_PREFIX_OP
             | Self::QUAD_READ_LANE_AT
             | Self::QUAD_OP => OperandType::T,
-            Self::BITCAST_I16TO_F16 => OperandType::F16,
-            Self::BITCAST_F16TO_I16 => OperandType::I16,
-            Self::BITCAST_I32TO_F32 => OperandType::F32,
-            Self::BITCAST_F32TO_I32 => OperandType::I32,
-            Self::BITCAST_I64TO_F64 => OperandType::F64,
-            Self::BITCAST_F64TO_I64 => OperandType::I64,
+            Self::BITCAST_I16_TO_F16 => OperandType::F16,
+            Self::BITCAST_F16_TO_I16 => OperandType::I16,
+            Self::BITCAST_I32_TO_F32 => OperandType::F32,
+            Self::BITCAST_F32_TO_I32 => OperandType::I32,
+            Self::BITCAST_I64_TO_F64 => OperandType::F64,
+            Self::BITCAST_F64_TO_I64 => OperandType::I64,
             Self::LEGACY_F32_TO_F16 => OperandType::I32,
             Self::LEGACY_F16_TO_F32 | Self::LEGACY_DOUBLE_TO_FLOAT => OperandType::F32,
-            Self::LEGACY_DOUBLE_TO_S_INT32
-            | Self::LEGACY_DOUBLE_TO_U_INT32
+            Self::LEGACY_DOUBLE_TO_SINT32
+            | Self::LEGACY_DOUBLE_TO_UINT32
             | Self::WAVE_ALL_BIT_COUNT
             | Self::WAVE_PREFIX_BIT_COUNT => OperandType::I32,
             Self::ATTRIBUTE_AT_VERTEX | Self::VIEW_ID => OperandType::T,
@@ -2522,7 +2521,7 @@ impl Operation {
             | Self::RESERVED_D1
             | Self::RESERVED_D2
             | Self::RESERVED_D3 => OperandType::VOID,
-            Self::VECTOR_REDUCE_AND | Self::VECTOR_REDUCE_OR | Self::F_DOT => {
+            Self::VECTOR_REDUCE_AND | Self::VECTOR_REDUCE_OR | Self::FDOT => {
                 OperandType::COMPONENT_OF_T
             }
             Self::EXPERIMENTAL_NOP => OperandType::VOID,
@@ -2633,9 +2632,9 @@ impl Operation {
                     ]
                 }
             }
-            Self::F_ABS
+            Self::FABS
             | Self::SATURATE
-            | Self::IS_NA_N
+            | Self::IS_NAN
             | Self::IS_INF
             | Self::IS_FINITE
             | Self::IS_NORMAL
@@ -2679,18 +2678,18 @@ impl Operation {
             | Self::COUNTBITS
             | Self::FIRSTBIT_LO
             | Self::FIRSTBIT_HI
-            | Self::FIRSTBIT_S_HI => const { &[Parameter::new("value", OperandType::T)] }
-            Self::F_MAX
-            | Self::F_MIN
-            | Self::I_MAX
-            | Self::I_MIN
-            | Self::U_MAX
-            | Self::U_MIN
-            | Self::I_MUL
-            | Self::U_MUL
-            | Self::U_DIV
-            | Self::U_ADDC
-            | Self::U_SUBB => {
+            | Self::FIRSTBIT_SHI => const { &[Parameter::new("value", OperandType::T)] }
+            Self::FMAX
+            | Self::FMIN
+            | Self::IMAX
+            | Self::IMIN
+            | Self::UMAX
+            | Self::UMIN
+            | Self::IMUL
+            | Self::UMUL
+            | Self::UDIV
+            | Self::UADDC
+            | Self::USUBB => {
                 const {
                     &[
                         Parameter::new("a", OperandType::T),
@@ -2698,10 +2697,10 @@ impl Operation {
                     ]
                 }
             }
-            Self::F_MAD
+            Self::FMAD
             | Self::FMA
-            | Self::I_MAD
-            | Self::U_MAD
+            | Self::IMAD
+            | Self::UMAD
             | Self::MSAD
             | Self::IBFE
             | Self::UBFE => {
@@ -2769,7 +2768,7 @@ impl Operation {
                     ]
                 }
             }
-            Self::C_BUFFER_LOAD => {
+            Self::CBUFFER_LOAD => {
                 const {
                     &[
                         Parameter::new("handle", OperandType::HANDLE),
@@ -2778,7 +2777,7 @@ impl Operation {
                     ]
                 }
             }
-            Self::C_BUFFER_LOAD_LEGACY => {
+            Self::CBUFFER_LOAD_LEGACY => {
                 const {
                     &[
                         Parameter::new("handle", OperandType::HANDLE),
@@ -3064,7 +3063,7 @@ impl Operation {
                     ]
                 }
             }
-            Self::TEXTURE2_DMS_GET_SAMPLE_POSITION => {
+            Self::TEXTURE_2D_MS_GET_SAMPLE_POSITION => {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE),
@@ -3296,22 +3295,22 @@ impl Operation {
                     ]
                 }
             }
-            Self::BITCAST_I16TO_F16 => {
+            Self::BITCAST_I16_TO_F16 => {
                 const { &[Parameter::new("value", OperandType::I16)] }
             }
-            Self::BITCAST_F16TO_I16 => {
+            Self::BITCAST_F16_TO_I16 => {
                 const { &[Parameter::new("value", OperandType::F16)] }
             }
-            Self::BITCAST_I32TO_F32 => {
+            Self::BITCAST_I32_TO_F32 => {
                 const { &[Parameter::new("value", OperandType::I32)] }
             }
-            Self::BITCAST_F32TO_I32 => {
+            Self::BITCAST_F32_TO_I32 => {
                 const { &[Parameter::new("value", OperandType::F32)] }
             }
-            Self::BITCAST_I64TO_F64 => {
+            Self::BITCAST_I64_TO_F64 => {
                 const { &[Parameter::new("value", OperandType::I64)] }
             }
-            Self::BITCAST_F64TO_I64 => {
+            Self::BITCAST_F64_TO_I64 => {
                 const { &[Parameter::new("value", OperandType::F64)] }
             }
             Self::LEGACY_F32_TO_F16 => {
@@ -3321,8 +3320,8 @@ impl Operation {
                 const { &[Parameter::new("value", OperandType::I32)] }
             }
             Self::LEGACY_DOUBLE_TO_FLOAT
-            | Self::LEGACY_DOUBLE_TO_S_INT32
-            | Self::LEGACY_DOUBLE_TO_U_INT32 => {
+            | Self::LEGACY_DOUBLE_TO_SINT32
+            | Self::LEGACY_DOUBLE_TO_UINT32 => {
                 const { &[Parameter::new("value", OperandType::F64)] }
             }
             Self::WAVE_ALL_BIT_COUNT | Self::WAVE_PREFIX_BIT_COUNT => {
@@ -4208,7 +4207,7 @@ impl Operation {
             Self::VECTOR_REDUCE_AND | Self::VECTOR_REDUCE_OR => {
                 const { &[Parameter::new("a", OperandType::T)] }
             }
-            Self::F_DOT => {
+            Self::FDOT => {
                 const {
                     &[
                         Parameter::new("a", OperandType::T),
@@ -4485,13 +4484,15 @@ impl Operation {
     }
 
     /// The attribute that its function has besides `nounwind`.
-    pub const fn attribute(self) -> Option<&'static str> {
+    pub const fn attribute(self) -> Option<AttributeKind> {
         match self {
-            Self::TEMP_REG_LOAD | Self::MIN_PREC_X_REG_LOAD => Some("readonly"),
+            Self::TEMP_REG_LOAD | Self::MIN_PREC_X_REG_LOAD => {
+                Some(AttributeKind::READ_ONLY)
+            }
             Self::LOAD_INPUT
-            | Self::F_ABS
+            | Self::FABS
             | Self::SATURATE
-            | Self::IS_NA_N
+            | Self::IS_NAN
             | Self::IS_INF
             | Self::IS_FINITE
             | Self::IS_NORMAL
@@ -4517,32 +4518,32 @@ impl Operation {
             | Self::COUNTBITS
             | Self::FIRSTBIT_LO
             | Self::FIRSTBIT_HI
-            | Self::FIRSTBIT_S_HI
-            | Self::F_MAX
-            | Self::F_MIN
-            | Self::I_MAX
-            | Self::I_MIN
-            | Self::U_MAX
-            | Self::U_MIN
-            | Self::I_MUL
-            | Self::U_MUL
-            | Self::U_DIV
-            | Self::U_ADDC
-            | Self::U_SUBB
-            | Self::F_MAD
+            | Self::FIRSTBIT_SHI
+            | Self::FMAX
+            | Self::FMIN
+            | Self::IMAX
+            | Self::IMIN
+            | Self::UMAX
+            | Self::UMIN
+            | Self::IMUL
+            | Self::UMUL
+            | Self::UDIV
+            | Self::UADDC
+            | Self::USUBB
+            | Self::FMAD
             | Self::FMA
-            | Self::I_MAD
-            | Self::U_MAD
+            | Self::IMAD
+            | Self::UMAD
             | Self::MSAD
             | Self::IBFE
             | Self::UBFE
             | Self::BFI
             | Self::DOT2
             | Self::DOT3
-            | Self::DOT4 => Some("readnone"),
+            | Self::DOT4 => Some(AttributeKind::READ_NONE),
             Self::CREATE_HANDLE
-            | Self::C_BUFFER_LOAD
-            | Self::C_BUFFER_LOAD_LEGACY
+            | Self::CBUFFER_LOAD
+            | Self::CBUFFER_LOAD_LEGACY
             | Self::SAMPLE
             | Self::SAMPLE_BIAS
             | Self::SAMPLE_LEVEL
@@ -4555,11 +4556,11 @@ impl Operation {
             | Self::GET_DIMENSIONS
             | Self::TEXTURE_GATHER
             | Self::TEXTURE_GATHER_CMP
-            | Self::TEXTURE2_DMS_GET_SAMPLE_POSITION
+            | Self::TEXTURE_2D_MS_GET_SAMPLE_POSITION
             | Self::RENDER_TARGET_GET_SAMPLE_POSITION
-            | Self::RENDER_TARGET_GET_SAMPLE_COUNT => Some("readonly"),
-            Self::BARRIER => Some("noduplicate"),
-            Self::CALCULATE_LOD => Some("readonly"),
+            | Self::RENDER_TARGET_GET_SAMPLE_COUNT => Some(AttributeKind::READ_ONLY),
+            Self::BARRIER => Some(AttributeKind::NO_DUPLICATE),
+            Self::CALCULATE_LOD => Some(AttributeKind::READ_ONLY),
             Self::DERIV_COARSE_X
             | Self::DERIV_COARSE_Y
             | Self::DERIV_FINE_X
@@ -4581,23 +4582,23 @@ impl Operation {
             | Self::LOAD_PATCH_CONSTANT
             | Self::DOMAIN_LOCATION
             | Self::OUTPUT_CONTROL_POINT_ID
-            | Self::PRIMITIVE_ID => Some("readnone"),
-            Self::WAVE_GET_LANE_INDEX => Some("readonly"),
+            | Self::PRIMITIVE_ID => Some(AttributeKind::READ_NONE),
+            Self::WAVE_GET_LANE_INDEX => Some(AttributeKind::READ_ONLY),
             Self::WAVE_GET_LANE_COUNT
-            | Self::BITCAST_I16TO_F16
-            | Self::BITCAST_F16TO_I16
-            | Self::BITCAST_I32TO_F32
-            | Self::BITCAST_F32TO_I32
-            | Self::BITCAST_I64TO_F64
-            | Self::BITCAST_F64TO_I64
+            | Self::BITCAST_I16_TO_F16
+            | Self::BITCAST_F16_TO_I16
+            | Self::BITCAST_I32_TO_F32
+            | Self::BITCAST_F32_TO_I32
+            | Self::BITCAST_I64_TO_F64
+            | Self::BITCAST_F64_TO_I64
             | Self::LEGACY_F32_TO_F16
             | Self::LEGACY_F16_TO_F32
             | Self::LEGACY_DOUBLE_TO_FLOAT
-            | Self::LEGACY_DOUBLE_TO_S_INT32
-            | Self::LEGACY_DOUBLE_TO_U_INT32
+            | Self::LEGACY_DOUBLE_TO_SINT32
+            | Self::LEGACY_DOUBLE_TO_UINT32
             | Self::ATTRIBUTE_AT_VERTEX
-            | Self::VIEW_ID => Some("readnone"),
-            Self::RAW_BUFFER_LOAD => Some("readonly"),
+            | Self::VIEW_ID => Some(AttributeKind::READ_NONE),
+            Self::RAW_BUFFER_LOAD => Some(AttributeKind::READ_ONLY),
             Self::INSTANCE_ID
             | Self::INSTANCE_INDEX
             | Self::HIT_KIND
@@ -4610,14 +4611,16 @@ impl Operation {
             | Self::OBJECT_RAY_DIRECTION
             | Self::OBJECT_TO_WORLD
             | Self::WORLD_TO_OBJECT
-            | Self::RAY_T_MIN => Some("readnone"),
-            Self::RAY_T_CURRENT => Some("readonly"),
-            Self::IGNORE_HIT | Self::ACCEPT_HIT_AND_END_SEARCH => Some("noreturn"),
-            Self::CREATE_HANDLE_FOR_LIB => Some("readonly"),
+            | Self::RAY_T_MIN => Some(AttributeKind::READ_NONE),
+            Self::RAY_T_CURRENT => Some(AttributeKind::READ_ONLY),
+            Self::IGNORE_HIT | Self::ACCEPT_HIT_AND_END_SEARCH => {
+                Some(AttributeKind::NO_RETURN)
+            }
+            Self::CREATE_HANDLE_FOR_LIB => Some(AttributeKind::READ_ONLY),
             Self::PRIMITIVE_INDEX
             | Self::DOT2_ADD_HALF
             | Self::DOT4_ADD_I8_PACKED
-            | Self::DOT4_ADD_U8_PACKED => Some("readnone"),
+            | Self::DOT4_ADD_U8_PACKED => Some(AttributeKind::READ_NONE),
             Self::GET_MESH_PAYLOAD
             | Self::RAY_QUERY_COMMITTED_STATUS
             | Self::RAY_QUERY_CANDIDATE_TYPE
@@ -4647,39 +4650,43 @@ impl Operation {
             | Self::RAY_QUERY_COMMITTED_GEOMETRY_INDEX
             | Self::RAY_QUERY_COMMITTED_PRIMITIVE_INDEX
             | Self::RAY_QUERY_COMMITTED_OBJECT_RAY_ORIGIN
-            | Self::RAY_QUERY_COMMITTED_OBJECT_RAY_DIRECTION => Some("readonly"),
-            Self::GEOMETRY_INDEX => Some("readnone"),
+            | Self::RAY_QUERY_COMMITTED_OBJECT_RAY_DIRECTION => {
+                Some(AttributeKind::READ_ONLY)
+            }
+            Self::GEOMETRY_INDEX => Some(AttributeKind::READ_NONE),
             Self::RAY_QUERY_CANDIDATE_INSTANCE_CONTRIBUTION_TO_HIT_GROUP_INDEX
             | Self::RAY_QUERY_COMMITTED_INSTANCE_CONTRIBUTION_TO_HIT_GROUP_INDEX => {
-                Some("readonly")
+                Some(AttributeKind::READ_ONLY)
             }
             Self::ANNOTATE_HANDLE
             | Self::CREATE_HANDLE_FROM_BINDING
             | Self::CREATE_HANDLE_FROM_HEAP
             | Self::UNPACK4X8
-            | Self::PACK4X8 => Some("readnone"),
+            | Self::PACK4X8 => Some(AttributeKind::READ_NONE),
             Self::IS_HELPER_LANE | Self::TEXTURE_GATHER_RAW | Self::SAMPLE_CMP_LEVEL => {
-                Some("readonly")
+                Some(AttributeKind::READ_ONLY)
             }
-            Self::GET_NODE_RECORD_PTR => Some("readnone"),
-            Self::GET_INPUT_RECORD_COUNT => Some("readonly"),
+            Self::GET_NODE_RECORD_PTR => Some(AttributeKind::READ_NONE),
+            Self::GET_INPUT_RECORD_COUNT => Some(AttributeKind::READ_ONLY),
             Self::BARRIER_BY_MEMORY_TYPE
             | Self::BARRIER_BY_MEMORY_HANDLE
-            | Self::BARRIER_BY_NODE_RECORD_HANDLE => Some("noduplicate"),
+            | Self::BARRIER_BY_NODE_RECORD_HANDLE => Some(AttributeKind::NO_DUPLICATE),
             Self::CREATE_NODE_OUTPUT_HANDLE
             | Self::INDEX_NODE_HANDLE
             | Self::ANNOTATE_NODE_HANDLE
             | Self::CREATE_NODE_INPUT_RECORD_HANDLE
-            | Self::ANNOTATE_NODE_RECORD_HANDLE => Some("readnone"),
+            | Self::ANNOTATE_NODE_RECORD_HANDLE => Some(AttributeKind::READ_NONE),
             Self::NODE_OUTPUT_IS_VALID
             | Self::GET_REMAINING_RECURSION_LEVELS
             | Self::SAMPLE_CMP_GRAD
-            | Self::SAMPLE_CMP_BIAS => Some("readonly"),
+            | Self::SAMPLE_CMP_BIAS => Some(AttributeKind::READ_ONLY),
             Self::START_VERTEX_LOCATION | Self::START_INSTANCE_LOCATION => {
-                Some("readnone")
+                Some(AttributeKind::READ_NONE)
             }
             Self::HIT_OBJECT_FROM_RAY_QUERY
-            | Self::HIT_OBJECT_FROM_RAY_QUERY_WITH_ATTRS => Some("readonly"),
+            | Self::HIT_OBJECT_FROM_RAY_QUERY_WITH_ATTRS => {
+                Some(AttributeKind::READ_ONLY)
+            }
             Self::HIT_OBJECT_MAKE_MISS
             | Self::HIT_OBJECT_MAKE_NOP
             | Self::HIT_OBJECT_IS_MISS
@@ -4700,26 +4707,30 @@ impl Operation {
             | Self::HIT_OBJECT_PRIMITIVE_INDEX
             | Self::HIT_OBJECT_HIT_KIND
             | Self::HIT_OBJECT_SHADER_TABLE_INDEX
-            | Self::HIT_OBJECT_SET_SHADER_TABLE_INDEX => Some("readnone"),
-            Self::HIT_OBJECT_LOAD_LOCAL_ROOT_TABLE_CONSTANT => Some("readonly"),
-            Self::HIT_OBJECT_ATTRIBUTES => Some("argmemonly"),
-            Self::RAW_BUFFER_VECTOR_LOAD => Some("readonly"),
+            | Self::HIT_OBJECT_SET_SHADER_TABLE_INDEX => Some(AttributeKind::READ_NONE),
+            Self::HIT_OBJECT_LOAD_LOCAL_ROOT_TABLE_CONSTANT => {
+                Some(AttributeKind::READ_ONLY)
+            }
+            Self::HIT_OBJECT_ATTRIBUTES => Some(AttributeKind::ARGUMENT_MEMORY_ONLY),
+            Self::RAW_BUFFER_VECTOR_LOAD => Some(AttributeKind::READ_ONLY),
             Self::VECTOR_REDUCE_AND
             | Self::VECTOR_REDUCE_OR
-            | Self::F_DOT
+            | Self::FDOT
             | Self::EXPERIMENTAL_NOP
             | Self::GET_GROUP_WAVE_INDEX
             | Self::GET_GROUP_WAVE_COUNT
-            | Self::CLUSTER_ID => Some("readnone"),
+            | Self::CLUSTER_ID => Some(AttributeKind::READ_NONE),
             Self::RAY_QUERY_CANDIDATE_CLUSTER_ID
-            | Self::RAY_QUERY_COMMITTED_CLUSTER_ID => Some("readonly"),
+            | Self::RAY_QUERY_COMMITTED_CLUSTER_ID => Some(AttributeKind::READ_ONLY),
             Self::HIT_OBJECT_CLUSTER_ID | Self::TRIANGLE_OBJECT_POSITION => {
-                Some("readnone")
+                Some(AttributeKind::READ_NONE)
             }
             Self::RAY_QUERY_CANDIDATE_TRIANGLE_OBJECT_POSITION
-            | Self::RAY_QUERY_COMMITTED_TRIANGLE_OBJECT_POSITION => Some("readonly"),
-            Self::HIT_OBJECT_TRIANGLE_OBJECT_POSITION => Some("readnone"),
-            Self::DEBUG_BREAK => Some("noduplicate"),
+            | Self::RAY_QUERY_COMMITTED_TRIANGLE_OBJECT_POSITION => {
+                Some(AttributeKind::READ_ONLY)
+            }
+            Self::HIT_OBJECT_TRIANGLE_OBJECT_POSITION => Some(AttributeKind::READ_NONE),
+            Self::DEBUG_BREAK => Some(AttributeKind::NO_DUPLICATE),
             _ => None,
         }
     }
@@ -4728,13 +4739,11 @@ impl Operation {
     pub const fn check(self) -> Option<Check> {
         match self {
             Self::LOAD_INPUT | Self::STORE_OUTPUT => Some(Check::SIGNATURE),
-            Self::IS_NA_N | Self::IS_INF | Self::IS_FINITE | Self::IS_NORMAL => {
+            Self::IS_NAN | Self::IS_INF | Self::IS_FINITE | Self::IS_NORMAL => {
                 Some(Check::CLASSIFICATION)
             }
             Self::CREATE_HANDLE => Some(Check::HANDLE),
-            Self::C_BUFFER_LOAD | Self::C_BUFFER_LOAD_LEGACY => {
-                Some(Check::CONSTANT_LOAD)
-            }
+            Self::CBUFFER_LOAD | Self::CBUFFER_LOAD_LEGACY => Some(Check::CONSTANT_LOAD),
             Self::SAMPLE
             | Self::SAMPLE_BIAS
             | Self::SAMPLE_LEVEL

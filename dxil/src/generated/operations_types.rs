@@ -483,6 +483,21 @@ impl OperandType {
         support::find!(name, struct_name, same_case)
     }
 
+    /// Whether `extractvalue` may read that struct.
+    pub const fn is_result(self) -> bool {
+        matches!(
+            self,
+            Self::HANDLE
+            | Self::DIMENSIONS
+            | Self::SAMPLE_POSITION
+            | Self::WITH_CARRY
+            | Self::TWO_INTS
+            | Self::SPLIT_DOUBLE
+            | Self::FOUR_INTS
+            | Self::FOUR_SHORTS
+        )
+    }
+
     /// The fields of that struct.
     pub const fn fields(self) -> &'static [OperandType] {
         match self {

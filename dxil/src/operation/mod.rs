@@ -1,0 +1,89 @@
+//! The DXIL operations: calls to `dx.op.*` functions whose first argument is an [`Operation`].
+//!
+//! ```
+//! use dxschema_dxil::operation::{Call, Operation};
+//! use dxschema_dxil::{Module, TypeId};
+//!
+//! let mut module = Module::default();
+//! let angle = module.add_float(0.5);
+//! let sine = Operation::SIN.call(&mut module, &[TypeId::FLOAT], &[angle])?;
+//!
+//! let call = Call::of(&module, &sine).unwrap();
+//! assert_eq!(module.name(call.function), "dx.op.unary.f32");
+//! assert_eq!((call.operation, call.argument("value")), (Operation::SIN, Some(angle)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod barrier;
+mod handle;
+mod signature;
+mod types;
+
+pub use self::barrier::Barrier;
+pub use self::handle::{BoundRange, ResourceProperties};
+pub use self::signature::{OverloadError, Overloads};
+pub use self::types::{MATRIX_PREFIX, Precision};
+pub use crate::generated::operations::{Operation, Parameter, Role};
+pub use crate::generated::operations_barriers::{BarrierMemory, BarrierMode, BarrierSemantics};
+pub use crate::generated::operations_demands::{Check, Demand};
+pub use crate::generated::operations_types::{MatrixLayout, MatrixScope, MatrixUse};
+pub use crate::generated::operations_types::{OperandType, Overload, ResourceTraits, TypeClasses};
+use crate::{FunctionId, Instruction, InstructionId, Module, Value};
+
+/// A call to an operation. Its opcode may be unknown, and until the module is validated its arguments may be any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Call<'m> {
+    /// The opcode.
+    pub operation: Operation,
+    /// The function that is called.
+    pub function: FunctionId,
+    /// What follows the opcode, as in [`Operation::operands`].
+    pub arguments: &'m [Value],
+}
+
+impl<'m> Call<'m> {
+    /// The instruction as a call, if its callee is named like an operation and its opcode is a constant.
+    #[inline]
+    pub fn of(module: &Module, instruction: &'m Instruction) -> Option<Self> {
+        let (function, [opcode, arguments @ ..]) = instruction.as_call()? else { return None };
+        let opcode = module.unsigned(*opcode).filter(|_| is_operation(module, function))?;
+        Some(Self { operation: Operation(opcode.try_into().ok()?), function, arguments })
+    }
+
+    /// The call whose result a value is.
+    #[inline]
+    pub fn defining(module: &'m Module, value: Value) -> Option<Self> {
+        Self::of(module, module.definition(value)?)
+    }
+
+    /// The argument with this name, as in the comments of a listing: `srv` or `coord0`.
+    pub fn argument(&self, name: &str) -> Option<Value> {
+        self.arguments.get(self.operation.operands().iter().position(|operand| operand.name == name)?).copied()
+    }
+
+    /// What it needs of its stage, if it is a barrier.
+    pub fn barrier(&self, module: &Module) -> Option<Barrier> {
+        Barrier::new(module, self.operation.role()?, self.arguments)
+    }
+}
+
+impl Operation {
+    /// Whether only a shader model in preview has it. It may still change its number.
+    pub const fn is_experimental(self) -> bool {
+        self.0 >= Self::EXPERIMENTAL_NOP.0
+    }
+}
+
+/// Whether a function is named like those of operations.
+#[inline]
+pub fn is_operation(module: &Module, function: FunctionId) -> bool {
+    module.name(function).0.starts_with(signature::PREFIX.as_bytes())
+}
+
+/// Every call to an operation, with the function that it is in.
+pub fn calls(module: &Module) -> impl Iterator<Item = (FunctionId, InstructionId, Call<'_>)> {
+    module.functions().flat_map(move |function| {
+        module[function].instructions().filter_map(move |id| Some((function, id, Call::of(module, &module[id])?)))
+    })
+}
