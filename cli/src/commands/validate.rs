@@ -8,17 +8,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use dxschema::Finding;
 use dxschema_shader::validate::{self, FILE_UNREADABLE};
-use indicatif::{ProgressBar, ProgressFinish};
-use rayon::prelude::*;
 use serde_json::json;
 
+use crate::batch::Batch;
 use crate::files::{self, Output};
 use crate::folders::{self, Candidate};
 use crate::text::{ERROR, GOOD, counted, paint, printable};
 use crate::{Answer, CannotRun, findings};
-
-/// The files whose reports are held at once, to be printed in order.
-const BATCH: usize = 512;
 
 /// Check shaders, libraries and root signatures, without a GPU
 ///
@@ -65,43 +61,17 @@ struct Totals {
 pub fn run(args: &Args) -> Result<Answer> {
     let options = args.demands.options()?;
     let candidates = folders::candidates(&args.paths);
-    let threads = args.jobs.map_or(0, NonZero::get).min(BATCH);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(if candidates.len() > 1 { threads } else { 1 }).build();
-    let pool = pool.map_err(|error| CannotRun(format!("cannot start threads: {error}")))?;
-    // It draws only if standard error is a terminal.
-    let bar = ProgressBar::new(candidates.len() as u64).with_finish(ProgressFinish::AndClear);
-
-    let (mut totals, mut text) = (Totals::default(), String::new());
-    for batch in candidates.chunks(BATCH) {
-        let check = |candidate| {
-            let report = Report::of(candidate, &options, args.json);
-            bar.inc(1);
-            report
-        };
-        let reports: Vec<Report> = pool.install(|| batch.par_iter().with_max_len(4).filter_map(check).collect());
-        bar.suspend(|| {
-            reports.into_iter().for_each(|report| totals.add(report, &mut text));
-            // A file is written whole at the end.
-            if files::is_stream(args.output.path()) { write(args, &std::mem::take(&mut text)) } else { Ok(()) }
-        })?;
-    }
-    drop(bar);
-
+    let (mut batch, mut totals) = (Batch::new(&args.output, args.json), Totals::default());
+    let check = |candidate: &Candidate| Report::of(candidate, &options, args.json);
+    batch.run(&candidates, args.jobs, check, |report, text| totals.add(report, text))?;
     if totals.files == 0 {
         return Err(CannotRun("there is no container to check in the folders given".to_owned()).into());
     }
-    if !args.json {
-        text += &totals.summary();
-    }
-    write(args, &text)?;
+    batch.finish(&totals.summary())?;
     if totals.unreadable > 0 {
         return Err(CannotRun(format!("{} could not be read", counted(totals.unreadable, "file"))).into());
     }
     Ok((totals.invalid == 0).into())
-}
-
-fn write(args: &Args, text: &str) -> Result<()> {
-    if args.json { args.output.plain(text) } else { args.output.styled(text) }
 }
 
 impl Report {
@@ -135,7 +105,7 @@ impl Totals {
         self.warnings += report.warnings;
         if let Some(CannotRun(reason)) = report.failure {
             self.unreadable += 1;
-            crate::note(&format!("{} {}", paint(ERROR, "error:"), printable(&reason)));
+            crate::fail(&reason);
         }
     }
 

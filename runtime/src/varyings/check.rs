@@ -32,6 +32,11 @@ impl Checker {
         self.placement(elements, last)
     }
 
+    /// Takes an element's registers, or says why it cannot be where it is. Nothing else about it is judged.
+    pub const fn place<'a>(&mut self, element: &Element<'a>) -> Result<(), Error<'a>> {
+        self.placement(core::slice::from_ref(element), 0)
+    }
+
     pub(super) const fn placement<'a>(&mut self, elements: &[Element<'a>], at: usize) -> Result<(), Error<'a>> {
         let element = &elements[at];
         let block = Block::of(element, self.options);

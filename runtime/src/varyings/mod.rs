@@ -36,7 +36,6 @@ mod place;
 mod semantics;
 mod traits;
 
-#[doc(hidden)]
 pub use check::Checker;
 pub use declaration::{Member, Type};
 pub use element::{Attribute, Element, Packed, Start};

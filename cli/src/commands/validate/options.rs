@@ -8,6 +8,7 @@ use dxschema::shader_flags::FeatureFlags;
 use dxschema::{Container, Version};
 use dxschema_shader::{root_signature, validate};
 
+use crate::commands::flags::features;
 use crate::files;
 use crate::hlsl_file::{self, HlslFile};
 
@@ -61,14 +62,6 @@ impl Demands {
         options.name.clone_from(&self.root_signature_name);
         HlslFile::new(path, &bytes, &self.compiler).root_signature(options)
     }
-}
-
-fn features(name: &str) -> Result<FeatureFlags, String> {
-    validate::features_named(name).ok_or_else(|| {
-        let known: Vec<&str> = FeatureFlags::values().iter().filter_map(|flag| flag.name()).collect();
-        let hint = dxschema_diagnostic::did_you_mean(name, known.iter().copied()).map(|help| format!("; {help}"));
-        format!("no feature has this name{}\n\nThe features are {}.", hint.unwrap_or_default(), known.join(", "))
-    })
 }
 
 fn shader_model(text: &str) -> Result<Version, String> {
