@@ -38,6 +38,7 @@ mod interface;
 mod layers;
 pub mod link;
 mod mangling;
+mod metadata;
 pub mod reflect;
 mod residue;
 pub mod root_signature;
