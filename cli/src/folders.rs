@@ -84,5 +84,5 @@ impl Candidate {
 fn starts_as_container(path: &Path) -> io::Result<bool> {
     let mut start = Vec::with_capacity(4);
     File::open(path)?.take(4).read_to_end(&mut start)?;
-    Ok(Container::has_magic(&start))
+    Ok(Container::has_magic(&start) || dxschema_fxc::is_effect(&start))
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use dxschema_fxc::is_effect;
 use dxschema_text::diff::{self, Change, Report};
 use serde_json::{Value, json};
 
@@ -72,6 +73,9 @@ fn two_files(args: &Args) -> Result<Answer> {
 fn compare(args: &Args, old: (&Path, &[u8]), new: (&Path, &[u8])) -> Result<Report> {
     let mut options = diff::Options::default();
     options.all = args.all;
+    if is_effect(old.1) && is_effect(new.1) {
+        return Ok(diff::effects(old.1, new.1, &options));
+    }
     let report = diff::containers(&containers::parse(old.0, old.1)?, &containers::parse(new.0, new.1)?, &options);
     for warning in &report.warnings {
         warn(&format!("{} and {}: {warning}", files::label(old.0), files::label(new.0)));
@@ -134,7 +138,8 @@ fn read(candidate: Option<&Candidate>) -> Result<Option<(&Path, Vec<u8>)>> {
 }
 
 fn json(report: &Report) -> Value {
-    let change = |change: &Change| json!({"topic": change.topic.to_string(), "message": change.message});
+    let change =
+        |change: &Change| json!({"topic": change.topic.to_string(), "message": change.message, "hunks": change.hunks});
     let status = match (report.is_identical, report.is_same()) {
         (true, _) => "identical",
         (false, true) => "equivalent",

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use dxschema::Container;
+use dxschema::container::PartType;
 use dxschema::shader_flags::{FeatureFlags, FeatureInfo, ModuleFlags};
 use dxschema_shader::flags::{Analysis, Cause};
-use dxschema_shader::validate;
+use dxschema_shader::{Reflection, validate};
 use serde_json::{Value, json};
 
 use crate::batch::{self, Said};
@@ -100,10 +101,22 @@ pub(super) fn features(name: &str) -> Result<FeatureFlags, String> {
 
 impl Report {
     fn read(bytes: &[u8]) -> Result<Self> {
-        if bytes.starts_with(b"BC") {
+        if dxschema_dxil::is_bitcode(bytes) {
             return Ok(Self { stored_features: None, analysis: Some(Analysis::of_bitcode(bytes)?) });
         }
+        // Each shader of an effect or library has features of its own.
+        let of_fxc = || {
+            let whole = Reflection::parse(bytes)?;
+            let all = whole.embedded.iter().fold(whole.features, |all, shader| all | shader.features);
+            Ok(Self { stored_features: Some(all), analysis: None })
+        };
+        if dxschema_fxc::is_effect(bytes) {
+            return of_fxc();
+        }
         let container = Container::parse(bytes)?;
+        if container.part(PartType::FX10).or(container.part(PartType::LIBF)).is_some() {
+            return of_fxc();
+        }
         let analysis = Analysis::of(&container)?;
         let stored_features = match &analysis {
             Some(analysis) => analysis.stored_features,

@@ -40,7 +40,9 @@ fn reflections(mut old: Reflection, mut new: Reflection, report: &mut Report) {
         [&mut old, &mut new].into_iter().for_each(strip_names);
     }
     let count = |shader: &Reflection| {
-        shader.buffers.iter().fold(0, |count: u64, buffer| count.saturating_add(buffer.nested_member_count()))
+        let elements = shader.bindings.iter().filter_map(|binding| binding.element.as_ref());
+        let all = shader.buffers.iter().chain(elements);
+        all.fold(0, |count: u64, buffer| count.saturating_add(buffer.nested_member_count()))
     };
     let unfolds = count(&old).max(count(&new)) <= MAX_NESTED_MEMBERS;
     let topics: [(Topic, Describe<'_>); 7] = [
@@ -69,7 +71,7 @@ fn strip_names(shader: &mut Reflection) {
     shader.buffers.clear();
     for binding in &mut shader.bindings {
         binding.name.clear();
-        (binding.element_type, binding.size) = (None, None);
+        (binding.element_type, binding.element, binding.size) = (None, None, None);
     }
 }
 
@@ -130,7 +132,7 @@ fn register(letter: Option<&str>, number: u32, space: u32) -> String {
 
 fn binding(shader: &Reflection, binding: &Binding, unfolds: bool) -> Item {
     let place = register(binding.class.register_name(), binding.register, binding.space);
-    let buffer = binding.buffer.and_then(|at| shader.buffers.get(at));
+    let buffer = binding.buffer.and_then(|at| shader.buffers.get(at)).or(binding.element.as_ref());
     let children = buffer.map(|buffer| members(buffer, unfolds)).unwrap_or_default();
     Item { children, ..Item::new("binding", &binding.name, place) }
         .with("kind", Some(binding.kind))

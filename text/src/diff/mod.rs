@@ -18,6 +18,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "shader")]
+mod code;
+mod embedded;
 mod fields;
 #[cfg(feature = "shader")]
 mod items;
@@ -52,6 +55,29 @@ pub fn fields(old: &dyn Visit, new: &dyn Visit) -> Vec<String> {
 
 /// What changed between two containers, by meaning.
 pub fn containers(old: &Container<'_>, new: &Container<'_>, options: &Options) -> Report {
+    let mut report = outermost(old, new, options);
+    embedded::compare(&embedded::in_parts(old), &embedded::in_parts(new), options, &mut report);
+    report
+}
+
+/// What changed between two files that hold containers without being one, as FXC's `fx_5_0` effects do.
+pub fn effects(old: &[u8], new: &[u8], options: &Options) -> Report {
+    let mut report = Report::default();
+    report.is_identical = old == new;
+    if !report.is_identical {
+        report.add(Topic::Parts, [format!("the effect {}", fields::run(old, new))]);
+        embedded::compare(
+            &Vec::from_iter(embedded::within(old)),
+            &Vec::from_iter(embedded::within(new)),
+            options,
+            &mut report,
+        );
+    }
+    report
+}
+
+/// Containers inside the two are only bytes here.
+fn outermost(old: &Container<'_>, new: &Container<'_>, options: &Options) -> Report {
     let mut report = Report::default();
     report.is_identical = (old.bytes(), old.trailing_bytes()) == (new.bytes(), new.trailing_bytes());
     if report.is_identical {
@@ -60,6 +86,11 @@ pub fn containers(old: &Container<'_>, new: &Container<'_>, options: &Options) -
     #[cfg(feature = "shader")]
     meaning::compare(old, new, &mut report);
     parts::compare(old, new, options, &mut report);
+    #[cfg(feature = "shader")]
+    match code::compare(old, new) {
+        Ok(changes) => report.add_instructions(changes),
+        Err(reason) => report.warnings.push(format!("{reason}; instructions are not compared")),
+    }
     let (before, after) = (old.digest_kind(), new.digest_kind());
     if before != after {
         let which = if report.is_same() { "only the digest changed, from" } else { "the digest changed from" };

@@ -2,10 +2,13 @@
 
 use std::fmt;
 
-use crate::terminal::{FAINT, listed, paint, printable, unstyled};
+use anstyle::{AnsiColor, Style};
+
+use crate::terminal::{FAINT, GOOD, listed, paint, printable, unstyled};
 
 /// How many parts a footnote names.
 const MOST_NAMED: usize = 24;
+const REMOVED: Style = AnsiColor::Red.on_default();
 
 /// What a change is about. It is displayed as a word such as `root-signature`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +61,21 @@ pub struct Change {
     pub topic: Topic,
     /// A sentence. Names in it are as the files have them, so escape it for a terminal.
     pub message: String,
+    /// For changed code, each run of lines of the listing. A line starts with `-` if it was removed, `+` if it was
+    /// added, and otherwise a space.
+    pub hunks: Vec<Vec<String>>,
+}
+
+impl Change {
+    fn styled(&self) -> String {
+        let line = |line: &String| match line.as_bytes().first() {
+            Some(b'-') => format!("  {}\n", paint(REMOVED, printable(line))),
+            Some(b'+') => format!("  {}\n", paint(GOOD, printable(line))),
+            _ => format!("  {}\n", printable(line)),
+        };
+        let hunks: Vec<String> = self.hunks.iter().map(|hunk| hunk.iter().map(line).collect()).collect();
+        format!("{}\n{}", printable(&self.message), hunks.join(&format!("  {}\n", paint(FAINT, "…"))))
+    }
 }
 
 /// What changed between two containers. It is displayed as `dxschema diff` prints it.
@@ -86,7 +104,7 @@ impl Report {
 
     /// The text with a terminal's colours.
     pub fn styled(&self) -> String {
-        let mut out: String = self.changes.iter().map(|change| printable(&change.message) + "\n").collect();
+        let mut out: String = self.changes.iter().map(Change::styled).collect();
         let (echoes, layouts) = (listed(&self.echoes, MOST_NAMED), listed(&self.layouts, MOST_NAMED));
         let footnotes = [
             (!echoes.is_empty()).then(|| format!("These changes also show in {echoes}; --all lists the fields.")),
@@ -103,13 +121,23 @@ impl Report {
     }
 
     pub(super) fn add(&mut self, topic: Topic, messages: impl IntoIterator<Item = String>) {
-        self.changes.extend(messages.into_iter().map(|message| Change { topic, message }));
+        self.changes.extend(messages.into_iter().map(|message| Change { topic, message, hunks: Vec::new() }));
     }
 
     /// Adds changes that make the fields which repeat their topic needless.
     pub(super) fn explain(&mut self, topic: Topic, messages: Vec<String>) {
         self.explained.extend((!messages.is_empty() && !self.explains(topic)).then_some(topic));
         self.add(topic, messages);
+    }
+
+    /// Adds the changes in a program's listing. If there are none, its bitcode can differ only in metadata or encoding.
+    #[cfg(feature = "shader")]
+    pub(super) fn add_instructions(&mut self, changes: Option<Vec<Change>>) {
+        let code = self.changes.iter_mut().find(|change| change.topic == Topic::Code);
+        match (changes, code) {
+            (Some(none), Some(code)) if none.is_empty() => code.message += "; its instructions are the same",
+            (changes, _) => self.changes.extend(changes.into_iter().flatten()),
+        }
     }
 
     pub(super) fn explains(&self, topic: Topic) -> bool {

@@ -20,7 +20,7 @@ pub fn too_large() -> String {
 pub fn check_text(text: &str) -> Result<()> {
     let bytes = text.as_bytes();
     let is_mark = |&(at, byte): &(usize, &u8)| match byte {
-        b',' | b':' | b'[' | b'{' | b'?' | b'&' | b'*' | b'!' | b'\'' | b'"' => true,
+        b',' | b':' | b'[' | b'{' | b'?' | b'&' | b'*' | b'!' | b'#' | b'\'' | b'"' => true,
         b'-' => bytes.get(at + 1).is_none_or(u8::is_ascii_whitespace),
         _ => false,
     };

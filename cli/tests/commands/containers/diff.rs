@@ -63,17 +63,61 @@ fn bindings_and_members_are_followed_by_name() {
 #[test]
 fn a_change_that_several_parts_state_is_said_once() {
     let (old, new) = (shader("pipelines/link_ps_same"), shader("pipelines/link_ps_wider"));
+    let said = diff(&old, &new, &[]).expect(1).stdout;
+    assert!(said.contains("\n  -  %11 = uitofp i32 %1 to float\n"), "{said}");
     assert_eq!(
-        diff(&old, &new, &[]).expect(1).stdout,
+        said.split_inclusive('\n').filter(|line| !line.starts_with(' ')).collect::<String>(),
         "input `NORMAL`: type changed from `float3` to `float4`
 input `NORMAL`: use changed from z to xyzw
 input `OBJECT` was removed from register 3
 the program's code changed, and went from 1424 to 1340 bytes
+function `main`: 13 lines removed, 10 added
 These changes also show in ISG1, PSV0, STAT, HASH; --all lists the fields.
 "
     );
     let all = diff(&old, &new, &[&"--all"]).expect(1).stdout;
     assert!(all.contains("PSV0 inputs[2].columns changed from 3 to 4\n") && !all.contains("also show"), "{all}");
+}
+
+#[test]
+fn fxcs_instructions_are_compared_exactly() {
+    let program = |body: &str| {
+        let program = dxschema_fxc::Program::parse(&format!("ps_5_0\ndcl_output o0.x\n{body}\nret")).unwrap();
+        edited(&ContainerBuf::new().to_bytes().unwrap(), |it| it.set_data(PartType::SHEX, program.to_bytes().unwrap()))
+    };
+    let said = diff(&program("mov o0.x, l(0.5)"), &program("mov o0.x, l(0.50000006)"), &[&"--json"]).expect(1).json();
+    let change = said["changes"].as_array().unwrap().last().unwrap();
+    assert_eq!(change["message"], "the program: 1 line removed, 1 added");
+    let signs: String =
+        change["hunks"][0].as_array().unwrap().iter().map(|line| &line.as_str().unwrap()[..1]).collect();
+    assert_eq!(signs, "  -+ ");
+}
+
+#[test]
+fn the_shaders_of_an_effect_are_compared_one_by_one() {
+    let (kept, old, new) = (root("CBV(b0)"), definitions("albedo", 0, &[]), definitions("albedo", 1, &[]));
+    let heaps = [[&kept[..], &old].concat(), [&new[..], &kept].concat()];
+    let older = heaps.clone().map(|heap| edited(&root(""), |container| container.set_data(PartType::FX10, heap)));
+    let newer = heaps.map(|heap| [&0xFEFF_2001_u32.to_le_bytes()[..], &heap].concat());
+    for [old, new] in [older, newer] {
+        assert_eq!(changes(&old, &new)[1..], ["embedded container 0: binding `albedo` moved from t0 to t1"]);
+    }
+}
+
+#[test]
+fn the_members_of_a_structured_buffer_are_compared() {
+    let old = std::fs::read(crate::harness::cases().join("operations/structured_padding.dxil")).unwrap();
+    let shader = dxschema_shader::Reflection::parse(&old).unwrap();
+    let binding = shader.bindings.iter().find(|it| it.element.as_ref().is_some_and(|it| it.members.len() > 1)).unwrap();
+    let name = &binding.element.as_ref().unwrap().members[0].name;
+    let new = with_model(&old, PartType::STAT, |program: &mut dxschema::program::Program| {
+        let module = dxschema_dxil::Module::read(&program.bitcode).unwrap();
+        let listing = module.listing().unwrap().replace(&format!("!\"{name}\""), "!\"renamed\"");
+        program.bitcode = dxschema_dxil::Module::parse(&listing).unwrap().write().unwrap();
+        program.size_in_words = None;
+    });
+    let expected = format!("binding `{}`: member `{name}` was renamed to `renamed`", binding.name);
+    assert!(changes(&old, &new).contains(&expected), "{:?}", changes(&old, &new));
 }
 
 #[test]
