@@ -1,5 +1,6 @@
 //! `diff`.
 
+use dxschema::definition_values::{BindingType, BufferType, VariableClass};
 use dxschema::pipeline_state::PipelineState;
 use dxschema::resource_definitions::*;
 use dxschema::root_signature::RootSignature;
@@ -27,7 +28,7 @@ fn definitions(texture: &str, register: u32, members: &[&str]) -> Vec<u8> {
     part.bindings.resize_with(2, Default::default);
     part.bindings[0].name = "Frame".into();
     part.bindings[1].name = texture.into();
-    part.bindings[1].binding_type = dxschema::definition_values::BindingType::TEXTURE;
+    part.bindings[1].binding_type = BindingType::TEXTURE;
     part.bindings[1].register = register;
     let mut buffer = BufferDefinition::default();
     (buffer.name, buffer.size) = ("Frame".into(), 16);
@@ -106,18 +107,18 @@ fn the_shaders_of_an_effect_are_compared_one_by_one() {
 
 #[test]
 fn the_members_of_a_structured_buffer_are_compared() {
-    let old = std::fs::read(crate::harness::cases().join("operations/structured_padding.dxil")).unwrap();
-    let shader = dxschema_shader::Reflection::parse(&old).unwrap();
-    let binding = shader.bindings.iter().find(|it| it.element.as_ref().is_some_and(|it| it.members.len() > 1)).unwrap();
-    let name = &binding.element.as_ref().unwrap().members[0].name;
-    let new = with_model(&old, PartType::STAT, |program: &mut dxschema::program::Program| {
-        let module = dxschema_dxil::Module::read(&program.bitcode).unwrap();
-        let listing = module.listing().unwrap().replace(&format!("!\"{name}\""), "!\"renamed\"");
-        program.bitcode = dxschema_dxil::Module::parse(&listing).unwrap().write().unwrap();
-        program.size_in_words = None;
-    });
-    let expected = format!("binding `{}`: member `{name}` was renamed to `renamed`", binding.name);
-    assert!(changes(&old, &new).contains(&expected), "{:?}", changes(&old, &new));
+    let with_member = |name: &str| {
+        let mut part: ResourceDefinitions = parse(&definitions("albedo", 0, &["$Element"])).decode().unwrap().unwrap();
+        (part.bindings[0].binding_type, part.bindings[0].register) = (BindingType::STRUCTURED, 1);
+        part.buffers[0].buffer_type = BufferType::RESOURCE_BIND_INFO;
+        let element = &mut part.buffers[0].variables[0].definition;
+        element.class = VariableClass::STRUCT;
+        element.members.resize_with(1, Default::default);
+        element.members[0].name = name.into();
+        edited(&root(""), |container| container.set(&part).unwrap())
+    };
+    let said = changes(&with_member("range"), &with_member("radius"));
+    assert_eq!(said, ["binding `Frame`: member `range` was renamed to `radius`"]);
 }
 
 #[test]
