@@ -8,7 +8,7 @@ use dxschema::shader_flags::FeatureFlags;
 use dxschema::visit::{Value, Visit};
 use dxschema_shader::Reflection;
 use dxschema_shader::buffer::{Buffer, Element, Member};
-use dxschema_shader::reflect::{Binding, EntryPoint, Function, Parameter};
+use dxschema_shader::reflect::{Binding, EntryPoint, Function, Parameter, Record};
 use serde_json::Value as Json;
 
 use super::items::{Item, changes};
@@ -41,7 +41,7 @@ fn reflections(mut old: Reflection, mut new: Reflection, report: &mut Report) {
     }
     let count = |shader: &Reflection| {
         let elements = shader.bindings.iter().filter_map(|binding| binding.element.as_ref());
-        let all = shader.buffers.iter().chain(elements);
+        let all = shader.buffers.iter().chain(elements).chain(shader.records.iter().map(|record| &record.layout));
         all.fold(0, |count: u64, buffer| count.saturating_add(buffer.nested_member_count()))
     };
     let unfolds = count(&old).max(count(&new)) <= MAX_NESTED_MEMBERS;
@@ -51,7 +51,7 @@ fn reflections(mut old: Reflection, mut new: Reflection, report: &mut Report) {
         (Topic::Features, &|shader| with_features(Item::default(), shader.features)),
         (Topic::Bindings, &|shader| parent(shader.bindings.iter().map(|own| binding(shader, own, unfolds)))),
         (Topic::Signatures, &|shader| entry_points(shader, signatures)),
-        (Topic::Library, &library),
+        (Topic::Library, &|shader| library(shader, unfolds)),
         (Topic::RootSignature, &|shader| parent(shader.root_signature.iter().map(root_signature))),
     ];
     for (topic, describe) in topics {
@@ -69,6 +69,7 @@ fn reflections(mut old: Reflection, mut new: Reflection, report: &mut Report) {
 /// Leaves what a stripped shader still says.
 fn strip_names(shader: &mut Reflection) {
     shader.buffers.clear();
+    shader.records.clear();
     for binding in &mut shader.bindings {
         binding.name.clear();
         (binding.element_type, binding.element, binding.size) = (None, None, None);
@@ -197,7 +198,7 @@ fn parameter(noun: &'static str, row: &Parameter) -> Item {
         .with("use", if used.is_empty() { Some("none".to_owned()) } else { words(&used) })
 }
 
-fn library(shader: &Reflection) -> Item {
+fn library(shader: &Reflection, unfolds: bool) -> Item {
     let function = |function: &Function| {
         let item = Item::new("function", &function.name, "")
             .with("stage", Some(function.stage))
@@ -214,7 +215,11 @@ fn library(shader: &Reflection) -> Item {
             None => with_json(item, "", &settings::of_subobject(subobject).unwrap_or_default()),
         }
     });
-    parent(shader.functions.iter().map(function).chain(subobjects))
+    let records = shader.records.iter().map(|Record { kind, layout, .. }| {
+        let item = Item::new("record", &layout.name, "").with("kind", Some(kind)).with("size", Some(layout.size));
+        Item { children: members(layout, unfolds), ..item }
+    });
+    parent(shader.functions.iter().map(function).chain(subobjects).chain(records))
 }
 
 fn root_signature(signature: &RootSignature) -> Item {

@@ -24,7 +24,7 @@ pub enum Topic {
     Bindings,
     /// Inputs and outputs.
     Signatures,
-    /// A library's functions and subobjects.
+    /// A library's functions, subobjects and records.
     Library,
     /// The root signature.
     RootSignature,

@@ -122,6 +122,14 @@ fn the_members_of_a_structured_buffer_are_compared() {
 }
 
 #[test]
+fn a_librarys_records_are_compared() {
+    let read = |name: &str| std::fs::read(crate::harness::cases().join("operations").join(name)).unwrap();
+    let (old, new) = (read("ray_hit_stages.dxil"), read("node_broadcasting.dxil"));
+    let name = &dxschema_shader::Reflection::parse(&old).unwrap().records[0].layout.name;
+    assert!(changes(&old, &new).contains(&format!("record `{name}` was removed")));
+}
+
+#[test]
 fn settings_features_and_parts_are_named() {
     let said = changes(&shader("pipelines/blur_cs"), &shader("flags/atomic64_heap")).join("\n");
     assert!(
