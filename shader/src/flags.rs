@@ -19,13 +19,13 @@ use dxschema::container::PartType;
 use dxschema::program::Program;
 use dxschema::shader_flags::{FeatureFlags, FeatureInfo, ModuleFlags};
 use dxschema::{Container, Version};
+use dxschema_dxil::Module;
 
 use crate::BitcodeError;
 use crate::analysed::{Analysed, FunctionSurvey, cause_of};
 pub use crate::analysed::{Cause, Flag, Mismatch, Source};
-use crate::dxil::metadata::Metadata;
-use crate::dxil::module::Module;
 use crate::mangling::unmangled;
+use crate::metadata::Metadata;
 use crate::reflect::Error;
 
 /// The flags that a module should have, and why.
@@ -66,8 +66,9 @@ impl Analysis {
         let mut parts =
             [PartType::DXIL, PartType::ILDB].into_iter().filter_map(|tag| Some((tag, container.part(tag)?)));
         let Some((tag, part)) = parts.next() else { return Ok(None) };
-        let analysed = Analysed::new(part.view::<Program>()?.bitcode, Some(container));
-        let mut analysed = analysed.map_err(|error| Error::Bitcode(tag, error))?;
+        let damaged = |error| Error::Bitcode(tag, error);
+        let module = Module::read(part.view::<Program>()?.bitcode).map_err(damaged)?;
+        let mut analysed = Analysed::new(&module, Some(container)).map_err(|error| damaged(error.into()))?;
         name_resources(&mut analysed.survey.causes, container);
         let features = container.view::<FeatureInfo>()?.map(|info| info.flags);
         Ok(Some(Self::new(analysed, features.or((tag == PartType::DXIL).then(FeatureFlags::empty)))))
@@ -75,19 +76,19 @@ impl Analysis {
 
     /// Analyses bare bitcode.
     pub fn of_bitcode(bitcode: &[u8]) -> Result<Self, BitcodeError> {
-        Analysed::new(bitcode, None).map(|analysed| Self::new(analysed, None))
+        Ok(Self::new(Analysed::new(&Module::read(bitcode)?, None)?, None))
     }
 
-    fn new(analysed: Analysed<'_>, stored_features: Option<FeatureFlags>) -> Self {
+    fn new(mut analysed: Analysed<'_>, stored_features: Option<FeatureFlags>) -> Self {
+        analysed.quote_instructions();
         let of_features = stored_features.into_iter().flat_map(|stored| analysed.feature_mismatches(stored));
         let mismatches = of_features.chain(analysed.module_mismatches()).collect();
-        let Analysed { module, metadata, survey } = analysed;
-        let defined = module.functions.iter().zip(survey.functions).filter(|(function, _)| function.body.is_some());
-        let functions = defined.map(|(function, FunctionSurvey { own, combined, .. })| FunctionFlags {
-            name: unmangled(module.name(function.name)).to_string(),
-            own,
-            combined,
+        let Analysed { module, metadata, survey, .. } = analysed;
+        let functions = module.functions().filter(|&function| module[function].is_defined()).map(|function| {
+            let FunctionSurvey { own, combined, .. } = survey.functions[function.index()];
+            FunctionFlags { name: unmangled(module.name(function)).to_string(), own, combined }
         });
+        let functions = functions.collect();
         Self {
             validator_version: metadata.validator.0,
             stored: metadata.flags,
@@ -95,7 +96,7 @@ impl Analysis {
             causes: survey.causes,
             stored_features,
             mismatches,
-            functions: functions.collect(),
+            functions,
         }
     }
 
@@ -112,8 +113,12 @@ impl Analysis {
 
 /// DXC keeps the names of a shader's resources in `STAT` only. Without it, registers identify them well enough.
 fn name_resources(causes: &mut [Cause], container: &Container<'_>) {
-    let read =
-        || Metadata::read(&Module::parse(container.part(PartType::STAT)?.view::<Program>().ok()?.bitcode).ok()?).ok();
+    let read = || {
+        Metadata::read(
+            &Module::read_declarations(container.part(PartType::STAT)?.view::<Program>().ok()?.bitcode).ok()?,
+        )
+        .ok()
+    };
     let named = LazyCell::new(|| read().map(|metadata| metadata.resources).unwrap_or_default());
     for cause in causes {
         let Source::Resource { name, class, space, register } = &mut cause.source else { continue };

@@ -25,9 +25,7 @@
 mod allowance;
 mod analysed;
 pub mod assemble;
-mod bitstream;
 mod derived;
-mod dxil;
 pub mod elements;
 pub mod flags;
 #[rustfmt::skip]
@@ -46,7 +44,7 @@ pub mod signature;
 pub mod validate;
 mod validator;
 
-pub use bitstream::BitcodeError;
+pub use dxschema_dxil::{self as dxil, BitcodeError};
 pub use dxschema_hlsl::{self as hlsl, buffer};
 pub use reflect::Reflection;
 pub use residue::Residue;

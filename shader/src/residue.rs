@@ -1,14 +1,13 @@
 //! What removing parts from a container cannot take out of its program.
 
-use dxschema::resources::{ResourceKind, SamplerKind};
+use dxschema::NameRef;
+use dxschema_dxil::Module;
+use dxschema_dxil::dx::Reader;
 
 use crate::BitcodeError;
-use crate::dxil::metadata::{Metadata, Reader};
-use crate::dxil::module::Module;
-use crate::dxil::types::Type;
-
-/// The first operand of the record in `dx.typeAnnotations` that describes structs.
-const STRUCT_ANNOTATIONS: u32 = 0;
+use crate::mangling::{is_object, struct_name, unmangled};
+use crate::metadata::Metadata;
+use crate::metadata::annotations::Annotations;
 
 /// What a DXIL module tells about its source, beyond what a device needs to run it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,20 +30,13 @@ pub struct Residue {
 impl Residue {
     /// Looks through the bitcode of a `DXIL`, `ILDB` or `STAT` part. No function body is decoded.
     pub fn of(bitcode: &[u8]) -> Result<Self, BitcodeError> {
-        let module = Module::parse(bitcode)?;
+        let module = Module::read_declarations(bitcode)?;
         let metadata = Metadata::read(&module)?;
-        let has = |name| module.named(name).is_some_and(|node| node.len() > 0);
-        let mut has_members = false;
-        for record in Reader::new(&module).named("dx.typeAnnotations").iter() {
-            let [kind] = record.list("type annotations")?.first()?;
-            has_members |= kind.u32()? == STRUCT_ANNOTATIONS;
-        }
-        let types = module.types.all().iter().filter_map(|ty| match *ty {
-            Type::Struct { name, .. } => Some(module.types.name(name)),
-            _ => None,
-        });
-        let globals = module.globals.iter().map(|global| module.name(global.name));
-        let mut other_names: Vec<_> = types.chain(globals).filter_map(|name| declared(&name.to_string())).collect();
+        let has = |name| module.named(name).is_some_and(|named| !named.nodes.is_empty());
+        let has_members = !Annotations::read(&Reader::new(&module))?.structs.is_empty();
+        let types = module.types().filter_map(|ty| Some(struct_name(module.text(module[ty].name()?))));
+        let globals = module.globals().map(|global| unmangled(module.name(global)));
+        let mut other_names: Vec<_> = types.chain(globals).filter_map(declared).collect();
         other_names.sort_unstable();
         other_names.dedup();
         Ok(Self {
@@ -63,17 +55,10 @@ impl Residue {
     }
 }
 
-/// The name in the source behind one such as `struct.Light` or `\x01?tile@@3PAMA`, unless it is a resource type or DXIL's own.
-fn declared(symbol: &str) -> Option<String> {
-    let prefixes = ["dx.alignment.legacy.", "hostlayout.", "struct.", "class.", "\x01?"];
-    let name = prefixes.iter().fold(symbol, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
-    let name = name.split(['<', '@', '.']).next()?;
-    let resource = ["RW", "RasterizerOrdered", "Append", "Consume"]
-        .iter()
-        .find_map(|access| name.strip_prefix(access))
-        .unwrap_or(name);
-    let is_built_in = matches!(name, "" | "dx" | "llvm" | "matrix" | "$Globals")
-        || ResourceKind::values().iter().any(|kind| kind.hlsl_name() == Some(resource))
-        || SamplerKind::values().iter().any(|kind| kind.hlsl_name() == Some(name));
+/// A name without template arguments and suffixes, unless it is that of a resource type or DXIL's own.
+fn declared(name: NameRef<'_>) -> Option<String> {
+    let name = String::from_utf8_lossy(name.0);
+    let name = name.split(['<', '.']).next()?;
+    let is_built_in = matches!(name, "" | "dx" | "llvm" | "matrix" | "$Globals") || is_object(name);
     (!is_built_in).then(|| name.to_owned())
 }

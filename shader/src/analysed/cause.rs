@@ -5,6 +5,7 @@ use std::fmt;
 use dxschema::resources::ResourceClass;
 use dxschema::semantics::SignatureKind;
 use dxschema::shader_flags::ModuleFlags;
+use dxschema_dxil::{FunctionId, InstructionId};
 
 /// The first thing in a module that sets a flag.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +17,8 @@ pub struct Cause {
     pub function: Option<String>,
     /// What sets the flag.
     pub source: Source,
+    /// Where an instruction is.
+    pub(super) place: Option<(FunctionId, InstructionId)>,
 }
 
 /// Something that sets a flag.
@@ -29,6 +32,8 @@ pub enum Source {
         index: usize,
         /// Its mnemonic, such as `fdiv`, or the DXIL operation that it calls, such as `WaveActiveOp`.
         name: &'static str,
+        /// Its line in a listing, without the comment. The causes of an [`Analysis`](crate::flags::Analysis) have it.
+        text: Option<String>,
     },
     /// A declared resource.
     #[non_exhaustive]
@@ -60,11 +65,18 @@ pub enum Source {
     Option,
 }
 
+impl Cause {
+    /// The instruction as a listing prints it, such as `%5 = fdiv fast double %3, %4`, if the source is one.
+    pub fn instruction(&self) -> Option<&str> {
+        if let Source::Instruction { text, .. } = &self.source { text.as_deref() } else { None }
+    }
+}
+
 /// A phrase such as ``instruction 7 (fdiv) of `main` ``. It quotes names from the file as they are.
 impl fmt::Display for Cause {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.source {
-            Source::Instruction { index, name } => write!(formatter, "instruction {index} ({name})"),
+            Source::Instruction { index, name, .. } => write!(formatter, "instruction {index} ({name})"),
             Source::Resource { name, class, space, register } => {
                 write!(formatter, "{class}")?;
                 if !name.is_empty() {
@@ -99,9 +111,20 @@ impl Evidence {
     /// Sets `flags`. `source` is asked only for those that were clear.
     #[inline]
     pub fn add(&mut self, flags: ModuleFlags, source: impl Fn() -> Source) {
+        self.add_at(flags, None, source);
+    }
+
+    /// The same for an instruction.
+    #[inline]
+    pub fn add_at(
+        &mut self,
+        flags: ModuleFlags,
+        place: Option<(FunctionId, InstructionId)>,
+        source: impl Fn() -> Source,
+    ) {
         if !self.flags.contains(flags) {
             let new = flags.difference(self.flags).iter();
-            self.causes.extend(new.map(|flag| Cause { flag, function: None, source: source() }));
+            self.causes.extend(new.map(|flag| Cause { flag, function: None, source: source(), place }));
             self.flags |= flags;
         }
     }

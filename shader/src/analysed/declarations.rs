@@ -7,8 +7,8 @@ use dxschema::shader_flags::ModuleFlags;
 
 use super::cause::{Evidence, Source};
 use super::flags_where;
-use crate::dxil::metadata::{Entry, Metadata};
 use crate::interface::Binding;
+use crate::metadata::{Entry, Metadata};
 use crate::validator::{Behaviour, Validator};
 
 /// The UAV slots of feature level 11.0.

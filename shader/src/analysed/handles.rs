@@ -1,19 +1,12 @@
 //! Traces handles to the UAVs that they stand for. No flag depends on a handle to anything else.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use dxschema::resources::{ResourceClass, ResourceKind};
+use dxschema_dxil::operation::{BoundRange, Call, ResourceProperties, ResourceTraits, Role};
+use dxschema_dxil::{Instruction, InstructionId, Module, Type, TypeId, Value};
 
-use crate::dxil::body::{Body, Instruction};
-use crate::dxil::metadata::Resource;
-use crate::dxil::types::{Type, TypeId, Types};
-use crate::dxil::values::ValueId;
-use crate::generated::instructions::FunctionCode;
-use crate::generated::operations::{Operation, Role};
-
-/// In the first property word of an annotation, whose low byte is the kind.
-const ANNOTATED_AS_UAV: u64 = 1 << 12;
+use crate::metadata::Resource;
 
 #[derive(Clone, Copy)]
 pub(super) struct Uav {
@@ -23,163 +16,116 @@ pub(super) struct Uav {
 }
 
 /// The UAVs that a module declares, and the three ways in which a handle names one.
-#[derive(Default)]
-pub(super) struct Uavs {
+pub(super) struct Handles<'m> {
+    module: &'m Module,
     /// Each with its place among all the module's resources.
     by_id: Vec<(usize, Uav)>,
-    by_global: BTreeMap<ValueId, usize>,
+    by_global: BTreeMap<Value, usize>,
     /// By lower bound, upper bound and space.
-    by_binding: BTreeMap<[u32; 3], usize>,
-}
-
-impl Uavs {
-    pub fn new(resources: &[Resource], types: &Types) -> Self {
-        let mut uavs = Self::default();
-        let mut element_components = None;
-        let declared =
-            resources.iter().enumerate().filter(|(_, resource)| resource.binding.class == ResourceClass::UAV);
-        for (position, Resource { symbol, ty, binding, .. }) in declared {
-            let components = ty
-                .filter(|_| binding.kind.is_typed())
-                .map_or(0, |ty| element_components.get_or_insert_with(|| components_of_elements(types))[ty.0 as usize]);
-            let id = uavs.by_id.len();
-            uavs.by_id.push((position, Uav { kind: binding.kind, components }));
-            uavs.by_global.extend(symbol.map(|global| (global, id)));
-            uavs.by_binding.entry([binding.register, binding.last_register(), binding.space]).or_insert(id);
-        }
-        uavs
-    }
-}
-
-/// For each type, the scalars in its first field, which in a resource's type is the element.
-fn components_of_elements(types: &Types) -> Vec<u8> {
-    let (mut scalars, mut elements) = (Vec::<u8>::new(), Vec::new());
-    for &ty in types.all() {
-        let of = |id: &TypeId| scalars[id.0 as usize];
-        let (own, element) = match ty {
-            Type::Array { element, length } | Type::Vector { element, length } => {
-                (of(&element).saturating_mul(length.try_into().unwrap_or(u8::MAX)), 0)
-            }
-            Type::Struct { fields, .. } => {
-                let fields = types.list(fields);
-                (fields.iter().map(of).fold(0, u8::saturating_add), fields.first().map_or(0, of))
-            }
-            _ => (1, 0),
-        };
-        scalars.push(own);
-        elements.push(element);
-    }
-    elements
-}
-
-/// The handles of one function.
-pub(super) struct Handles<'b> {
-    body: &'b Body<'b>,
-    is_operation: &'b [bool],
-    uavs: &'b Uavs,
+    by_range: BTreeMap<[u32; 3], usize>,
     /// Where each `phi` or `select` that was followed leads, so that none is followed twice.
-    first_choices: RefCell<BTreeMap<ValueId, ValueId>>,
-    atomic_uavs: Vec<usize>,
+    first_choices: BTreeMap<InstructionId, Value>,
 }
 
-impl<'b> Handles<'b> {
-    /// `is_operation` says which of the module's functions are behind DXIL operations.
-    pub fn new(body: &'b Body<'b>, is_operation: &'b [bool], uavs: &'b Uavs) -> Self {
-        Self { body, is_operation, uavs, first_choices: RefCell::default(), atomic_uavs: Vec::new() }
+impl<'m> Handles<'m> {
+    pub fn new(module: &'m Module, resources: &[Resource]) -> Self {
+        let (mut by_id, mut by_global, mut by_range) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        let mut counted = BTreeMap::new();
+        let uavs = resources.iter().enumerate().filter(|(_, resource)| resource.binding.class == ResourceClass::UAV);
+        for (position, Resource { symbol, ty, binding, .. }) in uavs {
+            let element = ty.filter(|_| binding.kind.is_typed()).and_then(|ty| module[ty].member(0));
+            let components = element.map_or(0, |element| scalars(module, element, &mut counted));
+            by_global.insert(*symbol, by_id.len());
+            by_range.entry([binding.register, binding.last_register(), binding.space]).or_insert(by_id.len());
+            by_id.push((position, Uav { kind: binding.kind, components }));
+        }
+        Self { module, by_id, by_global, by_range, first_choices: BTreeMap::new() }
     }
 
-    /// The DXIL operation that an instruction calls. One without a constant opcode has no known number.
-    #[inline]
-    pub fn operation(&self, instruction: &Instruction) -> Option<Operation> {
-        self.body.callee(instruction).filter(|&callee| self.is_operation[callee])?;
-        let opcode = self.argument(instruction, 0).and_then(|opcode| self.body.integer(opcode)?.try_into().ok());
-        Some(Operation(opcode.unwrap_or(u32::MAX)))
-    }
-
-    /// The UAV behind the handle that a call takes as its first argument after the opcode.
-    pub fn uav_in_argument(&self, call: &Instruction) -> Option<Uav> {
-        self.uav_made_by(self.maker_of_argument(call)?)
+    /// The UAV behind the handle that a call takes first.
+    pub fn uav_taken_by(&mut self, call: Call<'_>) -> Option<Uav> {
+        let maker = self.maker_of_handle(call)?;
+        self.uav_made_by(maker)
     }
 
     /// The UAV behind the handle that a call gives.
-    pub fn uav_made_by(&self, call: &Instruction) -> Option<Uav> {
-        let id = match self.role(call)? {
-            Role::ANNOTATION => {
-                let [basic, typed] = self.body.integers(self.argument(call, 2)?)?;
-                let uav = Uav { kind: ResourceKind(basic as u32 & 0xFF), components: (typed >> 8) as u8 };
-                return (basic & ANNOTATED_AS_UAV != 0).then_some(uav);
+    pub fn uav_made_by(&mut self, call: Call<'_>) -> Option<Uav> {
+        let module = self.module;
+        let id = match (call.operation.role()?, call.arguments) {
+            (Role::ANNOTATION, &[_, properties, ..]) => {
+                let properties = ResourceProperties::of(module, properties)?;
+                let uav = Uav { kind: properties.kind(), components: properties.components() };
+                return properties.traits().contains(ResourceTraits::WRITABLE).then_some(uav);
             }
-            Role::HANDLE_FROM_ID if self.body.integer(self.argument(call, 1)?)? == u64::from(ResourceClass::UAV.0) => {
-                self.body.integer(self.first_choice(self.argument(call, 2)?))?.try_into().ok()?
+            (Role::HANDLE_FROM_ID, &[class, id, ..]) if module.unsigned(class)? == u64::from(ResourceClass::UAV.0) => {
+                module.unsigned(self.first_choice(id))?.try_into().ok()?
             }
-            Role::HANDLE_FROM_GLOBAL => self.loaded_uav(call)?,
+            (Role::HANDLE_FROM_GLOBAL, &[loaded, ..]) => self.loaded_uav(loaded)?,
             _ => return None,
         };
-        self.uavs.by_id.get(id).map(|&(_, uav)| uav)
+        self.by_id.get(id).map(|&(_, uav)| uav)
     }
 
-    /// Notes the declared UAV that a 64-bit atomic acts on. False if DXC finds none, and so assumes the heap.
-    pub fn mark_atomic(&mut self, atomic: &Instruction) -> bool {
-        let declared = self.declared_uav(atomic);
-        self.atomic_uavs.extend(declared.map(|id| self.uavs.by_id[id].0));
-        declared.is_some()
-    }
-
-    pub fn into_atomic_uavs(self) -> Vec<usize> {
-        self.atomic_uavs
-    }
-
-    fn declared_uav(&self, atomic: &Instruction) -> Option<usize> {
-        let annotation = self.maker_of_argument(atomic).filter(|call| self.role(call) == Some(Role::ANNOTATION))?;
-        let maker = self.body.instruction(self.argument(annotation, 1)?)?;
-        match self.role(maker)? {
-            Role::HANDLE_FROM_BINDING => {
-                let [lower, upper, space, class] =
-                    self.body.integers(self.argument(maker, 1)?)?.map(|word| word as u32);
-                self.uavs.by_binding.get(&[lower, upper, space]).copied().filter(|_| class == ResourceClass::UAV.0)
+    /// The place among the module's resources of the UAV that an atomic acts on. If DXC finds none, it assumes the heap.
+    pub fn declaration_of(&mut self, atomic: Call<'_>) -> Option<usize> {
+        let annotation = self.maker_of_handle(atomic).filter(|call| call.operation.role() == Some(Role::ANNOTATION))?;
+        let maker = Call::defining(self.module, *annotation.arguments.first()?)?;
+        let id = match (maker.operation.role()?, *maker.arguments.first()?) {
+            (Role::HANDLE_FROM_BINDING, range) => {
+                let range = BoundRange::of(self.module, range).filter(|range| range.class == ResourceClass::UAV)?;
+                *self.by_range.get(&[range.first, range.last, range.space])?
             }
-            Role::HANDLE_FROM_GLOBAL => self.loaded_uav(maker),
-            _ => None,
-        }
+            (Role::HANDLE_FROM_GLOBAL, loaded) => self.loaded_uav(loaded)?,
+            _ => return None,
+        };
+        Some(self.by_id[id].0)
     }
 
     /// DXC recognises only a load from the global itself, so not from an element of an array of UAVs.
-    fn loaded_uav(&self, call: &Instruction) -> Option<usize> {
-        let load = self.body.instruction(self.argument(call, 1)?).filter(|load| load.code == FunctionCode::LOAD)?;
-        self.uavs.by_global.get(&self.argument(load, 0)?).copied()
+    fn loaded_uav(&self, loaded: Value) -> Option<usize> {
+        let Instruction::Load { pointer, .. } = self.module.definition(loaded)? else { return None };
+        self.by_global.get(pointer).copied()
     }
 
-    fn maker_of_argument(&self, call: &Instruction) -> Option<&'b Instruction> {
-        self.body.instruction(self.first_choice(self.argument(call, 1)?))
+    fn maker_of_handle(&mut self, call: Call<'_>) -> Option<Call<'m>> {
+        Call::defining(self.module, self.first_choice(*call.arguments.first()?))
     }
 
     /// Follows each `phi` and `select` to the first value that it may give, as DXC does.
-    fn first_choice(&self, mut id: ValueId) -> ValueId {
-        let is_choice = |instruction: &&Instruction| {
-            matches!(instruction.code, FunctionCode::PHI | FunctionCode::SELECT | FunctionCode::OLD_SELECT)
-        };
-        let mut known = self.first_choices.borrow_mut();
+    fn first_choice(&mut self, mut value: Value) -> Value {
         let mut path = Vec::new();
-        while let Some(next) = self.body.instruction(id).filter(is_choice).and_then(|choice| self.argument(choice, 0)) {
+        while let Value::Instruction(id) = value {
+            let next = match &self.module[id] {
+                Instruction::Phi { incoming, .. } if !incoming.is_empty() => incoming[0].value,
+                Instruction::Select { yes, .. } => *yes,
+                _ => break,
+            };
             // A choice leads to itself until its end is known, which ends a cycle.
-            if let Some(&end) = known.get(&id) {
-                id = end;
+            if let Some(&end) = self.first_choices.get(&id) {
+                value = end;
                 break;
             }
-            known.insert(id, id);
+            self.first_choices.insert(id, value);
             path.push(id);
-            id = next;
+            value = next;
         }
-        known.extend(path.into_iter().map(|step| (step, id)));
-        id
+        self.first_choices.extend(path.into_iter().map(|step| (step, value)));
+        value
     }
+}
 
-    fn role(&self, instruction: &Instruction) -> Option<Role> {
-        self.operation(instruction)?.role()
-    }
-
-    #[inline]
-    fn argument(&self, instruction: &Instruction, position: usize) -> Option<ValueId> {
-        self.body.operands(instruction).get(position).copied()
+/// How many scalars a type holds. `counted` keeps the answers for structures, which may be widely shared.
+fn scalars(module: &Module, ty: TypeId, counted: &mut BTreeMap<TypeId, u8>) -> u8 {
+    match &module[ty] {
+        list @ &(Type::Array { element, .. } | Type::Vector { element, .. }) => {
+            let length = list.length().and_then(|length| length.try_into().ok()).unwrap_or(u8::MAX);
+            scalars(module, element, counted).saturating_mul(length)
+        }
+        Type::Struct { members, .. } => counted.get(&ty).copied().unwrap_or_else(|| {
+            let count = members.iter().map(|&member| scalars(module, member, counted)).fold(0, u8::saturating_add);
+            counted.insert(ty, count);
+            count
+        }),
+        _ => 1,
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use dxschema::shader_flags::{FeatureFlags, ModuleFlags};
 
-use super::{Analysed, Cause, cause_of, flags_where};
+use super::{Analysed, Cause, cause_of};
 
 /// A single flag, in the numbering of the place that stores it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,10 +57,7 @@ impl Analysed<'_> {
 
     /// Where the features of an `SFI0` part are wrong.
     pub fn feature_mismatches(&self, stored: FeatureFlags) -> impl Iterator<Item = Mismatch> {
-        // DXC's validator takes the flags that it does not check from the module's metadata.
-        let unchecked = flags_where(ModuleFlags::validator_ignores);
-        let expected = self.flags().difference(unchecked) | (self.metadata.flags & unchecked);
-        bits(stored.0 ^ expected.to_feature().0).map(FeatureFlags).map(move |flag| Mismatch {
+        bits(stored.0 ^ self.features().0).map(FeatureFlags).map(move |flag| Mismatch {
             flag: Flag::Feature(flag),
             is_stored: stored.contains(flag),
             cause: cause_of(flag, self.survey.flags, &self.survey.causes).cloned(),

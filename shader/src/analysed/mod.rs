@@ -1,9 +1,9 @@
 //! A module with all that is worked out from it, each thing once. Flags, derived parts, rules and edits start here.
 
-pub(crate) mod calls;
 mod cause;
 mod declarations;
 mod handles;
+mod inheritance;
 mod mismatch;
 mod scan;
 mod survey;
@@ -15,26 +15,31 @@ use dxschema::program::ShaderKind;
 use dxschema::runtime_data::RuntimeData;
 use dxschema::shader_flags::{FeatureFlags, ModuleFlags};
 use dxschema::subobjects::{StateObjectFlags, Subobject, SubobjectContent as Content};
+use dxschema_dxil::analysis::{Analyses, CallGraph};
+use dxschema_dxil::{Module, Printer, dx};
 pub use mismatch::{Flag, Mismatch};
 pub(crate) use survey::{FunctionSurvey, Survey};
 
-use crate::bitstream::Result;
-use crate::dxil::metadata::Metadata;
-use crate::dxil::module::Module;
+use crate::metadata::Metadata;
 use crate::validator::Behaviour;
 
+/// The address space of `groupshared` variables.
+pub(crate) const GROUP_SHARED: u32 = 3;
+
 /// A module that has been read and analysed.
-pub(crate) struct Analysed<'a> {
-    pub module: Module<'a>,
+pub(crate) struct Analysed<'m> {
+    pub module: &'m Module,
     pub metadata: Metadata,
+    pub calls: CallGraph,
+    /// Control flow, dominators and uses, which are computed on demand.
+    pub analyses: Analyses<'m>,
     pub survey: Survey,
 }
 
-impl<'a> Analysed<'a> {
-    /// `container` is the one that holds `bitcode`, if any. Only its `RDAT` still has a library's subobjects.
-    pub fn new(bitcode: &'a [u8], container: Option<&Container<'_>>) -> Result<Self> {
-        let module = Module::parse(bitcode)?;
-        let mut metadata = Metadata::read(&module)?;
+impl<'m> Analysed<'m> {
+    /// `container` is the one that holds the module, if any. Only its `RDAT` still has a library's subobjects.
+    pub fn new(module: &'m Module, container: Option<&Container<'_>>) -> dx::Result<Self> {
+        let mut metadata = Metadata::read(module)?;
         if let Some(container) =
             container.filter(|_| metadata.kind == ShaderKind::LIBRARY && metadata.subobjects.is_empty())
         {
@@ -46,8 +51,28 @@ impl<'a> Analysed<'a> {
                 data.and_then(|part| part.decode::<RuntimeData>().ok()).unwrap_or_default().subobjects;
         }
         let tier_1_1 = metadata.subobjects.iter().find(|it| needs_tier_1_1(it)).map(|it| it.name.to_string());
-        let survey = Survey::new(&module, &metadata, tier_1_1.as_deref())?;
-        Ok(Self { module, metadata, survey })
+        let calls = CallGraph::of(module);
+        let survey = Survey::new(module, &metadata, &calls, tier_1_1.as_deref());
+        Ok(Self { module, metadata, calls, analyses: Analyses::new(module), survey })
+    }
+
+    /// Gives each cause that is an instruction its text, which is only worth printing for a report.
+    pub fn quote_instructions(&mut self) {
+        let mut printer = None;
+        for cause in &mut self.survey.causes {
+            if let (Source::Instruction { text, .. }, Some((function, id))) = (&mut cause.source, cause.place) {
+                *text = Some(quotation(
+                    &printer.get_or_insert_with(|| Printer::new(self.module)).instruction(function, id),
+                ));
+            }
+        }
+    }
+
+    /// The features that belong in `SFI0`.
+    pub fn features(&self) -> FeatureFlags {
+        // DXC's validator takes the flags that it does not check from the module's metadata.
+        let unchecked = flags_where(ModuleFlags::validator_ignores);
+        (self.flags().difference(unchecked) | (self.metadata.flags & unchecked)).to_feature()
     }
 
     /// The module's flags as a validator accepts them.
@@ -57,6 +82,11 @@ impl<'a> Analysed<'a> {
         self.survey.flags
             | if is_trusted { self.metadata.flags & ModuleFlags::RAYTRACING_TIER_1_1 } else { ModuleFlags::empty() }
     }
+}
+
+/// The first line of an instruction, without its comments.
+fn quotation(listed: &str) -> String {
+    listed.lines().flat_map(|line| line.split(" ; ")).next().unwrap_or_default().trim().to_owned()
 }
 
 /// Whether a subobject needs ray tracing tier 1.1.

@@ -1,201 +1,185 @@
 //! What the instructions of one function need.
 
+use dxschema::program::ShaderKind;
 use dxschema::shader_flags::ModuleFlags;
+use dxschema_dxil::operation::{Call, Role, is_operation};
+use dxschema_dxil::{FunctionId, GlobalId, Instruction, InstructionId, Module, Type, TypeId, Value};
 
+use super::GROUP_SHARED;
 use super::cause::{Evidence, Source};
-use super::handles::{Handles, Uavs};
-use super::target::{Barrier, Target};
-use crate::bitstream::Result;
-use crate::dxil::body::{Body, Detail, Instruction, ValueType};
-use crate::dxil::module::{Function, Module};
-use crate::dxil::sizes::GROUP_SHARED;
-use crate::dxil::types::Type;
-use crate::dxil::values::{ValueId, ValueKind};
-use crate::generated::instructions::FunctionCode;
-use crate::generated::operations::{Operation, Role};
+use super::handles::Handles;
+use super::target::Target;
+use crate::metadata::Metadata;
 use crate::validator::{Behaviour, Validator};
-
-/// How the names of the functions behind DXIL operations start.
-const OPERATION_PREFIX: &[u8] = b"dx.op.";
 
 /// What one function needs, apart from its callees.
 #[derive(Debug, Default)]
 pub(super) struct Scan {
     pub evidence: Evidence,
-    /// The functions that it calls, other than DXIL operations. Sorted, without repeats.
-    pub callees: Vec<usize>,
-    /// The global variables that it uses, likewise. Only in a library.
-    pub globals: Vec<usize>,
+    /// The global variables that it uses. Sorted, without repeats, and only in a library.
+    pub globals: Vec<GlobalId>,
     /// Only in a library.
     pub target: Target,
 }
 
 /// Reads one function after another.
 pub(super) struct Scanner<'m> {
-    body: Body<'m>,
+    module: &'m Module,
     validator: Validator,
     is_library: bool,
     /// For each type, the flag that a value of it sets.
     type_flags: Vec<ModuleFlags>,
-    /// For each function, whether it is behind DXIL operations.
-    is_operation: Vec<bool>,
-    uavs: &'m Uavs,
-    /// The UAVs that a 64-bit atomic was traced to, by their place among the module's resources. It may repeat them.
-    pub atomic_uavs: Vec<usize>,
+    handles: Handles<'m>,
+    /// For each of the module's resources, whether a 64-bit atomic acts on it.
+    pub used_by_atomic64: Vec<bool>,
 }
 
 impl<'m> Scanner<'m> {
-    pub fn new(module: &'m Module<'m>, uavs: &'m Uavs, validator: Validator, is_library: bool) -> Self {
+    pub fn new(module: &'m Module, metadata: &Metadata) -> Self {
         // DXC looks at scalars only, so a vector of doubles sets nothing until it is taken apart.
-        let flag = |ty: &Type| match ty {
+        let flag = |ty: TypeId| match module[ty] {
             Type::Double => ModuleFlags::DOUBLES,
             Type::Integer { bits: 64 } => ModuleFlags::INT64_OPS,
             Type::Half | Type::Integer { bits: 16 } => ModuleFlags::LOW_PRECISION_PRESENT,
             Type::Pointer { address_space: GROUP_SHARED, .. } => ModuleFlags::REQUIRES_GROUP,
             _ => ModuleFlags::empty(),
         };
-        let is_operation = |function: &Function| module.name(function.name).as_bytes().starts_with(OPERATION_PREFIX);
         Self {
-            body: Body::new(module),
-            validator,
-            is_library,
-            type_flags: module.types.all().iter().map(flag).collect(),
-            is_operation: module.functions.iter().map(is_operation).collect(),
-            uavs,
-            atomic_uavs: Vec::new(),
+            module,
+            validator: metadata.validator,
+            is_library: metadata.kind == ShaderKind::LIBRARY,
+            type_flags: module.types().map(flag).collect(),
+            handles: Handles::new(module, &metadata.resources),
+            used_by_atomic64: metadata.resources.iter().map(|resource| resource.binding.used_by_atomic64).collect(),
         }
     }
 
-    pub fn scan(&mut self, function: &Function) -> Result<Scan> {
-        self.body.read(function)?;
-        let body = &self.body;
-        let mut scan = Scan::default();
-        let mut handles = Handles::new(body, &self.is_operation, self.uavs);
-        for (index, instruction) in body.instructions.iter().enumerate() {
+    pub fn scan(&mut self, function: FunctionId) -> Scan {
+        let (module, mut scan) = (self.module, Scan::default());
+        for (index, id) in module[function].instructions().enumerate() {
+            let instruction = &module[id];
             if self.is_library {
-                let bases = body.operands(instruction).iter().filter_map(|&operand| body.base(operand));
-                scan.globals.extend(bases.filter_map(|base| match base {
-                    ValueKind::Global(global) => Some(global as usize),
-                    _ => None,
-                }));
+                instruction.for_each_value(|value| scan.globals.extend(global_behind(module, value)));
             }
-            let operation = handles.operation(instruction);
-            let mut flags = match instruction.detail {
-                Detail::Call(_) if operation.is_none() => {
-                    scan.callees.extend(body.callee(instruction));
-                    continue;
-                }
-                _ if matches!(instruction.code, FunctionCode::EXTRACT_ELEMENT | FunctionCode::INSERT_ELEMENT) => {
-                    continue;
-                }
-                _ => self.flags_of_types(instruction),
-            };
-            if let Some(operation) = operation {
-                scan.evidence.remove(operation.clears());
-                flags |= operation.implies();
-                let mut barrier = Barrier::default();
-                if let Some(role) = operation.role() {
-                    let arguments = body.operands(instruction);
-                    barrier = Barrier::of_call(role, |at| Some(body.integer(*arguments.get(at)?)? as u32));
-                    flags |= self.flags_of_arguments(role, instruction, flags, &mut handles);
-                    flags |= when(barrier.needs_group, ModuleFlags::REQUIRES_GROUP);
-                }
+            let call = Call::of(module, instruction);
+            if call.is_none() && is_passed_over(module, instruction) {
+                continue;
+            }
+            let mut flags = self.flags_of_types(id);
+            if let Some(call) = call {
+                let barrier = call.barrier(module).unwrap_or_default();
+                scan.evidence.remove(call.operation.clears());
+                flags |= call.operation.implies()
+                    | self.flags_of_arguments(call, flags)
+                    | when(barrier.needs_group, ModuleFlags::REQUIRES_GROUP);
                 if self.is_library {
                     let is_64_bit = flags.contains(ModuleFlags::INT64_OPS);
-                    scan.target = scan.target.and(Target::of_call(operation, barrier, is_64_bit, self.validator));
+                    scan.target = scan.target.and(Target::of_call(call.operation, barrier, is_64_bit, self.validator));
                 }
             }
-            let name = || operation.and_then(Operation::name).unwrap_or_else(|| body.mnemonic(instruction));
-            scan.evidence.add(flags, || Source::Instruction { index, name: name() });
+            let name = || call.and_then(|call| call.operation.name()).unwrap_or_else(|| instruction.mnemonic());
+            scan.evidence.add_at(flags, Some((function, id)), || Source::Instruction {
+                index,
+                name: name(),
+                text: None,
+            });
         }
-        self.atomic_uavs.extend(handles.into_atomic_uavs());
-        for list in [&mut scan.callees, &mut scan.globals] {
-            list.sort_unstable();
-            list.dedup();
-        }
-        Ok(scan)
+        scan.globals.sort_unstable();
+        scan.globals.dedup();
+        scan
     }
 
     #[inline]
-    fn flags_of_types(&self, instruction: &Instruction) -> ModuleFlags {
-        let flag = |ty| match ty {
-            ValueType::Listed(id) => self.type_flags[id.0 as usize],
-            ValueType::Pointer { address_space: GROUP_SHARED, .. } => ModuleFlags::REQUIRES_GROUP,
-            _ => ModuleFlags::empty(),
-        };
-        let operands = self.body.operands(instruction).iter();
-        let flags = operands.fold(flag(instruction.result), |flags, &operand| flags | flag(self.body.type_of(operand)));
-        if flags.is_empty() {
-            return flags;
+    fn flags_of_types(&self, id: InstructionId) -> ModuleFlags {
+        let flag = |value: Value| self.type_flags[self.module.type_of(value).index()];
+        let (instruction, mut flags) = (&self.module[id], flag(id.into()));
+        instruction.for_each_value(|value| flags |= flag(value));
+        match instruction {
+            _ if flags.is_empty() => flags,
+            Instruction::Binary { operator, .. } if operator.extends_doubles() => flags | double_extensions(flags),
+            Instruction::Cast { operator, .. } if operator.extends_doubles() => flags | double_extensions(flags),
+            // DXC takes every atomic instruction to be on group-shared memory, even one on a node's record.
+            Instruction::AtomicUpdate { .. } | Instruction::CompareExchange { .. } => {
+                flags | when(flags.contains(ModuleFlags::INT64_OPS), ModuleFlags::ATOMIC_INT64_ON_GROUP_SHARED)
+            }
+            _ => flags,
         }
-        let extends_doubles = match instruction.detail {
-            Detail::Binary(operator) => operator.extends_doubles(),
-            Detail::Cast(operator) => operator.extends_doubles(),
-            _ => false,
-        };
-        // DXC takes every atomic instruction to be on group-shared memory, even one on a node's record.
-        let is_atomic = instruction.code.is_atomic_update();
-        flags
-            | when(extends_doubles && flags.contains(ModuleFlags::DOUBLES), ModuleFlags::DOUBLE_EXTENSIONS)
-            | when(is_atomic && flags.contains(ModuleFlags::INT64_OPS), ModuleFlags::ATOMIC_INT64_ON_GROUP_SHARED)
     }
 
     /// `types` holds the flags that the call's types set.
-    fn flags_of_arguments(
-        &self,
-        role: Role,
-        call: &Instruction,
-        types: ModuleFlags,
-        handles: &mut Handles<'_>,
-    ) -> ModuleFlags {
-        let (body, validator) = (&self.body, self.validator);
-        let arguments = body.operands(call);
+    fn flags_of_arguments(&mut self, call: Call<'_>, types: ModuleFlags) -> ModuleFlags {
+        let Some(role) = call.operation.role() else { return ModuleFlags::empty() };
+        let (module, validator) = (self.module, self.validator);
+        // The bits of the column count the opcode too.
         let varies = role.offsets().is_some_and(|offsets| {
-            let mut candidates = arguments.iter().zip(0..u16::BITS);
-            candidates.any(|(&argument, at)| offsets >> at & 1 != 0 && body.constant(argument).is_none())
+            call.arguments
+                .iter()
+                .zip(1..u16::BITS)
+                .any(|(argument, at)| offsets >> at & 1 != 0 && !argument.is_constant())
         });
         let specific = match role {
             Role::CLAMPED_SAMPLE => {
-                let is_clamped = arguments.last().is_some_and(|&clamp| self.is_clamp(clamp));
+                let has_effect = |&clamp: &Value| !module.is_undef(clamp) && module.float(clamp) != Some(0.0);
+                let is_clamped = call.arguments.last().is_some_and(has_effect);
                 when(is_clamped && validator.has(Behaviour::CLAMP_NEEDS_TILING), ModuleFlags::TILED_RESOURCES)
             }
             Role::TEXTURE_LOAD | Role::BUFFER_LOAD => {
-                // Validator 1.0 took every load from a UAV to need the formats.
-                let uav = handles.uav_in_argument(call);
-                let is_wide = uav.is_some_and(|uav| {
+                let needs_formats = self.handles.uav_taken_by(call).is_some_and(|uav| {
                     !validator.has(Behaviour::TYPED_LOADS_BY_WIDTH) || (uav.kind.is_typed() && uav.components > 1)
                 });
-                when(is_wide, ModuleFlags::TYPED_UAV_LOAD_ADDITIONAL_FORMATS)
+                when(needs_formats, ModuleFlags::TYPED_UAV_LOAD_ADDITIONAL_FORMATS)
             }
-            Role::FUSED => when(types.contains(ModuleFlags::DOUBLES), ModuleFlags::DOUBLE_EXTENSIONS),
+            Role::FUSED => double_extensions(types),
             Role::ATOMIC if types.contains(ModuleFlags::INT64_OPS) => {
-                let is_typed = handles.uav_in_argument(call).is_some_and(|uav| uav.kind.is_typed());
+                let is_typed = self.handles.uav_taken_by(call).is_some_and(|uav| uav.kind.is_typed());
+                let declared = self.handles.declaration_of(call).inspect(|&at| self.used_by_atomic64[at] = true);
                 when(is_typed, ModuleFlags::ATOMIC_INT64_ON_TYPED_RESOURCE)
-                    | when(!handles.mark_atomic(call), ModuleFlags::ATOMIC_INT64_ON_HEAP_RESOURCE)
+                    | when(declared.is_none(), ModuleFlags::ATOMIC_INT64_ON_HEAP_RESOURCE)
             }
-            Role::HANDLE_FROM_HEAP => match arguments.get(2).and_then(|&is_sampler| body.integer(is_sampler)) {
+            Role::HANDLE_FROM_HEAP => match call.arguments.get(1).and_then(|&is_sampler| module.unsigned(is_sampler)) {
                 Some(1..) => ModuleFlags::SAMPLER_DESCRIPTOR_HEAP_INDEXING,
                 _ => ModuleFlags::RESOURCE_DESCRIPTOR_HEAP_INDEXING,
             },
-            Role::HANDLE_FROM_ID | Role::HANDLE_FROM_GLOBAL | Role::ANNOTATION => match handles.uav_made_by(call) {
-                // Before 1.8 only a declaration counts as multisampled, and a UAV from the heap has none.
-                Some(uav) if uav.kind.is_multisampled() && validator.has(Behaviour::UAV_FLAGS_FROM_HANDLES) => {
-                    ModuleFlags::RES_MAY_NOT_ALIAS | ModuleFlags::WRITEABLE_MSAA_TEXTURES
+            Role::HANDLE_FROM_ID | Role::HANDLE_FROM_GLOBAL | Role::ANNOTATION => {
+                match self.handles.uav_made_by(call) {
+                    // Otherwise only a declaration counts as multisampled, and a UAV from the heap has none.
+                    Some(uav) if uav.kind.is_multisampled() && validator.has(Behaviour::UAV_FLAGS_FROM_HANDLES) => {
+                        ModuleFlags::RES_MAY_NOT_ALIAS | ModuleFlags::WRITEABLE_MSAA_TEXTURES
+                    }
+                    uav => when(uav.is_some(), ModuleFlags::RES_MAY_NOT_ALIAS),
                 }
-                uav => when(uav.is_some(), ModuleFlags::RES_MAY_NOT_ALIAS),
-            },
+            }
             _ => ModuleFlags::empty(),
         };
         specific | when(varies, ModuleFlags::ADVANCED_TEXTURE_OPS)
     }
+}
 
-    /// Whether a clamp on the level of detail may have an effect.
-    fn is_clamp(&self, clamp: ValueId) -> bool {
-        match self.body.constant(clamp).map(|constant| constant.kind) {
-            Some(ValueKind::Float(bits)) => f32::from_bits(bits as u32) != 0.0,
-            kind => kind != Some(ValueKind::Undef),
-        }
+/// Whether DXC ignores the types of an instruction.
+#[inline]
+fn is_passed_over(module: &Module, instruction: &Instruction) -> bool {
+    match instruction {
+        Instruction::Call { .. } => !instruction.as_call().is_some_and(|(callee, _)| is_operation(module, callee)),
+        Instruction::ExtractElement { .. } | Instruction::InsertElement { .. } => true,
+        _ => false,
     }
+}
+
+/// The global variable that a constant points into, through casts and offsets.
+#[inline]
+fn global_behind(module: &Module, mut value: Value) -> Option<GlobalId> {
+    while let Value::Constant(_) = value {
+        value = match *module.definition(value)? {
+            Instruction::Cast { value: inner, .. } | Instruction::ElementPointer { pointer: inner, .. } => inner,
+            _ => return None,
+        };
+    }
+    if let Value::Global(global) = value { Some(global) } else { None }
+}
+
+#[inline]
+fn double_extensions(types: ModuleFlags) -> ModuleFlags {
+    when(types.contains(ModuleFlags::DOUBLES), ModuleFlags::DOUBLE_EXTENSIONS)
 }
 
 #[inline]

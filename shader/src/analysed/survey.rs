@@ -2,16 +2,15 @@
 
 use dxschema::program::ShaderKind;
 use dxschema::shader_flags::ModuleFlags;
+use dxschema_dxil::analysis::CallGraph;
+use dxschema_dxil::{FunctionId, GlobalId, Module};
 
 use super::cause::Evidence;
-use super::handles::Uavs;
 use super::scan::{Scan, Scanner};
 use super::target::Target;
-use super::{Cause, calls, declarations, flags_where};
-use crate::bitstream::Result;
-use crate::dxil::metadata::{Entry, Metadata};
-use crate::dxil::module::Module;
+use super::{Cause, declarations, flags_where, inheritance};
 use crate::mangling::unmangled;
+use crate::metadata::{Entry, Metadata};
 use crate::validator::Behaviour;
 
 /// All that the analysis learns, part of which only `RDAT` and `PSV0` record.
@@ -19,12 +18,13 @@ pub(crate) struct Survey {
     pub flags: ModuleFlags,
     /// In the order of their bits.
     pub causes: Vec<Cause>,
-    /// One for each of the module's functions. Those without a body need nothing.
+    /// One for each function, at the index of its id. Those without a body need nothing.
     pub functions: Vec<FunctionSurvey>,
     /// For each of the module's resources, whether a 64-bit atomic acts on it.
     pub used_by_atomic64: Vec<bool>,
 }
 
+#[derive(Clone, Default)]
 pub(crate) struct FunctionSurvey {
     /// An index into the metadata's entries.
     pub entry: Option<usize>,
@@ -32,22 +32,19 @@ pub(crate) struct FunctionSurvey {
     pub combined: ModuleFlags,
     /// Only in a library.
     pub target: Target,
-    /// Sorted, without DXIL operations.
-    pub callees: Vec<usize>,
     /// Sorted. Only in a library.
-    pub globals: Vec<usize>,
+    pub globals: Vec<GlobalId>,
 }
 
 impl Survey {
     /// `tier_1_1_subobject` names a subobject that needs ray tracing tier 1.1, if the library has one.
-    pub fn new(module: &Module<'_>, metadata: &Metadata, tier_1_1_subobject: Option<&str>) -> Result<Self> {
+    pub fn new(module: &Module, metadata: &Metadata, calls: &CallGraph, tier_1_1_subobject: Option<&str>) -> Self {
         let validator = metadata.validator;
-        let uavs = Uavs::new(&metadata.resources, &module.types);
-        let mut scanner = Scanner::new(module, &uavs, validator, metadata.kind == ShaderKind::LIBRARY);
-        let mut entries = vec![None; module.functions.len()];
+        let mut scanner = Scanner::new(module, metadata);
+        let mut functions = vec![FunctionSurvey::default(); module.function_count()];
         for (index, entry) in metadata.entries.iter().enumerate() {
             if let Some(function) = entry.function {
-                entries[function] = Some(index);
+                functions[function.index()].entry = Some(index);
             }
         }
 
@@ -57,27 +54,25 @@ impl Survey {
             unset |= ModuleFlags::RES_MAY_NOT_ALIAS;
         }
         let mut evidence = Evidence::default();
-        let mut functions = Vec::with_capacity(module.functions.len());
-        for (function, entry) in module.functions.iter().zip(entries) {
-            let mut scan = Scan::default();
-            if function.body.is_some() {
-                scan = scanner.scan(function)?;
-                if let Some(entry) = entry {
-                    add_entry(&mut scan.evidence, &metadata.entries[entry], metadata);
-                }
-                scan.evidence.remove(unset);
-                evidence.absorb(&scan.evidence, || unmangled(module.name(function.name)).to_string());
+        let defined = || module.functions().filter(|&function| module[function].is_defined());
+        for function in defined() {
+            let entry = functions[function.index()].entry;
+            let Scan { evidence: mut own, globals, target } = scanner.scan(function);
+            if let Some(entry) = entry {
+                add_entry(&mut own, &metadata.entries[entry], metadata);
             }
-            let own = scan.evidence.flags() | function.body.map_or(ModuleFlags::empty(), |_| shared.flags());
-            let Scan { target, callees, globals, .. } = scan;
-            functions.push(FunctionSurvey { entry, own, combined: own, target, callees, globals });
+            own.remove(unset);
+            evidence.absorb(&own, || unmangled(module.name(function)).to_string());
+            let own = own.flags() | shared.flags();
+            functions[function.index()] = FunctionSurvey { entry, own, combined: own, target, globals };
         }
-        if validator.has(Behaviour::CALLERS_INHERIT) {
-            combine(&mut functions);
+        if validator.has(Behaviour::CALLERS_INHERIT) && defined().nth(1).is_some() {
+            combine(&mut functions, calls);
         }
 
         let mut derives_in_mesh = is_mesh_stage(metadata.kind);
-        for function in &mut functions {
+        for function in defined() {
+            let function = &mut functions[function.index()];
             let point = function.entry.map(|entry| &metadata.entries[entry].point);
             let kind = point.map_or(ShaderKind::LIBRARY, |point| point.stage);
             if is_mesh_stage(kind) && function.combined.contains(ModuleFlags::USES_DERIVATIVES) {
@@ -96,19 +91,15 @@ impl Survey {
         }
         evidence.remove(flags_where(ModuleFlags::per_function));
         // A library of subobjects alone has no function to take flags from.
-        let has_function = module.functions.iter().any(|function| function.body.is_some());
+        let has_function = defined().next().is_some();
         evidence.absorb(&shared, String::new);
         if !has_function {
             evidence.remove(flags_where(|flag| !flag.is_option()));
         }
         declarations::add_resources(&mut evidence, metadata);
 
-        let mut used_by_atomic64: Vec<bool> =
-            metadata.resources.iter().map(|resource| resource.binding.used_by_atomic64).collect();
-        for resource in scanner.atomic_uavs {
-            used_by_atomic64[resource] = true;
-        }
-        Ok(Self { flags: evidence.flags(), causes: evidence.into_causes(), functions, used_by_atomic64 })
+        let used_by_atomic64 = scanner.used_by_atomic64;
+        Self { flags: evidence.flags(), causes: evidence.into_causes(), functions, used_by_atomic64 }
     }
 }
 
@@ -129,13 +120,10 @@ fn add_entry(evidence: &mut Evidence, entry: &Entry, metadata: &Metadata) {
     }
 }
 
-fn combine(functions: &mut [FunctionSurvey]) {
-    if functions.iter().all(|function| function.callees.is_empty()) {
-        return;
-    }
-    let callers = calls::callers(functions.iter().map(|function| function.callees.as_slice()));
+fn combine(functions: &mut [FunctionSurvey], calls: &CallGraph) {
+    let callers = |callee| calls.callers(FunctionId::new(callee)).map(FunctionId::index);
     let mut needs: Vec<_> = functions.iter().map(|function| (function.own, function.target)).collect();
-    calls::propagate(&mut needs, &callers, |caller, callee| (caller.0 | callee.0, caller.1.and(callee.1)));
+    inheritance::propagate(&mut needs, callers, |caller, callee| (caller.0 | callee.0, caller.1.and(callee.1)));
     for (function, needs) in functions.iter_mut().zip(needs) {
         (function.combined, function.target) = needs;
     }

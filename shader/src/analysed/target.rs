@@ -3,8 +3,8 @@
 use dxschema::Version;
 use dxschema::program::ShaderKind;
 use dxschema::shader_flags::ModuleFlags;
+use dxschema_dxil::operation::{Barrier, Operation, Role};
 
-use crate::generated::operations::{BarrierMemory, BarrierMode, BarrierSemantics, Operation, Role};
 use crate::validator::{Behaviour, Validator};
 
 /// The least that a function needs from whatever it is linked into.
@@ -103,55 +103,6 @@ impl Target {
                 _ if kind.is_ray_tracing() => self.raise(3),
                 _ => {}
             }
-        }
-    }
-}
-
-/// What a barrier's constant arguments demand. Any other operation demands nothing.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Barrier {
-    pub needs_group: bool,
-    needs_node: bool,
-    needs_reordering: bool,
-    /// Whether the `Barrier` operation of shader model 6.0 can stand in for it.
-    has_mode: bool,
-}
-
-impl Barrier {
-    /// `argument` gives an argument of the call if it is a constant.
-    pub fn of_call(role: Role, argument: impl Fn(usize) -> Option<u32>) -> Self {
-        let semantics = || BarrierSemantics(argument(2).unwrap_or(0));
-        match role {
-            Role::MODE_BARRIER => {
-                let needs_group = argument(1).is_some_and(|mode| BarrierMode(mode) != BarrierMode::DEVICE_UAVS);
-                Self { needs_group, ..Self::default() }
-            }
-            Role::TYPE_BARRIER => Self::of_memory(BarrierMemory(argument(1).unwrap_or(0)), semantics()),
-            Role::HANDLE_BARRIER => Self::of_memory(BarrierMemory::empty(), semantics()),
-            Role::RECORD_BARRIER => Self {
-                needs_node: true,
-                needs_reordering: false,
-                ..Self::of_memory(BarrierMemory::empty(), semantics())
-            },
-            _ => Self::default(),
-        }
-    }
-
-    fn of_memory(memory: BarrierMemory, semantics: BarrierSemantics) -> Self {
-        let named = if memory == BarrierMemory::all() { BarrierMemory::empty() } else { memory };
-        let needs_node = named.intersects(BarrierMemory::NODE_INPUT | BarrierMemory::NODE_OUTPUT);
-        let needs_reordering = semantics.contains(BarrierSemantics::REORDER_SCOPE);
-        let has_scope = semantics.intersects(BarrierSemantics::GROUP_SCOPE | BarrierSemantics::DEVICE_SCOPE);
-        let has_effect = memory.contains(BarrierMemory::GROUP_SHARED)
-            || (memory.contains(BarrierMemory::UAV) && has_scope)
-            || semantics.contains(BarrierSemantics::GROUP_SYNC);
-        let is_known = memory.unknown().is_empty() && semantics.unknown().is_empty();
-        Self {
-            needs_group: named.contains(BarrierMemory::GROUP_SHARED)
-                || semantics.intersects(BarrierSemantics::GROUP_SYNC | BarrierSemantics::GROUP_SCOPE),
-            needs_node,
-            needs_reordering,
-            has_mode: has_effect && is_known && !needs_node && !needs_reordering,
         }
     }
 }

@@ -34,7 +34,8 @@ pub struct Assembly {
 /// The instructions are not validated. A shader model in preview gets the preview marker instead of a digest, and the
 /// offline profile `lib_6_x` gets none.
 pub fn assemble(bitcode: &[u8]) -> Result<Assembly, Error> {
-    let analysed = Analysed::new(bitcode, None)?;
+    let module = dxschema_dxil::Module::read(bitcode)?;
+    let analysed = Analysed::new(&module, None)?;
     let metadata = &analysed.metadata;
     let mut container = ContainerBuf::new();
     container.set(&model!(FeatureInfo { flags: analysed.flags().to_feature() }))?;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use dxschema_dxil::dx;
+
 use crate::BitcodeError;
 
 /// Why no container can be built around a module.
@@ -25,6 +27,12 @@ impl Error {
 impl From<BitcodeError> for Error {
     fn from(error: BitcodeError) -> Self {
         Self::Bitcode(error)
+    }
+}
+
+impl From<dx::Error> for Error {
+    fn from(error: dx::Error) -> Self {
+        Self::Bitcode(error.into())
     }
 }
 

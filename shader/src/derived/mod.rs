@@ -2,6 +2,7 @@
 
 mod dependencies;
 mod error;
+mod group_shared;
 mod introsort;
 pub(crate) mod pipeline_state;
 pub(crate) mod runtime_data;
@@ -13,7 +14,7 @@ use dxschema::shader_flags::ModuleFlags;
 pub use error::Error;
 
 use crate::analysed::Analysed;
-use crate::dxil::metadata::{Entry, Metadata};
+use crate::metadata::{Entry, Metadata};
 use crate::validator::Validator;
 
 /// The newest shader model that DXC signs for. A later one gets the preview marker.

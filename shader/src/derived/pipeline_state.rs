@@ -14,7 +14,7 @@ use dxschema::stage_info::{
 use dxschema::stages::{PrimitiveTopology, StreamMask};
 
 use super::signature::{indices, register_type, start_of};
-use super::{Error, Shader, dependencies, model, narrow};
+use super::{Error, Shader, dependencies, group_shared, model, narrow};
 use crate::analysed::Analysed;
 use crate::elements::Element;
 use crate::interface::Binding;
@@ -53,8 +53,7 @@ pub(crate) fn pipeline_state(
     revision: usize,
 ) -> Result<PipelineState, Error> {
     let point = &shader.entry.point;
-    let variables = analysed.module.group_shared_variables();
-    let group_shared_bytes = variables.iter().fold(0, |total: u32, variable| total.saturating_add(variable.1));
+    let group_shared_bytes = group_shared::total_bytes(analysed.module);
     let resources = analysed.metadata.resources.iter().zip(&analysed.survey.used_by_atomic64);
     let mut state = model!(PipelineState {
         stage_info: stage_info(shader, group_shared_bytes)?,

@@ -3,12 +3,8 @@
 //! A module per table file.
 
 pub mod agreement;
-pub mod bitcode;
 pub mod elements;
-pub mod instructions;
 pub mod link;
-pub mod metadata;
-pub mod operations;
 pub mod records;
 pub mod root_signature_rules;
 pub mod signature_rules;

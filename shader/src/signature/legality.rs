@@ -6,9 +6,9 @@ use dxschema::shader_flags::ModuleFlags;
 use dxschema::varyings::{self, Checker, MAX_ELEMENTS, Options, Problem, ROWS, Start};
 use dxschema::{Finding, Rule};
 
-use crate::dxil::metadata::{Entry, Metadata};
 use crate::elements::Element;
 use crate::generated::signature_rules as rules;
+use crate::metadata::{Entry, Metadata};
 use crate::validator::{Behaviour, Validator};
 
 /// The findings for an entry point's three signatures, each located as in `VSOut[2]`.

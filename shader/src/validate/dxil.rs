@@ -9,22 +9,26 @@ use dxschema::{Finding, md5};
 use super::{Checker, agreement, rules};
 use crate::BitcodeError;
 use crate::analysed::Analysed;
-use crate::dxil::metadata::Entry;
-use crate::dxil::module::Module;
 use crate::elements::Element;
+use crate::metadata::Entry;
 use crate::signature::legality;
+use dxschema_dxil::Module;
 
 impl<'a> Checker<'a> {
     pub(super) fn dxil(&mut self, embedded: Option<&RootSignature>) {
-        if let Some(Err(error)) = self.bitcode(PartType::ILDB).map(Module::parse) {
+        if let Some(Err(error)) = self.bitcode(PartType::ILDB).map(Module::read_declarations) {
             self.add(malformed(PartType::ILDB, &error));
             self.unreadable.push(PartType::ILDB.into());
         }
         let Some(bitcode) = self.bitcode(PartType::DXIL) else { return };
         self.hash(bitcode);
-        let analysed = match Analysed::new(bitcode, Some(&self.container)) {
-            Ok(analysed) => analysed,
+        let module = match Module::read(bitcode) {
+            Ok(module) => module,
             Err(error) => return self.add(malformed(PartType::DXIL, &error)),
+        };
+        let analysed = match Analysed::new(&module, Some(&self.container)) {
+            Ok(analysed) => analysed,
+            Err(error) => return self.add(malformed(PartType::DXIL, &error.into())),
         };
         let metadata = &analysed.metadata;
         self.findings.extend(self.options.judge_model(metadata.shader_model));

@@ -85,6 +85,16 @@ fn records_have_the_sizes_that_the_entry_points_state() {
 }
 
 #[test]
+fn a_node_record_has_members_without_names() {
+    let records = reflect("operations/node_broadcasting.dxil").records;
+    assert!(records.iter().all(|record| record.kind == RecordKind::NODE_RECORD));
+    assert_eq!(
+        records.iter().map(|record| describe(&record.layout)).collect::<Vec<_>>(),
+        ["Pixel 24: int[2] 0 0+8, float[4] 1 8+16", "Tile 32: int[3] 0 0+12, Bounds 1 12+16, int 2 28+4"]
+    );
+}
+
+#[test]
 fn an_unread_constant_is_marked() {
     let members = reflect("reports/files/unused_constant.dxil").buffers.remove(0).members;
     let marks: Vec<_> = members.iter().map(|member| (member.name.as_str(), member.used)).collect();
@@ -110,4 +120,15 @@ fn separate_reflection_is_read_unless_it_is_cut_short() {
         let error = Reflection::parse(&bytes[..length]).unwrap_err();
         assert_eq!(error.to_string(), "STAT: the file ends within this part");
     }
+}
+
+#[test]
+fn a_signature_has_a_limit_on_its_rows() {
+    let rows = 65_537_u32;
+    let mut data = [rows, 8].map(u32::to_le_bytes).concat();
+    data.resize(8 + 32 * rows as usize, 0);
+    let mut container = dxschema::ContainerBuf::new();
+    container.set_data(dxschema::container::PartType::ISG1, data);
+    let error = Reflection::parse(&container.to_bytes().unwrap()).unwrap_err();
+    assert_eq!(error.to_string(), "ISG1: it has 65537 rows, but the limit is 65536");
 }

@@ -1,6 +1,5 @@
 //! `RDAT`, which describes a library's resources, functions and subobjects.
 
-mod group_shared;
 mod nodes;
 mod pools;
 mod rows;
@@ -13,16 +12,17 @@ use dxschema::runtime_data::{
     RuntimeData, RuntimeFunction, RuntimeFunctionFlags, RuntimeResource, RuntimeResourceFlags, ShaderKindMask, StageRow,
 };
 use dxschema::{Name, Part};
+use dxschema_dxil::dx::Reader;
+use dxschema_dxil::operation::is_operation;
+use dxschema_dxil::{FunctionId, Linkage, Value};
 
 use self::pools::Pools;
 use self::rows::Rows;
 use super::pipeline_state::upper_bound;
-use super::{Error, model};
+use super::{Error, group_shared, model};
 use crate::analysed::{Analysed, FunctionSurvey};
-use crate::dxil::metadata::Resource;
-use crate::dxil::values::ValueKind;
-use crate::generated::bitcode::Linkage;
 use crate::mangling::unmangled;
+use crate::metadata::Resource;
 use crate::validator::{Behaviour, Validator};
 
 /// The part's data. DXC's validator compares it byte for byte, so everything is added in DXC's order.
@@ -31,7 +31,7 @@ pub(crate) fn encode(analysed: &Analysed<'_>) -> Result<Vec<u8>, Error> {
         analysed,
         validator: analysed.metadata.validator,
         data: RuntimeData::default(),
-        pools: Pools::new(analysed.module.bitcode),
+        pools: Pools::new(),
         rows: Rows::default(),
     };
     for (resource, &is_atomic) in analysed.metadata.resources.iter().zip(&analysed.survey.used_by_atomic64) {
@@ -76,41 +76,37 @@ impl Builder<'_> {
     }
 
     fn add_functions(&mut self) -> Result<(), Error> {
-        let Analysed { module, metadata, survey, .. } = self.analysed;
-        let name_of = |function: usize| module.name(module.functions[function].name);
-        let is_imported = |&function: &usize| {
-            let declared = &module.functions[function];
-            declared.body.is_none()
-                && declared.linkage == Linkage::EXTERNAL
-                && !name_of(function).as_bytes().starts_with(b"llvm.")
+        let Analysed { module, metadata, calls, survey, .. } = self.analysed;
+        let is_imported = |&function: &FunctionId| {
+            !module[function].is_defined()
+                && module[function].symbol.linkage == Linkage::EXTERNAL
+                && !is_operation(module, function)
+                && !module.name(function).0.starts_with(b"llvm.")
         };
-        let mut imports: Vec<usize> =
-            survey.functions.iter().flat_map(|it| it.callees.iter().copied()).filter(is_imported).collect();
-        imports.sort_unstable();
-        imports.dedup();
-        for import in imports {
-            self.pools.string(name_of(import).as_bytes());
+        let mut imports_of = vec![Vec::new(); module.function_count()];
+        for import in module.functions().filter(is_imported).filter(|&import| calls.callers(import).len() > 0) {
+            self.pools.string(module.name(import).0);
+            calls.callers(import).for_each(|caller| imports_of[caller.index()].push(module.name(import)));
         }
 
         // A global variable stands for one resource at most.
-        let mut resource_of = vec![None; module.globals.len()];
+        let mut resource_of = vec![None; module.global_count()];
         for (resource, row) in metadata.resources.iter().zip(0..) {
-            if let Some(ValueKind::Global(global)) = resource.symbol.and_then(|id| Some(module.values.get(id)?.kind)) {
-                resource_of[global as usize] = Some(row);
+            if let Value::Global(global) = resource.symbol {
+                resource_of[global.index()] = Some(row);
             }
         }
-        let group_shared_bytes = group_shared::bytes_by_function(module, &survey.functions)?;
-        for (index, function) in
-            survey.functions.iter().enumerate().filter(|&(index, _)| module.functions[index].body.is_some())
-        {
-            let (name, unmangled_name) = (name_of(index), unmangled(name_of(index)));
-            let (name, unmangled_name) =
-                (self.pools.string(name.as_bytes()), self.pools.string(unmangled_name.as_bytes()));
-            let mut resources: Vec<u32> = function.globals.iter().filter_map(|&global| resource_of[global]).collect();
+        let group_shared_bytes = group_shared::bytes_by_function(self.analysed)?;
+        // Any number of functions can call one with a long name.
+        let allowance = Reader::new(module);
+        for id in module.functions().filter(|&id| module[id].is_defined()) {
+            let (index, name) = (id.index(), module.name(id));
+            let (name, unmangled_name) = (self.pools.string(name.0), self.pools.string(unmangled(name).0));
+            let function = &survey.functions[index];
+            let mut resources: Vec<u32> = function.globals.iter().filter_map(|it| resource_of[it.index()]).collect();
             resources.sort_unstable();
-            let imports: Vec<_> = function.callees.iter().copied().filter(is_imported).map(name_of).collect();
-            self.pools.charge(imports.iter().map(|name| name.len()).sum())?;
-            let imports: Vec<Name> = imports.into_iter().map(Name::from).collect();
+            allowance.charge(imports_of[index].iter().map(|name| name.len()).sum())?;
+            let imports: Vec<Name> = imports_of[index].iter().copied().map(Name::from).collect();
             // An empty list of these two is null, and takes no room.
             let mut record = model!(RuntimeFunction {
                 name,

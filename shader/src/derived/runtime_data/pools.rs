@@ -5,8 +5,6 @@ use std::collections::BTreeMap;
 use dxschema::Name;
 use dxschema::subobjects::RuntimeName;
 
-use crate::allowance::{Allowance, EXHAUSTED};
-use crate::derived::Error;
 use crate::derived::model;
 
 #[derive(Default)]
@@ -32,22 +30,15 @@ pub(super) struct Pools {
     strings: Pool,
     lists: Pool,
     blobs: Pool,
-    allowance: Allowance,
 }
 
 impl Pools {
-    pub fn new(bitcode: &[u8]) -> Self {
-        let allowance = Allowance::for_input(bitcode);
-        let mut pools = Self { strings: Pool::default(), lists: Pool::default(), blobs: Pool::default(), allowance };
+    pub fn new() -> Self {
+        let mut pools = Self { strings: Pool::default(), lists: Pool::default(), blobs: Pool::default() };
         // The empty string and the empty blob have the offset 0.
         pools.string(b"");
         pools.blob(b"");
         pools
-    }
-
-    /// Counts bytes that are about to be copied, and that many functions may share.
-    pub fn charge(&self, bytes: usize) -> Result<(), Error> {
-        if self.allowance.take(bytes) { Ok(()) } else { Err(Error::unfit(EXHAUSTED)) }
     }
 
     pub fn string(&mut self, text: &[u8]) -> Name {

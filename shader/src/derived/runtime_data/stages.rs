@@ -13,8 +13,8 @@ use super::Builder;
 use crate::derived::model;
 use crate::derived::pipeline_state::{has_depth, has_position, has_sample_frequency};
 use crate::derived::signature::{indices, semantic_name, start_of};
-use crate::dxil::metadata::Entry;
 use crate::elements::Element;
+use crate::metadata::Entry;
 
 impl Builder<'_> {
     /// Returns the entry point's row, if its stage has a table. Like DXC, it cuts off numbers that are too wide.

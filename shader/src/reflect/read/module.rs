@@ -8,15 +8,14 @@ use dxschema::resources::{ResourceClass, ResourceKind};
 use dxschema::root_signature::RootSignature;
 use dxschema::shader_flags::ModuleFlags;
 use dxschema::stages::TessellatorDomain;
+use dxschema_dxil::dx::{self, Reader};
+use dxschema_dxil::{Linkage, Module};
 
 use super::annotated::Annotated;
 use super::signatures::{self, Modes};
 use super::{Result, add_buffer, end_of, records};
-use crate::bitstream;
-use crate::dxil::metadata::{Entry, Metadata, Reader, Resource};
-use crate::dxil::module::Module;
-use crate::generated::bitcode::Linkage;
 use crate::mangling::unmangled;
+use crate::metadata::{Entry, Metadata, Resource};
 use crate::reflect::{EntryPoint, Error, Function, Reflection};
 
 /// DXC marks the constants that are used in `STAT`, which is meant for no validator, and elsewhere from this model on.
@@ -30,8 +29,8 @@ pub(super) fn read(
     reflection: &mut Reflection,
     modes: &mut Modes,
 ) -> Result<Vec<(ResourceClass, u32)>> {
-    let damaged = |error| Error::Bitcode(part, error);
-    let module = Module::parse(bitcode).map_err(damaged)?;
+    let damaged = |error: dx::Error| Error::Bitcode(part, error.into());
+    let module = Module::read_declarations(bitcode).map_err(|error| Error::Bitcode(part, error))?;
     let mut metadata = Metadata::read(&module).map_err(damaged)?;
     let marks_use = metadata.validator.is_unbound() || metadata.shader_model >= FIRST_MODEL_WITH_USE;
     reflection.source = Some(part);
@@ -75,11 +74,7 @@ fn root_signature(bytes: &[u8]) -> Result<Option<RootSignature>> {
     Ok((!bytes.is_empty()).then(|| RootSignature::decode(bytes, Context::nested(PartType::RTS0))).transpose()?)
 }
 
-fn add_bindings(
-    types: &mut Annotated<'_>,
-    resources: Vec<Resource>,
-    reflection: &mut Reflection,
-) -> bitstream::Result<()> {
+fn add_bindings(types: &mut Annotated<'_>, resources: Vec<Resource>, reflection: &mut Reflection) -> dx::Result<()> {
     reflection.bindings.reserve(resources.len());
     for Resource { ty, mut binding, .. } in resources {
         if matches!(binding.kind, ResourceKind::CBUFFER | ResourceKind::TBUFFER) {
@@ -87,10 +82,7 @@ fn add_bindings(
             let size = binding.size.unwrap_or_else(|| end_of(&members));
             add_buffer(&mut reflection.buffers, &mut binding, size, members);
         } else if let Some(ty) = ty {
-            binding.element_type = types.element_type(ty, &binding)?;
-            if binding.kind == ResourceKind::STRUCTURED_BUFFER {
-                binding.element = types.element(ty, binding.stride)?;
-            }
+            types.add_element(ty, &mut binding)?;
         }
         reflection.bindings.push(binding);
     }
@@ -98,15 +90,15 @@ fn add_bindings(
 }
 
 /// What the module alone knows. `STAT` has no bodies, so there only entry points can be told from imports.
-fn exports(module: &Module<'_>, entries: &[Entry]) -> Vec<Function> {
-    let mut stages = vec![None; module.functions.len()];
+fn exports(module: &Module, entries: &[Entry]) -> Vec<Function> {
+    let mut stages = vec![None; module.function_count()];
     for entry in entries {
-        entry.function.into_iter().for_each(|index| stages[index] = Some(entry.point.stage));
+        entry.function.into_iter().for_each(|function| stages[function.index()] = Some(entry.point.stage));
     }
-    let exported = module.functions.iter().zip(stages).filter_map(|(function, stage)| {
-        let is_exported = function.body.is_some() && function.linkage == Linkage::EXTERNAL;
-        let stage = stage.or(is_exported.then_some(ShaderKind::LIBRARY))?;
-        let mangled_name = module.name(function.name).to_string();
+    let exported = module.functions().filter_map(|function| {
+        let is_exported = module[function].is_defined() && module[function].symbol.linkage == Linkage::EXTERNAL;
+        let stage = stages[function.index()].or(is_exported.then_some(ShaderKind::LIBRARY))?;
+        let mangled_name = module.name(function).to_string();
         let mut name = mangled_name.clone();
         unmangle(&mut name);
         Some(Function { name, mangled_name, stage, ..Function::default() })

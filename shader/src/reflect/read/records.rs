@@ -2,39 +2,35 @@
 
 use std::collections::BTreeMap;
 
+use dxschema_dxil::dx::Result;
+use dxschema_dxil::{Module, TypeId};
+
 use super::annotated::Annotated;
-use crate::bitstream::Result;
-use crate::dxil::metadata::Entry;
-use crate::dxil::module::Module;
-use crate::dxil::types::{Type, TypeId};
 use crate::generated::records::RecordCarrier;
+use crate::metadata::Entry;
 use crate::reflect::{Record, RecordKind};
 
 struct Records<'a, 'r> {
-    module: &'a Module<'a>,
+    module: &'a Module,
     types: &'a mut Annotated<'r>,
     list: Vec<Record>,
     places: BTreeMap<(RecordKind, TypeId), Option<usize>>,
 }
 
 /// Also tells each entry point which of them it takes.
-pub(super) fn read(module: &Module<'_>, types: &mut Annotated<'_>, entries: &mut [Entry]) -> Result<Vec<Record>> {
+pub(super) fn read(module: &Module, types: &mut Annotated<'_>, entries: &mut [Entry]) -> Result<Vec<Record>> {
     let mut records = Records { module, types, list: Vec::new(), places: BTreeMap::new() };
-    let signature = |function: usize| match module.types[module.functions[function].ty] {
-        Type::Function { result, parameters } => Some((result, module.types.list(parameters))),
-        _ => None,
-    };
     for Entry { function, point, .. } in entries.iter_mut() {
-        let Some((_, parameters)) = function.and_then(signature) else { continue };
+        let Some((_, parameters)) = function.map(|function| module.signature(function)) else { continue };
         for &kind in RecordKind::values().iter().filter(|kind| kind.stages().contains(&point.stage)) {
             let Some(&pointer) = kind.parameter().and_then(|at| parameters.get(usize::from(at))) else { continue };
             let place = if kind == RecordKind::HIT_ATTRIBUTES { &mut point.attributes } else { &mut point.payload };
             *place = records.add(kind, pointer)?;
         }
     }
-    for (index, function) in module.functions.iter().enumerate() {
-        let Some(kind) = kind_of_operation(module.name(function.name).as_bytes()) else { continue };
-        let Some((result, parameters)) = signature(index) else { continue };
+    for function in module.functions() {
+        let Some(kind) = kind_of_operation(module.name(function).as_bytes()) else { continue };
+        let (result, parameters) = module.signature(function);
         for &ty in parameters.iter().chain([&result]) {
             records.add(kind, ty)?;
         }
@@ -53,13 +49,13 @@ fn kind_of_operation(function: &[u8]) -> Option<RecordKind> {
 }
 
 impl Records<'_, '_> {
-    /// The place of the struct that `pointer` points to, if it is one and has its annotation.
+    /// The place of the struct that `pointer` points to, if it is one and its members are known.
     fn add(&mut self, kind: RecordKind, pointer: TypeId) -> Result<Option<usize>> {
-        let Type::Pointer { pointee, .. } = self.module.types[pointer] else { return Ok(None) };
+        let Some(pointee) = self.module[pointer].pointee() else { return Ok(None) };
         if let Some(&known) = self.places.get(&(kind, pointee)) {
             return Ok(known);
         }
-        let place = self.types.record(pointee)?.map(|layout| {
+        let place = self.types.record(pointee, kind == RecordKind::NODE_RECORD)?.map(|layout| {
             self.list.push(Record { kind, layout });
             self.list.len() - 1
         });

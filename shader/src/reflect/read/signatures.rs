@@ -13,6 +13,9 @@ use crate::allowance::{Allowance, EXHAUSTED};
 use crate::elements::Element;
 use crate::reflect::{EntryPoint, Error, Parameter, Reflection};
 
+/// A stage has 32 registers, so this only keeps a false count from using up memory.
+const MAX_ROWS: usize = 1 << 16;
+
 const INPUT: usize = 0;
 const OUTPUT: usize = 1;
 const PATCH: usize = 2;
@@ -77,7 +80,11 @@ pub(super) fn read(container: &Container<'_>, modes: Modes, reflection: &mut Ref
         modes.sort_unstable();
 
         let allowance = Allowance::for_input(part.data());
-        let rows = part.view::<SignaturePart>()?.elements.into_iter().map(|row| {
+        let stored = part.view::<SignaturePart>()?.elements;
+        if stored.len() > MAX_ROWS {
+            return Err(Error::Part(tag, format!("it has {} rows, but the limit is {MAX_ROWS}", stored.len())));
+        }
+        let rows = stored.into_iter().map(|row| {
             let row = row?;
             if !allowance.take(row.name.len()) {
                 return Err(Error::Part(tag, EXHAUSTED.to_owned()));

@@ -5,9 +5,9 @@ use dxschema::stages::TessellatorDomain;
 use dxschema::{Container, Version};
 
 use super::*;
-use crate::dxil::module::Module;
 use crate::elements::Form;
 use crate::hlsl;
+use dxschema_dxil::Module;
 
 const VALIDATOR: Validator = Validator(Version::new(1, 8));
 
@@ -109,7 +109,7 @@ fn compiled_signatures_are_legal_and_survive_both_forms() {
     for (path, bytes) in corpus::containers() {
         let container = Container::parse(&bytes).unwrap();
         let Some(program) = container.part(PartType::DXIL) else { continue };
-        let module = Module::parse(program.view::<Program>().unwrap().bitcode).unwrap();
+        let module = Module::read_declarations(program.view::<Program>().unwrap().bitcode).unwrap();
         let metadata = Metadata::read(&module).unwrap();
         for entry in &metadata.entries {
             assert_eq!(check_entry(&metadata, entry), [], "{}", path.display());

@@ -1,6 +1,7 @@
 use dxschema::ContainerBuf;
 use dxschema::pipeline_state::PipelineState;
 use dxschema::shader_flags::ModuleFlags;
+use dxschema_dxil::Module;
 
 use super::*;
 
@@ -8,13 +9,14 @@ fn read(name: &str) -> Vec<u8> {
     std::fs::read(corpus::corpus().join("dxc").join(name)).unwrap()
 }
 
-fn analysed<'a>(container: &Container<'a>) -> Analysed<'a> {
-    Analysed::new(container.part(PartType::DXIL).unwrap().view::<Program>().unwrap().bitcode, Some(container)).unwrap()
+fn module_of(bytes: &[u8]) -> Module {
+    Module::read(Container::parse(bytes).unwrap().part(PartType::DXIL).unwrap().view::<Program>().unwrap().bitcode)
+        .unwrap()
 }
 
 fn findings(bytes: &[u8]) -> Vec<Finding> {
     let container = Container::parse(bytes).unwrap();
-    check(&container, &analysed(&container))
+    check(&container, &Analysed::new(&module_of(bytes), Some(&container)).unwrap())
 }
 
 /// The findings after a change to the model of one part.
@@ -83,7 +85,8 @@ fn every_flipped_bit_is_an_error_unless_it_only_renames_a_system_value() {
     for name in names {
         let original = read(&format!("{name}.dxil"));
         let container = Container::parse(&original).unwrap();
-        let analysed = analysed(&container);
+        let module = module_of(&original);
+        let analysed = Analysed::new(&module, Some(&container)).unwrap();
         let without_names = |container: &Container<'_>| {
             let mut state = container.decode::<PipelineState>().unwrap().unwrap();
             let elements = state.inputs.iter_mut().chain(&mut state.outputs).chain(&mut state.patch_or_primitive);
@@ -144,7 +147,8 @@ fn an_older_revision_is_a_warning_and_is_still_compared() {
 #[test]
 fn false_module_flags_are_named() {
     let bytes = read("flags/doubles_divide.dxil");
-    let mut analysed = analysed(&Container::parse(&bytes).unwrap());
+    let module = module_of(&bytes);
+    let mut analysed = Analysed::new(&module, None).unwrap();
     analysed.metadata.flags = ModuleFlags::DOUBLES | ModuleFlags::ROVS | ModuleFlags::WAVE_OPS;
     let found: Vec<String> =
         module_flags(&analysed).iter().map(|it| format!("{}: {}", it.severity, it.message)).collect();
@@ -179,7 +183,8 @@ fn a_string_in_psv0_may_be_anywhere_but_must_be_used() {
 #[test]
 fn only_records_with_one_register_and_name_may_change_places() {
     let bytes = read("pipelines/lit_ps.dxil");
-    let mut analysed = analysed(&Container::parse(&bytes).unwrap());
+    let module = module_of(&bytes);
+    let mut analysed = Analysed::new(&module, None).unwrap();
     let inputs = &mut analysed.metadata.entries[0].signatures[0];
     inputs[2] = inputs[1].clone();
     (inputs[2].indices, inputs[2].start_column, inputs[2].columns) = (vec![1], Some(3), 1);
