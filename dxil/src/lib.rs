@@ -13,6 +13,8 @@ pub mod operation;
 mod print;
 mod read;
 mod wide;
+mod write;
+mod parse;
 
 pub use bitstream::{BitcodeError, is_bitcode, records, unwrap_bitcode};
 pub use generated::constants::{Constant, ConstantCode};
@@ -25,6 +27,8 @@ pub use generated::qualifiers::{ThreadLocal, Visibility};
 pub use generated::types::{Type, TypeCode};
 pub use layout::DataLayout;
 pub use model::*;
+pub use write::WriteError;
+pub use parse::{ParseError, Role, highlight};
 pub use print::{Printer, TooLong};
 
 /// The most bytes that a listing may have, printed or parsed.

@@ -3,6 +3,9 @@
 use super::{AttributesId, Module};
 use crate::generated::qualifiers::AttributeKind;
 
+/// Each list copies its groups, so without a limit a short file could fill memory. It counts about their bytes.
+pub(crate) const MAX_COPIED_ATTRIBUTES: usize = 16 << 20;
+
 /// What an attribute is about. Places sort as a listing stores them: result, parameters, function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place(pub(crate) u32);

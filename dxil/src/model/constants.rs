@@ -4,13 +4,13 @@ use super::{Constant, ConstantId, Module, Type, TypeId, Value};
 
 /// `value` with its bits past the first `bits` made copies of the last.
 #[inline]
-pub(crate) const fn sign_extend(value: i64, bits: u32) -> i64 {
+const fn sign_extend(value: i64, bits: u32) -> i64 {
     let unused = 64u32.saturating_sub(bits);
     value.wrapping_shl(unused).wrapping_shr(unused)
 }
 
 #[inline]
-pub(crate) const fn zero_extend(value: i64, bits: u32) -> u64 {
+const fn zero_extend(value: i64, bits: u32) -> u64 {
     value as u64 & u64::MAX.wrapping_shr(64u32.saturating_sub(bits))
 }
 

@@ -122,6 +122,13 @@ impl DebugNode {
     }
 }
 
+impl crate::DebugField {
+    /// Its name in a listing.
+    pub(crate) fn spelled(&self) -> &'static str {
+        self.label.unwrap_or(self.name)
+    }
+}
+
 impl<'m> DebugPartRef<'m> {
     fn metadata(self) -> &'m [Option<MetadataId>] {
         match self {

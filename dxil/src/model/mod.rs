@@ -20,8 +20,9 @@ use std::ops::{Index, IndexMut};
 
 use dxschema::NameRef;
 
+pub(crate) use self::attributes::MAX_COPIED_ATTRIBUTES;
 pub use self::attributes::{Attribute, Attributes, Place};
-pub(crate) use self::constants::zero_extend;
+pub(crate) use self::qualifiers::{EXPLICIT_ALLOCATION, FOR_ARGUMENTS, MAX_ALIGNMENT};
 pub use self::edit::Position;
 pub use self::globals::{Alias, Argument, Block, Comdat, Function, Global, Symbol};
 pub(crate) use self::ids::Span;

@@ -3,6 +3,20 @@
 use crate::generated::dwarf::DwarfOperation;
 use crate::generated::qualifiers::{ArithmeticFlags, BinaryOperator, Convention, Ordering, Predicate};
 
+/// In bytes.
+pub(crate) const MAX_ALIGNMENT: u32 = 1 << 29;
+/// In the alignment of an `alloca`: it is for a call's arguments.
+pub(crate) const FOR_ARGUMENTS: u64 = 1 << 5;
+/// In the alignment of an `alloca`: its type is what it holds, and not the pointer.
+pub(crate) const EXPLICIT_ALLOCATION: u64 = 1 << 6;
+
+impl crate::Opcode {
+    /// Where the convention lies in its number, and the bit which says that the callee's type follows.
+    pub(crate) const fn convention_layout(self) -> (u32, u64) {
+        if matches!(self, Self::CALL) { (1, 1 << 15) } else { (0, 1 << 13) }
+    }
+}
+
 impl Convention {
     /// The highest number, which is also a mask.
     pub(crate) const MAX: u32 = 1023;
@@ -55,6 +69,15 @@ impl ArithmeticFlags {
 }
 
 impl super::Instruction {
+    /// The flags that it takes.
+    pub(crate) const fn allowed_flags(&self) -> ArithmeticFlags {
+        match self {
+            Self::Binary { operator, .. } => operator.allowed_flags(),
+            Self::Compare { predicate, .. } => predicate.allowed_flags(),
+            _ => ArithmeticFlags::empty(),
+        }
+    }
+
     /// Whether its ordering is one that LLVM reads for its kind. True if it has none.
     pub(crate) fn has_valid_ordering(&self) -> bool {
         use Ordering as O;

@@ -16,6 +16,14 @@ pub struct TypeError {
 }
 
 impl TypeError {
+    pub(crate) fn plain(problem: &'static str) -> Self {
+        Self { problem, types: [None, None] }
+    }
+
+    pub(crate) fn mismatch(problem: &'static str, found: TypeId, wanted: TypeId) -> Self {
+        Self { problem, types: [Some(found), Some(wanted)] }
+    }
+
     #[cold]
     pub(crate) fn new(problem: &'static str, found: TypeId) -> Self {
         Self { problem, types: [Some(found), None] }

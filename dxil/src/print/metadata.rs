@@ -66,7 +66,7 @@ impl Text<'_> {
             {
                 self.put(std::mem::replace(&mut separator, ", "));
                 if !matches!(part, DebugPartRef::Steps(_)) {
-                    self.put(field.label.unwrap_or(field.name));
+                    self.put(field.spelled());
                     self.put(": ");
                 }
                 self.debug_field(part);

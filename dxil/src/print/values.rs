@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use super::text::{Cached, Text};
+use crate::generated::qualifiers::AssemblyFlags;
 use crate::{Attribute, AttributeKind, BlockId, Constant, FunctionId, Type, TypeId, Value, float};
 
-/// The flags of inline assembly, from bit 0.
-pub(crate) const ASSEMBLY_FLAGS: [&str; 3] = ["sideeffect", "alignstack", "inteldialect"];
+
 
 impl Text<'_> {
     #[inline]
@@ -167,8 +167,8 @@ impl Text<'_> {
             }
             Constant::Assembly { flags, text, constraints } => {
                 self.put("asm ");
-                for (bit, word) in ASSEMBLY_FLAGS.into_iter().enumerate() {
-                    self.word_before((flags >> bit & 1 == 1).then_some(word));
+                for flag in AssemblyFlags(*flags as u32).iter() {
+                    self.word_before(flag.keyword_name());
                 }
                 self.list([text, constraints], |text, string| text.quoted(string));
             }

@@ -4,10 +4,8 @@ use super::Reader;
 use super::fields::Fields;
 use crate::bitstream::{Cursor, Record, Result, malformed};
 use crate::generated::bitcode::{AttributeCode, AttributeForm};
+use crate::model::MAX_COPIED_ATTRIBUTES;
 use crate::{Attribute, AttributeKind, AttributesId, Place};
-
-/// Each list copies its groups, so without a limit a short module could fill memory. It counts attributes and their text.
-const MAX_COPIED: usize = 16 << 20;
 
 /// By their ids, each with its size.
 pub(super) type AttributeGroups = foldhash::HashMap<u32, (Vec<(Place, Attribute)>, usize)>;
@@ -40,10 +38,10 @@ impl Reader {
                 (AttributeCode::LIST, _) => {
                     let groups = record.operands.iter().filter_map(|&id| self.attribute_groups.get(&(id as u32)));
                     copied += groups.clone().map(|(_, size)| size).sum::<usize>();
-                    if copied > MAX_COPIED {
+                    if copied > MAX_COPIED_ATTRIBUTES {
                         return Err(malformed!(
                             record.bit,
-                            "the attribute lists are larger than the limit of {MAX_COPIED}"
+                            "the attribute lists are larger than the limit of {MAX_COPIED_ATTRIBUTES}"
                         ));
                     }
                     groups.flat_map(|(group, _)| group).cloned().collect()

@@ -2,7 +2,8 @@
 
 use super::Reader;
 use super::fields::Fields;
-use super::instructions::{Context, EXPLICIT_ALLOCATION};
+use super::instructions::Context;
+use crate::model::EXPLICIT_ALLOCATION;
 use crate::bitstream::{BlockInfo, Cursor, Next, Record, Result, malformed};
 use crate::generated::bitcode::BlockCode;
 use crate::generated::instructions::{BodyCode, Opcode, Stored};

@@ -1,9 +1,9 @@
 //! Takes the operands of a record one by one.
 
 use crate::bitstream::{BitcodeError, Record, Result, malformed};
+use crate::model::MAX_ALIGNMENT;
 
-/// The largest alignment is `1 << (MAX_ALIGNMENT_CODE - 1)`.
-const MAX_ALIGNMENT_CODE: u64 = 30;
+
 
 pub(super) struct Fields<'r> {
     pub rest: &'r [u64],
@@ -61,7 +61,7 @@ fn too_short(bit: usize) -> BitcodeError {
 /// An alignment in bytes, from its logarithm plus one.
 #[inline]
 pub(super) fn alignment(code: u64, bit: usize) -> Result<u32> {
-    if code > MAX_ALIGNMENT_CODE {
+    if code > u64::from(MAX_ALIGNMENT.ilog2()) + 1 {
         return Err(malformed!(bit, "an alignment of 2 to the power of {} is too large", code - 1));
     }
     Ok(1 << code >> 1)

@@ -9,16 +9,6 @@ use crate::{
 };
 use crate::{Tail, TypeId, Value};
 
-/// In the alignment of an `alloca`: it is for a call's arguments.
-pub(crate) const FOR_ARGUMENTS: u64 = 1 << 5;
-/// In the alignment of an `alloca`: its type is what it holds, and not the pointer.
-pub(crate) const EXPLICIT_ALLOCATION: u64 = 1 << 6;
-
-/// Where the convention lies in its number, and the bit which says that the callee's type follows.
-pub(crate) const fn convention_layout(code: Opcode) -> (u32, u64) {
-    if matches!(code, Opcode::CALL) { (1, 1 << 15) } else { (0, 1 << 13) }
-}
-
 /// What the operands that have been read say about those that follow.
 #[derive(Default)]
 pub(super) struct Context {
@@ -184,7 +174,7 @@ impl Reader {
                 *tail = if stored & Tail::MUST.0 != 0 { Tail::MUST } else { Tail(stored & Tail::MAY.0) };
             }
             Slot::Convention(convention) => {
-                let (stored, (shift, explicit)) = (fields.next()?, convention_layout(code));
+                let (stored, (shift, explicit)) = (fields.next()?, code.convention_layout());
                 *convention = Convention((stored >> shift) as u32 & Convention::MAX);
                 context.has_callee_type = stored & explicit != 0;
             }

@@ -14,7 +14,6 @@ use std::cell::OnceCell;
 
 use self::attributes::AttributeGroups;
 use self::globals::Pending;
-pub(crate) use self::instructions::{EXPLICIT_ALLOCATION, FOR_ARGUMENTS, convention_layout};
 use self::metadata::MetadataState;
 use self::symbols::Names;
 use crate::bitstream::{BlockInfo, Cursor, Extent, Next, Record, Result, malformed, unwrap_bitcode};
