@@ -10,11 +10,11 @@ mod generated;
 mod layout;
 mod model;
 pub mod operation;
+mod parse;
 mod print;
 mod read;
 mod wide;
 mod write;
-mod parse;
 
 pub use bitstream::{BitcodeError, is_bitcode, records, unwrap_bitcode};
 pub use generated::constants::{Constant, ConstantCode};
@@ -27,9 +27,9 @@ pub use generated::qualifiers::{ThreadLocal, Visibility};
 pub use generated::types::{Type, TypeCode};
 pub use layout::DataLayout;
 pub use model::*;
-pub use write::WriteError;
-pub use parse::{ParseError, Role, highlight};
+pub use parse::ParseError;
 pub use print::{Printer, TooLong};
+pub use write::WriteError;
 
 /// The most bytes that a listing may have, printed or parsed.
 pub const MAX_LISTING: usize = 256 << 20;

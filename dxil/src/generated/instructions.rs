@@ -1220,16 +1220,6 @@ impl Opcode {
                     Piece::Text(")"),
                 ]
             }
-            Self::INSERT_VALUE => {
-                &[
-                    Piece::Text("insertvalue ("),
-                    Piece::Operand(0, Some(Style::TYPED)),
-                    Piece::Text(", "),
-                    Piece::Operand(1, Some(Style::TYPED)),
-                    Piece::Operand(2, None),
-                    Piece::Text(")"),
-                ]
-            }
             Self::COMPARE => {
                 &[
                     Piece::Operand(2, Some(Style::FAMILY)),

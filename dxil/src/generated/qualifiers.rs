@@ -2000,3 +2000,62 @@ impl ArithmeticFlags {
 }
 
 support::flag_set!(ArithmeticFlags, u8);
+
+/// What inline assembly says about itself.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AssemblyFlags(pub u32);
+
+impl AssemblyFlags {
+    /// `SideEffects`.
+    pub const SIDE_EFFECTS: Self = Self(1 << 0);
+    /// `AlignsStack`.
+    pub const ALIGNS_STACK: Self = Self(1 << 1);
+    /// `Intel`.
+    pub const INTEL: Self = Self(1 << 2);
+    /// Every value that has a name.
+    pub const fn values() -> &'static [Self] {
+        &[Self::SIDE_EFFECTS, Self::ALIGNS_STACK, Self::INTEL]
+    }
+
+    /// Its name in the schema.
+    pub const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::SIDE_EFFECTS => Some("SideEffects"),
+            Self::ALIGNS_STACK => Some("AlignsStack"),
+            Self::INTEL => Some("Intel"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this name in the schema.
+    pub const fn from_name(name: &str) -> Option<Self> {
+        support::find!(name, name, same_case)
+    }
+
+    /// Its word in a listing.
+    pub const fn keyword_name(self) -> Option<&'static str> {
+        match self {
+            Self::SIDE_EFFECTS => Some("sideeffect"),
+            Self::ALIGNS_STACK => Some("alignstack"),
+            Self::INTEL => Some("inteldialect"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this `keyword_name`.
+    pub const fn from_keyword_name(name: &str) -> Option<Self> {
+        support::find!(name, keyword_name, same_case)
+    }
+
+    /// Its name in LLVM.
+    pub const fn llvm_name(self) -> Option<&'static str> {
+        self.name()
+    }
+
+    /// The value that has this `llvm_name`.
+    pub const fn from_llvm_name(name: &str) -> Option<Self> {
+        support::find!(name, llvm_name, same_case)
+    }
+}
+
+support::flag_set!(AssemblyFlags, u32);

@@ -22,7 +22,6 @@ use dxschema::NameRef;
 
 pub(crate) use self::attributes::MAX_COPIED_ATTRIBUTES;
 pub use self::attributes::{Attribute, Attributes, Place};
-pub(crate) use self::qualifiers::{EXPLICIT_ALLOCATION, FOR_ARGUMENTS, MAX_ALIGNMENT};
 pub use self::edit::Position;
 pub use self::globals::{Alias, Argument, Block, Comdat, Function, Global, Symbol};
 pub(crate) use self::ids::Span;
@@ -33,6 +32,7 @@ pub use self::instructions::{Case, Incoming, Indices};
 use self::interner::Interner;
 pub(crate) use self::metadata::Item;
 pub use self::metadata::{Attachment, Location, Metadata, NamedMetadata};
+pub(crate) use self::qualifiers::{EXPLICIT_ALLOCATION, FOR_ARGUMENTS, MAX_ALIGNMENT};
 pub use self::typing::TypeError;
 pub(crate) use self::unique::Unique;
 pub use self::value::Value;

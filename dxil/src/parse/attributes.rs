@@ -35,7 +35,11 @@ impl Parser<'_> {
     /// Any number of attributes for one place.
     #[inline]
     pub(super) fn attributes(&mut self, place: Place, collected: &mut Collected) -> Result<()> {
-        if matches!(self.token.kind, Kind::Word | Kind::String | Kind::Group) { self.some_attributes(place, false, collected) } else { Ok(()) }
+        if matches!(self.token.kind, Kind::Word | Kind::String | Kind::Group) {
+            self.some_attributes(place, false, collected)
+        } else {
+            Ok(())
+        }
     }
 
     fn some_attributes(&mut self, place: Place, is_in_group: bool, collected: &mut Collected) -> Result<()> {
@@ -49,7 +53,10 @@ impl Parser<'_> {
                 // LLVM prints these on a parameter too, but only reads them on a function.
                 Kind::String => {
                     let key = self.string()?.into_owned();
-                    Attribute::Text { key, value: if self.accept(b'=') { self.string()?.into_owned() } else { Vec::new() } }
+                    Attribute::Text {
+                        key,
+                        value: if self.accept(b'=') { self.string()?.into_owned() } else { Vec::new() },
+                    }
                 }
                 _ if matches!(token.text, "i32" | "float" | "void" | "undef") => return Ok(()),
                 _ => {
@@ -90,7 +97,9 @@ impl Parser<'_> {
         self.some_attributes(Place::FUNCTION, true, &mut collected)?;
         if collected.own.is_empty() || !self.sees(b'}') {
             let words = AttributeKind::values().iter().filter_map(|kind| kind.keyword_name());
-            return Err(self.unexpected("an attribute").with_help(dxschema_diagnostic::did_you_mean(self.token.text, words)));
+            return Err(self
+                .unexpected("an attribute")
+                .with_help(dxschema_diagnostic::did_you_mean(self.token.text, words)));
         }
         self.advance();
         let (group, size) = self.groups.defined.entry(token.text[1..].parse().unwrap_or(u32::MAX)).or_default();
@@ -126,23 +135,34 @@ impl Parser<'_> {
                 let mut alignment = None;
                 let is_kept = |pair: &&(Place, Attribute)| match **pair {
                     (Place::FUNCTION, Attribute::Known(AttributeKind::ALIGNMENT, bytes)) => {
-alignment = Some(bytes as u32);
-false
-}
+                        alignment = Some(bytes as u32);
+                        false
+                    }
                     _ => true,
                 };
-                let all = module[list].all().iter().chain(groups.flat_map(|(group, _)| group)).filter(is_kept).cloned().collect();
+                let all = module[list]
+                    .all()
+                    .iter()
+                    .chain(groups.flat_map(|(group, _)| group))
+                    .filter(is_kept)
+                    .cloned()
+                    .collect();
                 (module.add_attributes(all), alignment)
             });
             if copied > MAX_COPIED_ATTRIBUTES {
-                return Err(mistake!(end..end, "the attribute lists are larger than the limit of {MAX_COPIED_ATTRIBUTES}"));
+                return Err(mistake!(
+                    end..end,
+                    "the attribute lists are larger than the limit of {MAX_COPIED_ATTRIBUTES}"
+                ));
             }
             match owner {
                 Owner::Function(id) => {
                     module[id].attributes = list;
                     module[id].symbol.alignment = alignment.unwrap_or(module[id].symbol.alignment);
                 }
-                Owner::Call(id) => call_attributes(&mut module[id]).into_iter().for_each(|attributes| *attributes = list),
+                Owner::Call(id) => {
+                    call_attributes(&mut module[id]).into_iter().for_each(|attributes| *attributes = list)
+                }
             }
         }
         Ok(())

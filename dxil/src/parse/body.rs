@@ -86,8 +86,10 @@ impl<'t> Parser<'t> {
                 }
             }
             Some((token, Name::Number(number))) if number != next => {
-                let help = "numbers run through a function's values and blocks without gaps; a name such as `%new` needs none";
-                Err(mistake!(token.span(), "the next number is `%{next}`, not `{}`", token.shown()).with_help(help.to_owned()))
+                let help =
+                    "numbers run through a function's values and blocks without gaps; a name such as `%new` needs none";
+                Err(mistake!(token.span(), "the next number is `%{next}`, not `{}`", token.shown())
+                    .with_help(help.to_owned()))
             }
             _ => {
                 self.locals.numbered.push((value, start));
@@ -106,7 +108,11 @@ impl<'t> Parser<'t> {
         self.locals.function = Some(function);
         self.module.add_arguments(function);
         for (index, argument) in self.module[function].arguments().enumerate() {
-            self.define_local(argument.into(), names.next_if(|(own, _)| *own == index).map(|&(_, token)| token), start)?;
+            self.define_local(
+                argument.into(),
+                names.next_if(|(own, _)| *own == index).map(|&(_, token)| token),
+                start,
+            )?;
         }
         self.block(function)?;
         while !self.accept(b'}') {
@@ -127,7 +133,8 @@ impl<'t> Parser<'t> {
         self.locals.all_blocks.push((function, name, id));
         let first = self.module.instructions.len();
         while !self.statement()? {}
-        self.module[function][id].instructions = (first..self.module.instructions.len()).map(InstructionId::new).collect();
+        self.module[function][id].instructions =
+            (first..self.module.instructions.len()).map(InstructionId::new).collect();
         Ok(())
     }
 
@@ -153,7 +160,9 @@ impl<'t> Parser<'t> {
             self.module.attach(id, attachment.kind, Some(attachment.node));
         }
         match name {
-            Some(name) if ty == TypeId::VOID => return Err(mistake!(name.span(), "this instruction gives no value to name")),
+            Some(name) if ty == TypeId::VOID => {
+                return Err(mistake!(name.span(), "this instruction gives no value to name"));
+            }
             _ if ty == TypeId::VOID => {}
             _ => _ = self.define_local(id.into(), name, start)?,
         }
@@ -162,7 +171,9 @@ impl<'t> Parser<'t> {
 
     fn no_instruction(&self) -> ParseError {
         let help = match self.token.kind {
-            Kind::Label | Kind::Punctuation(b'}') => Some("a block must end with an instruction such as `ret` or `br`".to_owned()),
+            Kind::Label | Kind::Punctuation(b'}') => {
+                Some("a block must end with an instruction such as `ret` or `br`".to_owned())
+            }
             _ => dxschema_diagnostic::did_you_mean(self.token.text, super::instructions::first_words()),
         };
         self.unexpected("an instruction").with_help(help)
@@ -185,7 +196,8 @@ impl<'t> Parser<'t> {
         let first = self.module.arguments.len() - forwards.len();
         let value = |(&token, stand_in): (&Token<'t>, &Argument)| self.defined_local(token, stand_in.ty);
         let values: Vec<_> = forwards.iter().zip(&self.module.arguments[first..]).map(value).collect::<Result<_>>()?;
-        let labels: Vec<_> = labels.into_iter().map(|token| self.defined_local(token, TypeId::LABEL)).collect::<Result<_>>()?;
+        let labels: Vec<_> =
+            labels.into_iter().map(|token| self.defined_local(token, TypeId::LABEL)).collect::<Result<_>>()?;
         let real = |block: &mut BlockId| {
             if let Value::Label(real) = labels[block.index()] {
                 *block = real;
@@ -222,13 +234,15 @@ impl<'t> Parser<'t> {
         if self.locals.addresses.is_empty() {
             return Ok(());
         }
-        let blocks: HashMap<_, _> = self.locals.all_blocks.iter().map(|(function, name, id)| ((*function, name), *id)).collect();
+        let blocks: HashMap<_, _> =
+            self.locals.all_blocks.iter().map(|(function, name, id)| ((*function, name), *id)).collect();
         let address = |&(function, label): &(Token<'t>, Token<'t>)| {
             let Some(Value::Function(function)) = self.known_global(function) else {
                 return Err(mistake!(function.span(), "`{}` is no function", function.shown()));
             };
             let block = blocks.get(&(function, &label.name())).copied().filter(|block| block.index() > 0);
-            let block = block.ok_or_else(|| mistake!(label.span(), "the function has no such block after its first"))?;
+            let block =
+                block.ok_or_else(|| mistake!(label.span(), "the function has no such block after its first"))?;
             Ok(Constant::BlockAddress { function, block })
         };
         let addresses: Vec<_> = self.locals.addresses.iter().map(address).collect::<Result<_>>()?;

@@ -47,7 +47,12 @@ impl<'t> Parser<'t> {
     pub(super) fn global(&mut self, token: Token<'t>, ty: TypeId) -> Result<Value> {
         let Some(named) = self.globals.named.get_mut(&token.name()) else {
             let value = self.new_global(ty).ok_or_else(|| {
-                mistake!(token.span(), "`{}` is an address, so it cannot have type `{}`", token.shown(), self.type_text(ty))
+                mistake!(
+                    token.span(),
+                    "`{}` is an address, so it cannot have type `{}`",
+                    token.shown(),
+                    self.type_text(ty)
+                )
             })?;
             self.globals.named.insert(token.name(), Named { value, token, is_defined: false, rival: None });
             return Ok(value);
@@ -75,12 +80,18 @@ impl<'t> Parser<'t> {
 
     #[cold]
     pub(super) fn wrong_use(&self, token: Token<'_>, used: TypeId, defined: TypeId, definition: usize) -> ParseError {
-        let (name, used, defined, line) = (token.shown(), self.type_text(used), self.type_text(defined), self.line_of(definition));
+        let (name, used, defined, line) =
+            (token.shown(), self.type_text(used), self.type_text(defined), self.line_of(definition));
         mistake!(token.span(), "`{name}` is used as `{used}`, but line {line} defines it as `{defined}`")
     }
 
     /// Defines a name, or the next number. Returns what earlier uses refer to, or else what `new` makes.
-    fn define_global(&mut self, token: Token<'t>, ty: TypeId, new: impl FnOnce(&mut Self) -> Option<Value>) -> Result<Value> {
+    fn define_global(
+        &mut self,
+        token: Token<'t>,
+        ty: TypeId,
+        new: impl FnOnce(&mut Self) -> Option<Value>,
+    ) -> Result<Value> {
         let name = match Some(token).filter(|token| token.kind == Kind::Global).map(|token| token.name()) {
             Some(Name::Text(text)) if !text.is_empty() => Name::Text(text),
             Some(Name::Number(number)) if number != self.globals.numbered => {
@@ -128,14 +139,18 @@ impl<'t> Parser<'t> {
         let token = name.unwrap_or(self.token);
         let (mut symbol, has_linkage) = self.symbol()?;
         if self.accept_word("thread_local") {
-            let model = |parser: &mut Self| parser.choice("a model of thread-local storage", ThreadLocal::values(), ThreadLocal::keyword_name);
-            symbol.thread_local = if self.sees(b'(') { self.in_parentheses(model)? } else { ThreadLocal::GENERAL_DYNAMIC };
+            let model = |parser: &mut Self| {
+                parser.choice("a model of thread-local storage", ThreadLocal::values(), ThreadLocal::keyword_name)
+            };
+            symbol.thread_local =
+                if self.sees(b'(') { self.in_parentheses(model)? } else { ThreadLocal::GENERAL_DYNAMIC };
         }
         symbol.unnamed_address = self.accept_word("unnamed_addr");
         if self.accept_word("alias") {
             return self.alias(token, symbol);
         }
-        let (address_space, externally_initialized) = (self.address_space()?, self.accept_word("externally_initialized"));
+        let (address_space, externally_initialized) =
+            (self.address_space()?, self.accept_word("externally_initialized"));
         let is_constant = self.accept_word("constant");
         if !is_constant && !self.accept_word("global") {
             return Err(self.unexpected("`global` or `constant`"));
@@ -144,7 +159,9 @@ impl<'t> Parser<'t> {
         let is_declaration = has_linkage && matches!(symbol.linkage, Linkage::EXTERNAL | Linkage::EXTERNAL_WEAK);
         let initializer = if is_declaration { None } else { Some(self.constant(ty)?) };
         let pointer = self.module.pointer_type(ty, address_space);
-        let Value::Global(id) = self.define_global(token, pointer, |parser| parser.new_global(pointer))? else { return Ok(()) };
+        let Value::Global(id) = self.define_global(token, pointer, |parser| parser.new_global(pointer))? else {
+            return Ok(());
+        };
         symbol.name = self.module[id].symbol.name;
         while self.accept(b',') {
             if !self.placement(&mut symbol)? {
@@ -181,8 +198,12 @@ impl<'t> Parser<'t> {
             let name = self.string()?;
             symbol.section = self.module.add_name(name);
         } else if self.accept_word("comdat") {
-            let token = self.sees(b'(').then(|| self.in_parentheses(|parser| parser.take(Kind::Comdat, "a comdat"))).transpose()?;
-            let name = token.map_or_else(|| self.module.text(symbol.name).0.to_vec(), |token| token.bytes().into_owned());
+            let token = self
+                .sees(b'(')
+                .then(|| self.in_parentheses(|parser| parser.take(Kind::Comdat, "a comdat")))
+                .transpose()?;
+            let name =
+                token.map_or_else(|| self.module.text(symbol.name).0.to_vec(), |token| token.bytes().into_owned());
             symbol.comdat = Some(self.comdat(name, token.unwrap_or(word)).0);
         }
         Ok(self.token.start != word.start)
@@ -211,11 +232,17 @@ impl<'t> Parser<'t> {
         let word = if self.token.kind == Kind::Word { self.token.text } else { "" };
         let (span, number) = match word.strip_prefix("cc") {
             Some("") => (self.advance().span(), self.integer("a calling convention")?),
-            Some(digits) if digits.bytes().all(|byte| byte.is_ascii_digit()) => (self.advance().span(), digits.parse().unwrap_or(u32::MAX)),
+            Some(digits) if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+                (self.advance().span(), digits.parse().unwrap_or(u32::MAX))
+            }
             _ if matches!(word, "" | "i32" | "float" | "void") => return Ok(Convention::C),
             _ => return Ok(self.accept_known(Convention::from_keyword_name).unwrap_or_default()),
         };
-        if number > Convention::MAX { Err(mistake!(span, "the highest calling convention is {}", Convention::MAX)) } else { Ok(Convention(number)) }
+        if number > Convention::MAX {
+            Err(mistake!(span, "the highest calling convention is {}", Convention::MAX))
+        } else {
+            Ok(Convention(number))
+        }
     }
 
     pub(super) fn function(&mut self) -> Result<()> {
@@ -234,7 +261,8 @@ impl<'t> Parser<'t> {
         self.attributes(Place::RESULT, &mut attributes)?;
         let (start, result) = (self.token.start, self.type_or_void()?);
         self.check_result(result, start)?;
-        let (token, mut parameters, mut names) = (self.take(Kind::Global, "the function's name")?, Vec::new(), Vec::new());
+        let (token, mut parameters, mut names) =
+            (self.take(Kind::Global, "the function's name")?, Vec::new(), Vec::new());
         let variadic = self.parameters(|parser, ty| {
             parser.attributes(Place::parameter(parameters.len()), &mut attributes)?;
             names.extend((parser.token.kind == Kind::Local).then(|| (parameters.len(), parser.advance())));
@@ -243,7 +271,9 @@ impl<'t> Parser<'t> {
         })?;
         let ty = self.add_type(Type::Function { variadic, result, parameters }, start)?;
         let pointer = self.module.pointer_type(ty, 0);
-        let Value::Function(id) = self.define_global(token, pointer, |parser| parser.new_global(pointer))? else { return Ok(()) };
+        let Value::Function(id) = self.define_global(token, pointer, |parser| parser.new_global(pointer))? else {
+            return Ok(());
+        };
         self.module.function_order.push(id);
         symbol.name = self.module[id].symbol.name;
         symbol.unnamed_address = self.accept_word("unnamed_addr");
@@ -272,7 +302,9 @@ impl<'t> Parser<'t> {
     pub(super) fn finish_globals(&mut self) -> Result<()> {
         let GlobalNames { named, comdats, aliases, .. } = &self.globals;
         let undefined = named.values().filter(|named| !named.is_defined).map(|named| named.token);
-        if let Some(token) = undefined.chain(comdats.values().filter_map(|(_, first_use)| *first_use)).min_by_key(|token| token.start) {
+        if let Some(token) =
+            undefined.chain(comdats.values().filter_map(|(_, first_use)| *first_use)).min_by_key(|token| token.start)
+        {
             let help = similar_name(token, named.iter().filter(|(_, named)| named.is_defined).map(|(name, _)| name));
             let declaration = match self.known_global(token) {
                 Some(Value::Function(id)) => Some(self.declaration_text(token, id)),

@@ -119,7 +119,13 @@ impl<'t> Parser<'t> {
         self.label()
     }
 
-    fn operand(&mut self, row: &Operand, style: Option<Style>, slot: OperandKindMut<'_>, context: &mut Context<'t>) -> Result<()> {
+    fn operand(
+        &mut self,
+        row: &Operand,
+        style: Option<Style>,
+        slot: OperandKindMut<'_>,
+        context: &mut Context<'t>,
+    ) -> Result<()> {
         use OperandKindMut as Slot;
         match slot {
             Slot::Value(value) => match style {
@@ -131,7 +137,10 @@ impl<'t> Parser<'t> {
                     *value = self.value(context.ty)?;
                 }
             },
-            Slot::OptionalValue(value) => *value = Some(self.type_or_void()?).filter(|&ty| ty != TypeId::VOID).map(|ty| self.value(ty)).transpose()?,
+            Slot::OptionalValue(value) => {
+                *value =
+                    Some(self.type_or_void()?).filter(|&ty| ty != TypeId::VOID).map(|ty| self.value(ty)).transpose()?
+            }
             Slot::Values(values) if context.callee.is_some() => self.arguments(values, &mut context.attributes)?,
             Slot::Values(values) => {
                 while self.comma_before_operand() {
@@ -160,15 +169,24 @@ impl<'t> Parser<'t> {
                     *flags = (*flags | flag).with_implied();
                 }
             }
-            Slot::BinaryOperator(operator) => *operator = self.accept_known(BinaryOperator::from_keyword_name).unwrap_or_default(),
-            Slot::CastOperator(operator) => *operator = self.accept_known(CastOperator::from_keyword_name).unwrap_or_default(),
-            Slot::Predicate(_) if style == Some(Style::FAMILY) => context.is_float_comparison = self.advance().text == "fcmp",
+            Slot::BinaryOperator(operator) => {
+                *operator = self.accept_known(BinaryOperator::from_keyword_name).unwrap_or_default()
+            }
+            Slot::CastOperator(operator) => {
+                *operator = self.accept_known(CastOperator::from_keyword_name).unwrap_or_default()
+            }
+            Slot::Predicate(_) if style == Some(Style::FAMILY) => {
+                context.is_float_comparison = self.advance().text == "fcmp"
+            }
             Slot::Predicate(predicate) => {
                 let spell = if context.is_float_comparison { Predicate::float_name } else { Predicate::integer_name };
                 *predicate = self.choice("a predicate for this comparison", Predicate::values(), spell)?;
             }
             Slot::Attributes(_) => {
-                self.attributes(if style == Some(Style::RESULT) { Place::RESULT } else { Place::FUNCTION }, &mut context.attributes)?;
+                self.attributes(
+                    if style == Some(Style::RESULT) { Place::RESULT } else { Place::FUNCTION },
+                    &mut context.attributes,
+                )?;
             }
             Slot::Convention(convention) => *convention = self.convention()?,
             Slot::Tail(tail) => *tail = self.accept_known(Tail::from_keyword_name).unwrap_or_default(),
@@ -206,8 +224,12 @@ impl<'t> Parser<'t> {
                     clauses.push(self.typed_constant()?);
                 }
             }
-            Slot::AtomicOperator(operator) => *operator = self.choice("an atomic operator", AtomicOperator::values(), AtomicOperator::keyword_name)?,
-            Slot::Ordering(ordering) => *ordering = self.choice("an ordering", Ordering::values(), Ordering::keyword_name)?,
+            Slot::AtomicOperator(operator) => {
+                *operator = self.choice("an atomic operator", AtomicOperator::values(), AtomicOperator::keyword_name)?
+            }
+            Slot::Ordering(ordering) => {
+                *ordering = self.choice("an ordering", Ordering::values(), Ordering::keyword_name)?
+            }
             _ => {}
         }
         Ok(())
@@ -239,8 +261,15 @@ impl<'t> Parser<'t> {
     }
 
     /// `given` is the type before the callee: its signature, or else its result.
-    fn finish_call(&mut self, instruction: &mut Instruction, found: Callee<'t>, given: TypeId, start: usize) -> Result<()> {
-        let (Instruction::Call { callee, arguments, .. } | Instruction::Invoke { callee, arguments, .. }) = instruction else {
+    fn finish_call(
+        &mut self,
+        instruction: &mut Instruction,
+        found: Callee<'t>,
+        given: TypeId,
+        start: usize,
+    ) -> Result<()> {
+        let (Instruction::Call { callee, arguments, .. } | Instruction::Invoke { callee, arguments, .. }) = instruction
+        else {
             return Ok(());
         };
         let module = &self.module;
@@ -257,7 +286,8 @@ impl<'t> Parser<'t> {
         let mut signature = given;
         if !matches!(module[given], Type::Function { .. }) {
             self.check_result(given, start)?;
-            signature = self.add_type(Type::Function { variadic: false, result: given, parameters: types().collect() }, start)?;
+            signature =
+                self.add_type(Type::Function { variadic: false, result: given, parameters: types().collect() }, start)?;
         }
         let pointer = self.module.pointer_type(signature, 0);
         *callee = match found {

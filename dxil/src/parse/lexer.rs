@@ -22,7 +22,6 @@ pub(super) enum Kind {
     Float,
     Ellipsis,
     Punctuation(u8),
-    Comment,
     Invalid,
     End,
 }
@@ -99,7 +98,9 @@ fn unescape(mut rest: &[u8]) -> Cow<'_, [u8]> {
         let (byte, length) = match *rest {
             [] => return Cow::Owned(bytes),
             [b'\\', b'\\', ..] => (b'\\', 2),
-            [b'\\', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => (digit(high) << 4 | digit(low), 3),
+            [b'\\', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                (digit(high) << 4 | digit(low), 3)
+            }
             [byte, ..] => (byte, 1),
         };
         bytes.push(byte);
@@ -118,20 +119,17 @@ impl<'t> Lexer<'t> {
         Self { source, at: if source.starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { 0 } }
     }
 
-    /// The next token that is no comment.
     #[inline(never)]
     pub fn next(&mut self) -> Token<'t> {
+        let mut start = self.at;
         loop {
-            let token = self.next_or_comment();
-            if token.kind != Kind::Comment {
-                return token;
+            start = self.skip(start, |byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | 0));
+            if self.byte(start) != Some(b';') {
+                break;
             }
+            let rest = &self.source.as_bytes()[start..];
+            start += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
         }
-    }
-
-    #[inline(always)]
-    pub fn next_or_comment(&mut self) -> Token<'t> {
-        let start = self.skip(self.at, |byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | 0));
         let (kind, end) = self.scan(start);
         self.at = end;
         Token { kind, text: &self.source[start..end], start }
@@ -155,8 +153,9 @@ impl<'t> Lexer<'t> {
         let (Some(first), next) = (self.byte(start), start + 1) else { return (Kind::End, start) };
         let (is_name, is_digit) = (|byte: u8| NAME[usize::from(byte)], |byte: u8| byte.is_ascii_digit());
         match first {
-            b',' | b'(' | b')' | b'=' | b'{' | b'}' | b'[' | b']' | b'<' | b'>' | b'*' | b'|' => (Kind::Punctuation(first), next),
-            b';' => (Kind::Comment, memchr::memchr2(b'\n', b'\r', &self.source.as_bytes()[start..]).map_or(self.source.len(), |at| start + at)),
+            b',' | b'(' | b')' | b'=' | b'{' | b'}' | b'[' | b']' | b'<' | b'>' | b'*' | b'|' => {
+                (Kind::Punctuation(first), next)
+            }
             b'%' | b'@' => self.named(if first == b'%' { Kind::Local } else { Kind::Global }, next),
             b'!' => match self.byte(next) {
                 Some(byte) if is_name(byte) && !is_digit(byte) || byte == b'\\' => {
@@ -208,10 +207,13 @@ impl<'t> Lexer<'t> {
         let whole = self.skip(after_sign(start), is_digit);
         match self.byte(whole) {
             _ if whole == after_sign(start) => (Kind::Invalid, whole),
-            Some(b'x') if &self.source[start..whole] == "0" => (Kind::Float, self.skip(whole, |byte| byte.is_ascii_alphanumeric())),
+            Some(b'x') if &self.source[start..whole] == "0" => {
+                (Kind::Float, self.skip(whole, |byte| byte.is_ascii_alphanumeric()))
+            }
             Some(b'.') => {
                 let end = self.skip(whole + 1, is_digit);
-                let has_exponent = matches!(self.byte(end), Some(b'e' | b'E')) && self.byte(after_sign(end + 1)).is_some_and(is_digit);
+                let has_exponent =
+                    matches!(self.byte(end), Some(b'e' | b'E')) && self.byte(after_sign(end + 1)).is_some_and(is_digit);
                 (Kind::Float, if has_exponent { self.skip(after_sign(end + 1), is_digit) } else { end })
             }
             _ => (Kind::Integer, whole),

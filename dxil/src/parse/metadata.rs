@@ -8,7 +8,9 @@ use super::lexer::{Kind, Token};
 use super::{Parser, Result, mistake};
 use crate::generated::debug::{DebugField, DebugPartMut};
 use crate::model::Item;
-use crate::{Attachment, AttachmentKind, DebugCode, DebugFlag, DebugNode, DwarfEncoding, DwarfLanguage, DwarfOperation};
+use crate::{
+    Attachment, AttachmentKind, DebugCode, DebugFlag, DebugNode, DwarfEncoding, DwarfLanguage, DwarfOperation,
+};
 use crate::{DwarfTag, DwarfVirtuality, MetadataId, NamedMetadata, TypeId, Value};
 
 /// The largest number for a tag.
@@ -103,7 +105,10 @@ impl<'t> Parser<'t> {
                 Kind::Punctuation(b'{') => self.nested(Self::tuple)?,
                 _ => self.numbered_node()?.1,
             },
-            _ if self.accept_word("null") => return Ok(None),
+            Kind::Word if self.token.text == "null" => {
+                self.advance();
+                return Ok(None);
+            }
             _ => self.typed_constant().map(|value| self.module.wrap_value(value))?,
         }))
     }
@@ -124,14 +129,17 @@ impl<'t> Parser<'t> {
     fn debug_node(&mut self) -> Result<MetadataId> {
         let token = self.advance();
         let Some(mut node) = DebugCode::from_keyword_name(&token.text[1..]).and_then(DebugNode::new) else {
-            let help = did_you_mean(&token.text[1..], DebugCode::values().iter().filter_map(|code| code.keyword_name()));
+            let help =
+                did_you_mean(&token.text[1..], DebugCode::values().iter().filter_map(|code| code.keyword_name()));
             return Err(mistake!(token.span(), "there is no kind of node called `{}`", token.shown()).with_help(help));
         };
         self.expect(b'(')?;
         if let DebugNode::Expression { steps } = &mut node {
             self.list(b')', |parser| {
                 let operation = parser.accept_known(DwarfOperation::from_keyword_name);
-                steps.push(operation.map_or_else(|| parser.integer("an operation or a number"), |known| Ok(known.0.into()))?);
+                steps.push(
+                    operation.map_or_else(|| parser.integer("an operation or a number"), |known| Ok(known.0.into()))?,
+                );
                 Ok(())
             })?;
             return Ok(self.module.add_debug_node(node));
@@ -147,7 +155,9 @@ impl<'t> Parser<'t> {
         })?;
         for (index, field) in code.fields().iter().enumerate().filter(|(index, _)| given >> index & 1 == 0) {
             match (node.operand_mut(index), field.default) {
-                _ if field.needed => return Err(mistake!(self.since(token.start), "this node needs the field `{}`", field.spelled())),
+                _ if field.needed => {
+                    return Err(mistake!(self.since(token.start), "this node needs the field `{}`", field.spelled()));
+                }
                 (Some(DebugPartMut::Tag(tag)), Some(default)) => *tag = default,
                 (Some(DebugPartMut::Flag(flag)), Some(default)) => *flag = default != 0,
                 _ => {}
@@ -160,10 +170,14 @@ impl<'t> Parser<'t> {
     fn field_label(&mut self, code: DebugCode) -> Result<(Token<'t>, usize)> {
         let label = self.take(Kind::Label, "a field such as `name:`")?;
         let name = &label.text[..label.text.len() - 1];
-        let listed = code.listing().iter().filter_map(|piece| if let Piece::Operand(index, _) = *piece { Some(index) } else { None });
+        let listed = code
+            .listing()
+            .iter()
+            .filter_map(|piece| if let Piece::Operand(index, _) = *piece { Some(index) } else { None });
         let spelled = |index: usize| code.fields()[index].spelled();
         let index = listed.clone().find(|&index| spelled(index) == name).ok_or_else(|| {
-            mistake!(label.span(), "this kind of node has no field `{name:.80}`").with_help(did_you_mean(name, listed.map(spelled)))
+            mistake!(label.span(), "this kind of node has no field `{name:.80}`")
+                .with_help(did_you_mean(name, listed.map(spelled)))
         })?;
         Ok((label, index))
     }
@@ -185,22 +199,40 @@ impl<'t> Parser<'t> {
             Slot::Number(number) => *number = self.bounded(most)?,
             Slot::Size(size) => *size = self.integer("a size")?,
             Slot::Count(number) | Slot::Signed(number) => *number = self.integer("a signed number")?,
-            Slot::Flag(flag) => *flag = self.choice("`true` or `false`", &[true, false], |flag| Some(if flag { "true" } else { "false" }))?,
+            Slot::Flag(flag) => {
+                *flag =
+                    self.choice("`true` or `false`", &[true, false], |flag| Some(if flag { "true" } else { "false" }))?
+            }
             Slot::Flags(flags) => loop {
                 *flags |= self.word_or_number(most, DebugFlag::values(), DebugFlag::keyword_name, |flag| flag.0)?;
                 if !self.accept(b'|') {
                     break;
                 }
             },
-            Slot::Tag(tag) => *tag = self.word_or_number(MAX_TAG, DwarfTag::values(), DwarfTag::keyword_name, |tag| tag.0)?,
-            Slot::Language(number) => *number = self.word_or_number(most, DwarfLanguage::values(), DwarfLanguage::keyword_name, |known| known.0)?,
-            Slot::Encoding(number) => *number = self.word_or_number(most, DwarfEncoding::values(), DwarfEncoding::keyword_name, |known| known.0)?,
+            Slot::Tag(tag) => {
+                *tag = self.word_or_number(MAX_TAG, DwarfTag::values(), DwarfTag::keyword_name, |tag| tag.0)?
+            }
+            Slot::Language(number) => {
+                *number =
+                    self.word_or_number(most, DwarfLanguage::values(), DwarfLanguage::keyword_name, |known| known.0)?
+            }
+            Slot::Encoding(number) => {
+                *number =
+                    self.word_or_number(most, DwarfEncoding::values(), DwarfEncoding::keyword_name, |known| known.0)?
+            }
             Slot::Virtuality(number) => {
-                *number = self.word_or_number(most, DwarfVirtuality::values(), DwarfVirtuality::keyword_name, |known| known.0)?;
+                *number =
+                    self.word_or_number(most, DwarfVirtuality::values(), DwarfVirtuality::keyword_name, |known| {
+                        known.0
+                    })?;
             }
             Slot::Steps(_) => {}
         }
-        if is_null && field.not_null { Err(mistake!(self.since(start), "`{}` cannot be null or empty", field.spelled())) } else { Ok(()) }
+        if is_null && field.not_null {
+            Err(mistake!(self.since(start), "`{}` cannot be null or empty", field.spelled()))
+        } else {
+            Ok(())
+        }
     }
 
     fn bounded(&mut self, most: u32) -> Result<u32> {
@@ -208,12 +240,23 @@ impl<'t> Parser<'t> {
         if number <= most { Ok(number) } else { Err(mistake!(span, "this field is at most {most}")) }
     }
 
-    fn word_or_number<T: Copy>(&mut self, most: u32, known: &[T], spell: fn(T) -> Option<&'static str>, number: fn(T) -> u32) -> Result<u32> {
-        if self.token.kind == Kind::Integer { self.bounded(most) } else { self.choice("a name from DWARF, or a number", known, spell).map(number) }
+    fn word_or_number<T: Copy>(
+        &mut self,
+        most: u32,
+        known: &[T],
+        spell: fn(T) -> Option<&'static str>,
+        number: fn(T) -> u32,
+    ) -> Result<u32> {
+        if self.token.kind == Kind::Integer {
+            self.bounded(most)
+        } else {
+            self.choice("a name from DWARF, or a number", known, spell).map(number)
+        }
     }
 
     pub(super) fn finish_metadata(&self) -> Result<()> {
-        let undefined = self.metadata.numbered.values().filter(|(id, _)| matches!(self.module.metadata[id.index()], Item::Unread));
+        let undefined =
+            self.metadata.numbered.values().filter(|(id, _)| matches!(self.module.metadata[id.index()], Item::Unread));
         match undefined.map(|(_, token)| token).min_by_key(|token| token.start) {
             Some(token) => Err(mistake!(token.span(), "`{}` is never defined", token.shown())),
             None => Ok(()),

@@ -5,7 +5,6 @@ mod body;
 mod checks;
 mod error;
 mod globals;
-mod highlight;
 mod instructions;
 mod lexer;
 mod metadata;
@@ -17,7 +16,6 @@ use dxschema_diagnostic::did_you_mean;
 
 pub use self::error::ParseError;
 use self::error::{Result, mistake};
-pub use self::highlight::{Role, highlight};
 use self::lexer::{Kind, Lexer, Token};
 use crate::{MAX_LISTING, MAX_NESTING, Module};
 

@@ -73,14 +73,25 @@ impl<'t> Parser<'t> {
     }
 
     /// Takes one of the words that `spell` gives for `choices`.
-    pub(super) fn choice<T: Copy>(&mut self, what: &str, choices: &[T], spell: fn(T) -> Option<&'static str>) -> Result<T> {
+    pub(super) fn choice<T: Copy>(
+        &mut self,
+        what: &str,
+        choices: &[T],
+        spell: fn(T) -> Option<&'static str>,
+    ) -> Result<T> {
         let known = self.accept_known(|word| choices.iter().copied().find(|&choice| spell(choice) == Some(word)));
-        known.ok_or_else(|| self.unexpected(what).with_help(did_you_mean(self.token.text, choices.iter().copied().filter_map(spell))))
+        known.ok_or_else(|| {
+            self.unexpected(what).with_help(did_you_mean(self.token.text, choices.iter().copied().filter_map(spell)))
+        })
     }
 
     #[inline]
     pub(super) fn expect(&mut self, punctuation: u8) -> Result<()> {
-        if self.accept(punctuation) { Ok(()) } else { Err(self.unexpected(format_args!("`{}`", char::from(punctuation)))) }
+        if self.accept(punctuation) {
+            Ok(())
+        } else {
+            Err(self.unexpected(format_args!("`{}`", char::from(punctuation))))
+        }
     }
 
     pub(super) fn expect_word(&mut self, word: &str) -> Result<()> {
@@ -96,7 +107,9 @@ impl<'t> Parser<'t> {
     pub(super) fn unexpected(&self, wanted: impl std::fmt::Display) -> ParseError {
         match self.token {
             Token { kind: Kind::End, .. } => mistake!(self.end..self.end, "expected {wanted}, but the listing ends"),
-            token @ Token { kind: Kind::Invalid, text, .. } if text.ends_with('"') => mistake!(token.span(), "this quote is never closed"),
+            token @ Token { kind: Kind::Invalid, text, .. } if text.ends_with('"') => {
+                mistake!(token.span(), "this quote is never closed")
+            }
             token => mistake!(token.span(), "expected {wanted}, found `{}`", token.shown()),
         }
     }

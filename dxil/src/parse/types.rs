@@ -23,7 +23,7 @@ struct Named<'t> {
 }
 
 /// The digits of a word such as `i32`.
-pub(super) fn integer_width(word: &str) -> Option<&str> {
+fn integer_width(word: &str) -> Option<&str> {
     word.strip_prefix('i').filter(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
@@ -64,7 +64,11 @@ impl<'t> Parser<'t> {
 
     pub(super) fn add_type(&mut self, ty: Type, start: usize) -> Result<TypeId> {
         let depths = &mut self.types.depths;
-        let depth = ty.parts().map(|part| depths.get(part.index()).copied().unwrap_or(0)).max().map_or(0, |deepest| deepest + 1);
+        let depth = ty
+            .parts()
+            .map(|part| depths.get(part.index()).copied().unwrap_or(0))
+            .max()
+            .map_or(0, |deepest| deepest + 1);
         let id = self.module.add_type(ty);
         depths.resize(self.module.types.len(), 0);
         depths[id.index()] = depth;
@@ -118,7 +122,11 @@ impl<'t> Parser<'t> {
     /// A type that memory can hold.
     pub(super) fn stored_type(&mut self) -> Result<TypeId> {
         let (start, ty) = (self.token.start, self.ty()?);
-        if self.module[ty].is_storable() { Ok(ty) } else { Err(mistake!(self.since(start), "memory cannot hold this type")) }
+        if self.module[ty].is_storable() {
+            Ok(ty)
+        } else {
+            Err(mistake!(self.since(start), "memory cannot hold this type"))
+        }
     }
 
     fn struct_type(&mut self) -> Result<Type> {
@@ -133,7 +141,11 @@ impl<'t> Parser<'t> {
 
     /// `addrspace(N)`, or nothing for 0.
     pub(super) fn address_space(&mut self) -> Result<u32> {
-        if self.accept_word("addrspace") { self.in_parentheses(|parser| parser.integer("an address space")) } else { Ok(0) }
+        if self.accept_word("addrspace") {
+            self.in_parentheses(|parser| parser.integer("an address space"))
+        } else {
+            Ok(0)
+        }
     }
 
     fn pointer_type(&mut self, pointee: TypeId, start: usize) -> Result<Type> {
@@ -212,12 +224,15 @@ impl<'t> Parser<'t> {
 
     pub(super) fn finish_types(&self) -> Result<()> {
         let named = &self.types.named;
-        if let Some(Named { token, .. }) = named.values().filter(|named| !named.is_defined).min_by_key(|named| named.token.start) {
+        if let Some(Named { token, .. }) =
+            named.values().filter(|named| !named.is_defined).min_by_key(|named| named.token.start)
+        {
             let help = similar_name(*token, named.iter().filter(|(_, named)| named.is_defined).map(|(name, _)| name));
             return Err(mistake!(token.span(), "the type `{}` is never defined", token.shown()).with_help(help));
         }
         let Some(ty) = self.module.too_deep_type() else { return Ok(()) };
-        let span = named.values().filter(|named| named.ty == ty).map(|named| named.token.span()).min_by_key(|span| span.start);
+        let span =
+            named.values().filter(|named| named.ty == ty).map(|named| named.token.span()).min_by_key(|span| span.start);
         let (span, ty) = (span.unwrap_or(self.token.span()), self.type_text(ty));
         Err(mistake!(span, "`{ty}` contains itself, or nests deeper than the limit of {MAX_NESTING}"))
     }

@@ -84,7 +84,9 @@ impl<'t> Parser<'t> {
             (Kind::Word, "undef") if own.is_storable() => Constant::Undef,
             (Kind::Word, "zeroinitializer") if own.is_storable() => Constant::Null,
             (Kind::Word, "null") if own.is_pointer() => Constant::Null,
-            (Kind::Word, word @ ("true" | "false")) if ty == TypeId::I1 => Constant::Integer { value: (word == "true").into() },
+            (Kind::Word, word @ ("true" | "false")) if ty == TypeId::I1 => {
+                Constant::Integer { value: (word == "true").into() }
+            }
             _ => return Err(self.misfit(token.span(), &format!("`{}`", token.shown()), ty)),
         };
         Ok(self.module.add_constant(ty, constant))
@@ -107,18 +109,19 @@ impl<'t> Parser<'t> {
     fn float(&self, token: Token<'_>, ty: TypeId) -> Result<Constant> {
         let malformed = || mistake!(token.span(), "`{}` is not a number", token.shown());
         let hexadecimal = |digits| u128::from_str_radix(digits, 16).map_err(|_| malformed());
-        let double = match token.text.strip_prefix("0x").map(|rest| (rest, rest.split_at_checked(1).unwrap_or_default())) {
-            None => token.text.parse::<f64>().map_err(|_| malformed())?.to_bits(),
-            Some((_, (letter @ ("H" | "K" | "L" | "M"), digits))) => {
-                let (low, high) = hexadecimal(digits).map(|all| (all as u64, (all >> 64) as u64))?;
-                return match (letter, &self.module[ty]) {
-                    ("H", Type::Half) | ("K", Type::Extended) => Ok(Constant::Float { bits: low, high }),
-                    ("L", Type::Quad) | ("M", Type::DoubleDouble) => Ok(Constant::Float { bits: high, high: low }),
-                    _ => Err(self.misfit(token.span(), &format!("a number after `0x{letter}`"), ty)),
-                };
-            }
-            Some((digits, _)) => hexadecimal(digits)?.try_into().map_err(|_| malformed())?,
-        };
+        let double =
+            match token.text.strip_prefix("0x").map(|rest| (rest, rest.split_at_checked(1).unwrap_or_default())) {
+                None => token.text.parse::<f64>().map_err(|_| malformed())?.to_bits(),
+                Some((_, (letter @ ("H" | "K" | "L" | "M"), digits))) => {
+                    let (low, high) = hexadecimal(digits).map(|all| (all as u64, (all >> 64) as u64))?;
+                    return match (letter, &self.module[ty]) {
+                        ("H", Type::Half) | ("K", Type::Extended) => Ok(Constant::Float { bits: low, high }),
+                        ("L", Type::Quad) | ("M", Type::DoubleDouble) => Ok(Constant::Float { bits: high, high: low }),
+                        _ => Err(self.misfit(token.span(), &format!("a number after `0x{letter}`"), ty)),
+                    };
+                }
+                Some((digits, _)) => hexadecimal(digits)?.try_into().map_err(|_| malformed())?,
+            };
         let bits = float::narrow(ty, double).ok_or_else(|| {
             let nearest = f64::from(f64::from_bits(double) as f32).to_bits();
             let help = (ty == TypeId::FLOAT).then(|| format!("the nearest `float` is `0x{nearest:X}`"));
@@ -163,13 +166,16 @@ impl<'t> Parser<'t> {
     fn check_length(&self, ty: TypeId, count: usize, start: usize) -> Result<()> {
         match self.module[ty].length().unwrap_or(0) {
             length if length == count as u64 => Ok(()),
-            length => Err(mistake!(self.since(start), "this has {count} elements, but `{}` has {length}", self.type_text(ty))),
+            length => {
+                Err(mistake!(self.since(start), "this has {count} elements, but `{}` has {length}", self.type_text(ty)))
+            }
         }
     }
 
     pub(super) fn assembly(&mut self) -> Result<Constant> {
         self.advance();
-        let flags = std::iter::from_fn(|| self.accept_known(AssemblyFlags::from_keyword_name)).fold(0, |all, flag| all | flag.0);
+        let flags = std::iter::from_fn(|| self.accept_known(AssemblyFlags::from_keyword_name))
+            .fold(0, |all, flag| all | flag.0);
         let text = self.string()?.into_owned();
         self.expect(b',')?;
         Ok(Constant::Assembly { flags: flags.into(), text, constraints: self.string()?.into_owned() })
@@ -182,7 +188,10 @@ impl<'t> Parser<'t> {
         }
         let start = self.token.start;
         let Some(code) = self.opcode().filter(|code| !code.constant().is_empty()) else {
-            let help = did_you_mean(self.token.text, ["undef", "null", "true", "false", "zeroinitializer", "getelementptr", "bitcast"]);
+            let help = did_you_mean(
+                self.token.text,
+                ["undef", "null", "true", "false", "zeroinitializer", "getelementptr", "bitcast"],
+            );
             return Err(self.unexpected("a value").with_help(help));
         };
         let (instruction, ty) = self.nested(|parser| parser.instruction(code, code.constant()))?;
@@ -191,7 +200,9 @@ impl<'t> Parser<'t> {
         }
         let value = self.module.add_constant(ty, Constant::Expression { instruction: Box::new(instruction) });
         match self.module.definition(value) {
-            Some(crate::Instruction::ExtractValue { .. }) => Err(mistake!(self.since(start), "bitcode cannot hold this constant")),
+            Some(crate::Instruction::ExtractValue { .. }) => {
+                Err(mistake!(self.since(start), "bitcode cannot hold this constant"))
+            }
             _ => Ok(value),
         }
     }

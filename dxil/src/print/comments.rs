@@ -1,10 +1,12 @@
 //! The comments that DXC puts after an instruction: its source location, its variable, or its DXIL operation.
 
+use dxschema::components::ComponentType;
+use dxschema::resources::{ResourceKind, SamplerFeedbackType};
 use dxschema_diagnostic::printable;
 
 use super::text::Text;
-use crate::generated::operations::Operation;
 use crate::model::Placed;
+use crate::operation::{Operation, ResourceProperties, ResourceTraits};
 use crate::{DebugNode, MAX_NESTING, MetadataId, Value};
 
 impl Text<'_> {
@@ -70,6 +72,62 @@ impl Text<'_> {
             self.put(operand.name);
         }
         self.put(")");
-        let _ = arguments;
+        if let (Operation::ANNOTATE_HANDLE, &[_, properties]) = (operation, arguments)
+            && properties.is_constant()
+        {
+            self.put("  resource: ");
+            self.resource(ResourceProperties::of(self.module, properties).unwrap_or_default());
+        }
+    }
+
+    fn resource(&mut self, properties: ResourceProperties) {
+        let (kind, traits) = (properties.kind(), properties.traits());
+        let has = |flag| traits.contains(ResourceTraits::WRITABLE | flag);
+        let name = kind.name().unwrap_or_default();
+        let pieces = match kind {
+            ResourceKind::SAMPLER if traits.contains(ResourceTraits::COUNTS_OR_COMPARES) => {
+                ["SamplerComparisonState", "", ""]
+            }
+            ResourceKind::SAMPLER => ["SamplerState", "", ""],
+            ResourceKind::CBUFFER | ResourceKind::RT_ACCELERATION_STRUCTURE => [name, "", ""],
+            ResourceKind::TBUFFER if !traits.contains(ResourceTraits::WRITABLE) => [name, "", ""],
+            _ if kind.is_feedback() => {
+                let detail = SamplerFeedbackType(properties.detail()).name();
+                [name, "<", detail.unwrap_or("<invalid sampler feedback type>")]
+            }
+            _ if kind.is_typed() || matches!(kind, ResourceKind::RAW_BUFFER | ResourceKind::STRUCTURED_BUFFER) => [
+                if has(ResourceTraits::GLOBALLY_COHERENT) { "globallycoherent " } else { "" },
+                if has(ResourceTraits::REORDER_COHERENT) { "reordercoherent " } else { "" },
+                match (traits.contains(ResourceTraits::WRITABLE), has(ResourceTraits::RASTERIZER_ORDERED)) {
+                    (_, true) => "ROV",
+                    (true, _) => "RW",
+                    _ => "",
+                },
+            ],
+            _ => ["<invalid resource properties>", "", ""],
+        };
+        pieces.into_iter().for_each(|piece| self.put(piece));
+        match kind {
+            ResourceKind::RAW_BUFFER => self.put("ByteAddressBuffer"),
+            ResourceKind::STRUCTURED_BUFFER => {
+                self.slot("StructuredBuffer<stride=", Some(properties.detail()));
+                self.put(if has(ResourceTraits::COUNTS_OR_COMPARES) { ", counter>" } else { ">" });
+            }
+            _ if kind.is_feedback() => self.put(">"),
+            _ if kind.is_typed() => {
+                self.put(name);
+                self.put("<");
+                if properties.components() > 1 {
+                    self.number(properties.components());
+                    self.put("x");
+                }
+                // DXC's disassembler knows no later type.
+                let is_named = |ty: &ComponentType| (ComponentType::I1..=ComponentType::UNORM_F64).contains(ty);
+                let component = Some(properties.component_type()).filter(is_named).and_then(ComponentType::name);
+                self.put(component.unwrap_or("<invalid CompType>"));
+                self.put(">");
+            }
+            _ => {}
+        }
     }
 }

@@ -6,8 +6,6 @@ use super::text::{Cached, Text};
 use crate::generated::qualifiers::AssemblyFlags;
 use crate::{Attribute, AttributeKind, BlockId, Constant, FunctionId, Type, TypeId, Value, float};
 
-
-
 impl Text<'_> {
     #[inline]
     pub fn ty(&mut self, ty: TypeId) {

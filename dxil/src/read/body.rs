@@ -3,10 +3,10 @@
 use super::Reader;
 use super::fields::Fields;
 use super::instructions::Context;
-use crate::model::EXPLICIT_ALLOCATION;
 use crate::bitstream::{BlockInfo, Cursor, Next, Record, Result, malformed};
 use crate::generated::bitcode::BlockCode;
 use crate::generated::instructions::{BodyCode, Opcode, Stored};
+use crate::model::EXPLICIT_ALLOCATION;
 use crate::{Block, CastOperator, DebugNode, FunctionId, Indices, Instruction, InstructionId, MetadataId, Ordering};
 use crate::{Type, TypeId, Value};
 

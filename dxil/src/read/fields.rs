@@ -3,8 +3,6 @@
 use crate::bitstream::{BitcodeError, Record, Result, malformed};
 use crate::model::MAX_ALIGNMENT;
 
-
-
 pub(super) struct Fields<'r> {
     pub rest: &'r [u64],
     pub bit: usize,

@@ -4,6 +4,7 @@ use super::Reader;
 use super::fields::{Fields, alignment};
 use crate::bitstream::{Result, decode_signed, malformed};
 use crate::generated::instructions::{Opcode, OperandKindMut, Stored};
+use crate::model::{EXPLICIT_ALLOCATION, FOR_ARGUMENTS};
 use crate::{
     ArithmeticFlags, AtomicOperator, Case, CastOperator, Convention, Incoming, Instruction, Ordering, Predicate,
 };

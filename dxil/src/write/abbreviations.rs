@@ -42,7 +42,14 @@ impl Abbreviations {
             plain(Opcode::CAST.0, &[Vbr(6), ty, Fixed(4)]),
             plain(Opcode::LOAD.0, &[Vbr(6), ty, Vbr(4), Fixed(1)]),
         ];
-        Self { ty, shared: [(BlockCode::SYMBOL_TABLE, symbols), (BlockCode::CONSTANTS, constants), (BlockCode::FUNCTION, instructions)] }
+        Self {
+            ty,
+            shared: [
+                (BlockCode::SYMBOL_TABLE, symbols),
+                (BlockCode::CONSTANTS, constants),
+                (BlockCode::FUNCTION, instructions),
+            ],
+        }
     }
 
     pub fn write_block_info(&self, emitter: &mut Emitter) {

@@ -88,12 +88,16 @@ impl Writer<'_> {
                     Some(Stored::ABSOLUTE) => self.push_absolute(value)?,
                     Some(Stored::CALLEE) => {
                         let signature = module[module.type_of(value)].pointee().unwrap_or_default();
-                        implied = module.callee_signature(module.type_of(value)).map_or(0, |(_, parameters, _)| parameters.len());
+                        implied = module
+                            .callee_signature(module.type_of(value))
+                            .map_or(0, |(_, parameters, _)| parameters.len());
                         self.push(self.numbering.type_number(signature));
                         self.push_any(value, here)?;
                     }
                     Some(stored) => {
-                        if stored == Stored::AFTER_TYPE { self.push(self.type_operand(value)); }
+                        if stored == Stored::AFTER_TYPE {
+                            self.push(self.type_operand(value));
+                        }
                         self.push(self.relative(value, here)?);
                     }
                 },
@@ -131,7 +135,9 @@ impl Writer<'_> {
                 Is::Indices(indices) => self.operands.extend(indices.iter().map(|&index| u64::from(index))),
                 Is::Flag(&flag) if row.stored == Some(Stored::SHARED) => shared = if flag { FOR_ARGUMENTS } else { 0 },
                 Is::Flag(&flag) => self.push(flag != (row.stored == Some(Stored::INVERTED))),
-                Is::Alignment(&bytes) if code == Opcode::ALLOCATE => self.push(alignment_code(bytes) | shared | EXPLICIT_ALLOCATION),
+                Is::Alignment(&bytes) if code == Opcode::ALLOCATE => {
+                    self.push(alignment_code(bytes) | shared | EXPLICIT_ALLOCATION)
+                }
                 Is::Alignment(&bytes) => self.push(alignment_code(bytes)),
                 Is::Arithmetic(&flags) => self.push_flags(instruction, flags),
                 Is::BinaryOperator(operator) => self.push(operator.0 % BinaryOperator::FLOAT_BIT),

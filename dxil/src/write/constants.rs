@@ -35,14 +35,19 @@ impl Writer<'_> {
         match *constant {
             _ if constant.is_zero() => return Ok(ConstantCode::NULL.0),
             Constant::Expression { ref instruction } => return self.expression(ty, instruction),
-            Constant::Float { bits, high } if *own == Type::Extended => self.operands.extend([high << 48 | bits >> 16, bits & 0xFFFF]),
+            Constant::Float { bits, high } if *own == Type::Extended => {
+                self.operands.extend([high << 48 | bits >> 16, bits & 0xFFFF])
+            }
             Constant::Float { bits, .. } if own.bits() <= Some(64) => self.push(bits),
             Constant::WideInteger { ref words } => {
                 // Words that are left out would be read as 0, so a negative number needs them all.
                 let is_negative = words.last().is_some_and(|&last| (last as i64) < 0);
                 let count = if is_negative { own.bits().unwrap_or(0).div_ceil(64) as usize } else { words.len() };
                 if count > crate::wide::MAX_WORDS {
-                    return Err(WriteError(format!("an integer has more than the limit of {} bits", crate::wide::MAX_WORDS * 64)));
+                    return Err(WriteError(format!(
+                        "an integer has more than the limit of {} bits",
+                        crate::wide::MAX_WORDS * 64
+                    )));
                 }
                 let words = words.iter().map(|&word| word as i64).chain(std::iter::repeat(-1));
                 self.operands.extend(words.take(count).map(encode_signed));
@@ -83,15 +88,21 @@ impl Writer<'_> {
     fn expression(&mut self, ty: TypeId, instruction: &Instruction) -> Result<u32> {
         let code = match *instruction {
             Instruction::ElementPointer { in_bounds: true, .. } => Some(ExpressionCode::IN_BOUNDS_ELEMENT_POINTER),
-            Instruction::Shuffle { left, .. } if self.module.type_of(left) != ty => Some(ExpressionCode::RESIZING_SHUFFLE),
+            Instruction::Shuffle { left, .. } if self.module.type_of(left) != ty => {
+                Some(ExpressionCode::RESIZING_SHUFFLE)
+            }
             _ => ExpressionCode::values().iter().copied().find(|code| code.computes() == instruction.code()),
         };
         let code = code.ok_or_else(|| WriteError(format!("a constant cannot hold `{}`", instruction.mnemonic())))?;
         for field in code.operands() {
             match instruction.operands().find(|(own, _)| own.name == field.name).map(|(_, operand)| operand) {
-                Some(OperandKindRef::Value(&value)) if field.stored == Some(Stored::ABSOLUTE) => self.push_absolute(value)?,
+                Some(OperandKindRef::Value(&value)) if field.stored == Some(Stored::ABSOLUTE) => {
+                    self.push_absolute(value)?
+                }
                 Some(OperandKindRef::Value(&value)) => self.push(self.number(value)?),
-                Some(OperandKindRef::Values(values)) => values.iter().try_for_each(|&value| self.push_absolute(value))?,
+                Some(OperandKindRef::Values(values)) => {
+                    values.iter().try_for_each(|&value| self.push_absolute(value))?
+                }
                 Some(OperandKindRef::Type(&ty)) => self.push(self.numbering.type_number(ty)),
                 Some(OperandKindRef::BinaryOperator(operator)) => self.push(operator.0 % BinaryOperator::FLOAT_BIT),
                 Some(OperandKindRef::CastOperator(operator)) => self.push(operator.0),

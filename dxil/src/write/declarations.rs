@@ -43,12 +43,15 @@ impl<'m> Writer<'m> {
 
     fn attribute(&mut self, attribute: &Attribute) {
         match attribute {
-            Attribute::Known(kind, bytes) if kind.has_number() => self.operands.extend([AttributeForm::NUMBER.0.into(), kind.0.into(), *bytes]),
+            Attribute::Known(kind, bytes) if kind.has_number() => {
+                self.operands.extend([AttributeForm::NUMBER.0.into(), kind.0.into(), *bytes])
+            }
             Attribute::Known(kind, _) => self.operands.extend([AttributeForm::PLAIN.0, kind.0].map(u64::from)),
             Attribute::Text { key, value } => {
                 self.push(if value.is_empty() { AttributeForm::KEY.0 } else { AttributeForm::KEY_AND_VALUE.0 });
                 for text in [Some(key), Some(value).filter(|value| !value.is_empty())].into_iter().flatten() {
-                    self.operands.extend(text.iter().take_while(|&&byte| byte != 0).map(|&byte| u64::from(byte)).chain([0]));
+                    self.operands
+                        .extend(text.iter().take_while(|&&byte| byte != 0).map(|&byte| u64::from(byte)).chain([0]));
                 }
             }
         }
@@ -66,8 +69,12 @@ impl<'m> Writer<'m> {
                     TypePartRef::Length(&length) => self.push(length),
                     TypePartRef::Flag(&flag) => self.push(flag),
                     TypePartRef::Type(&part) => self.push(self.numbering.type_number(part)),
-                    TypePartRef::Types(parts) => parts.iter().for_each(|&part| self.push(self.numbering.type_number(part))),
-                    TypePartRef::Name(Some(name)) if !name.is_empty() => self.text_record(TypeAside::NAME.0, module.text(*name).0),
+                    TypePartRef::Types(parts) => {
+                        parts.iter().for_each(|&part| self.push(self.numbering.type_number(part)))
+                    }
+                    TypePartRef::Name(Some(name)) if !name.is_empty() => {
+                        self.text_record(TypeAside::NAME.0, module.text(*name).0)
+                    }
                     TypePartRef::Name(None) if TypeCode(code) == TypeCode::STRUCT => code = TypeAside::LITERAL_STRUCT.0,
                     TypePartRef::Name(_) => {}
                 }
@@ -82,10 +89,15 @@ impl<'m> Writer<'m> {
     pub(super) fn declarations(&mut self) -> Result<()> {
         let module = self.module;
         let comdats = self.comdats();
-        let texts = [(ModuleCode::TRIPLE, &module.triple), (ModuleCode::DATA_LAYOUT, &module.data_layout), (ModuleCode::ASSEMBLY, &module.assembly)];
+        let texts = [
+            (ModuleCode::TRIPLE, &module.triple),
+            (ModuleCode::DATA_LAYOUT, &module.data_layout),
+            (ModuleCode::ASSEMBLY, &module.assembly),
+        ];
         texts.into_iter().filter(|(_, text)| !text.is_empty()).for_each(|(code, text)| self.text_record(code.0, text));
         let (mut sections, mut collectors) = (Listed::default(), Listed::default());
-        let comdat = |symbol: &Symbol| symbol.comdat.and_then(|index| comdats.get(index as usize)).copied().unwrap_or(0);
+        let comdat =
+            |symbol: &Symbol| symbol.comdat.and_then(|index| comdats.get(index as usize)).copied().unwrap_or(0);
         for id in module.globals() {
             let (global, symbol) = (&module[id], &module[id].symbol);
             let operands = [

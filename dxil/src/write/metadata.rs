@@ -118,7 +118,11 @@ impl Writer<'_> {
         for (id, index) in module[function].instructions().zip(0..) {
             // A `!dbg` that is no location has no record of its own.
             let odd = module.location_node(id).filter(|_| location(module, id).is_none());
-            write(Some(index), odd.map(|node| Attachment { kind: AttachmentKind::DEBUG, node }), module.attachments(id))?;
+            write(
+                Some(index),
+                odd.map(|node| Attachment { kind: AttachmentKind::DEBUG, node }),
+                module.attachments(id),
+            )?;
         }
         if is_open {
             self.emitter.end();

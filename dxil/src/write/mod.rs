@@ -123,9 +123,15 @@ impl Writer<'_> {
     }
 
     /// The names of those values and blocks that have one. The blocks come with their numbers.
-    fn symbols<'n>(&mut self, values: impl Iterator<Item = Value>, blocks: impl IntoIterator<Item = (u32, &'n [u8])>) -> Result<()> {
+    fn symbols<'n>(
+        &mut self,
+        values: impl Iterator<Item = Value>,
+        blocks: impl IntoIterator<Item = (u32, &'n [u8])>,
+    ) -> Result<()> {
         let module = self.module;
-        let mut values = values.filter(|&value| !module.name(value).is_empty() && module.type_of(value) != crate::TypeId::VOID).peekable();
+        let mut values = values
+            .filter(|&value| !module.name(value).is_empty() && module.type_of(value) != crate::TypeId::VOID)
+            .peekable();
         let mut blocks = blocks.into_iter().filter(|(_, name)| !name.is_empty()).peekable();
         if values.peek().is_none() && blocks.peek().is_none() {
             return Ok(());

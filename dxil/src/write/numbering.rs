@@ -1,6 +1,5 @@
 //! Finds what a module uses, and numbers it as its records will.
 
-
 use crate::generated::instructions::OperandKindRef;
 use crate::model::Unique;
 use crate::{AttachmentKind, AttributesId, Constant, ConstantId, DebugNode, FunctionId, Instruction};
@@ -114,7 +113,9 @@ impl Numbering {
         module.aliases().for_each(|id| self.ty(module, module.type_of(id)));
         let initializers = module.globals().filter_map(|id| module[id].initializer);
         let constants = initializers.chain(module.aliases.iter().map(|alias| alias.target));
-        constants.chain(module.functions().flat_map(|id| module[id].constants())).for_each(|value| self.constant(module, value));
+        constants
+            .chain(module.functions().flat_map(|id| module[id].constants()))
+            .for_each(|value| self.constant(module, value));
         module.named_metadata.iter().flat_map(|root| &root.nodes).for_each(|&node| self.node(module, node));
         module.functions().for_each(|id| self.survey(module, id));
         self.place_constants(module, 0);
@@ -143,7 +144,9 @@ impl Numbering {
                 self.attribute_list(attributes);
             }
             match location(module, id) {
-                Some((_, _, scope, inlined_at)) => [Some(scope), inlined_at].into_iter().flatten().for_each(|node| self.node(module, node)),
+                Some((_, _, scope, inlined_at)) => {
+                    [Some(scope), inlined_at].into_iter().flatten().for_each(|node| self.node(module, node))
+                }
                 None => module.location_node(id).into_iter().for_each(|node| self.node(module, node)),
             }
             for attachment in module.attachments(id) {
@@ -224,7 +227,8 @@ impl Numbering {
     fn place_constants(&mut self, module: &Module, start: usize) {
         let has_parts = |id: ConstantId| matches!(module[id], Constant::Aggregate { .. } | Constant::Expression { .. });
         let types = &self.types;
-        self.constants.order[start..].sort_by_key(|&id| if has_parts(id) { NONE } else { types.numbers[module.type_of(id).index()] });
+        self.constants.order[start..]
+            .sort_by_key(|&id| if has_parts(id) { NONE } else { types.numbers[module.type_of(id).index()] });
         for index in start..self.constants.order.len() {
             self.constants.numbers[self.constants.order[index].index()] = self.next_value();
         }
@@ -241,7 +245,8 @@ impl Numbering {
                 self.stack.push((id, true));
                 let height = self.stack.len();
                 module.for_each_operand(id, |operand| {
-                    let operand = self.unique.get(operand).filter(|operand| self.metadata.numbers[operand.index()] == NONE);
+                    let operand =
+                        self.unique.get(operand).filter(|operand| self.metadata.numbers[operand.index()] == NONE);
                     self.stack.extend(operand.map(|operand| (operand, false)));
                 });
                 self.stack[height..].reverse();
@@ -252,7 +257,8 @@ impl Numbering {
 
     /// Numbers a function's arguments, constants, local metadata and instructions after the module's.
     pub fn enter(&mut self, module: &Module, function: FunctionId) -> Mark {
-        let (constants, metadata, value_count) = (self.constants.order.len(), self.metadata.order.len(), self.value_count);
+        let (constants, metadata, value_count) =
+            (self.constants.order.len(), self.metadata.order.len(), self.value_count);
         module[function].arguments().for_each(|id| self.arguments[id.index()] = self.next_value());
         module[function].instructions().for_each(|id| {
             module[id].for_each_value(|value| match value {
