@@ -1,22 +1,36 @@
-//! Builds a container around bare DXIL bitcode, with the parts that DXC would write for it.
+//! Builds a container around a DXIL module, with the parts that DXC would write for it.
 //!
 //! ```no_run
 //! let assembly = dxschema_shader::assemble::assemble(&std::fs::read("blur.bc")?)?;
 //! std::fs::write("blur.dxil", assembly.bytes)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! To change a shader, read its module, edit that, and put it back:
+//!
+//! ```
+//! use dxschema::{Container, container::PartType, program::Program};
+//! use dxschema_shader::{assemble, dxil::Module};
+//!
+//! # let bytes = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/dxc/pipelines/blur_cs.dxil"))?;
+//! let container = Container::parse(&bytes)?;
+//! let mut module = Module::read(container.part(PartType::DXIL).ok_or("not DXIL")?.view::<Program>()?.bitcode)?;
+//! module.remove_named("llvm.ident");
+//! let assembly = assemble::replace_module(&container, module)?;
+//! assert!(assembly.dropped.is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-use dxschema::container::{PartType, ShaderHash};
-use dxschema::part::Context;
-use dxschema::shader_flags::FeatureInfo;
-use dxschema::{ContainerBuf, DigestKind, Finding, Part};
+mod kept;
+mod parts;
 
-use crate::analysed::Analysed;
+use dxschema::container::PartType;
+use dxschema::{Container, ContainerBuf, Finding, Tag};
+use dxschema_dxil::{Module, unwrap_bitcode};
+pub(crate) use parts::store;
+
 pub use crate::derived::Error;
-use crate::derived::signature::{SIGNATURES, Signature};
-use crate::derived::{OFFLINE_MODEL, model, pipeline_state, runtime_data};
-use crate::validate::agreement;
-use crate::validator::Behaviour;
+use crate::validate;
 
 /// A container that was built around a module.
 #[derive(Clone, Debug)]
@@ -24,46 +38,54 @@ use crate::validator::Behaviour;
 pub struct Assembly {
     /// The container.
     pub bytes: Vec<u8>,
-    /// Where the flags in the module's metadata are wrong. The other parts have the right flags, but the bitcode is
-    /// stored as it is, so a validator will repeat these findings.
+    /// Where the flags in the module's metadata are wrong, which is not corrected, and what is wrong with a root
+    /// signature or subobjects that were moved. [`validate::check`] finds all else.
     pub findings: Vec<Finding>,
+    /// The parts of the old container that were left out, because they describe the program that was replaced.
+    pub dropped: Vec<Tag>,
 }
 
 /// Derives every part that the module's validator version calls for, and signs the result.
 ///
-/// The instructions are not validated. A shader model in preview gets the preview marker instead of a digest, and the
-/// offline profile `lib_6_x` gets none.
+/// As in DXC, `dx.rootSignature` and `dx.subobjects` move into their parts. Bitcode without them is stored as it is,
+/// less LLVM's wrapper. A shader model in preview gets the preview marker instead of a digest, and the offline profile
+/// `lib_6_x` gets none.
 pub fn assemble(bitcode: &[u8]) -> Result<Assembly, Error> {
-    let module = dxschema_dxil::Module::read(bitcode)?;
-    let analysed = Analysed::new(&module, None)?;
-    let metadata = &analysed.metadata;
+    build(Module::read(bitcode)?, Some(unwrap_bitcode(bitcode)?), None)
+}
+
+/// Like [`assemble`], for a module that was parsed, built or edited.
+pub fn assemble_module(module: Module) -> Result<Assembly, Error> {
+    build(module, None, None)
+}
+
+/// Like [`assemble`], but keeps what still applies of `container`.
+///
+/// That is its root signature and subobjects unless the module has its own, its compiler version, private and unknown
+/// parts, `STAT` if the resources and entry points are the same, and the debug parts if the bitcode is.
+pub fn replace_bitcode(container: &Container<'_>, bitcode: &[u8]) -> Result<Assembly, Error> {
+    build(Module::read(bitcode)?, Some(unwrap_bitcode(bitcode)?), Some(container))
+}
+
+/// Like [`replace_bitcode`], for a module that was parsed, built or edited.
+pub fn replace_module(container: &Container<'_>, module: Module) -> Result<Assembly, Error> {
+    build(module, None, Some(container))
+}
+
+/// `bitcode` is what `module` was read from, if it has not changed since.
+fn build(module: Module, bitcode: Option<&[u8]>, old: Option<&Container<'_>>) -> Result<Assembly, Error> {
     let mut container = ContainerBuf::new();
-    container.set(&model!(FeatureInfo { flags: analysed.flags().to_feature() }))?;
-    if let Some(shader) = analysed.shader()? {
-        for (position, (tag, _)) in SIGNATURES.into_iter().enumerate() {
-            if tag != PartType::PSG1 || !shader.entry.signatures[position].is_empty() {
-                container.set_data(tag, Signature::new(&shader, position).part().encode_for(Context::new(tag))?);
-            }
-        }
-        let state = pipeline_state::pipeline_state(&analysed, &shader, pipeline_state::revision_for(shader.validator))?;
-        container.set_data(PartType::PSV0, state.encode_for(pipeline_state::context(&shader))?);
-        if !metadata.root_signature.is_empty() {
-            container.set_data(PartType::RTS0, metadata.root_signature.clone());
-        }
-    } else {
-        container.set_data(PartType::RDAT, runtime_data::encode(&analysed)?);
+    let stored = parts::write(&mut container, module, bitcode, old)?;
+    let has_own_root = container.parts.iter().any(|part| part.tag == PartType::RTS0.into());
+    let dropped = old.map(|old| kept::carry_over(old, &stored, &mut container)).unwrap_or_default();
+    // Parts that DXC does not write go before the private one, which it demands last.
+    let private = PartType::PRIV.dxc_order();
+    container.parts.sort_by_key(|part| PartType::from(part.tag).dxc_order().map_or((private, 0), |it| (Some(it), 1)));
+    container.sign(stored.digest)?;
+    let (bytes, mut findings) = (container.to_bytes()?, stored.findings);
+    if has_own_root {
+        let is_of_root = |finding: &Finding| finding.is_error() && finding.part == Some(PartType::RTS0.into());
+        findings.extend(validate::check(&bytes, &validate::Options::default()).into_iter().filter(is_of_root));
     }
-    if metadata.validator.has(Behaviour::SHADER_HASH) {
-        container.set(&model!(ShaderHash { digest: dxschema::md5(bitcode) }))?;
-    }
-    let mut program = analysed.program_header()?;
-    program.bitcode = bitcode.to_vec();
-    container.set(&program)?;
-    container.parts.sort_by_key(|part| PartType::from(part.tag).dxc_order());
-    container.sign(match metadata.shader_model {
-        OFFLINE_MODEL => DigestKind::Unsigned,
-        _ if analysed.is_preview() => DigestKind::PreviewBypass,
-        _ => DigestKind::Retail,
-    })?;
-    Ok(Assembly { bytes: container.to_bytes()?, findings: agreement::module_flags(&analysed) })
+    Ok(Assembly { bytes, findings, dropped })
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use dxschema_dxil::dx;
+use dxschema_dxil::{WriteError, dx};
 
 use crate::BitcodeError;
 
@@ -33,6 +33,12 @@ impl From<BitcodeError> for Error {
 impl From<dx::Error> for Error {
     fn from(error: dx::Error) -> Self {
         Self::Bitcode(error.into())
+    }
+}
+
+impl From<WriteError> for Error {
+    fn from(error: WriteError) -> Self {
+        Self::Module(error.to_string())
     }
 }
 

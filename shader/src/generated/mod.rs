@@ -3,6 +3,7 @@
 //! A module per table file.
 
 pub mod agreement;
+pub mod assemble;
 pub mod elements;
 pub mod link;
 pub mod records;
@@ -28,6 +29,7 @@ pub const RULES: &[support::Rule] = &[
     agreement::PROGRAM_MISMATCH,
     agreement::PROGRAM_DXIL_VERSION_MISMATCH,
     agreement::MODULE_UNFIT,
+    assemble::MOVED_METADATA_FLAWED,
     elements::METADATA_ELEMENT_COMPONENT_TYPE,
     elements::METADATA_ELEMENT_KIND,
     elements::METADATA_ELEMENT_INTERPOLATION,

@@ -1,10 +1,17 @@
 //! Tests of reflection, flags and assembling on the cases. One binary, because linking is the slow part.
 
+mod assemble;
+mod causes;
 mod mesa;
 mod structured;
 
 use std::path::{Path, PathBuf};
 
+use dxschema::Container;
+use dxschema::container::PartType;
+use dxschema::program::Program;
+use dxschema_shader::dxil::Module;
+use dxschema_shader::validate;
 use serde_json::Value;
 
 /// Each container in a folder of the cases, with its bytes and its entry in `expected.json`.
@@ -16,6 +23,28 @@ fn cases(folder: &str) -> impl Iterator<Item = (PathBuf, Vec<u8>, Value)> {
         let bytes = case(&path);
         (path, bytes, answer)
     })
+}
+
+/// A container that DXC wrote, from the fixtures.
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(corpus::fixtures().join(format!("dxc/{name}.dxil"))).unwrap()
+}
+
+fn bitcode_of(container: &[u8]) -> &[u8] {
+    Container::parse(container).unwrap().part(PartType::DXIL).unwrap().view::<Program>().unwrap().bitcode
+}
+
+/// The module of a container after a change to its listing.
+fn edited(container: &[u8], from: &str, to: &str) -> Module {
+    let listing = Module::read(bitcode_of(container)).unwrap().listing().unwrap();
+    assert!(listing.contains(from), "{listing}");
+    Module::parse(&listing.replace(from, to)).unwrap()
+}
+
+fn errors(container: &[u8], allow_unsigned: bool) -> Vec<String> {
+    let mut options = validate::Options::default();
+    options.allow_unsigned = allow_unsigned;
+    validate::check(container, &options).iter().filter(|it| it.is_error()).map(ToString::to_string).collect()
 }
 
 fn case(path: &(impl AsRef<Path> + ?Sized)) -> Vec<u8> {

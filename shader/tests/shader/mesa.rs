@@ -3,18 +3,11 @@
 use dxschema::Container;
 use dxschema::container::PartType;
 use dxschema::pipeline_state::PipelineState;
-use dxschema::program::Program;
 use dxschema_shader::assemble::assemble;
 use dxschema_shader::flags::Analysis;
-use dxschema_shader::{Reflection, Residue, validate};
+use dxschema_shader::{Reflection, Residue};
 
-use crate::{case, cases};
-
-fn errors(bytes: &[u8], allow_unsigned: bool) -> Vec<String> {
-    let mut options = validate::Options::default();
-    options.allow_unsigned = allow_unsigned;
-    validate::check(bytes, &options).iter().filter(|it| it.is_error()).map(ToString::to_string).collect()
-}
+use crate::{bitcode_of, case, cases, errors};
 
 #[test]
 fn every_shader_reflects_as_its_pipeline_state_says() {
@@ -38,7 +31,7 @@ fn what_dxv_accepts_validates_and_assembles() {
         let original = Container::parse(&bytes).unwrap();
         assert_eq!(Analysis::of(&original).unwrap().unwrap().mismatches, [], "{path:?}");
 
-        let bitcode = original.view::<Program>().unwrap().unwrap().bitcode;
+        let bitcode = bitcode_of(&bytes);
         assert!(!Residue::of(bitcode).unwrap().has_members, "{path:?}");
         let assembly = assemble(bitcode).unwrap();
         assert_eq!(errors(&assembly.bytes, false), [""; 0], "{path:?}");
@@ -54,8 +47,7 @@ fn what_dxv_accepts_validates_and_assembles() {
 #[test]
 fn an_element_without_a_row_has_no_column_either() {
     let bytes = case("mesa/ps_interpolation_targets.dxil");
-    let bitcode = Container::parse(&bytes).unwrap().view::<Program>().unwrap().unwrap().bitcode;
-    let shader = Reflection::parse(&assemble(bitcode).unwrap().bytes).unwrap();
+    let shader = Reflection::parse(&assemble(bitcode_of(&bytes)).unwrap().bytes).unwrap();
     let depth = shader.entry_points[0].outputs.iter().find(|row| row.semantic == "SV_Depth").unwrap();
     assert_eq!((depth.register, depth.mask.0), (None, 1));
 }

@@ -9,6 +9,8 @@ mod records;
 mod runtime_data;
 mod runtime_nodes;
 mod signatures;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use dxschema::Container;
