@@ -18,7 +18,6 @@ pub(super) struct Scan {
     pub evidence: Evidence,
     /// The global variables that it uses. Sorted, without repeats, and only in a library.
     pub globals: Vec<GlobalId>,
-    /// Only in a library.
     pub target: Target,
 }
 
@@ -58,7 +57,7 @@ impl<'m> Scanner<'m> {
         let (module, mut scan) = (self.module, Scan::default());
         for (index, id) in module[function].instructions().enumerate() {
             let instruction = &module[id];
-            if self.is_library {
+            if module.global_count() > 0 {
                 instruction.for_each_value(|value| scan.globals.extend(global_behind(module, value)));
             }
             let call = Call::of(module, instruction);
@@ -72,10 +71,9 @@ impl<'m> Scanner<'m> {
                 flags |= call.operation.implies()
                     | self.flags_of_arguments(call, flags)
                     | when(barrier.needs_group, ModuleFlags::REQUIRES_GROUP);
-                if self.is_library {
-                    let is_64_bit = flags.contains(ModuleFlags::INT64_OPS);
-                    scan.target = scan.target.and(Target::of_call(call.operation, barrier, is_64_bit, self.validator));
-                }
+                let is_64_bit = flags.contains(ModuleFlags::INT64_OPS);
+                let target = Target::of_call(call.operation, barrier, is_64_bit, self.is_library, self.validator);
+                scan.target = scan.target.and(target);
             }
             let name = || call.and_then(|call| call.operation.name()).unwrap_or_else(|| instruction.mnemonic());
             scan.evidence.add_at(flags, Some((function, id)), || Source::Instruction {

@@ -30,9 +30,8 @@ pub(crate) struct FunctionSurvey {
     pub entry: Option<usize>,
     pub own: ModuleFlags,
     pub combined: ModuleFlags,
-    /// Only in a library.
     pub target: Target,
-    /// Sorted. Only in a library.
+    /// Sorted.
     pub globals: Vec<GlobalId>,
 }
 

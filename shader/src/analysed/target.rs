@@ -31,10 +31,16 @@ fn mask(kinds: impl IntoIterator<Item = ShaderKind>) -> u32 {
 }
 
 impl Target {
-    /// What one call demands.
-    pub(super) fn of_call(operation: Operation, barrier: Barrier, is_64_bit: bool, validator: Validator) -> Self {
+    /// What one call demands. In a library, which `is_linked`, the linker can translate some operations.
+    pub(super) fn of_call(
+        operation: Operation,
+        barrier: Barrier,
+        is_64_bit: bool,
+        is_linked: bool,
+        validator: Validator,
+    ) -> Self {
         let mut target = Self::default();
-        target.model = operation.linked_model().or(operation.model()).unwrap_or(target.model);
+        target.model = operation.linked_model().filter(|_| is_linked).or(operation.model()).unwrap_or(target.model);
         if !operation.stages().is_empty() {
             target.stages = mask(operation.stages().iter().copied());
         }

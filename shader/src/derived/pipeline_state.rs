@@ -83,7 +83,7 @@ pub(super) fn has_depth(elements: &[Element]) -> bool {
 }
 
 /// Whether these inputs make a pixel shader run for each sample.
-pub(super) fn has_sample_frequency(elements: &[Element]) -> bool {
+pub(crate) fn has_sample_frequency(elements: &[Element]) -> bool {
     let is_per_sample = |element: &Element| element.interpolation.location() == Some(SamplingLocation::SAMPLE);
     elements.iter().any(|element| is_per_sample(element) || element.kind == SemanticKind::SAMPLE_INDEX)
 }

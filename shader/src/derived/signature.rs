@@ -155,7 +155,7 @@ pub(super) fn semantic_name(element: &Element) -> Name {
 }
 
 /// DXC gives a system value that has no index the index 0.
-pub(super) fn indices(element: &Element) -> &[u32] {
+pub(crate) fn indices(element: &Element) -> &[u32] {
     if element.indices.is_empty() && element.kind != SemanticKind::ARBITRARY { &[0] } else { &element.indices }
 }
 

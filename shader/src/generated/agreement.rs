@@ -40,12 +40,12 @@ pub const PSV_MISMATCH: support::Rule = support::Rule::error(
     )
     .with_dxv("Container.ContentMatches");
 
-/// The sizes and offsets in `PSV0` must lie within the part and its tables.
-pub const PSV_MALFORMED: support::Rule = support::Rule::error(
-        "psv-malformed",
-        "The sizes and offsets in `PSV0` must lie within the part and its tables.",
+/// An element that `PSV0` lists has a semantic index for each of its rows.
+pub const SIGNATURE_INDEX_COUNT: support::Rule = support::Rule::error(
+        "signature-index-count",
+        "An element that `PSV0` lists has a semantic index for each of its rows.",
     )
-    .with_dxv("Container.ContentInvalid");
+    .with_dxv("Container.PartMatches");
 
 /// Every string and semantic index in the tables of `PSV0` must be in use.
 pub const PSV_UNUSED_ENTRY: support::Rule = support::Rule::error(

@@ -193,9 +193,10 @@ pub const HASH_MISMATCH: support::Rule = support::Rule::error(
 
 /// Everything in a known part can be located.
 pub const PART_UNREADABLE: support::Rule = support::Rule::error(
-    "part-unreadable",
-    "Everything in a known part can be located.",
-);
+        "part-unreadable",
+        "Everything in a known part can be located.",
+    )
+    .with_dxv("Container.ContentInvalid");
 
 /// Reflection and sources, which only tools read, can be read: `STAT`, `SRCI`, `PDBI`, and the `ILDB`
 /// of a PDB.

@@ -1,7 +1,10 @@
 //! The signatures of an entry point.
 
 use dxschema::components::ComponentType;
-use dxschema::semantics::{InterpolationMode, SemanticKind};
+use dxschema::program::ShaderKind;
+use dxschema::semantics::{
+    Availability, InterpolationMode, Interpretation, SemanticKind, SignatureKind, SignaturePoint,
+};
 use dxschema_dxil::dx::records::{SignatureElement, Signatures};
 use dxschema_dxil::dx::tags::ElementTag;
 use dxschema_dxil::dx::{Link, Reader, Result};
@@ -10,16 +13,24 @@ use super::{each, given};
 use crate::allowance::ITEM;
 use crate::elements::Element;
 
-pub(super) fn read(reader: &Reader<'_>, link: Link) -> Result<[Vec<Element>; 3]> {
+pub(super) fn read(reader: &Reader<'_>, link: Link, stage: ShaderKind) -> Result<[Vec<Element>; 3]> {
     if link.node().is_none() {
         return Ok(Default::default());
     }
     let Signatures { inputs, outputs, patch_or_primitive, .. } = reader.record(link)?;
-    let list = |list| each(reader, list, |link| element(reader, link));
-    Ok([list(inputs)?, list(outputs)?, list(patch_or_primitive)?])
+    let list = |list: Link, kind| {
+        let point = list.node().and_then(|_| SignaturePoint::of(stage, kind));
+        each(reader, list, |link| element(reader, link, point))
+    };
+    Ok([
+        list(inputs, SignatureKind::INPUT)?,
+        list(outputs, SignatureKind::OUTPUT)?,
+        list(patch_or_primitive, SignatureKind::PATCH_CONSTANT_OR_PRIMITIVE)?,
+    ])
 }
 
-fn element(reader: &Reader<'_>, link: Link) -> Result<Element> {
+/// As in DXC, a system value is arbitrary where it has no meaning, and four packed bytes are a `uint`.
+fn element(reader: &Reader<'_>, link: Link, point: Option<SignaturePoint>) -> Result<Element> {
     let record: SignatureElement = reader.record(link)?;
     // Whoever lists its rows copies the name for each.
     reader.charge((record.name.0.len() + ITEM).saturating_mul(record.indices.len().max(1)))?;
@@ -38,6 +49,12 @@ fn element(reader: &Reader<'_>, link: Link) -> Result<Element> {
         start_column: start.map(|(_, column)| column),
         ..Element::default()
     };
+    if point.is_some_and(|point| Availability::of(element.kind, point).is == Interpretation::ARBITRARY) {
+        element.kind = SemanticKind::ARBITRARY;
+    }
+    if matches!(element.component_type, ComponentType::PACKED_S8X32 | ComponentType::PACKED_U8X32) {
+        element.component_type = ComponentType::U32;
+    }
     for tag in reader.tags(record.tags) {
         match tag? {
             ElementTag::Stream { stream } => element.stream = stream,

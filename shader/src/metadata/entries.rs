@@ -8,7 +8,7 @@ use dxschema::stages::{
 };
 use dxschema_dxil::FunctionId;
 use dxschema_dxil::dx::tags::Property;
-use dxschema_dxil::dx::{Link, Reader, Result, records};
+use dxschema_dxil::dx::{Reader, Result, records};
 
 use super::{Metadata, elements, nodes, string};
 use crate::elements::Element;
@@ -16,8 +16,6 @@ use crate::interface::{EntryPoint, Geometry, Mesh, Tessellation, WaveSize};
 
 #[derive(Debug, Default)]
 pub(crate) struct Entry {
-    /// Its record.
-    pub link: Link,
     pub function: Option<FunctionId>,
     pub patch_constant_function: Option<FunctionId>,
     /// Inputs, outputs, and patch constants or primitives.
@@ -33,14 +31,13 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub(super) fn read(reader: &Reader<'_>, link: Link, record: records::EntryPoint, of: &Metadata) -> Result<Self> {
+    pub(super) fn read(reader: &Reader<'_>, record: records::EntryPoint, of: &Metadata) -> Result<Self> {
         reader.charge(size_of::<Self>())?;
         // DXC gives a library's entry point without any property no stage at all.
         let is_blank = of.kind == ShaderKind::LIBRARY && record.properties.node().is_none();
         let stage = if is_blank { ShaderKind::INVALID } else { of.kind };
         let point = EntryPoint { name: string(record.name), stage, ..EntryPoint::default() };
-        let signatures = elements::read(reader, record.signatures)?;
-        let mut entry = Self { link, function: record.function, signatures, point, ..Self::default() };
+        let mut entry = Self { function: record.function, point, ..Self::default() };
         for property in reader.tags::<Property>(record.properties) {
             let property = property?;
             let code = property.code();
@@ -53,6 +50,7 @@ impl Entry {
                 entry.set(property);
             }
         }
+        entry.signatures = elements::read(reader, record.signatures, entry.point.stage)?;
         if let (Some(function), Some(state)) = (entry.patch_constant_function, &mut entry.point.tessellation) {
             let name = reader.module().name(function);
             reader.charge(name.len())?;

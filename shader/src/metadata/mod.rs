@@ -22,6 +22,9 @@ pub(crate) use resources::Resource;
 
 use crate::validator::Validator;
 
+/// The latest shader model that the tables describe.
+pub(crate) const NEWEST_MODEL: Version = Version::new(6, 10);
+
 #[derive(Debug, Default)]
 pub(crate) struct Metadata {
     pub kind: ShaderKind,
@@ -65,7 +68,7 @@ impl Metadata {
             if index == 0 {
                 resources = record.resources;
             }
-            let entry = Entry::read(reader, link, record, &metadata)?;
+            let entry = Entry::read(reader, record, &metadata)?;
             if index == 0 {
                 metadata.flags = entry.flags;
             }

@@ -12,6 +12,5 @@
 //! ```
 
 mod declared;
-pub(crate) mod legality;
 
 pub use declared::{Declared, pack};

@@ -1,52 +1,59 @@
-//! A DXIL program against the other parts: DXC's `ValidateDxilContainerParts`, and `HASH`.
+//! The checks of a container with a DXIL program: its module, and the other parts against that.
 
 use dxschema::container::{HashFlags, PartType, ShaderHash};
+use dxschema::md5;
 use dxschema::program::{Program, ShaderKind};
 use dxschema::root_signature::RootSignature;
-use dxschema::semantics::{SemanticKind, SignatureKind, SignaturePoint};
-use dxschema::{Finding, md5};
-
-use super::{Checker, agreement, rules};
-use crate::BitcodeError;
-use crate::analysed::Analysed;
-use crate::elements::Element;
-use crate::metadata::Entry;
-use crate::signature::legality;
+use dxschema::semantics::{SignatureKind, SignaturePoint};
 use dxschema_dxil::Module;
+
+use super::{Checker, Report, agreement, module, rules};
+use crate::analysed::Analysed;
+use crate::derived::OFFLINE_MODEL;
+use crate::generated::module_rules::LIBRARY_OFFLINE;
+use crate::metadata::Entry;
 
 impl<'a> Checker<'a> {
     pub(super) fn dxil(&mut self, embedded: Option<&RootSignature>) {
-        if let Some(Err(error)) = self.bitcode(PartType::ILDB).map(Module::read_declarations) {
-            self.add(malformed(PartType::ILDB, &error));
-            self.unreadable.push(PartType::ILDB.into());
+        if let Some(bitcode) = self.bitcode(PartType::DXIL) {
+            self.hash(bitcode);
         }
-        let Some(bitcode) = self.bitcode(PartType::DXIL) else { return };
-        self.hash(bitcode);
-        let module = match Module::read(bitcode) {
-            Ok(module) => module,
-            Err(error) => return self.add(malformed(PartType::DXIL, &error)),
-        };
-        let analysed = match Analysed::new(&module, Some(&self.container)) {
-            Ok(analysed) => analysed,
-            Err(error) => return self.add(malformed(PartType::DXIL, &error.into())),
-        };
+        let debug = self.module(PartType::ILDB);
+        let Some(module) = self.module(PartType::DXIL) else { return };
+        let (analysed, mut report) = (Analysed::new(&module, Some(&self.container)), Report::default());
+        match &analysed {
+            Ok(analysed) => self.program(analysed, &mut report),
+            Err(error) => module::report_flaws(&module, std::slice::from_ref(error), &mut report),
+        }
+        self.findings.extend(report.finish(&module, debug.as_ref()));
+        let Ok(analysed) = analysed else { return self.unreadable.push(PartType::DXIL.into()) };
+
         let metadata = &analysed.metadata;
         self.findings.extend(self.options.judge_model(metadata.shader_model));
         self.part_set(metadata.kind, &metadata.entries);
-        for entry in &metadata.entries {
-            let [_, outputs, _] = &entry.signatures;
-            let partly_written = outputs.iter().filter_map(partly_written);
-            for mut finding in legality::check_entry(metadata, entry).into_iter().chain(partly_written) {
-                if metadata.kind == ShaderKind::LIBRARY {
-                    finding.message = format!("in `{:.256}`, {}", entry.point.name, finding.message);
-                }
-                self.add(finding.in_part(PartType::DXIL));
-            }
-        }
-        let is_new = |finding: &Finding| finding.part.is_none_or(|tag| !self.unreadable.contains(&tag));
-        self.findings.extend(agreement::check(&self.container, &analysed).into_iter().filter(is_new));
+        let differences = agreement::check(&self.container, &analysed).into_iter();
+        self.findings.extend(differences.filter(|it| it.part.is_none_or(|tag| !self.unreadable.contains(&tag))));
         self.dxil_bindings(&analysed, embedded);
         self.dxil_features(&analysed.survey);
+    }
+
+    fn program(&self, analysed: &Analysed<'_>, report: &mut Report) {
+        let metadata = &analysed.metadata;
+        if metadata.shader_model == OFFLINE_MODEL && metadata.validator.is_unbound() {
+            return report.module(LIBRARY_OFFLINE, "the library is only for linking; validate what is linked from it");
+        }
+        let named = || self.reflection().as_ref().map_or(&[][..], |reflection| &reflection.bindings);
+        module::check(analysed, &named, report);
+    }
+
+    /// Reads the module in a part, and reports what keeps DXC from reading it.
+    fn module(&mut self, tag: PartType) -> Option<Module> {
+        let module = Module::read(self.bitcode(tag)?);
+        let faults = module.as_ref().map_or_else(std::slice::from_ref, Module::irregularities);
+        for fault in faults {
+            self.add(rules::MODULE_MALFORMED.finding(fault.to_string()).in_part(tag).at("bitcode"));
+        }
+        module.inspect_err(|_| self.unreadable.push(tag.into())).ok()
     }
 
     /// `None` if the part is absent, or has been reported as unreadable.
@@ -90,18 +97,4 @@ impl<'a> Checker<'a> {
             self.add(rules::PART_FORBIDDEN.finding(message).in_part(part.tag()));
         }
     }
-}
-
-fn malformed(tag: PartType, error: &BitcodeError) -> Finding {
-    rules::MODULE_MALFORMED.finding(error.to_string()).in_part(tag).at("bitcode")
-}
-
-/// An empty mask says nothing: none is stored before validator 1.5.
-fn partly_written(output: &Element) -> Option<Finding> {
-    let (written, columns) = (output.usage_mask.0.count_ones(), u32::from(output.columns));
-    let must_be_whole = ![SemanticKind::ARBITRARY, SemanticKind::TARGET].contains(&output.kind);
-    (must_be_whole && (1..columns).contains(&written)).then(|| {
-        let message = format!("only {written} of the {columns} components of `{}` are written", output.name);
-        rules::OUTPUT_PARTLY_WRITTEN.finding(message)
-    })
 }

@@ -1,4 +1,4 @@
-//! Checks a container as Microsoft's `dxv` does, short of its instructions, and checks its digest and `HASH` too.
+//! Checks a container as Microsoft's `dxv` does, and also its digest, its `HASH` and what would fail only on a GPU.
 //!
 //! ```
 //! use dxschema::shader_flags::FeatureFlags;
@@ -14,12 +14,15 @@
 //! ```
 
 pub(crate) mod agreement;
+mod constants_read;
 mod debug;
 mod dxil;
 mod features;
 mod fxc;
+mod module;
 mod parts;
 mod policy;
+mod report;
 mod root_needs;
 mod roots;
 mod structure;
@@ -28,12 +31,16 @@ use std::cell::OnceCell;
 
 use dxschema::container::PartType;
 use dxschema::{Container, Finding, Tag};
+use dxschema_dxil::Module;
+use dxschema_dxil::analysis::{Analyses, CallGraph};
 pub use features::features_named;
 pub use policy::{Options, rules};
 
+use self::report::Report;
 use self::structure::Content;
 use crate::generated::validation as rules;
 pub use crate::generated::validation::FILE_UNREADABLE;
+use crate::metadata::Metadata;
 use crate::reflect::{self, Reflection};
 
 /// All that is wrong with a container or a PDB. It is valid if no finding [is an error](Finding::is_error).
@@ -65,6 +72,14 @@ fn findings(file: &[u8], options: &Options) -> Vec<Finding> {
     }
     checker.debug_parts(content);
     checker.findings
+}
+
+/// What the rules about function bodies look at.
+pub(crate) struct Subject<'a> {
+    pub module: &'a Module,
+    pub metadata: &'a Metadata,
+    pub analyses: &'a Analyses<'a>,
+    pub calls: &'a CallGraph,
 }
 
 /// One container and what has been found so far. Each file of this module adds the methods for its subject.

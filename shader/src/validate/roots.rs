@@ -1,12 +1,14 @@
 //! Root signatures, embedded or given, and the bindings that they must cover.
 
+use std::cell::OnceCell;
+
 use dxschema::program::ShaderKind;
 use dxschema::root_signature::RootSignature;
 use dxschema::semantics::{SemanticKind, SystemValue};
 use dxschema::{Finding, Part};
 
 use super::root_needs::Needs;
-use super::{Checker, rules};
+use super::{Checker, constants_read, rules};
 use crate::analysed::Analysed;
 use crate::reflect::{self, Reflection};
 use crate::root_signature::{self, Binding, check_bindings, check_embedded};
@@ -43,14 +45,15 @@ impl Checker<'_> {
         let mut findings = embedded.map(|root| check_embedded(root, metadata.kind, &bindings)).unwrap_or_default();
         findings.extend(against_given(given, metadata.kind, &bindings));
 
+        let read = OnceCell::new();
         let inputs = metadata.entries.iter().filter(|_| metadata.kind == ShaderKind::VERTEX);
         let mut inputs = inputs.flat_map(|entry| &entry.signatures[0]);
         let needs = Needs {
             stage: metadata.kind,
             features: analysed.survey.flags.to_feature(),
             vertex_input: inputs.find(|input| input.kind == SemanticKind::ARBITRARY).map(|it| it.name.to_string()),
-            bytes_read: &|at| resources[at].size.unwrap_or(0),
-            bindings: resources.clone(),
+            bytes_read: &|at| read.get_or_init(|| constants_read::of(analysed)).get(at).copied().unwrap_or(0),
+            bindings: resources,
         };
         findings.extend(embedded.into_iter().chain(given).flat_map(|root| needs.check(root)));
         self.findings.extend(findings);

@@ -3,7 +3,9 @@
 mod assemble;
 mod causes;
 mod mesa;
+mod rules;
 mod structured;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 

@@ -80,7 +80,8 @@ fn program(tag: PartType, stored: &[u8], analysed: &Analysed<'_>) -> Result<Vec<
     }
     let dxil = version(stored.dxil_major_version, stored.dxil_minor_version);
     let expected = version(header.dxil_major_version, header.dxil_minor_version);
-    if dxil != expected {
+    // Mesa writes 1.0 for every shader model.
+    if dxil != expected && dxil != Version::new(1, 0) {
         differ(rules::PROGRAM_DXIL_VERSION_MISMATCH, "DXIL version", &dxil, &expected);
     }
     Ok(findings)

@@ -1,5 +1,6 @@
 //! `PSV0`, which is compared by content: its strings and indices may be in any order.
 
+use dxschema::container::PartType;
 use dxschema::pipeline_state::{PipelineState, PsvElement};
 use dxschema::semantics::SemanticKind;
 use dxschema::{Finding, NameRef, Part};
@@ -7,7 +8,9 @@ use dxschema::{Finding, NameRef, Part};
 use super::Comparison;
 use crate::analysed::Analysed;
 use crate::derived::pipeline_state::{context, pipeline_state, revision_for, revision_of};
+use crate::derived::signature::indices;
 use crate::derived::{Error, Shader};
+use crate::elements::Element;
 use crate::generated::agreement as rules;
 
 /// Tables are padded to a multiple of this.
@@ -17,12 +20,17 @@ pub(super) fn check(stored: &[u8], analysed: &Analysed<'_>, shader: &Shader<'_>)
     let comparison = Comparison { rule: rules::PSV_MISMATCH, context: context(shader) };
     let encode = |revision| Ok::<_, Error>(pipeline_state(analysed, shader, revision)?.encode_for(comparison.context)?);
     let expected_revision = revision_for(shader.validator);
+    let elements = shader.entry.signatures.iter().flatten().filter(|_| expected_revision > 0);
+    let miscounted: Vec<Finding> = elements.filter_map(index_count).collect();
+    if !miscounted.is_empty() {
+        return Ok(miscounted);
+    }
     if encode(expected_revision)? == stored {
         return Ok(Vec::new());
     }
     let stored = match PipelineState::decode(stored, comparison.context) {
         Ok(stored) => stored,
-        Err(error) => return Ok(vec![Comparison { rule: rules::PSV_MALFORMED, ..comparison }.unreadable(&error)]),
+        Err(error) => return Ok(vec![comparison.unreadable(&error)]),
     };
 
     let mut findings = Vec::new();
@@ -61,6 +69,15 @@ pub(super) fn check(stored: &[u8], analysed: &Analysed<'_>, shader: &Shader<'_>)
             .map(|message| Comparison { rule: rules::PSV_UNUSED_ENTRY, ..comparison }.finding(message)),
     );
     Ok(findings)
+}
+
+/// `PSV0` stores one count for both, so no part can agree with an element in which they differ.
+fn index_count(element: &Element) -> Option<Finding> {
+    let (name, count, rows) = (&element.name, indices(element).len(), element.rows);
+    (count != rows as usize).then(|| {
+        let message = format!("`{name:.64}` has {count} semantic indices for {rows} rows, but needs one for each");
+        rules::SIGNATURE_INDEX_COUNT.finding(message).in_part(PartType::DXIL)
+    })
 }
 
 fn lists(state: &PipelineState) -> [&[PsvElement]; 3] {
