@@ -1,4 +1,4 @@
-//! Turns dxschema's TOML tables into Rust readers, writers and validators.
+//! Turns dxschema's TOML tables into Rust readers, writers and validators, and into C headers.
 //!
 //! The `schema!` macro of `dxschema` and the command `dxschema generate` both call this crate. Call it yourself from a
 //! build script:
@@ -20,12 +20,14 @@ mod check;
 mod draft;
 mod emit;
 mod expression;
+mod folder;
 pub mod inline;
 mod ir;
 mod load;
 mod lower;
 mod mistakes;
 mod names;
+mod options;
 mod passes;
 pub mod project;
 mod scope;
@@ -34,8 +36,11 @@ mod syntax;
 
 use std::path::Path;
 
+pub use emit::c::CHeader;
+pub use folder::Folder;
 use load::Loader;
 pub use mistakes::Error;
+pub use options::Options;
 
 /// A schema that has been checked. The Rust made from it compiles without warnings.
 pub struct Schema(ir::Items);
@@ -43,9 +48,7 @@ pub struct Schema(ir::Items);
 impl Schema {
     /// Reads and checks a schema file and all that it imports.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let mut loader = Loader::default();
-        loader.file(path.as_ref())?;
-        passes::run(loader).map(Self)
+        passes::run(Loader::with_files(&[path])?).map(Self)
     }
 
     /// Checks `text` as if it were the file at `path`, which is used in messages and to find imports.
@@ -64,30 +67,15 @@ impl Schema {
     pub fn rust(&self, options: &Options) -> String {
         emit::standalone_text(&self.0, &options.runtime_path())
     }
+
+    /// The C for its items and those of all that it imports. It fails if two of them need the same name in C.
+    pub fn c(&self) -> Result<CHeader, Error> {
+        emit::c::for_file(&self.0, 0)
+    }
 }
 
 impl std::fmt::Debug for Schema {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_tuple("Schema").field(&self.0.sources[0].label).finish()
-    }
-}
-
-/// How Rust is generated.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    runtime: Option<String>,
-}
-
-impl Options {
-    /// Reaches the `dxschema` crate through `path`, such as `crate::deps::dxschema`, and not as `::dxschema`.
-    pub fn runtime(mut self, path: &str) -> Result<Self, Error> {
-        syn::parse::Parser::parse_str(syn::Path::parse_mod_style, path)
-            .map_err(|_| Error::plain(&format!("`{path}` is not a Rust path")))?;
-        self.runtime = Some(path.to_owned());
-        Ok(self)
-    }
-
-    fn runtime_path(&self) -> syn::Path {
-        syn::parse_str(self.runtime.as_deref().unwrap_or("::dxschema")).expect("`runtime` has checked the path")
     }
 }

@@ -122,6 +122,14 @@ impl Error {
         Self { messages: vec![format!("error: {}", printable(message))] }
     }
 
+    /// The values of all `results`, or else all their mistakes.
+    pub(crate) fn gather<T>(results: impl Iterator<Item = Result<T, Self>>) -> Result<Vec<T>, Self> {
+        let mut messages: Vec<String> = Vec::new();
+        let values =
+            results.filter_map(|result| result.map_err(|error| messages.extend(error.messages)).ok()).collect();
+        if messages.is_empty() { Ok(values) } else { Err(Self { messages }) }
+    }
+
     /// One rendered message per mistake, each starting with `error: `.
     pub fn messages(&self) -> &[String] {
         &self.messages

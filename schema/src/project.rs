@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::emit::c::CHeader;
 use crate::ir::Items;
 use crate::load::Loader;
-use crate::{Error, Options, emit, passes};
+use crate::mistakes::Error;
+use crate::options::Options;
+use crate::{emit, passes};
 
 /// A file name and its text.
 pub type Output = (String, String);
@@ -25,16 +28,17 @@ impl Tables {
 
     /// Table files that are not embedded.
     pub fn load(paths: &[PathBuf]) -> Result<Self, Error> {
-        let mut loader = Loader::default();
-        for path in paths {
-            loader.file(path)?;
-        }
-        Ok(Self { items: passes::run(loader)?, builtin: false })
+        Ok(Self { items: passes::run(Loader::with_files(paths)?)?, builtin: false })
     }
 
     /// A Rust module per file, and their `mod.rs`.
     pub fn modules(&self, options: &Options) -> Vec<Output> {
         emit::modules(&self.items, self.builtin, &options.runtime_path())
+    }
+
+    /// One C header for all the files.
+    pub fn c(&self) -> Result<CHeader, Error> {
+        emit::c::for_files(&self.items, &(0..self.items.sources.len()).collect(), "the tables")
     }
 
     /// Tests of every enum, record and part, which call the functions of a sibling module `expect`.

@@ -7,6 +7,8 @@ use std::path::PathBuf;
 pub struct Source {
     /// How messages name it.
     pub label: String,
+    /// The path that it was named by.
+    pub named: PathBuf,
     /// Its name without folder or extension.
     pub stem: String,
     /// Where it was read from, unless it is built in or was given as text.

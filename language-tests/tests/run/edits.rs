@@ -1,7 +1,7 @@
 //! Seeded property tests: what is written reads back the same, and damage never panics.
 
 use dxschema::part::{AnyPart, Context};
-use dxschema::visit::{Value, Visit, same};
+use dxschema::visit::{Fields, Value, Visit, same};
 use dxschema::{Container, Record, Result};
 use fastrand::Rng;
 use language_tests::{CORRECTED, EachRecord};
@@ -73,8 +73,12 @@ fn difference(written: &dyn Visit, read: &dyn Visit, path: &str) -> Option<Strin
     let is_corrected = |&(schema, field): &(&str, &str)| {
         path.split('.').next() == Some(schema) && path.rsplit('.').next() == Some(field)
     };
-    let without_zeros =
-        |bytes: &[u8]| bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)].to_vec();
+    let is_filled_up =
+        |written: &[u8], read: &[u8]| read.strip_prefix(written).is_some_and(|rest| rest.iter().all(|&byte| byte == 0));
+    let has_tail = |record: &dyn Fields| {
+        let tail = record.fields().iter().position(|field| field.name == "tail").and_then(|at| record.field(at));
+        matches!(tail.map(Visit::value), Some(Value::Bytes([_, ..])))
+    };
     match (written.value(), read.value()) {
         _ if same(written, read) || path.ends_with(".layout") || CORRECTED.iter().any(is_corrected) => None,
         (Value::Optional(None), _) | (Value::Variant("unknown", _), _) => None,
@@ -82,6 +86,8 @@ fn difference(written: &dyn Visit, read: &dyn Visit, path: &str) -> Option<Strin
         (Value::Variant(name, written), Value::Variant(other, read)) if name == other => {
             difference(written, read, path)
         }
+        // A field that has come to take all that is left takes the tail too.
+        (Value::Record(written), Value::Record(read)) if has_tail(written) && !has_tail(read) => None,
         (Value::Record(written), Value::Record(read)) => written.fields().iter().enumerate().find_map(|(at, field)| {
             // A `value` that is right and padding of the wrong length read back as `None`, and a tail may be taken for
             // later fields.
@@ -93,7 +99,8 @@ fn difference(written: &dyn Visit, read: &dyn Visit, path: &str) -> Option<Strin
         (Value::List(written), Value::List(read)) if written.count() == read.count() || written.count() == 0 => {
             (0..written.count()).find_map(|at| both(written.element(at), read.element(at), format!("{path}[{at}]")))
         }
-        (Value::Bytes([]), Value::Bytes(read)) if without_zeros(read).is_empty() => None,
+        (Value::Bytes(written), Value::Bytes(read)) if is_filled_up(written, read) => None,
+        (Value::Name(written), Value::Name(read)) if is_filled_up(written.as_bytes(), read.as_bytes()) => None,
         _ => Some(path.to_owned()),
     }
 }

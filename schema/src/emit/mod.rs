@@ -1,5 +1,6 @@
-//! Turns checked items into text: Rust, tests and reference pages.
+//! Turns checked items into text: Rust, C, tests and reference pages.
 
+pub mod c;
 mod code;
 mod enums;
 pub mod lock;
@@ -20,6 +21,7 @@ use quote::quote;
 use crate::ir::{Declared, Items, LANGUAGE_VERSION, Rule};
 use crate::mistakes::printable;
 use crate::names::{self, ident};
+use crate::source::Source;
 use pretty::{dense, dense_in_module, pretty, spaced};
 use tokens::doc;
 
@@ -150,22 +152,33 @@ pub fn standalone_text(items: &Items, runtime: &syn::Path) -> String {
     header(&format!("{}.toml", items.sources[0].stem)) + &spaced(&text)
 }
 
+/// The name and text of the module for one file, which takes `support` and its siblings from its parent.
+pub fn module(items: &Items, file: usize, runtime: &syn::Path) -> (String, String) {
+    let Source { stem, builtin, .. } = &items.sources[file];
+    let module = Module::new(items, BTreeSet::from([file]), (!builtin).then_some(runtime));
+    let (lines, body) = (tokens::doc_lines(&items.file_docs[file], stem), module.text(&quote!(super::support), dense));
+    let text = header(&format!("{stem}.toml")) + &spaced(&(dense(quote!(#(#![doc = #lines])*)) + &body));
+    (format!("{}.rs", module_name(stem)), text)
+}
+
+/// The `mod.rs` of a user's folder of schemas, which has these modules.
+pub fn folder_root<'n>(modules: impl Iterator<Item = &'n str>, runtime: &syn::Path) -> (String, String) {
+    let modules = modules.map(ident);
+    let root = quote! {
+        #![doc = " A module per schema."]
+        #![allow(dead_code, unused_imports, clippy::all, clippy::pedantic)]
+        #(pub mod #modules;)*
+        use #runtime::support;
+    };
+    ("mod.rs".to_owned(), header("a folder of schemas") + &pretty(root))
+}
+
 /// A file per built-in table, or per file of the user's, and the `mod.rs` that lists them.
 pub fn modules(items: &Items, builtin: bool, runtime: &syn::Path) -> Vec<(String, String)> {
     let files = items.files(builtin);
-    let mut outputs: Vec<(String, String)> = Vec::new();
-    let mut list = TokenStream::new();
-    for &file in &files {
-        let stem = &items.sources[file].stem;
-        let body = Module::new(items, BTreeSet::from([file]), (!builtin).then_some(runtime))
-            .text(&quote!(super::support), dense);
-        let lines = tokens::doc_lines(&items.file_docs[file], stem);
-        let name = module_name(stem);
-        let text = header(&format!("{stem}.toml")) + &spaced(&(dense(quote!(#(#![doc = #lines])*)) + &body));
-        outputs.push((format!("{name}.rs"), text));
-        let name = ident(&name);
-        list.extend(quote!(pub mod #name;));
-    }
+    let mut outputs: Vec<(String, String)> = files.iter().map(|&file| module(items, file, runtime)).collect();
+    let names = files.iter().map(|&file| ident(&module_name(&items.sources[file].stem)));
+    let list = quote!(#(pub mod #names;)*);
     let parts = items.records.iter().filter(|record| record.part().is_some()).map(|part| {
         let (module, name) =
             (ident(&module_name(&items.sources[part.declared.span.file].stem)), ident(&part.declared.rust));

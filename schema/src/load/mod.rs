@@ -41,6 +41,15 @@ pub struct Loader {
 }
 
 impl Loader {
+    /// A loader that has read these files from disk.
+    pub fn with_files(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        let mut loader = Self::default();
+        for path in paths.iter().map(AsRef::as_ref) {
+            loader.read(path).map_err(|error| Error::plain(&unreadable(path, &error)))?;
+        }
+        Ok(loader)
+    }
+
     /// Loads every built-in table.
     pub fn all_builtin(&mut self) -> Vec<usize> {
         BUILTIN.iter().map(|&(stem, text)| self.builtin(stem, text)).collect()
@@ -52,11 +61,6 @@ impl Loader {
             Some(&file) => file,
             None => self.add(Some(identity), Path::new(&format!("tables/{stem}.toml")), text),
         }
-    }
-
-    /// Loads a file from disk.
-    pub fn file(&mut self, path: &Path) -> Result<usize, Error> {
-        self.read(path).map_err(|error| Error::plain(&unreadable(path, &error)))
     }
 
     fn read(&mut self, path: &Path) -> io::Result<usize> {
@@ -92,6 +96,7 @@ impl Loader {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         self.sources.push(Source {
             label: path.display().to_string(),
+            named: path.to_owned(),
             stem: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             path: if let Some(Identity::File(path)) = &identity { Some(path.clone()) } else { None },
             builtin: matches!(identity, Some(Identity::Builtin(_))),
@@ -173,6 +178,6 @@ impl Loader {
     }
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> String {
+pub fn unreadable(path: &Path, error: &io::Error) -> String {
     format!("cannot read {}: {error}", path.display())
 }
