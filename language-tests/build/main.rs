@@ -7,23 +7,27 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use dxschema_codegen::{Options, Schema};
+use dxschema_codegen::{Folder, Options, Schema};
 
 const MANUAL: &str = "../docs/schema-language.md";
+const TOUR: &str = "../docs/tour.md";
+const FOLDER: &str = "folder";
 const REPORTED: &str = "../fixtures/cases/reports/schemas";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed={MANUAL}");
+    [MANUAL, TOUR, FOLDER, REPORTED].iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
     println!("cargo::rerun-if-env-changed=DXSCHEMA_SCHEMA_SEEDS");
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     let manual = fs::read_to_string(MANUAL)?;
     let mut schemas: Vec<(String, String)> = Vec::new();
     for section in manual.split("\n## ").skip(1) {
         let title = section.lines().next().unwrap_or_default().to_lowercase().replace(',', "").replace(' ', "_");
-        let examples: String = section.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+        let examples: String = blocks(section, "toml").collect();
         schemas.extend((!examples.is_empty()).then_some((title, examples)));
     }
-    println!("cargo::rerun-if-changed={REPORTED}");
+    let tour = fs::read_to_string(TOUR)?;
+    schemas.push(("tour".to_owned(), blocks(&tour, "toml").collect()));
+    fs::write(folder.join("tour_use.rs"), format!("{{{}}}", blocks(&tour, "rust").last().unwrap_or_default()))?;
     for entry in fs::read_dir(REPORTED)? {
         let path = entry?.path();
         schemas
@@ -34,11 +38,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (first, end) = seeds.split_once("..").ok_or("DXSCHEMA_SCHEMA_SEEDS is a range such as 0..100")?;
     schemas.extend((first.parse()?..end.parse()?).map(|seed: u64| (format!("random_{seed}"), random::schema(seed))));
 
-    let [mut modules, mut parts, mut records, mut corrected]: [String; 4] = Default::default();
+    let [mut modules, mut parts, mut records, mut corrected, mut includes]: [String; 5] = Default::default();
     for (name, text) in &schemas {
         let source = folder.join(format!("{name}.toml"));
         fs::write(&source, text)?;
-        let rust = Schema::load(&source)?.rust(&Options::default());
+        let schema = Schema::load(&source)?;
+        let rust = schema.rust(&Options::default());
+        fs::write(folder.join(format!("{name}.h")), schema.c()?.text())?;
+        writeln!(includes, "#include \"{name}.h\"")?;
         fs::write(folder.join(format!("{name}.rs")), &rust)?;
         for record in words_after(&rust, "impl support::Record for ") {
             writeln!(records, "each.record::<{name}::{record}>({name:?});")?;
@@ -51,6 +58,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             writeln!(parts, "({name:?}, PartSchema::of::<{name}::{part}>()),")?;
         }
     }
+    fs::write(folder.join("all.h"), includes)?;
+    fs::create_dir_all(folder.join(FOLDER))?;
+    for (name, rust) in Folder::load(FOLDER)?.rust(&Options::default()) {
+        fs::write(folder.join(FOLDER).join(name), rust)?;
+    }
+    writeln!(modules, "#[path = {:?}]\npub mod folder;", folder.join(FOLDER).join("mod.rs"))?;
     let lists = format!(
         "/// Every part, with the name of its schema.
         pub const PARTS: &[(&str, PartSchema)] = &[{parts}];
@@ -60,6 +73,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         pub fn each_record(each: &mut impl EachRecord) {{ {records} }}"
     );
     Ok(fs::write(folder.join("schemas.rs"), modules + &lists)?)
+}
+
+/// The code blocks of a page that are in `language`.
+fn blocks<'p>(page: &'p str, language: &'p str) -> impl Iterator<Item = &'p str> {
+    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language))
 }
 
 /// The name that follows each `prefix` in `rust`.

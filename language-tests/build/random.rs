@@ -52,7 +52,7 @@ pub fn schema(seed: u64) -> String {
     for attempt in 0..ATTEMPTS {
         let before = grower.items.clone();
         grower.grow(attempt);
-        if Schema::from_text("random.toml", &grower.text()).is_err() {
+        if Schema::from_text("random.toml", &grower.text()).and_then(|schema| schema.c()).is_err() {
             grower.items = before;
         }
     }
@@ -127,7 +127,7 @@ impl Grower {
             names: head.contains("version").then(|| "version".to_owned()).into_iter().collect(),
             rules: String::new(),
         };
-        if head.starts_with("[record") && self.rng.usize(..3) == 0 {
+        if head.starts_with("[record") && self.rng.bool() {
             item.fields.push(r#"{ type = "u16", bits = { low = "0..9", more = 12 } }"#.to_owned());
             item.names.extend(["low", "more"].map(str::to_owned));
         }
@@ -169,6 +169,7 @@ impl Grower {
                 r#"type = "[$R]", until = "!it.more""#,
                 r#"type = "[$R]", count_prefix = "u8", backwards = true"#,
                 r#"type = "$T", offset = "u16", size_prefix = "u8", align = "min($I, 9)""#,
+                r#"type = "$T", offset = "u16", size_prefix = "u8", align = 16"#,
                 r#"type = "$T""#,
                 r#"type = "$T", size_prefix = "$W""#,
                 r#"type = "$T", size = "$I""#,
@@ -254,6 +255,8 @@ impl Grower {
                     "$F ?? B",
                     "($C ? $V : $V)",
                     "$F.revision",
+                    "$F.min_value",
+                    "$F.f",
                 ]),
                 "I" if depth == 0 => self.word("$F $L 1 2"),
                 "I" => self.one_of(&[

@@ -3,6 +3,7 @@
 mod build_cost;
 mod commands;
 mod constant_buffers;
+mod formats;
 mod generator;
 mod grown;
 mod library;
@@ -11,7 +12,7 @@ mod scaling;
 
 use std::{env, fs};
 
-const SECTIONS: [(&str, fn()); 10] = [
+const SECTIONS: [(&str, fn()); 11] = [
     ("views", library::views),
     ("digest", library::digest),
     ("reflection", library::reflection),
@@ -20,6 +21,7 @@ const SECTIONS: [(&str, fn()); 10] = [
     ("folder", commands::folder),
     ("yaml", commands::yaml),
     ("generator", generator::generating),
+    ("spirv", formats::reading),
     ("scaling", scaling::commands),
     ("build", build_cost::clean_builds),
 ];

@@ -98,8 +98,7 @@ fn output_folder<'o>(output: &'o Output, what: &str) -> Result<&'o Path> {
 }
 
 fn write_all(folder: &Path, outputs: &[(String, String)]) -> Result<()> {
-    std::fs::create_dir_all(folder)
-        .map_err(|error| CannotRun(format!("cannot create {}: {error}", folder.display())))?;
+    files::create_folder(folder)?;
     outputs.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text.as_bytes()))
 }
 

@@ -182,11 +182,6 @@ impl Module<'_> {
 }
 
 impl Column {
-    fn is_optional(&self) -> bool {
-        use ColumnKind::{Enum, Int, Name, Rule, Text, Version};
-        !self.required && matches!(self.kind, Name { .. } | Text | Int(_) | Version | Enum(_) | Rule)
-    }
-
     /// A filled cell as the column gives it.
     pub(super) fn wrap(&self, value: TokenStream) -> TokenStream {
         if self.is_optional() { quote!(Some(#value)) } else { value }

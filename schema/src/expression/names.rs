@@ -1,7 +1,7 @@
 //! Resolves the names in an expression.
 
 use super::typing::{Owner, Typer, Usage};
-use crate::ir::{Content, Expr, Field, Int, Operation, Plain, Record, Role, Type};
+use crate::ir::{ColumnKind, Content, Expr, Field, Int, Operation, Plain, Record, Role, Type};
 use crate::mistakes::Span;
 use crate::syntax::{Form, Syntax};
 
@@ -117,6 +117,7 @@ impl Typer<'_, '_> {
             Type::Enum(of) if items.enums[of].is_flags => {
                 Some(Expr::new(Operation::Flag(Box::new(base), self.draft.row(of, name, span)?), Type::Bool, span))
             }
+            Type::Enum(of) => self.column(base, of, name, span),
             Type::Record(of) => {
                 let record = &items.records[of];
                 let Some(&position) = record.field_positions.get(name) else {
@@ -136,7 +137,24 @@ impl Typer<'_, '_> {
                     span,
                 })
             }
-            _ => self.expect(base, "a record, a union or flags", |_| false),
+            _ => self.expect(base, "a record, a union, an enum or flags", |_| false),
         }
+    }
+
+    fn column(&self, base: Expr, of: usize, name: &str, span: Span) -> Option<Expr> {
+        let of = &self.draft.items.enums[of];
+        let usable = of.columns.iter().enumerate().filter_map(|(position, column)| match column.kind {
+            ColumnKind::Bool => Some((position, column, Type::Bool)),
+            ColumnKind::Int(int) => Some((position, column, Type::Int(Some(int)))),
+            ColumnKind::Enum(of) | ColumnKind::Flags(of) => Some((position, column, Type::Enum(of))),
+            _ => None,
+        });
+        let Some((position, column, result)) = usable.clone().find(|(_, column, _)| column.declared.name == name)
+        else {
+            let known = usable.map(|(_, column, _)| column.declared.name.as_str());
+            return self.draft.mistakes.unknown(span, &format!("`{}` column", of.declared.name), name, known).none();
+        };
+        let is_optional = base.is_optional || column.is_optional();
+        Some(Expr { operation: Operation::Column(Box::new(base), position), result, is_optional, span })
     }
 }

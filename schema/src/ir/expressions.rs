@@ -63,6 +63,8 @@ pub enum Operation {
     /// A field of a record, or a variant of a union.
     Member(Box<Expr>, usize),
     Flag(Box<Expr>, usize),
+    /// What an enum's row has in a column.
+    Column(Box<Expr>, usize),
     Element(Box<Expr>, Box<Expr>),
     Function(Function, Box<Expr>),
     Formula(usize, Vec<Expr>),
@@ -120,7 +122,7 @@ impl Expr {
     pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
         visit(self);
         match &self.operation {
-            Operation::Member(inner, _) | Operation::Flag(inner, _) => inner.walk(visit),
+            Operation::Member(inner, _) | Operation::Flag(inner, _) | Operation::Column(inner, _) => inner.walk(visit),
             Operation::Function(_, inner) | Operation::Not(inner) => inner.walk(visit),
             Operation::Element(left, right) | Operation::Binary(_, left, right) => {
                 left.walk(visit);

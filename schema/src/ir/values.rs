@@ -66,6 +66,14 @@ pub struct Column {
     pub required: bool,
 }
 
+impl Column {
+    /// Whether its method gives an `Option`.
+    pub fn is_optional(&self) -> bool {
+        use ColumnKind::{Enum, Int, Name, Rule, Text, Version};
+        !self.required && matches!(self.kind, Name { .. } | Text | Int(_) | Version | Enum(_) | Rule)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum ColumnKind {
     /// With `inherits`, a row that gives none has its own name.

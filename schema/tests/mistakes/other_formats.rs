@@ -126,6 +126,11 @@ fn extremes_and_shifts() {
 }
 
 #[test]
+fn columns_in_expressions() {
+    refused_condition("«kind.size» > 1", &["unknown `Kind` column `size`"]);
+}
+
+#[test]
 fn help_lists_only_what_could_stand_there() {
     refused_condition("«frobnicate(n)» > 1", &["expected `has`, `len`, `known`, `number`, `stride`, `min`, `max`"]);
     refused_fields("{ name = 'a', type = 'u8', as = «'Grow'» }", &["expected `Kind`, `Use`"]);

@@ -14,7 +14,7 @@ fn a_long_list_of_choices_does_not_repeat_its_value() {
          rule.among = {{ on = 'R', require = '{value} in [{choices}]', message = '' }}"
     );
     let rust = Schema::from_text("test.toml", &schema).unwrap().rust(&Options::default());
-    assert!(rust.contains("sought == 3999") && rust.matches("model.a").count() < 60);
+    assert!(rust.contains("(sought) == 3999") && rust.matches("model.a").count() < 60);
 }
 
 #[test]

@@ -92,8 +92,10 @@ impl Header<'_> {
             }
             let Member { name: own, stored, offset, field } = member;
             let lengths: String = stored.lengths.iter().map(|length| format!("[{length}]")).collect();
-            members +=
-                &comment(&record.fields.get(*field).map(|field| self.describe(field)).unwrap_or_default(), "    ");
+            members += &comment(
+                &record.fields.get(*field).map(|field| self.describe(field, stored)).unwrap_or_default(),
+                "    ",
+            );
             members += &format!("    {} {own}{lengths};\n", stored.element);
             if *offset > 0 {
                 assertions += &format!("static_assert(offsetof({name}, {own}) == {offset}, \"{name}\");\n");
@@ -105,11 +107,12 @@ impl Header<'_> {
     }
 
     /// What the comment on a member says.
-    fn describe(&self, field: &Field) -> String {
+    fn describe(&self, field: &Field, stored: &Stored) -> String {
         let mut text =
             if matches!(field.content, Content::Word(_)) { String::new() } else { field.declared.doc.clone() };
         if let Some(Plain::Int(_, Some(of))) = field.plain().map(Plain::scalar).filter(|_| field.is_inline()) {
-            text += &format!(" See {}.", type_name(self.items, &self.items.enums[*of].declared));
+            let named = type_name(self.items, &self.items.enums[*of].declared);
+            text.extend((named != stored.element).then(|| format!(" See {named}.")));
         }
         if let Some(offset) = field.offset() {
             let from = offset

@@ -64,7 +64,8 @@ fn literals<'i>(items: &'i Items, mut expressions: Vec<&'i Expr>) -> (BTreeSet<i
     let (mut integers, mut tags, mut formulas) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     while let Some(expression) = expressions.pop().filter(|_| formulas.len() < MAX_STEPS) {
         expression.walk(&mut |inner| match &inner.operation {
-            Operation::Integer(value) => integers.extend([*value, value + 1]),
+            // A version may be compared whole, as 0x501, and given as its two bytes.
+            Operation::Integer(value) => integers.extend([*value, value + 1, value >> 8, value & 0xFF]),
             Operation::Text(text) if inner.result == Type::Tag => drop(tags.insert(text.as_bytes())),
             Operation::Formula(formula, _) if formulas.insert(*formula) => {
                 expressions.extend(&items.formulas[*formula].body)
@@ -176,9 +177,11 @@ fn binary(operator: &str, left: i128, right: i128) -> Option<i128> {
         "<=" => (left <= right).into(),
         ">" => (left > right).into(),
         ">=" => (left >= right).into(),
-        "&&" => left & right,
-        "||" => left | right,
-        // With arithmetic, the literals would not show at which values the layout changes.
+        "&&" | "&" => left & right,
+        "||" | "|" => left | right,
+        "+" => left.checked_add(right)?,
+        "-" => left.checked_sub(right)?,
+        "*" => left.checked_mul(right)?,
         _ => return None,
     })
 }

@@ -72,6 +72,7 @@ impl Body<'_> {
                 let flag = self.row(base, *row);
                 test(inner(base), base, quote!(.contains(#flag)))
             }
+            Operation::Column(base, position) => self.column(inner(base), base, *position),
             Operation::Element(base, index) => {
                 let (array, at) = (inner(base), inner(index).tokens);
                 let tokens = array.at(Level::Atom);
@@ -130,6 +131,17 @@ impl Body<'_> {
     fn row(&self, beside: &Expr, row: usize) -> TokenStream {
         let Type::Enum(of) = beside.result else { unreachable!("only enums have rows") };
         self.module.row(of, row)
+    }
+
+    fn column(&self, code: Code, base: &Expr, position: usize) -> Code {
+        let Type::Enum(of) = base.result else { unreachable!("only enums have columns") };
+        let column = &self.module.items.enums[of].columns[position];
+        let method = ident(&column.declared.rust);
+        code.then(match (base.is_optional, column.is_optional()) {
+            (false, _) => quote!(.#method()),
+            (true, true) => quote!(.and_then(|it| it.#method())),
+            (true, false) => quote!(.map(|it| it.#method())),
+        })
     }
 
     fn member(&self, code: Code, base: &Expr, position: usize, expr: &Expr) -> Code {
