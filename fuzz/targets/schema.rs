@@ -1,4 +1,4 @@
-//! Checks a schema, and generates its Rust if it has no mistakes.
+//! Checks a schema, and generates its Rust and C if it has no mistakes.
 
 #![no_main]
 
@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     }
     match Schema::from_text("fuzz.toml", text) {
-        Ok(schema) => drop(schema.rust(&Options::default())),
+        Ok(schema) => drop((schema.rust(&Options::default()), schema.c())),
         Err(error) => assert!(!error.to_string().is_empty()),
     }
 });

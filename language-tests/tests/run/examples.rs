@@ -124,6 +124,12 @@ fn shared_offsets_cannot_blow_up_a_model() {
 }
 
 #[test]
+fn the_lists_of_a_part_have_a_limit_whatever_its_size() {
+    let error = dxschema::legacy::TokenProgram::decode(&vec![0; 33 << 20], Context::new(b"SHEX")).unwrap_err();
+    assert_eq!(error.reason(), "the part's records pass the limit of 128 MiB");
+}
+
+#[test]
 fn a_union_follows_its_selector() {
     use unions::{Collider, Extent, Shape};
     let mut collider = Collider::decode(&bytes("0500 0100 00")).unwrap();

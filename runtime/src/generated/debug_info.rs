@@ -177,7 +177,7 @@ impl support::Codec for SourceSection {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -258,7 +258,7 @@ impl support::Codec for SourceNames {
     const MIN_SIZE: usize = 10;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -453,7 +453,7 @@ impl support::Codec for SourceContents {
     const MIN_SIZE: usize = 20;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -638,7 +638,7 @@ impl support::Codec for SourceArguments {
     const MIN_SIZE: usize = 12;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -824,7 +824,7 @@ impl support::Codec for SourceSectionContent {
     const MIN_SIZE: usize = 0;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         (selector,): (Option<SourceSectionKind>,),

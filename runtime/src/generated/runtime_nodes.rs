@@ -759,7 +759,7 @@ impl support::Codec for NodeIoAttribute {
     const MIN_SIZE: usize = 8;
     const IS_FIXED: bool = false;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         _: (),
@@ -1357,7 +1357,7 @@ impl support::Codec for NodeIoAttributeValue {
     const MIN_SIZE: usize = 4;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         (selector,): (Option<NodeIoAttributeKind>,),

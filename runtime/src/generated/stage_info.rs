@@ -1094,7 +1094,7 @@ impl support::Codec for StageInfo {
     const MIN_SIZE: usize = 16;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         (selector,): (Option<ShaderKind>,),
@@ -1352,7 +1352,7 @@ impl support::Codec for StageExtra {
     const MIN_SIZE: usize = 2;
     const IS_FIXED: bool = true;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(
         r: &mut support::Reader<'a>,
         (selector,): (Option<ShaderKind>,),

@@ -155,7 +155,7 @@ fn encoder<T: Part>(model: &T, context: Context) -> Encoder<'_, T> {
 
 /// The model without its layout, and what the views know of that.
 fn decode_meaning<T: Part>(data: &[u8], context: Context) -> Result<(T, Layout)> {
-    let mut decoder = Decoder::new(data.len(), context.crowding.into());
+    let mut decoder = Decoder::for_part(data.len(), context.crowding.into());
     let model = T::own(T::view(data, context)?, &mut decoder).map_err(|error| error.in_part(Some(context.tag)))?;
     Ok((model, decoder.layout))
 }

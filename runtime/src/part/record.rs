@@ -14,12 +14,12 @@ pub trait Record: Codec<Model = Self, Params = (), Pools = ()> {
     #[doc(hidden)]
     const FILL: u8 = 0;
 
-    #[doc(hidden)]
+    /// Where its contents were when it was decoded, if it is a file.
     fn file_layout(&self) -> Option<&Layout> {
         None
     }
 
-    #[doc(hidden)]
+    /// Its layout, for changing, if it is a file.
     fn file_layout_mut(&mut self) -> Option<&mut Layout> {
         None
     }
@@ -32,11 +32,11 @@ pub trait Record: Codec<Model = Self, Params = (), Pools = ()> {
 
     /// Reads the file, or the record at the start of `bytes`.
     fn decode(bytes: &[u8]) -> Result<Self> {
-        if u32::try_from(bytes.len()).is_err() {
-            return Err(Error::new(format_args!("it is larger than the limit of 4 GiB")));
-        }
-        let mut decoder = Decoder::new(bytes.len(), 1);
+        let mut decoder = Decoder::for_file(bytes.len());
         let mut model = Self::own(<Self as Record>::view(bytes)?, &mut decoder)?;
+        if model.file_layout().is_some() && u32::try_from(bytes.len()).is_err() {
+            return Err(Error::new(format_args!("the file is larger than the limit of 4 GiB")));
+        }
         let traced = model.file_layout().map(|_| encoder(&model, &decoder.layout).trace(bytes)).transpose()?;
         if let Some((layout, traced)) = model.file_layout_mut().zip(traced) {
             *layout = traced;

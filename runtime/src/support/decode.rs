@@ -9,11 +9,16 @@ use crate::{Error, Name, NameRef, Result};
 /// The most that the zlib streams of one part may inflate to.
 const MAX_INFLATED: usize = 64 << 20;
 
+/// The most that the records and lists of one part may weigh, whatever its size. Writing takes several times as much.
+const MAX_PART_WEIGHT: usize = 128 << 20;
+
 /// Makes models. Offsets can share a target or form a cycle, so it bounds both the memory used and the depth.
 #[derive(Debug)]
 pub struct Decoder {
     /// Bytes of model that may still be made.
     budget: usize,
+    /// How much of that may be records and lists.
+    allowance: usize,
     inflatable: usize,
     depth: usize,
     /// What the views alone know about the layout.
@@ -33,10 +38,24 @@ fn weight<T: Codec>() -> usize {
 }
 
 impl Decoder {
-    pub(crate) fn new(size: usize, crowding: usize) -> Self {
+    pub(crate) fn for_part(size: usize, crowding: usize) -> Self {
         // Source text shrinks to about a fifth.
         let inflatable = size.saturating_mul(32).saturating_add((16 << 20) / crowding).min(MAX_INFLATED);
-        Self { budget: budget_for(size, crowding), inflatable, depth: 0, layout: Layout::default() }
+        let (budget, allowance) = (budget_for(size, crowding), MAX_PART_WEIGHT);
+        Self { budget, allowance, inflatable, depth: 0, layout: Layout::default() }
+    }
+
+    /// A whole file may be a list of any length, so only its own size bounds its model.
+    pub(crate) fn for_file(size: usize) -> Self {
+        Self { allowance: usize::MAX, ..Self::for_part(size, 1) }
+    }
+
+    fn spend_on<T: Codec>(&mut self, count: usize) -> Result<()> {
+        let weight = count.saturating_mul(weight::<T>());
+        self.spend(weight)?;
+        let reason = || Error::new(format_args!("the part's records pass the limit of {} MiB", MAX_PART_WEIGHT >> 20));
+        self.allowance = self.allowance.checked_sub(weight).ok_or_else(reason)?;
+        Ok(())
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
@@ -72,14 +91,13 @@ impl Decoder {
 
     /// Reads and copies a record behind an offset.
     pub fn lazy<T: Codec>(&mut self, lazy: Lazy<'_, T>) -> Result<T::Model> {
-        self.spend(weight::<T>())?;
+        self.spend_on::<T>(1)?;
         self.deeper::<T>(lazy.get()?).map_err(|error| error.within(lazy.field()))
     }
 
     /// Reads and copies a list.
     pub fn list<T: Codec>(&mut self, list: List<'_, T>) -> Result<Vec<T::Model>> {
-        let size = list.len().saturating_mul(weight::<T>());
-        self.spend(size).map_err(|error| error.within(list.field()))?;
+        self.spend_on::<T>(list.len()).map_err(|error| error.within(list.field()))?;
         let mut models = Vec::with_capacity(list.len());
         for (index, view) in list.iter().enumerate() {
             models.push(self.deeper::<T>(view?).map_err(|error| error.within_element(list.field(), index))?);
@@ -102,6 +120,7 @@ impl Decoder {
         if let Some(plain) = &plain {
             self.inflatable -= plain.len();
             self.budget += plain.len() * 4;
+            self.allowance = self.allowance.saturating_add(plain.len() * 4);
             let stream = self.bytes(list.stored())?;
             self.layout.streams.push(stream);
         }

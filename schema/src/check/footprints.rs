@@ -1,6 +1,7 @@
 //! Measures records, and refuses those that contain themselves.
 
 use crate::draft::Draft;
+use crate::ir::Field;
 use crate::ir::footprints::of_record;
 
 /// How deep records may stand inside each other, not counting offsets that may be absent.
@@ -55,6 +56,9 @@ fn visit(draft: &mut Draft<'_>, states: &mut [State], position: usize, depth: us
     }
     let record = &draft.items.records[position];
     let footprint = of_record(&draft.items, record);
+    let inner = |field: &Field| field.held_record().map_or(0, |held| draft.items.records[held].weight);
+    let with_lists =
+        record.fields.iter().fold(0, |all: usize, field| all.saturating_add(inner(field)).saturating_add(1));
     let limit = match () {
         () if height > MAX_NESTING => Some(format!("holds records nested deeper than the limit of {MAX_NESTING}")),
         () if weight > MAX_WEIGHT => Some(format!("holds more than the limit of {MAX_WEIGHT} fields")),
@@ -65,7 +69,7 @@ fn visit(draft: &mut Draft<'_>, states: &mut [State], position: usize, depth: us
         is_broken = true;
     }
     let record = &mut draft.items.records[position];
-    (record.footprint, record.is_broken) = (footprint, is_broken);
+    (record.footprint, record.weight, record.is_broken) = (footprint, with_lists, is_broken);
     let (height, weight) = (height.min(MAX_NESTING + 1), weight.min(MAX_WEIGHT + 1));
     states[position] = State::Measured { height, weight };
     Some((height, weight))

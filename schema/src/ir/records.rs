@@ -25,6 +25,8 @@ pub struct Record {
     pub is_broken: bool,
 
     pub footprint: Footprint,
+    /// How many fields it has with those of the records inside it, where a list counts as one element.
+    pub weight: usize,
     pub needs: Needs,
     /// The order of reading.
     pub steps: Vec<Step>,

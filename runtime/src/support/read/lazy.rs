@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
 
     /// Takes elements one by one for as long as `goes_on` says so. That gets how many have been taken, the bytes that are
     /// left, and the latest element with the bytes from its start on.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn step_over<T: Codec>(
         &mut self,
         params: T::Params,

@@ -286,6 +286,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Steps to a multiple of `multiple` from the record's start. Returns the padding unless it is the usual.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn align(&mut self, multiple: usize) -> Result<Option<&'a [u8]>> {
         let needed = (self.position() - self.start as usize).wrapping_neg() % multiple;
         // Some writers leave a part's last padding out.

@@ -43,6 +43,8 @@ struct Header<'i> {
     left_out: Vec<String>,
     /// What has become of each record so far.
     emitted: HashMap<usize, Option<Emitted>>,
+    /// The tags that records are found under.
+    tags: HashMap<usize, Vec<[u8; 4]>>,
     /// Who has each name. C has only one scope for them.
     names: HashMap<String, Span>,
     mistakes: Mistakes,
@@ -57,7 +59,7 @@ pub fn for_file(items: &Items, file: usize) -> Result<CHeader, Error> {
 pub fn for_files(items: &Items, files: &BTreeSet<usize>, from: &str) -> Result<CHeader, Error> {
     let (left_out, emitted, names, mistakes) = Default::default();
     let text = header(&spelling::comment_text(from)) + PRELUDE;
-    let mut header = Header { items, text, left_out, emitted, names, mistakes };
+    let mut header = Header { items, text, left_out, emitted, tags: variants::tags_by_record(items), names, mistakes };
     let mut order: Vec<usize> = files.iter().copied().collect();
     // A file sees more files than any that it imports.
     order.sort_by_key(|&file| (items.sources[file].visible.len(), &items.sources[file].stem));

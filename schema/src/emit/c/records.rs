@@ -22,7 +22,7 @@ impl Header<'_> {
             .filter_map(Field::held_record)
             .for_each(|held| self.record(held));
         let name = type_name(self.items, &record.declared);
-        let emitted = if record.is_union() { self.union(record, name) } else { self.structs(record, &name) };
+        let emitted = if record.is_union() { self.union(record, name) } else { self.structs(position, &name) };
         self.emitted.insert(position, emitted);
     }
 
@@ -43,10 +43,11 @@ impl Header<'_> {
         Some(Emitted { name, size, is_exact: true })
     }
 
-    /// Writes a struct for each layout of `record`, or for as much of it as has a fixed place.
-    fn structs(&mut self, record: &Record, name: &str) -> Option<Emitted> {
+    /// Writes a struct for each layout of a record, or for as much of it as has a fixed place.
+    fn structs(&mut self, position: usize, name: &str) -> Option<Emitted> {
+        let record = &self.items.records[position];
         let (mut whole, mut omissions) = (None, Vec::new());
-        for variant in variants::of(self.items, record) {
+        for variant in variants::of(self.items, record, self.tags.get(&position).map_or(&[], Vec::as_slice)) {
             let mut shape = self.measurer().record(record, &variant.is_stored);
             let mut names: Vec<String> = variant.names.iter().map(|suffix| joined(name, suffix)).collect();
             names.extend(names.is_empty().then(|| name.to_owned()));

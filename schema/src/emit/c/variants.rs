@@ -1,9 +1,9 @@
 //! Finds the layouts of a record whose `if`s look only at its parameters, such as a signature element under each tag.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use crate::ir::{Expr, Function, Items, Operation, Record, Type};
+use crate::ir::{Expr, Field, Function, Items, Operation, Param, Record, Type};
 
 /// How many sets of arguments are tried, and how many steps each condition may take.
 const MAX_TRIED: usize = 256;
@@ -20,18 +20,33 @@ pub struct Variant {
 /// A value of a parameter, and its name.
 type Candidate = (i128, String);
 
-pub fn of(items: &Items, record: &Record) -> Vec<Variant> {
+/// For each part, and each record that a part of its own file holds, the tags that it is found under.
+pub fn tags_by_record(items: &Items) -> HashMap<usize, Vec<[u8; 4]>> {
+    let mut found: HashMap<usize, Vec<[u8; 4]>> = HashMap::new();
+    for (position, record) in items.records.iter().enumerate() {
+        let Some(part) = record.part() else { continue };
+        let is_beside = |held: &usize| items.records[*held].declared.span.file == record.declared.span.file;
+        for held in record.fields.iter().filter_map(Field::held_record).filter(is_beside).chain([position]) {
+            found.entry(held).or_default().extend(part.tags.iter().take(MAX_TRIED).map(|(tag, _)| tag));
+        }
+    }
+    found
+}
+
+/// The layouts of a record that is found under `tags`.
+pub fn of(items: &Items, record: &Record, tags: &[[u8; 4]]) -> Vec<Variant> {
     let conditions = || record.fields.iter().flat_map(|field| &field.conditions).map(|(condition, _)| condition);
     let is_used =
         |param: usize| conditions().any(|it| it.has(|inner| matches!(inner, Operation::Param(at) if *at == param)));
-    let literals = literals(items, conditions().collect());
+    let mut literals = literals(items, conditions().collect());
+    literals.tags.extend(tags.iter().map(|tag| &tag[..]));
     let candidates: Vec<Vec<Candidate>> = (0..record.params.len())
-        .map(
-            |param| if is_used(param) { candidates(items, record, param, &literals) } else { vec![(0, String::new())] },
-        )
+        .map(|param| {
+            if is_used(param) { candidates(items, &record.params[param], &literals) } else { vec![(0, String::new())] }
+        })
         .collect();
     let count = candidates.iter().fold(1, |count: usize, values| count.saturating_mul(values.len()));
-    if count > MAX_TRIED {
+    if !(1..=MAX_TRIED).contains(&count) {
         return vec![Variant { names: Vec::new(), is_stored: presence(items, record, &[]) }];
     }
     // Every tag or row gets a name, since one cannot tell its layout from that of another, as one can for a version.
@@ -59,8 +74,13 @@ pub fn of(items: &Items, record: &Record) -> Vec<Variant> {
     variants
 }
 
-/// The integers and tags in `expressions` and in the formulas that they call.
-fn literals<'i>(items: &'i Items, mut expressions: Vec<&'i Expr>) -> (BTreeSet<i128>, BTreeSet<&'i [u8]>) {
+struct Literals<'i> {
+    integers: BTreeSet<i128>,
+    tags: BTreeSet<&'i [u8]>,
+}
+
+/// Those in `expressions` and in the formulas that they call.
+fn literals<'i>(items: &'i Items, mut expressions: Vec<&'i Expr>) -> Literals<'i> {
     let (mut integers, mut tags, mut formulas) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     while let Some(expression) = expressions.pop().filter(|_| formulas.len() < MAX_STEPS) {
         expression.walk(&mut |inner| match &inner.operation {
@@ -73,7 +93,7 @@ fn literals<'i>(items: &'i Items, mut expressions: Vec<&'i Expr>) -> (BTreeSet<i
             _ => {}
         });
     }
-    (integers, tags)
+    Literals { integers, tags }
 }
 
 fn tag_number(tag: &[u8]) -> i128 {
@@ -81,46 +101,25 @@ fn tag_number(tag: &[u8]) -> i128 {
 }
 
 /// The values of a parameter that could each give another layout.
-fn candidates(
-    items: &Items,
-    record: &Record,
-    param: usize,
-    (integers, tags): &(BTreeSet<i128>, BTreeSet<&[u8]>),
-) -> Vec<Candidate> {
-    let param = &record.params[param];
+fn candidates(items: &Items, param: &Param, literals: &Literals<'_>) -> Vec<Candidate> {
     let (name, base) = (&param.declared.rust, (0, String::new()));
-    let named: Vec<Candidate> = match param.value {
+    match param.value {
         Type::Tag => {
-            let parts = items.records.iter().filter(|it| it.declared.span.file == record.declared.span.file);
-            let holds = |part: &&Record| {
-                let mut held = part.fields.iter().filter_map(|field| field.held_record());
-                std::ptr::eq(*part, record) || held.any(|held| std::ptr::eq(&items.records[held], record))
-            };
-            let own = parts.filter(holds).filter_map(Record::part).flat_map(|part| &part.tags).map(|(tag, _)| &tag[..]);
             let name = |tag: &[u8]| match tag.iter().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit()) {
                 true => tag.escape_ascii().to_string().to_lowercase(),
                 false => format!("tag_{:08x}", tag_number(tag)),
             };
-            let all: BTreeSet<&[u8]> = own.chain(tags.iter().copied()).collect();
-            all.into_iter().map(|tag| (tag_number(tag), name(tag))).collect()
+            literals.tags.iter().map(|tag| (tag_number(tag), name(tag))).chain([base]).collect()
         }
         Type::Enum(of) => {
-            return items.enums[of]
-                .own_rows()
-                .map(|row| (row.value.into(), row.declared.rust.to_lowercase()))
-                .collect();
+            let rows = items.enums[of].own_rows().take(MAX_TRIED + 1);
+            rows.map(|row| (row.value.into(), row.declared.rust.to_lowercase())).collect()
         }
         Type::Int(Some(int)) => {
-            let values = integers.iter().filter(|value| **value > 0 && int.range().contains(value));
-            values.map(|&value| (value, format!("{name}_{value}"))).collect()
+            let values = literals.integers.iter().filter(|value| **value > 0 && int.range().contains(value));
+            [base].into_iter().chain(values.map(|&value| (value, format!("{name}_{value}")))).collect()
         }
-        _ => vec![(1, name.clone())],
-    };
-    // A number is named by the lowest value with its layout, and a tag by itself if any has that layout.
-    if param.value == Type::Tag {
-        named.into_iter().chain([base]).collect()
-    } else {
-        [base].into_iter().chain(named).collect()
+        _ => vec![base, (1, name.clone())],
     }
 }
 

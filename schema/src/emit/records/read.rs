@@ -11,6 +11,9 @@ use crate::emit::tokens::{byte_string, integer};
 use crate::ir::{Content, Extent, Field, Kind, Place, Record, Role, Step};
 use crate::names::ident;
 
+/// The most fields, with those of the records inside it, that a reader may have to be forced inline.
+const MAX_INLINED: usize = 64;
+
 impl Module<'_> {
     pub(super) fn read_function(&self, record: &Record) -> TokenStream {
         let body = Body::new(self, record, Side::Reading);
@@ -20,9 +23,11 @@ impl Module<'_> {
             if record.is_root() { quote!(()) } else { tuple(record.needs.pools.iter().map(|pool| pool_local(pool))) };
         let (view, params, pools_type) =
             (ident(&record.view_name()), body.params_argument(true), super::pools_type(record));
-        // Inlined, a view stays in registers and its unused fields cost little. Forcing that on records that hold
-        // others would multiply their code.
-        let inline = if record.fields.iter().all(|field| field.held_record().is_none()) {
+        // Inlined, a view stays in registers and its unused fields cost little. Forcing that on records that hold many
+        // others would multiply their code, and one with offsets may hold itself.
+        let is_leaf = record.fields.iter().all(|field| field.held_record().is_none());
+        let is_small = record.weight <= MAX_INLINED && !record.needs.has_offsets() && !record.is_root();
+        let inline = if is_leaf || is_small {
             quote!(#[cfg_attr(not(debug_assertions), inline(always))])
         } else {
             quote!(#[inline])
