@@ -28,6 +28,7 @@ pub mod assemble;
 mod derived;
 pub mod elements;
 pub mod flags;
+mod fxc;
 #[rustfmt::skip]
 #[allow(dead_code, reason = "tables are complete, whether or not a row is used")]
 mod generated;
@@ -35,9 +36,11 @@ mod interface;
 #[cfg(test)]
 mod layers;
 pub mod link;
+pub mod listing;
 mod mangling;
 mod metadata;
 pub mod reflect;
+mod relocation;
 mod residue;
 pub mod root_signature;
 pub mod signature;

@@ -645,6 +645,22 @@ impl RegisterFile {
         }
     }
 
+    /// For an output with no number, its meaning in the signature.
+    pub const fn system_value(self) -> Option<dxschema::semantics::SystemValue> {
+        match self {
+            Self::DEPTH => Some(dxschema::semantics::SystemValue::DEPTH),
+            Self::COVERAGE_OUTPUT => Some(dxschema::semantics::SystemValue::COVERAGE),
+            Self::DEPTH_GREATER_EQUAL => {
+                Some(dxschema::semantics::SystemValue::DEPTH_GREATER_EQUAL)
+            }
+            Self::DEPTH_LESS_EQUAL => {
+                Some(dxschema::semantics::SystemValue::DEPTH_LESS_EQUAL)
+            }
+            Self::STENCIL_REF => Some(dxschema::semantics::SystemValue::STENCIL_REF),
+            _ => None,
+        }
+    }
+
     /// How many there are. For a binding, this holds before shader model 5.1.
     pub const fn slots(self) -> Option<u32> {
         match self {

@@ -380,6 +380,25 @@ impl support::Codec for BufferDefinition {
         w.field("buffer_type").plain::<support::As<u32, BufferType>>(model.buffer_type)?;
         Ok(())
     }
+
+    fn apply_rules(
+        model: &Self,
+        c: &mut support::Checker,
+        (major_version, program_type): (u8, u16),
+    ) {
+        c.require(
+            RDEF_BUFFER_SIZE,
+            model.buffer_type != BufferType::CBUFFER
+                || support::num(model.size) % 16 == 0,
+            "size",
+            format_args!(
+                "{} has {} bytes, which is no multiple of 16",
+                model.name,
+                model.size,
+            ),
+        );
+        c.list::<VariableDefinition>("variables", &model.variables, (major_version, program_type));
+    }
 }
 
 /// A variable in a buffer.
@@ -605,6 +624,14 @@ impl support::Codec for VariableDefinition {
                 )?;
         }
         Ok(())
+    }
+
+    fn apply_rules(
+        model: &Self,
+        c: &mut support::Checker,
+        (major_version, program_type): (u8, u16),
+    ) {
+        c.record::<TypeDefinition>("definition", &model.definition, (major_version, program_type));
     }
 }
 
@@ -964,6 +991,64 @@ impl support::Codec for TypeDefinition {
             )?;
         Ok(())
     }
+
+    fn apply_rules(
+        model: &Self,
+        c: &mut support::Checker,
+        (major_version, program_type): (u8, u16),
+    ) {
+        c.require(
+            RDEF_TYPE_SHAPE,
+            !matches!(
+                model.class,
+                VariableClass::SCALAR
+                | VariableClass::VECTOR
+                | VariableClass::MATRIX_ROWS
+                | VariableClass::MATRIX_COLUMNS
+            ) || model.base_type == VariableType::VOID
+                || model.rows >= 1
+                    && support::num(model.rows)
+                        <= (if matches!(
+                            model.class,
+                            VariableClass::SCALAR | VariableClass::VECTOR
+                        ) {
+                            support::num(1)
+                        } else {
+                            support::num(4)
+                        }) && model.columns >= 1
+                    && support::num(model.columns)
+                        <= (if model.class == VariableClass::SCALAR {
+                            support::num(1)
+                        } else {
+                            support::num(4)
+                        }),
+            "",
+            format_args!(
+                "a type of class {} cannot have {} rows and {} columns",
+                model.class,
+                model.rows,
+                model.columns,
+            ),
+        );
+        c.require(
+            RDEF_TYPE_UNKNOWN,
+            model.class.is_known() && model.base_type.is_known(),
+            "",
+            format_args!(
+                "the class {} or the base type {} is unknown",
+                model.class,
+                model.base_type,
+            ),
+        );
+        if let Some(it) = &model.pointee {
+            c.record::<TypeDefinition>("pointee", it, (major_version, program_type));
+        }
+        if let Some(it) = &model.base_class {
+            c.record::<TypeDefinition>("base_class", it, (major_version, program_type));
+        }
+        c.list::<ImplementedInterface>("interfaces", &model.interfaces, (major_version, program_type));
+        c.list::<MemberDefinition>("members", &model.members, (major_version, program_type));
+    }
 }
 
 /// A member of a structure or class.
@@ -1056,6 +1141,14 @@ impl support::Codec for MemberDefinition {
         w.field("byte_offset").plain::<u32>(model.byte_offset)?;
         Ok(())
     }
+
+    fn apply_rules(
+        model: &Self,
+        c: &mut support::Checker,
+        (major_version, program_type): (u8, u16),
+    ) {
+        c.record::<TypeDefinition>("definition", &model.definition, (major_version, program_type));
+    }
 }
 
 /// An interface that a class implements.
@@ -1123,6 +1216,14 @@ impl support::Codec for ImplementedInterface {
                 },
             )?;
         Ok(())
+    }
+
+    fn apply_rules(
+        model: &Self,
+        c: &mut support::Checker,
+        (major_version, program_type): (u8, u16),
+    ) {
+        c.record::<TypeDefinition>("definition", &model.definition, (major_version, program_type));
     }
 }
 
@@ -1630,6 +1731,7 @@ impl support::Codec for ResourceDefinitions {
             ),
         );
         c.list::<BindingDefinition>("bindings", &model.bindings, (model.major_version, model.minor_version));
+        c.list::<BufferDefinition>("buffers", &model.buffers, (model.major_version, model.program_type.0));
     }
 }
 
@@ -1667,4 +1769,22 @@ pub const RDEF_PROGRAM_TYPE: support::Rule = support::Rule::warning(
 pub const RDEF_BINDING_TYPE: support::Rule = support::Rule::warning(
     "rdef-binding-type",
     "A binding in `RDEF` has a known type.",
+);
+
+/// A constant buffer in `RDEF` is whole rows of 16 bytes.
+pub const RDEF_BUFFER_SIZE: support::Rule = support::Rule::error(
+    "rdef-buffer-size",
+    "A constant buffer in `RDEF` is whole rows of 16 bytes.",
+);
+
+/// A scalar, vector or matrix in `RDEF` has from one to four rows and columns.
+pub const RDEF_TYPE_SHAPE: support::Rule = support::Rule::error(
+    "rdef-type-shape",
+    "A scalar, vector or matrix in `RDEF` has from one to four rows and columns.",
+);
+
+/// A type in `RDEF` has a known class and base type.
+pub const RDEF_TYPE_UNKNOWN: support::Rule = support::Rule::warning(
+    "rdef-type-unknown",
+    "A type in `RDEF` has a known class and base type.",
 );

@@ -30,6 +30,7 @@ use dxschema_dxil::{Module, unwrap_bitcode};
 pub(crate) use parts::store;
 
 pub use crate::derived::Error;
+pub use crate::fxc::{FxcError, assemble_fxc_listing};
 use crate::validate;
 
 /// A container that was built around a module.

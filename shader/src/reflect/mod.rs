@@ -87,8 +87,11 @@ pub struct Function {
 }
 
 impl Reflection {
-    /// Reflects the bytes of a container, or of a file from DXC's `-Fre`. No function body is decoded.
+    /// Reflects the bytes of a container, of an `fx_5_0` effect, or of a file from DXC's `-Fre`. No function body is decoded.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        if dxschema_fxc::is_effect(bytes) {
+            return read::effect(bytes);
+        }
         if is_separate(bytes) {
             return Self::of(&Container::parse(&separate::container(bytes)?)?);
         }

@@ -49,6 +49,9 @@ pub fn check(file: &[u8], options: &Options) -> Vec<Finding> {
 }
 
 fn findings(file: &[u8], options: &Options) -> Vec<Finding> {
+    if dxschema_fxc::is_effect(file) {
+        return fxc::effect(file, options);
+    }
     let malformed = |message: String| vec![rules::CONTAINER_MALFORMED.finding(message)];
     let unwrapped = match dxschema::pdb::container(file) {
         Ok(unwrapped) => unwrapped,

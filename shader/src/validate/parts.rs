@@ -22,8 +22,9 @@ impl Checker<'_> {
         let mut seen = BTreeSet::new();
         for part in self.container.parts() {
             let (tag, ty) = (part.tag(), PartType::from(part.tag()));
-            // An FXC library has one such part per function.
-            if !seen.insert(tag) && ty != PartType::LIBF {
+            // An FXC library has a part per function, and a function has one per stage of feature level 9.
+            let may_repeat = ty == PartType::LIBF || (ty == PartType::AON9 && self.has(PartType::LFS0));
+            if !seen.insert(tag) && !may_repeat {
                 let message = format!("the tag occurs again at offset {}; keep one such part", part.offset());
                 self.add(rules::PART_REPEATED.finding(message).in_part(tag));
                 continue;

@@ -26,7 +26,7 @@ pub struct Options {
 
 /// Every rule that a finding can name.
 pub fn rules() -> impl Iterator<Item = Rule> {
-    [dxschema::RULES, crate::generated::RULES].into_iter().flatten().copied()
+    [dxschema::RULES, dxschema_fxc::RULES, crate::generated::RULES].into_iter().flatten().copied()
 }
 
 impl Options {

@@ -21,6 +21,7 @@ use dxschema::resources::ResourceKind;
 use dxschema::root_signature::RootSignature;
 use dxschema::shader_flags::FeatureInfo;
 
+pub(super) use self::embedded::effect;
 use super::{Binding, Error, Reflection};
 use crate::buffer::{Buffer, Element, Member, Packing, Scalar, Type};
 

@@ -1,0 +1,68 @@
+//! Puts the programs of a listing into a file.
+
+use dxschema::container::PartType;
+use dxschema::legacy::{Statistics, TokenProgram};
+use dxschema::{Container, ContainerBuf};
+use dxschema_fxc::{Opcode, Operation, Program};
+
+use super::bundle::Bundle;
+use super::error::FxcError;
+
+/// The file `into`, with the program of `listing` in place of its own. For a library or an effect, the listing has a
+/// program for each function or shader, in order.
+///
+/// The other parts stay, and so does the kind of digest. Where a program changes, `STAT` gets its counts of
+/// instructions and temporary registers, and debug information goes. Use [`validate`](crate::validate) to learn
+/// whether `RDEF` and the signatures still agree with it.
+///
+/// ```
+/// use dxschema_shader::{Reflection, assemble::assemble_fxc_listing};
+///
+/// # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/fxc");
+/// # let (shader, listing) = (std::fs::read(format!("{folder}/cs_particles.dxbc"))?, std::fs::read_to_string(format!("{folder}/cs_particles.asm"))?);
+/// let wider = listing.replace("dcl_thread_group 64, 1, 1", "dcl_thread_group 128, 1, 1");
+/// let edited = Reflection::parse(&assemble_fxc_listing(&wider, &shader)?)?;
+/// assert_eq!(edited.entry_points[0].thread_group, Some([128, 1, 1]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn assemble_fxc_listing(listing: &str, into: &[u8]) -> Result<Vec<u8>, FxcError> {
+    let bundle = Bundle::parse(into)?;
+    let mut programs = Program::parse_exactly(listing, bundle.shaders()?.len())?.into_iter();
+    bundle.edit(|shader, parts| replace(shader, parts, &programs.next().expect("there is one for each shader")))
+}
+
+fn replace(shader: &Container<'_>, parts: &mut ContainerBuf, program: &Program) -> Result<(), FxcError> {
+    if shader.part(PartType::DXIL).is_some() {
+        return Err(FxcError::new("the listing is FXC's, but the container holds DXIL"));
+    }
+    let (old, new) = (shader.find::<TokenProgram>(), program.to_bytes()?);
+    if old.is_some_and(|old| old.data() == new) {
+        return Ok(());
+    }
+    // FXC has `SHEX` for shader model 5, and for what it lets shader model 4 use of that.
+    let usual = if program.shader_model.major < 5 { PartType::SHDR } else { PartType::SHEX };
+    match old.and_then(|old| parts.parts.iter_mut().find(|part| part.tag == old.tag())) {
+        Some(part) if usual == PartType::SHEX => (part.tag, part.data) = (usual.into(), new),
+        Some(part) => part.data = new,
+        None => parts.set_data(usual, new),
+    }
+    if let Some(mut statistics) = shader.decode::<Statistics>()? {
+        count(program, &mut statistics);
+        parts.set(&statistics)?;
+    }
+    parts.retain(|part| ![PartType::SDBG, PartType::SPDB].contains(&part.tag.into()));
+    Ok(())
+}
+
+/// FXC takes its other counts before it has chosen the instructions, so they cannot be had from those.
+fn count(program: &Program, statistics: &mut Statistics) {
+    (statistics.instructions, statistics.temp_registers) = (0, 0);
+    for instruction in &program.instructions {
+        let opcode = instruction.opcode();
+        statistics.instructions +=
+            u32::from(!opcode.is_declaration() && opcode.starts().is_none() && opcode != Opcode::ABORT);
+        if let Operation::DclTemps { count } = instruction.operation {
+            statistics.temp_registers = statistics.temp_registers.max(count);
+        }
+    }
+}

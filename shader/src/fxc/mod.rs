@@ -1,0 +1,13 @@
+//! FXC's programs in their containers: shaders, libraries and effects.
+
+mod assemble;
+mod bundle;
+mod declared;
+mod error;
+mod rebind;
+
+pub use assemble::assemble_fxc_listing;
+pub(crate) use bundle::{Bundle, program_of};
+pub(crate) use declared::declared_binding;
+pub use error::FxcError;
+pub(crate) use rebind::rebind;
