@@ -11,7 +11,7 @@ use super::number::{Literals, Style, integer};
 use super::parse_operand::Context;
 use super::print::{ESCAPES, Printer};
 use super::template::pieces;
-use crate::binary::{decode, encode};
+use crate::binary::{Fault, decode, encode};
 use crate::generated::opcodes::{Opcode, Operation};
 use crate::generated::slots::{Slot, SlotKind, Usage};
 use crate::generated::values::Dimension;
@@ -42,8 +42,13 @@ impl Cursor<'_> {
             instruction = stored.filter(|stored| print(stored) == print(&instruction)).unwrap_or(instruction);
         }
         self.end_of_line().map_err(|error| error.with_help(usage(opcode, shader_model)))?;
-        let words = encode(&instruction, shader_model);
-        Ok((instruction, words.map_err(|fault| ParseError::new(span, format!("the instruction {}", fault.0)))?))
+        let refused = |fault: Fault| ParseError::new(span.clone(), format!("the instruction {}", fault.0));
+        let words = encode(&instruction, shader_model).map_err(refused)?;
+        if opcode == Opcode::UNKNOWN {
+            // Raw words may well be those of a known instruction.
+            instruction = decode(words.as_slice().into(), shader_model).map_err(refused)?;
+        }
+        Ok((instruction, words))
     }
 
     pub(super) fn end_of_line(&mut self) -> Result<()> {
@@ -155,7 +160,14 @@ impl Cursor<'_> {
     fn slot(&mut self, slot: &Slot, field: FieldMut<'_>, context: Context) -> Result<()> {
         let (kind, mut ahead) = (slot.kind, *self);
         let before = kind.before().unwrap_or_default();
-        if kind.is_optional() && !(ahead.eat(before) && ahead.slot_number(slot).is_ok()) {
+        let is_there = match before {
+            // A word that stands alone has the register after it.
+            " " => !ahead.identifier().is_empty() && ahead.peek().is_some_and(char::is_alphabetic),
+            // Return types, which may follow, start with a parenthesis too.
+            "(" => ahead.eat(before) && ahead.integer().is_ok(),
+            _ => ahead.eat(before),
+        };
+        if kind.is_optional() && !is_there {
             return Ok(());
         }
         self.expect(before)?;

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod causes;
+mod fxc;
 mod mesa;
 mod rules;
 mod structured;
