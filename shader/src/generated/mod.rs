@@ -6,13 +6,15 @@ pub mod agreement;
 pub mod assemble;
 pub mod elements;
 pub mod entry_rules;
+pub mod fxc_listing;
+pub mod fxc_rules;
 pub mod link;
+pub mod listing;
 pub mod module_rules;
 pub mod records;
 pub mod resource_rules;
 pub mod root_signature_rules;
 pub mod signature_rules;
-pub mod tokens;
 pub mod validation;
 pub mod validator;
 
@@ -89,6 +91,15 @@ pub const RULES: &[support::Rule] = &[
     entry_rules::NODE_PROPERTIES_ON_COMPUTE,
     entry_rules::NODE_SEVERAL_INPUTS,
     entry_rules::NODE_INPUT_LAUNCH,
+    fxc_rules::RDEF_PROGRAM_MISMATCH,
+    fxc_rules::RDEF_VARIABLE_OUTSIDE,
+    fxc_rules::RDEF_VARIABLE_SIZE,
+    fxc_rules::RDEF_BINDING_MISSING,
+    fxc_rules::RDEF_BINDING_MISMATCH,
+    fxc_rules::RDEF_BUFFER_MISSING,
+    fxc_rules::TOKENS_SIGNATURE_MISSING,
+    fxc_rules::TOKENS_SIGNATURE_MISMATCH,
+    fxc_rules::LIBRARY_FUNCTIONS,
     link::LINK_STAGE,
     link::LINK_ORDER,
     link::LINK_MIXED_BYTECODE,
