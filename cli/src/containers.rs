@@ -43,15 +43,14 @@ pub fn part<'a>(path: &Path, container: &Container<'a>, tag: impl Into<Tag>) -> 
 
 /// Writes an edited container with the kind of digest that the original had.
 pub fn write_edited(output: &Output, original: &Container<'_>, mut edited: ContainerBuf) -> Result<()> {
-    let kind = original.digest_kind();
-    edited.digest = original.header().digest;
-    edited.sign(kind)?;
-    // An edit that undoes the damage would make the old digest true again, and only `sign` may vouch for a file.
-    if kind == DigestKind::Wrong && Container::parse(&edited.to_bytes()?)?.digest_kind() != kind {
-        edited.digest[0] ^= 1;
-    }
-    write(output, &edited.to_bytes()?)?;
-    if kind == DigestKind::Wrong {
+    edited.sign_like(original)?;
+    write_edited_bytes(output, &edited.to_bytes()?)
+}
+
+/// Writes a file that an edit has given the original's kind of digest.
+pub fn write_edited_bytes(output: &Output, bytes: &[u8]) -> Result<()> {
+    write(output, bytes)?;
+    if Container::parse(bytes).is_ok_and(|edited| edited.digest_kind() == DigestKind::Wrong) {
         warn("the input's digest is wrong, so the output's is too; `dxschema sign` writes a true one");
     }
     Ok(())

@@ -19,6 +19,7 @@
 //! | Check a shader or a pipeline | [`validate`], [`link`] |
 //! | Print, parse or check a root signature | [`root_signature`] |
 //! | Build a container around bitcode | [`assemble`], and [`elements`] for signature metadata |
+//! | Print a program, move its bindings or strip its names | [`listing`], [`edit`] |
 //! | Lay out what HLSL source declares | [`hlsl`], [`signature`] |
 //! | See what stripping leaves in a module | [`Residue`] |
 
@@ -26,6 +27,7 @@ mod allowance;
 mod analysed;
 pub mod assemble;
 mod derived;
+pub mod edit;
 pub mod elements;
 pub mod flags;
 mod fxc;

@@ -1,7 +1,11 @@
 //! The names that DXC gives to symbols.
 
 use dxschema::NameRef;
+use dxschema::components::ComponentType;
 use dxschema::resources::{ResourceKind, SamplerKind};
+use dxschema::stages::{NodeIoKind, PrimitiveTopology};
+
+use crate::generated::edits::BuiltInWord;
 
 /// The name of a function or variable without the types that Microsoft's mangling adds.
 pub(crate) fn unmangled(name: NameRef<'_>) -> NameRef<'_> {
@@ -29,4 +33,39 @@ pub(crate) fn is_object(name: &str) -> bool {
     let resources = ResourceKind::values().iter().map(|kind| kind.hlsl_name());
     let samplers = SamplerKind::values().iter().map(|kind| kind.hlsl_name());
     name.starts_with("dx.types.") || resources.chain(samplers).any(|object| object == Some(name))
+}
+
+/// Splits a name such as `class.StructuredBuffer<Light>` into pieces, and says of each whether the source chose it.
+pub(crate) fn pieces(name: &[u8]) -> impl Iterator<Item = (&[u8], bool)> {
+    let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..);
+    let is_own = name.starts_with(b"dx.types.") || name.starts_with(b"llvm.");
+    let pieces = name.chunk_by(move |&left, &right| is_letter(left) == is_letter(right));
+    pieces.map(move |piece| (piece, !is_own && is_letter(piece[0]) && !str::from_utf8(piece).is_ok_and(is_built_in)))
+}
+
+/// What stands for the identifier with this number once it is removed.
+pub(crate) fn placeholder(number: usize) -> String {
+    format!("_{number}")
+}
+
+/// Whether a name is a [`placeholder`], or empty.
+pub(crate) fn is_placeholder(name: &str) -> bool {
+    name.trim_start_matches('_').bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether a word in a name is HLSL's or a compiler's own, or a [`placeholder`].
+pub(crate) fn is_built_in(word: &str) -> bool {
+    // Looking a name up ignores its case, and a struct may well be called `Float`.
+    macro_rules! spells {
+        ($table:ty, $word:expr) => {
+            <$table>::from_hlsl_name($word).is_some_and(|row| row.hlsl_name() == Some($word))
+        };
+    }
+    is_placeholder(word)
+        || word == "$Globals"
+        || BuiltInWord::from_name(word).is_some()
+        || is_object(word)
+        || spells!(ComponentType, word)
+        || spells!(NodeIoKind, word)
+        || spells!(PrimitiveTopology, word)
 }

@@ -5,7 +5,7 @@ use dxschema_dxil::Module;
 use dxschema_dxil::dx::Reader;
 
 use crate::BitcodeError;
-use crate::mangling::{is_object, struct_name, unmangled};
+use crate::mangling::{is_built_in, is_placeholder, struct_name, unmangled};
 use crate::metadata::Metadata;
 use crate::metadata::annotations::Annotations;
 
@@ -48,7 +48,7 @@ impl Residue {
                 || metadata.subobjects.iter().any(|subobject| subobject.content.as_root_signature().is_some()),
             has_members,
             resource_names: (metadata.resources.into_iter().map(|resource| resource.binding.name))
-                .filter(|name| !name.is_empty())
+                .filter(|name| !is_placeholder(name))
                 .collect(),
             other_names,
         })
@@ -59,6 +59,5 @@ impl Residue {
 fn declared(name: NameRef<'_>) -> Option<String> {
     let name = String::from_utf8_lossy(name.0);
     let name = name.split(['<', '.']).next()?;
-    let is_built_in = matches!(name, "" | "dx" | "llvm" | "matrix" | "$Globals") || is_object(name);
-    (!is_built_in).then(|| name.to_owned())
+    (name != "llvm" && !is_built_in(name)).then(|| name.to_owned())
 }

@@ -1,37 +1,107 @@
 //! `dxschema assemble`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use dxschema::{Container, Finding, Tag};
+use dxschema_dxil::Module;
+use dxschema_shader::{assemble, validate};
 
-use crate::{Answer, files};
+use crate::files::{self, Output};
+use crate::text::{counted, listed};
+use crate::{Answer, CannotRun, containers, excerpt, findings, note, warn};
 
-/// Build a signed container around bare DXIL bitcode
+/// Build a signed container from a listing or from bare DXIL bitcode
 ///
 /// Derives the parts that DXC writes for the module's validator version: the features, the signatures, the pipeline
-/// state or a library's runtime data, and the hash. The instructions are not validated.
+/// state or a library's runtime data, and the hash. What `validate` would find in the result is shown as warnings.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  dxschema assemble blur.bc -o blur.dxil
-  dxschema extract lit.dxil --bitcode -o - | dxschema assemble - -o lean.dxil")]
+  dxschema assemble blur.bc --strict -o blur.dxil
+  dxschema assemble edited.ll --into lit_ps.dxil -o lit_ps.dxil
+  dxschema assemble edited.asm --into old_ps.dxbc -o old_ps.dxbc")]
 pub struct Args {
-    /// LLVM 3.7 bitcode with DXIL's metadata, or `-` for standard input
+    /// A listing as `disassemble`, DXC or FXC prints it, or LLVM 3.7 bitcode, or `-` for standard input
     module: PathBuf,
+    /// Replace the program of this container, and keep its other parts that still apply. FXC's listings need it
+    #[arg(long, value_name = "FILE")]
+    into: Option<PathBuf>,
+    /// Write nothing if the result has an error
+    #[arg(long)]
+    strict: bool,
     /// Where the container goes, or `-` for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
 
+/// A container, and what building it has shown.
+struct Built {
+    bytes: Vec<u8>,
+    findings: Vec<Finding>,
+    dropped: Vec<Tag>,
+}
+
 pub fn run(args: &Args) -> Result<Answer> {
-    let (bitcode, label) = (files::read(&args.module)?, files::label(&args.module));
+    args.into.iter().try_for_each(|into| containers::one_from_standard_input(&args.module, into))?;
+    let (input, label) = (files::read(&args.module)?, files::label(&args.module));
     ensure!(
-        !dxschema::Container::has_magic(&bitcode),
+        !Container::has_magic(&input),
         "{label} is a container already; `dxschema extract --bitcode` gives its module"
     );
-    let assembly = dxschema_shader::assemble::assemble(&bitcode).context(label)?;
-    for finding in &assembly.findings {
-        crate::warn(&finding.message);
+    let into = args.into.as_deref().map(|path| anyhow::Ok((path, containers::read(path)?))).transpose()?;
+    let Built { bytes, findings: mut found, dropped } =
+        build(&input, &label, into.as_ref().map(|(path, bytes)| (*path, &bytes[..])))?;
+
+    let mut options = validate::Options::default();
+    options.allow_unsigned = true;
+    let checked = validate::check(&bytes, &options);
+    found.retain(|own| !checked.contains(own));
+    found.extend(checked);
+    let errors = found.iter().filter(|finding| finding.is_error()).count();
+    for finding in &mut found {
+        if !args.strict {
+            finding.severity = dxschema::Severity::Warning;
+        }
+        note(&findings::line(finding));
     }
-    files::write(&args.output, &assembly.bytes)?;
+    ensure!(!args.strict || errors == 0, "{label}: nothing was written, because of {}", counted(errors, "error"));
+    containers::write(&Output::from(args.output.clone()), &bytes)?;
+    if !dropped.is_empty() {
+        warn(&format!("left out {}, which described the old program", listed(&dropped, dropped.len())));
+    }
     Ok(Answer::Yes)
+}
+
+fn build(input: &[u8], label: &str, into: Option<(&Path, &[u8])>) -> Result<Built> {
+    let container = || into.map(|(path, bytes)| containers::parse(path, bytes)).transpose();
+    let assembly = if dxschema_dxil::is_bitcode(input) {
+        container()?.map_or_else(|| assemble::assemble(input), |into| assemble::replace_bitcode(&into, input))
+    } else {
+        let (text, ..) = encoding_rs::UTF_8.decode(input);
+        ensure!(!text.trim_end_matches('\0').contains('\0'), "{label} is neither LLVM bitcode nor a listing");
+        if dxschema_fxc::is_listing(&text) {
+            return build_fxc(&text, label, into);
+        }
+        let module = Module::parse(&text)
+            .map_err(|error| excerpt::error_at(label, &text, error.span(), error.message(), error.help()))?;
+        match container()? {
+            Some(into) => assemble::replace_module(&into, module),
+            None => assemble::assemble_module(module),
+        }
+    };
+    let assembly = assembly.context(label.to_owned())?;
+    Ok(Built { bytes: assembly.bytes, findings: assembly.findings, dropped: assembly.dropped })
+}
+
+fn build_fxc(text: &str, label: &str, into: Option<(&Path, &[u8])>) -> Result<Built> {
+    let Some((path, into)) = into else {
+        bail!(CannotRun(format!(
+            "{label} is FXC's listing, which lacks the other parts; name a container with --into"
+        )));
+    };
+    let bytes = assemble::assemble_fxc_listing(text, into).map_err(|error| match error.span() {
+        Some(span) => excerpt::error_at(label, text, span, error.message(), error.help()).into(),
+        None => anyhow!("{}: {error}", files::label(path)),
+    })?;
+    Ok(Built { bytes, findings: Vec::new(), dropped: Vec::new() })
 }

@@ -1,13 +1,45 @@
 //! `dxschema disassemble`.
 
-use anyhow::{Result, bail};
+mod colour;
 
-use crate::{Answer, CannotRun};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use dxschema_shader::listing::{self, Options};
+
+use crate::Answer;
+use crate::files::{self, Output};
 
 /// Print the program in a shader
+///
+/// The text is what `dxc -dumpbin` or `fxc /dumpbin` prints, and `assemble` takes it back.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  dxschema disassemble lit_ps.dxil
+  dxschema disassemble rays.dxil --function ClosestHit
+  dxschema disassemble old_ps.dxbc --exact -o old_ps.asm")]
+pub struct Args {
+    /// A container, a PDB or bare bitcode, or `-` for standard input
+    file: PathBuf,
+    /// Print only this function of a DXIL module
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Also print what FXC's listing rounds or leaves out
+    #[arg(long)]
+    exact: bool,
+    #[command(flatten)]
+    output: Output,
+}
 
-pub fn run(_: &Args) -> Result<Answer> {
-    bail!(CannotRun("this command is not written yet".to_owned()))
+pub fn run(args: &Args) -> Result<Answer> {
+    let mut options = Options::default();
+    (options.function, options.exact) = (args.function.clone(), args.exact);
+    let text = listing::disassemble(&files::read(&args.file)?, &options).with_context(|| files::label(&args.file))?;
+    let has_colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    if has_colour && files::is_stream(args.output.path()) {
+        args.output.styled(&colour::painted(&text))?;
+    } else {
+        args.output.plain(&text)?;
+    }
+    Ok(Answer::Yes)
 }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use dxschema::container::PartType;
 use dxschema::program::Program;
 use dxschema::{Container, ContainerBuf, RawPart, Tag};
 use dxschema_shader::Residue;
+use dxschema_shader::edit::{self, Strip};
 
 use crate::files::{self, Output};
 use crate::text::listed;
@@ -15,22 +16,26 @@ use crate::{Answer, containers, warn};
 /// How many names a warning quotes.
 const QUOTED: usize = 4;
 
-/// Remove parts, and say what remains in the others
+/// Remove parts, debug information or names, and say what remains
 ///
 /// The remaining parts are put end to end, and the output has the input's kind of digest.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true).multiple(true), after_help = "Examples:
   dxschema strip lit_ps.dxil --debug --reflection -o shipped/lit_ps.dxil
+  dxschema strip lit_ps.dxil --names -o shipped/lit_ps.dxil
   dxschema strip lit_ps.dxil --part HASH --part ILDN -o lit_ps.dxil")]
 pub struct Args {
     /// A container or PDB, or `-` for standard input
     file: PathBuf,
-    /// Remove the parts that only debuggers use
+    /// Remove the parts that only debuggers use, and debug information in the program
     #[arg(long, group = "what")]
     debug: bool,
     /// Remove the parts that only reflection uses
     #[arg(long, group = "what")]
     reflection: bool,
+    /// Rewrite the module without the source's identifiers; implies --debug and --reflection
+    #[arg(long, group = "what")]
+    names: bool,
     /// Remove the application's private data
     #[arg(long, group = "what")]
     private: bool,
@@ -58,7 +63,14 @@ impl Args {
 pub fn run(args: &Args) -> Result<Answer> {
     let bytes = containers::read(&args.file)?;
     let container = containers::parse(&args.file, &bytes)?;
-    let mut stripped = ContainerBuf::from(container);
+    let rewritten = if args.names {
+        Some(edit::strip(&container, Strip::Names).with_context(|| files::label(&args.file))?)
+    } else {
+        // A program that cannot be rewritten stays, and gets a warning below.
+        args.debug.then(|| edit::strip(&container, Strip::Debug).ok()).flatten()
+    };
+    let rewritten = rewritten.as_ref().map_or(Ok(container), |edited| Container::parse(&edited.bytes))?;
+    let mut stripped = ContainerBuf::from(rewritten);
     stripped.retain(|part| !args.removes(part.tag));
     containers::write_edited(&args.output, &container, stripped)?;
 
@@ -72,7 +84,7 @@ pub fn run(args: &Args) -> Result<Answer> {
             Ok(_) => {}
         }
     }
-    for part in container.parts().filter(|part| !args.removes(part.tag())) {
+    for part in rewritten.parts().filter(|part| !args.removes(part.tag())) {
         for remainder in remainders(args, &part) {
             warn(&format!("{}: the {} part {remainder}", files::label(&args.file), part.tag()));
         }
@@ -83,7 +95,7 @@ pub fn run(args: &Args) -> Result<Answer> {
 /// What a part that stays has of the things that were to be removed. Each entry continues "the part".
 fn remainders(args: &Args, part: &RawPart<'_>) -> Vec<String> {
     let kind = PartType::from(part.tag());
-    if !(args.debug || args.reflection || args.root_signature) {
+    if !(args.names || args.debug || args.reflection || args.root_signature) {
         return Vec::new();
     }
     if part.is::<Program>() {
@@ -94,11 +106,13 @@ fn remainders(args: &Args, part: &RawPart<'_>) -> Vec<String> {
         };
     }
     let remainder = if kind.is_private() {
-        (args.debug && dxschema::pdb::has_magic(part.data())).then_some("still holds a PDB; --private removes it")
+        ((args.debug || args.names) && dxschema::pdb::has_magic(part.data()))
+            .then_some("still holds a PDB; --private removes it")
     } else if kind.is_debug() {
         (args.reflection && kind != PartType::ILDN).then_some("still holds source or its names; --debug removes it")
     } else if kind == PartType::RDAT {
-        args.reflection.then_some("still names the library's functions and resources, but Direct3D needs it")
+        (args.reflection && !args.names)
+            .then_some("still names the library's functions and resources, but Direct3D needs it")
     } else {
         // FXC nests whole containers in the parts of libraries and effects.
         let is_nest = part.schema().is_none() && part.data().windows(4).any(Container::has_magic);
@@ -110,7 +124,8 @@ fn remainders(args: &Args, part: &RawPart<'_>) -> Vec<String> {
 fn in_program(args: &Args, kind: PartType, residue: &Residue) -> Vec<String> {
     let names = |what: &str, names: &[String]| {
         let quoted = names.iter().map(|name| format!("`{name}`"));
-        (args.reflection && !names.is_empty()).then(|| format!("the names of {what} ({})", listed(quoted, QUOTED)))
+        ((args.reflection || args.names) && !names.is_empty())
+            .then(|| format!("the names of {what} ({})", listed(quoted, QUOTED)))
     };
     let plain = |is_there: bool, what: &str| is_there.then(|| what.to_owned());
     let things = [
@@ -125,7 +140,9 @@ fn in_program(args: &Args, kind: PartType, residue: &Residue) -> Vec<String> {
     let remedy = match kind {
         _ if kind.is_debug() => "--debug removes that part",
         _ if kind.is_reflection() => "--reflection removes that part",
-        _ => "only a compiler can change its bitcode",
+        _ if args.names => "a linker needs them",
+        _ if args.reflection => "--names rewrites it without names",
+        _ => "`disassemble` and `assemble --into` can change it",
     };
     if things.is_empty() { Vec::new() } else { vec![format!("still holds {}; {remedy}", things.join(", "))] }
 }

@@ -31,6 +31,54 @@ fn anything_else_is_refused_and_nothing_is_written() {
     let container = run(&[&"assemble", &fixtures().join("dxc/pipelines/lit_ps.dxil"), &"-o", &target]).expect(1);
     assert!(container.stderr.contains("is a container already"), "{}", container.stderr);
     let text = run_with_input(&[&"assemble", &"-", &"-o", &target], b"define void @main()").expect(1);
-    assert!(text.stderr.contains("this is not LLVM bitcode"), "{}", text.stderr);
+    assert!(
+        text.stderr.contains("standard input:1:") && text.stderr.contains("define void @main()"),
+        "{}",
+        text.stderr
+    );
+    let noise = run_with_input(&[&"assemble", &"-", &"-o", &target], b"\x7fELF\0\0\x01").expect(1);
+    assert!(noise.stderr.contains("neither LLVM bitcode nor a listing"), "{}", noise.stderr);
     assert!(!target.exists());
+}
+
+fn listing(name: &str) -> String {
+    run(&[&"disassemble", &fixtures().join(name)]).expect(0).stdout
+}
+
+#[test]
+fn a_listing_gives_one_container_however_it_was_saved() {
+    let text = listing("dxc/pipelines/lit_vs.dxil");
+    let assemble = |input: &[u8]| run_with_input(&[&"assemble", &"-", &"--strict", &"-o", &"-"], input).expect(0).bytes;
+    let plain = assemble(text.as_bytes());
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin = [b"; caf\xE9\n", text.as_bytes()].concat();
+    for saved in [windows.as_bytes(), &utf16, &latin] {
+        assert!(assemble(saved) == plain);
+    }
+    let again = run_with_input(&[&"disassemble", &"-"], &plain).expect(0).stdout;
+    assert!(again.ends_with(&text[text.find("target datalayout").unwrap()..]));
+}
+
+#[test]
+fn findings_are_warnings_unless_it_is_strict() {
+    let text = listing("dxc/pipelines/blur_cs.dxil");
+    let group = text.lines().find_map(|line| line.strip_prefix("; NumThreads=(")?.strip_suffix(')')).unwrap();
+    let too_many = text.replace(&format!("!{{i32 {}}}", group.replace(',', ", i32 ")), "!{i32 64, i32 64, i32 1}");
+    let lenient = run_with_input(&[&"assemble", &"-", &"-o", &"-"], too_many.as_bytes()).expect(0);
+    assert!(lenient.stderr.starts_with("warning[") && lenient.stderr.contains("4096"), "{}", lenient.stderr);
+    let strict = run_with_input(&[&"assemble", &"-", &"--strict", &"-o", &"-"], too_many.as_bytes()).expect(1);
+    assert!(strict.bytes.is_empty() && strict.stderr.starts_with("error["), "{}", strict.stderr);
+}
+
+#[test]
+fn into_keeps_the_parts_that_still_apply() {
+    let shader = fixtures().join("dxc/pipelines/lit_ps.dxil");
+    let text = listing("dxc/pipelines/lit_ps.dxil").replacen("fmul fast", "fadd fast", 1);
+    let output =
+        run_with_input(&[&"assemble", &"-", &"--into", &shader, &"--strict", &"-o", &"-"], text.as_bytes()).expect(0);
+    let bytes = std::fs::read(shader).unwrap();
+    let [old, new] = [&bytes, &output.bytes].map(|bytes| Container::parse(bytes).unwrap());
+    let same = |tag| old.part(tag).unwrap().data() == new.part(tag).unwrap().data();
+    assert!(same(PartType::RTS0) && same(PartType::STAT) && !same(PartType::DXIL) && !same(PartType::HASH));
 }

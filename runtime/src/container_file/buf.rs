@@ -162,6 +162,18 @@ impl ContainerBuf {
         Ok(())
     }
 
+    /// Gives an edited container the kind of digest that `original` has. One that was wrong stays wrong.
+    pub fn sign_like(&mut self, original: &Container<'_>) -> Result<()> {
+        let kind = original.digest_kind();
+        self.digest = original.header().digest;
+        self.sign(kind)?;
+        // An edit that undoes the damage would make the old digest true again, and only signing may vouch for a file.
+        if kind == DigestKind::Wrong && Container::parse(&self.to_bytes()?)?.digest_kind() != kind {
+            self.digest[0] ^= 1;
+        }
+        Ok(())
+    }
+
     /// The file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let table_end = ContainerHeader::MIN_SIZE + self.parts.len() * OFFSET_SIZE;

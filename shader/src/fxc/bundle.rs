@@ -119,6 +119,6 @@ fn rewrite(
 ) -> Result<Vec<u8>, FxcError> {
     let mut parts = ContainerBuf::from(container);
     edit(&mut parts)?;
-    parts.sign(container.digest_kind())?;
+    parts.sign_like(&container)?;
     Ok(parts.to_bytes()?)
 }

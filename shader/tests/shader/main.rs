@@ -1,10 +1,13 @@
-//! Tests of reflection, flags and assembling on the cases. One binary, because linking is the slow part.
+//! Tests of reflection, flags, listings, edits and rules on the cases. One binary, because linking is the slow part.
 
 mod assemble;
 mod causes;
 mod fxc;
+mod listings;
 mod mesa;
+mod rebind;
 mod rules;
+mod strip;
 mod structured;
 mod verdicts;
 
@@ -14,7 +17,7 @@ use dxschema::Container;
 use dxschema::container::PartType;
 use dxschema::program::Program;
 use dxschema_shader::dxil::Module;
-use dxschema_shader::validate;
+use dxschema_shader::{listing, validate};
 use serde_json::Value;
 
 /// Each container in a folder of the cases, with its bytes and its entry in `expected.json`.
@@ -52,4 +55,21 @@ fn errors(container: &[u8], allow_unsigned: bool) -> Vec<String> {
 
 fn case(path: &(impl AsRef<Path> + ?Sized)) -> Vec<u8> {
     std::fs::read(corpus::cases().join(path)).unwrap()
+}
+
+/// Shaders of DXC's and Mesa's that dxv accepts.
+fn valid_shaders() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+    let accepted = cases("operations").chain(cases("mesa")).filter(|(.., answer)| answer["ok"] == true);
+    let stages = corpus::corpus_files("dxc/stages", &["dxil"]).into_iter().map(|path| (path.clone(), case(&path)));
+    accepted.map(|(path, bytes, _)| (path, bytes)).chain(stages)
+}
+
+fn text(file: &[u8]) -> String {
+    listing::disassemble(file, &listing::Options::default()).unwrap()
+}
+
+/// The listing without its header.
+fn module_text(file: &[u8]) -> String {
+    let text = text(file);
+    text[text.find("target datalayout").unwrap()..].to_owned()
 }

@@ -152,7 +152,8 @@ fn stripping_says_what_stays() {
     let debug = shader("stages/debug_embedded");
     assert_eq!(said("--debug", &debug), "");
     let merged = edited(&debug, |container| container.set_data(b"DXIL", container.part(b"ILDB").unwrap().to_vec()));
-    assert!(said("--debug", &merged).contains("DXIL part still holds debug information, the source code;"));
+    assert_eq!(said("--debug", &merged), "");
+    assert!(piped("strip - --debug", &merged).bytes.len() < debug.len() / 2);
 }
 
 #[test]

@@ -1,0 +1,49 @@
+//! Takes out of a container's programs what a device does not need.
+
+use dxschema::container::PartType;
+use dxschema::{Container, ContainerBuf};
+use dxschema_dxil::Module;
+use dxschema_dxil::dx::records::NamedNode;
+
+use super::programs::edit_modules;
+use super::{Edited, Error, names};
+
+/// The roots in which DXC keeps the source and its command line.
+const SOURCE: [NamedNode; 5] = [
+    NamedNode::SOURCE_CONTENTS,
+    NamedNode::SOURCE_DEFINES,
+    NamedNode::SOURCE_MAIN_FILE_NAME,
+    NamedNode::SOURCE_ARGUMENTS,
+    NamedNode::BINDING_TABLE,
+];
+
+/// What [`strip`] removes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Strip {
+    /// The parts that only debuggers use, and the debug information and source text in a program.
+    Debug,
+    /// The same, the parts that only reflection uses, and the source's identifiers. The names of entry points, exports,
+    /// imports, nodes, subobjects and semantics stay, as do those of a library's resources that have no register yet.
+    Names,
+}
+
+/// The container without what `what` names. A program that has none of it keeps its bytes.
+pub fn strip(container: &Container<'_>, what: Strip) -> Result<Edited, Error> {
+    let mut parts = ContainerBuf::from(*container);
+    parts.retain(|part| {
+        let kind = PartType::from(part.tag);
+        !(kind.is_debug() || (kind.is_reflection() && what == Strip::Names))
+    });
+    edit_modules(container, &mut parts, |module| {
+        let had_debug = strip_debug(module);
+        Ok((what == Strip::Names && names::remove(module)?) || had_debug)
+    })?;
+    let bytes = parts.sign_like(container).and_then(|()| parts.to_bytes()).map_err(Error::new)?;
+    Ok(Edited { bytes, findings: Vec::new() })
+}
+
+fn strip_debug(module: &mut Module) -> bool {
+    let sources = SOURCE.iter().filter_map(|root| module.remove_named(root.key_name()?)).count();
+    module.strip_debug_information() || sources > 0
+}
