@@ -4,6 +4,7 @@
 
 pub mod agreement;
 pub mod assemble;
+pub mod edits;
 pub mod elements;
 pub mod entry_rules;
 pub mod fxc_listing;
@@ -35,6 +36,7 @@ pub const RULES: &[support::Rule] = &[
     agreement::PROGRAM_DXIL_VERSION_MISMATCH,
     agreement::MODULE_UNFIT,
     assemble::MOVED_METADATA_FLAWED,
+    edits::REBIND_UNCOVERED,
     elements::METADATA_ELEMENT_COMPONENT_TYPE,
     elements::METADATA_ELEMENT_KIND,
     elements::METADATA_ELEMENT_INTERPOLATION,
