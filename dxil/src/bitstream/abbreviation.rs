@@ -161,21 +161,24 @@ impl Abbreviation {
         match self.tail {
             Tail::None => {}
             Tail::Array(element) => {
-                let slots = record.grow(bits.count(element.least_width())?);
+                let (count, operands) = (bits.count(element.least_width())?, &mut record.operands);
                 match element {
-                    Scalar::Fixed(width) => bits.fill(slots, width, |number| number),
-                    Scalar::Char6 => bits.fill(slots, 6, |number| CHAR6[number as usize].into()),
+                    Scalar::Fixed(8) => bits.extend::<8>(operands, count, |byte| byte),
+                    Scalar::Fixed(7) => bits.extend::<7>(operands, count, |byte| byte),
+                    Scalar::Char6 => bits.extend::<6>(operands, count, |number| CHAR6[number as usize].into()),
+                    Scalar::Vbr(6) => bits.extend_vbr6(operands, count)?,
+                    Scalar::Fixed(width) => operands.extend((0..count).map(|_| bits.fixed(width))),
                     _ => {
-                        for slot in slots {
-                            *slot = element.read(bits)?;
+                        for _ in 0..count {
+                            operands.push(element.read(bits)?);
                         }
                     }
                 }
             }
             Tail::Blob => {
-                let slots = record.grow(bits.count(8)?);
+                let count = bits.count(8)?;
                 bits.align();
-                bits.fill(slots, 8, |byte| byte);
+                bits.extend::<8>(&mut record.operands, count, |byte| byte);
                 bits.align();
             }
         }

@@ -5,9 +5,6 @@ use super::{Result, malformed};
 /// The widest VBR chunk or abbreviation id, and the widest fixed field that one step reads.
 pub(super) const MAX_WIDTH: u32 = 32;
 
-/// What is left of eight bytes after a shift to any bit of the first.
-const PEEKED: u32 = 57;
-
 /// A position in the bitcode. Past the end it reads zeros, so that callers check once per record and not per field.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<'a> {
@@ -16,7 +13,7 @@ pub(super) struct Bits<'a> {
 }
 
 impl Bits<'_> {
-    /// At least the next [`PEEKED`] bits.
+    /// At least the next 57 bits: what is left of eight bytes after a shift to any bit of the first.
     #[inline(always)]
     fn peek(&self) -> u64 {
         let at = self.position / 8;
@@ -34,17 +31,46 @@ impl Bits<'_> {
         value
     }
 
-    /// Reads a number of `width` bits, which must not be 0, into each slot.
+    /// Appends `count` numbers of `WIDTH` bits, as `decode` turns them.
     #[inline(always)]
-    pub fn fill(&mut self, slots: &mut [u64], width: u32, decode: impl Fn(u64) -> u64) {
-        for group in slots.chunks_mut((PEEKED / width) as usize) {
-            let mut word = self.peek();
-            self.position += group.len() * width as usize;
-            for slot in group {
-                *slot = decode(word & ((1 << width) - 1));
-                word >>= width;
+    pub fn extend<const WIDTH: u32>(&mut self, numbers: &mut Vec<u64>, count: usize, decode: impl Fn(u64) -> u64) {
+        // Seven at a time, which one peek holds. What the last step adds too much is cut off again.
+        let (end, mut bits) = (numbers.len() + count, *self);
+        while numbers.len() < end {
+            let word = bits.peek();
+            numbers.extend_from_slice(&std::array::from_fn::<_, 7, _>(|at| decode(word >> (at as u32 * WIDTH) & ((1 << WIDTH) - 1))));
+            bits.position += 7 * WIDTH as usize;
+        }
+        numbers.truncate(end);
+        self.position += count * WIDTH as usize;
+    }
+
+    /// Appends `count` numbers in chunks of six bits, as a record without an abbreviation has them.
+    #[inline(always)]
+    pub fn extend_vbr6(&mut self, numbers: &mut Vec<u64>, count: usize) -> Result<()> {
+        // A bit above the nine chunks of a word moves down with them, and so counts those that are left.
+        const END: u64 = 1 << 54;
+        const TWO_LEFT: u64 = 1 << 12;
+        let used = |word: u64| (word.leading_zeros() - END.leading_zeros()) as usize;
+        let (start, mut word) = (numbers.len(), self.peek() & (END - 1) | END);
+        numbers.resize(start + count, 0);
+        for slot in &mut numbers[start..] {
+            if word < TWO_LEFT {
+                self.position += used(word);
+                word = self.peek() & (END - 1) | END;
+            }
+            if word & 32 == 0 {
+                (*slot, word) = (word & 31, word >> 6);
+            } else if word & 32 << 6 == 0 {
+                (*slot, word) = (word & 31 | word >> 1 & 31 << 5, word >> 12);
+            } else {
+                self.position += used(word);
+                (*slot, self.position) = self.long_vbr(6).ok_or_else(|| too_wide(self.position))?;
+                word = self.peek() & (END - 1) | END;
             }
         }
+        self.position += used(word);
+        Ok(())
     }
 
     /// A number in chunks of `width` bits, which must be at least 2.

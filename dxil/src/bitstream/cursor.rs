@@ -94,13 +94,6 @@ impl Record {
     pub fn bytes(&self, start: usize) -> impl Iterator<Item = u8> {
         self.operands.get(start..).unwrap_or_default().iter().map(|&byte| byte as u8)
     }
-
-    #[inline(always)]
-    pub(super) fn grow(&mut self, count: usize) -> &mut [u64] {
-        let start = self.operands.len();
-        self.operands.resize(start + count, 0);
-        &mut self.operands[start..]
-    }
 }
 
 impl BlockInfo {
@@ -194,9 +187,8 @@ impl<'a> Cursor<'a> {
         let id = AbbreviationId(bits.fixed(self.width) as u32);
         let code = if id == AbbreviationId::UNABBREVIATED {
             let code = bits.vbr(6)?;
-            for slot in record.grow(bits.count(6)?) {
-                *slot = bits.vbr(6)?;
-            }
+            let count = bits.count(6)?;
+            bits.extend_vbr6(&mut record.operands, count)?;
             code
         } else if let Some(index) = id.0.checked_sub(FIRST_ABBREVIATION) {
             let own = || self.own.get(index as usize - self.inherited.len());

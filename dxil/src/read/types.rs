@@ -31,6 +31,7 @@ impl Reader {
             return Err(malformed!(cursor.position(), "the module has a second type table"));
         }
         let (mut count, mut name, mut names) = (0, NameId::default(), Names::default());
+        let mut has_forward = false;
         while self.next_record(cursor, record)? {
             let mut is_named = true;
             let code = match TypeAside(record.code) {
@@ -61,6 +62,7 @@ impl Reader {
             let Some(&promised) = self.types.get(count) else {
                 return Err(malformed!(record.bit, "the type table has more than the {count} types that it claims"));
             };
+            has_forward |= promised.is_some();
             self.types[count] = Some(match promised {
                 _ if ty.name().is_some() => self.define_struct(ty, promised, &mut names),
                 None => self.module.add_type(ty),
@@ -71,7 +73,8 @@ impl Reader {
         if count != self.types.len() {
             return Err(malformed!(record.bit, "the type table claims {} types, but has {count}", self.types.len()));
         }
-        match self.module.too_deep_type() {
+        // Without a structure that is used before its record, each type is at most one deeper than those before it.
+match (has_forward || count > MAX_NESTING).then(|| self.module.too_deep_type()).flatten() {
             Some(_) => {
                 Err(malformed!(record.bit, "a type contains itself, or nests deeper than the limit of {MAX_NESTING}"))
             }
