@@ -1,4 +1,54 @@
 //! Read, print, assemble and edit DXIL modules without LLVM.
+//!
+//! ```text
+//! bits ⇄ records ⇄ Module ⇄ listing
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Read and write bitcode | [`Module::read`], [`Module::write`] |
+//! | Print and parse LLVM's text | [`Module::listing`], [`Printer`], [`Module::parse`] |
+//! | Walk and change a module | [`Module`], indexed by typed ids; [`Instruction`], [`Value`], [`Type`], [`Metadata`] |
+//! | Recognise or call a DXIL operation | [`operation`] |
+//! | Read `dx.*` metadata | [`dx`] |
+//! | Find uses, control flow, dominators and calls | [`analysis`] |
+//! | Work on records, bit for bit | [`records`] |
+//!
+//! Count a shader's texture samples:
+//!
+//! ```
+//! use dxschema::{Container, program::Program};
+//! use dxschema_dxil::{Module, operation};
+//!
+//! # let bytes = std::fs::read(corpus::fixtures().join("dxc/pipelines/lit_ps.dxil"))?;
+//! let container = Container::parse(&bytes)?;
+//! let module = Module::read(container.view::<Program>()?.ok_or("no program")?.bitcode)?;
+//! let is_sample = |call: &operation::Call| call.operation.name().is_some_and(|name| name.starts_with("Sample"));
+//! let samples = operation::calls(&module).filter(|(_, _, call)| is_sample(call)).count();
+//! # assert_eq!(samples, module.listing()?.matches("  ; Sample").count());
+//! # assert!(samples > 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Insert an instruction, here to halve what a function returns:
+//!
+//! ```
+//! use dxschema_dxil::{ArithmeticFlags, BinaryOperator, Instruction, Module, Position};
+//!
+//! let mut module = Module::parse("define float @shade(float %light) { ret float %light }")?;
+//! let shade = module.function("shade").ok_or("no such function")?;
+//! let light = module[shade].arguments().next().ok_or("no argument")?;
+//! let ret = module[shade].blocks[0].instructions[0];
+//!
+//! let (left, right) = (light.into(), module.add_float(0.5));
+//! let halve = Instruction::Binary { operator: BinaryOperator::FLOAT_MUL, flags: ArithmeticFlags::FAST, left, right };
+//! let half = module.insert(Position::start_of(shade), halve)?;
+//! module[ret] = Instruction::Return { value: Some(half.into()) };
+//!
+//! let listing = Module::read(&module.write()?)?.listing()?;
+//! assert!(listing.contains("  %1 = fmul fast float %light, 5.000000e-01\n  ret float %1\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod analysis;
 mod bitstream;

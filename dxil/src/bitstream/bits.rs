@@ -38,7 +38,9 @@ impl Bits<'_> {
         let (end, mut bits) = (numbers.len() + count, *self);
         while numbers.len() < end {
             let word = bits.peek();
-            numbers.extend_from_slice(&std::array::from_fn::<_, 7, _>(|at| decode(word >> (at as u32 * WIDTH) & ((1 << WIDTH) - 1))));
+            numbers.extend_from_slice(&std::array::from_fn::<_, 7, _>(|at| {
+                decode(word >> (at as u32 * WIDTH) & ((1 << WIDTH) - 1))
+            }));
             bits.position += 7 * WIDTH as usize;
         }
         numbers.truncate(end);

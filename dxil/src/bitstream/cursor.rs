@@ -13,6 +13,10 @@ pub(super) const FIRST_ABBREVIATION: u32 = 4;
 /// The width of abbreviation ids outside any block.
 pub(super) const OUTER_WIDTH: u32 = 2;
 
+/// A record may take two bits and cost a hundred bytes of memory, so their number is bounded. It is about what 100 MiB
+/// of DXC's bitcode hold.
+pub(crate) const MAX_RECORDS: usize = 1 << 24;
+
 /// The header of a block. Positions are in bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Extent {
@@ -31,6 +35,8 @@ pub(crate) struct Record {
     pub operands: Vec<u64>,
     /// Where it starts.
     pub bit: usize,
+    /// How many records it has held.
+    pub count: usize,
 }
 
 pub(crate) enum Next {
@@ -200,8 +206,12 @@ impl<'a> Cursor<'a> {
             self.bits.position = bits.position;
             return self.control(id);
         };
+        record.count += 1;
         if bits.position > bits.bytes.len() * 8 {
             return Err(malformed!(record.bit, "a record runs past the end of the bitcode"));
+        }
+        if record.count > MAX_RECORDS {
+            return Err(malformed!(record.bit, "the bitcode has more than the limit of {MAX_RECORDS} records"));
         }
         self.bits.position = bits.position;
         record.code = code.try_into().unwrap_or(u32::MAX);

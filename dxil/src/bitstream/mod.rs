@@ -9,7 +9,7 @@ pub mod records;
 mod wrapper;
 
 pub(crate) use abbreviation::{Abbreviation, Scalar, Tail};
-pub(crate) use cursor::{BlockInfo, Cursor, Extent, Next, Record};
+pub(crate) use cursor::{BlockInfo, Cursor, Extent, MAX_RECORDS, Next, Record};
 pub(crate) use emitter::Emitter;
 pub use error::BitcodeError;
 pub(crate) use error::{Result, malformed};

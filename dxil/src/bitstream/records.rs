@@ -169,7 +169,7 @@ impl Stream {
                 Entry::Define(abbreviation) => emitter.define(abbreviation.clone()),
                 Entry::Record { abbreviation, code, operands } => {
                     if inheritance.is_in_info() {
-                        let record = Record { code: *code, operands: operands.clone(), bit: 0 };
+                        let record = Record { code: *code, operands: operands.clone(), ..Record::default() };
                         inheritance.target = BlockInfo::target(&record).ok().flatten().or(inheritance.target);
                     }
                     emitter.record_as(*abbreviation, *code, operands);

@@ -232,7 +232,8 @@ impl Module {
     fn splat(&self, value: Value) -> Option<u64> {
         match self.constant(value)? {
             Constant::Null => Some(0),
-            Constant::Data { elements } => {
+            // No shader has a longer vector, and each use would pay for its length.
+            Constant::Data { elements } if elements.len() <= 1024 => {
                 elements.first().copied().filter(|first| elements.iter().all(|e| e == first))
             }
             _ => self.unsigned(value),

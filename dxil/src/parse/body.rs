@@ -191,18 +191,20 @@ impl<'t> Parser<'t> {
         }
     }
 
+    fn defined_block(&self, token: Token<'t>) -> Result<BlockId> {
+        match self.defined_local(token, TypeId::LABEL)? {
+            Value::Label(block) => Ok(block),
+            _ => Err(mistake!(token.span(), "`{}` is an argument, and not a block", token.shown())),
+        }
+    }
+
     fn resolve_locals(&mut self, first_item: usize) -> Result<()> {
         let (forwards, labels) = (std::mem::take(&mut self.locals.forwards), std::mem::take(&mut self.locals.labels));
         let first = self.module.arguments.len() - forwards.len();
         let value = |(&token, stand_in): (&Token<'t>, &Argument)| self.defined_local(token, stand_in.ty);
         let values: Vec<_> = forwards.iter().zip(&self.module.arguments[first..]).map(value).collect::<Result<_>>()?;
-        let labels: Vec<_> =
-            labels.into_iter().map(|token| self.defined_local(token, TypeId::LABEL)).collect::<Result<_>>()?;
-        let real = |block: &mut BlockId| {
-            if let Value::Label(real) = labels[block.index()] {
-                *block = real;
-            }
-        };
+        let labels: Vec<_> = labels.into_iter().map(|token| self.defined_block(token)).collect::<Result<_>>()?;
+        let real = |block: &mut BlockId| *block = labels[block.index()];
         let users = std::mem::take(&mut self.locals.users);
         for &user in &users {
             self.module[user].for_each_block_mut(real);

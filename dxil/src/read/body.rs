@@ -3,15 +3,12 @@
 use super::Reader;
 use super::fields::Fields;
 use super::instructions::Context;
-use crate::bitstream::{BlockInfo, Cursor, Next, Record, Result, malformed};
+use crate::bitstream::{BlockInfo, Cursor, MAX_RECORDS, Next, Record, Result, malformed};
 use crate::generated::bitcode::BlockCode;
 use crate::generated::instructions::{BodyCode, Opcode, Stored};
 use crate::model::EXPLICIT_ALLOCATION;
 use crate::{Block, CastOperator, DebugNode, FunctionId, Indices, Instruction, InstructionId, MetadataId, Ordering};
 use crate::{Type, TypeId, Value};
-
-/// Arguments take no bits of a body, so without a limit a short module could have any number of them.
-const MAX_ARGUMENTS: usize = 1 << 24;
 
 /// How far a body has been read.
 struct Progress {
@@ -37,8 +34,9 @@ impl Reader {
         (self.function, self.block_count) = (Some(function), 0);
         self.module[function].is_unread = false;
         self.module.add_arguments(function);
-        if self.module.arguments.len() > MAX_ARGUMENTS {
-            return Err(malformed!(cursor.position(), "the functions have more than {MAX_ARGUMENTS} arguments"));
+        // Arguments take no bits of a body, so they need a limit of their own.
+        if self.module.arguments.len() > MAX_RECORDS {
+            return Err(malformed!(cursor.position(), "the functions have more than {MAX_RECORDS} arguments"));
         }
         self.values.extend(self.module[function].arguments().map(|id| (id.into(), self.module[id].ty)));
         let mut progress = Progress { function, block: 0, first, block_start: first, location: None };
@@ -149,7 +147,10 @@ impl Reader {
                 let [count] = record.first("the number of blocks")?;
                 // Each block should hold an instruction, and so some bits. All functions draw on the same.
                 self.declared_blocks = self.declared_blocks.saturating_add(count);
-                if count == 0 || self.block_count > 0 || self.declared_blocks > (bit + bits_left) as u64 / 2 {
+                if count == 0
+                    || self.block_count > 0
+                    || self.declared_blocks > MAX_RECORDS.min((bit + bits_left) / 2) as u64
+                {
                     return Err(malformed!(bit, "a function cannot declare {count} blocks here"));
                 }
                 self.block_count = count as usize;

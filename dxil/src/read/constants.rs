@@ -31,6 +31,9 @@ impl Reader {
                 }
                 _ if ConstantAside(record.code) == ConstantAside::SET_TYPE => {
                     ty = self.ty(record.first::<1>("the type of constants")?[0], record.bit)?;
+                    if !self.module[ty].is_storable() {
+                        return Err(malformed!(record.bit, "no constant can have type {}", record.operands[0]));
+                    }
                     continue;
                 }
                 (code, _) if code == ConstantCode::AGGREGATE || ExpressionCode(code.0).is_known() => {
@@ -136,7 +139,6 @@ impl Reader {
         }
         let own = &self.module[ty];
         let fits = match &mut constant {
-            Constant::Null => own.is_storable(),
             Constant::Integer { .. } => own.is_integer(),
             Constant::WideInteger { words } => {
                 // Each word is stored like a signed number, and those that are missing are 0.

@@ -3,7 +3,7 @@
 use super::Reader;
 use super::fields::Fields;
 use super::symbols::Names;
-use crate::bitstream::{Cursor, Record, Result, malformed};
+use crate::bitstream::{Cursor, MAX_RECORDS, Record, Result, malformed};
 use crate::generated::types::{TypeAside, TypeCode, TypePartMut};
 use crate::model::Span;
 use crate::{MAX_NESTING, NameId, Type, TypeId};
@@ -37,7 +37,7 @@ impl Reader {
             let code = match TypeAside(record.code) {
                 TypeAside::COUNT => {
                     let [claimed] = record.first("the number of types")?;
-                    if claimed > cursor.left() as u64 / 2 || claimed < self.types.len() as u64 {
+                    if claimed > MAX_RECORDS.min(cursor.left() / 2) as u64 || claimed < self.types.len() as u64 {
                         return Err(malformed!(record.bit, "the type table cannot have {claimed} types"));
                     }
                     self.types.resize(claimed as usize, None);
@@ -74,7 +74,7 @@ impl Reader {
             return Err(malformed!(record.bit, "the type table claims {} types, but has {count}", self.types.len()));
         }
         // Without a structure that is used before its record, each type is at most one deeper than those before it.
-match (has_forward || count > MAX_NESTING).then(|| self.module.too_deep_type()).flatten() {
+        match (has_forward || count > MAX_NESTING).then(|| self.module.too_deep_type()).flatten() {
             Some(_) => {
                 Err(malformed!(record.bit, "a type contains itself, or nests deeper than the limit of {MAX_NESTING}"))
             }

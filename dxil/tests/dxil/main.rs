@@ -1,0 +1,10 @@
+//! Tests of the crate, as one binary.
+
+mod damage;
+mod editing;
+mod encodings;
+mod language;
+mod limits;
+mod mistakes;
+mod real_files;
+mod support;
