@@ -17,6 +17,8 @@
 mod barrier;
 mod handle;
 mod signature;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub use self::barrier::Barrier;

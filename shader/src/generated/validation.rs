@@ -244,12 +244,6 @@ pub const MODULE_MALFORMED: support::Rule = support::Rule::error(
     "The bitcode in `DXIL` and `ILDB` can be read.",
 );
 
-/// A shader that writes a system value other than a render target writes all of its components.
-pub const OUTPUT_PARTLY_WRITTEN: support::Rule = support::Rule::error(
-    "output-partly-written",
-    "A shader that writes a system value other than a render target writes all of its components.",
-);
-
 /// A shader needs none of the features that were denied.
 pub const FEATURE_DENIED: support::Rule = support::Rule::error(
     "feature-denied",

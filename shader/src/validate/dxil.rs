@@ -7,7 +7,7 @@ use dxschema::root_signature::RootSignature;
 use dxschema::semantics::{SignatureKind, SignaturePoint};
 use dxschema_dxil::Module;
 
-use super::{Checker, Report, agreement, module, rules};
+use super::{Checker, Report, agreement, code, module, rules};
 use crate::analysed::Analysed;
 use crate::derived::OFFLINE_MODEL;
 use crate::generated::module_rules::LIBRARY_OFFLINE;
@@ -38,12 +38,15 @@ impl<'a> Checker<'a> {
     }
 
     fn program(&self, analysed: &Analysed<'_>, report: &mut Report) {
-        let metadata = &analysed.metadata;
+        let (metadata, is_well_formed) = (&analysed.metadata, code::verify(&analysed.analyses, report));
         if metadata.shader_model == OFFLINE_MODEL && metadata.validator.is_unbound() {
             return report.module(LIBRARY_OFFLINE, "the library is only for linking; validate what is linked from it");
         }
         let named = || self.reflection().as_ref().map_or(&[][..], |reflection| &reflection.bindings);
         module::check(analysed, &named, report);
+        if is_well_formed {
+            code::check(analysed, report);
+        }
     }
 
     /// Reads the module in a part, and reports what keeps DXC from reading it.

@@ -14,6 +14,7 @@
 //! ```
 
 pub(crate) mod agreement;
+mod code;
 mod constants_read;
 mod debug;
 mod dxil;
@@ -31,8 +32,6 @@ use std::cell::OnceCell;
 
 use dxschema::container::PartType;
 use dxschema::{Container, Finding, Tag};
-use dxschema_dxil::Module;
-use dxschema_dxil::analysis::{Analyses, CallGraph};
 pub use features::features_named;
 pub use policy::{Options, rules};
 
@@ -40,7 +39,6 @@ use self::report::Report;
 use self::structure::Content;
 use crate::generated::validation as rules;
 pub use crate::generated::validation::FILE_UNREADABLE;
-use crate::metadata::Metadata;
 use crate::reflect::{self, Reflection};
 
 /// All that is wrong with a container or a PDB. It is valid if no finding [is an error](Finding::is_error).
@@ -75,14 +73,6 @@ fn findings(file: &[u8], options: &Options) -> Vec<Finding> {
     }
     checker.debug_parts(content);
     checker.findings
-}
-
-/// What the rules about function bodies look at.
-pub(crate) struct Subject<'a> {
-    pub module: &'a Module,
-    pub metadata: &'a Metadata,
-    pub analyses: &'a Analyses<'a>,
-    pub calls: &'a CallGraph,
 }
 
 /// One container and what has been found so far. Each file of this module adds the methods for its subject.

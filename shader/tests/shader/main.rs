@@ -4,6 +4,7 @@ mod assemble;
 mod causes;
 mod fxc;
 mod listings;
+mod code_rules;
 mod mesa;
 mod rebind;
 mod rules;
