@@ -3,7 +3,7 @@
 use super::graph::Graph;
 use crate::{AliasId, ArgumentId, ConstantId, FunctionId, GlobalId, InstructionId, Module, Value};
 
-/// The users of every value: instructions, constants, and the globals and aliases that it initialises.
+/// The users of every value: instructions, constants, and the globals, functions and aliases that refer to it.
 ///
 /// As in LLVM, metadata is no user, and a constant is one even if nothing uses it in turn. Plain constants, such as
 /// numbers, are shared too widely for their users to mean anything, and have none here.
@@ -31,6 +31,9 @@ impl Uses {
         }
         for id in (0..module.constant_count()).filter(|&index| is_compound[index]).map(ConstantId::new) {
             module[id].for_each_value(|used| note(used, id.into()));
+        }
+        for id in module.functions() {
+            module[id].constants().for_each(|used| note(used, id.into()));
         }
         for id in module.globals() {
             module[id].initializer.into_iter().for_each(|used| note(used, id.into()));

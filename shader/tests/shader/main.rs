@@ -2,9 +2,9 @@
 
 mod assemble;
 mod causes;
+mod code_rules;
 mod fxc;
 mod listings;
-mod code_rules;
 mod mesa;
 mod rebind;
 mod rules;

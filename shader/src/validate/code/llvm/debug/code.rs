@@ -1,6 +1,6 @@
 //! How instructions use debug information: their locations, and the calls that track variables.
 
-use dxschema_dxil::{DebugFlag, DebugNode, DwarfOperation, FunctionId, InstructionId, Metadata, MetadataId, Value};
+use dxschema_dxil::{DebugNode, FunctionId, InstructionId, Metadata, MetadataId, Value};
 
 use super::DebugInfo;
 use crate::generated::code_debug::NodeKinds;
@@ -13,8 +13,6 @@ enum Chain {
     Scope,
     /// From a location to the call that it was inlined into.
     Inlining,
-    /// From a type without a size to the one that it is derived from.
-    Base,
 }
 
 impl DebugInfo<'_, '_> {
@@ -59,29 +57,6 @@ impl DebugInfo<'_, '_> {
         {
             self.invalid(at, "its variable and its location lie in different functions");
         }
-        if let Some(&DebugNode::LocalVariable { ty: Some(ty), flags, .. }) = module.debug_node(variable)
-            && let Some(DebugNode::Expression { steps }) = module.debug_node(expression)
-            && let [.., step, offset, size] = steps[..]
-            && step == u64::from(DwarfOperation::BIT_PIECE.0)
-            && flags & DebugFlag::ARTIFICIAL.0 == 0
-        {
-            let base = self.end(Chain::Base, ty);
-            let (whole, end) = (self.size(base), u64::from((offset as u32).wrapping_add(size as u32)));
-            if whole != 0 && (end > whole || u64::from(size as u32) == whole) {
-                self.invalid(at, format!("bits {offset} to {end} must be a proper part of the variable's {whole}"));
-            }
-        }
-    }
-
-    fn size(&self, ty: MetadataId) -> u64 {
-        match self.module.debug_node(ty) {
-            Some(
-                DebugNode::BasicType { size, .. }
-                | DebugNode::DerivedType { size, .. }
-                | DebugNode::CompositeType { size, .. },
-            ) => *size,
-            _ => 0,
-        }
     }
 
     fn next(&self, chain: Chain, id: MetadataId) -> Option<MetadataId> {
@@ -97,8 +72,6 @@ impl DebugInfo<'_, '_> {
                     | Node::LexicalBlockFile { scope, .. },
                 ),
             ) => *scope,
-            (Chain::Base, Metadata::Debug(Node::DerivedType { size: 0, base_type, .. })) => *base_type,
-            (Chain::Base, Metadata::String(identifier)) => self.identified.get(identifier.0).copied(),
             _ => None,
         }
     }

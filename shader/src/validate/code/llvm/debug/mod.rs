@@ -1,11 +1,14 @@
 //! Debug information that is left in the program. DXC moves it to `ILDB`, which no validator looks into.
+//!
+//! LLVM resolves the identifiers of types and measures pieces of variables only if there is `llvm.dbg.cu`. DXIL forbids
+//! that, so neither is done here.
 
 mod code;
 mod nodes;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use dxschema_dxil::{DebugNode, Metadata, MetadataId, Module, Value};
+use dxschema_dxil::{FunctionId, Metadata, MetadataId, Module, Value};
 
 use super::Verifier;
 use crate::generated::code_debug::NodeKinds;
@@ -16,16 +19,12 @@ use crate::validate::code::findings::{At, Findings};
 struct DebugInfo<'a, 'm> {
     module: &'m Module,
     findings: &'a Findings<'m>,
-    /// The types that the compile units retain, by identifier.
-    identified: HashMap<&'m [u8], MetadataId>,
-    /// The identifiers that nodes refer to.
-    identifiers: BTreeSet<&'m [u8]>,
     /// Lists whose elements were already compared with these kinds.
     checked_lists: HashSet<(MetadataId, NodeKinds)>,
     /// The functions that a node describes.
-    described: BTreeSet<dxschema_dxil::FunctionId>,
-    /// Of scopes, of inlined locations and of base types.
-    chains: [Chains<MetadataId>; 3],
+    described: BTreeSet<FunctionId>,
+    /// Of scopes, and of inlined locations.
+    chains: [Chains<MetadataId>; 2],
 }
 
 impl Verifier<'_, '_> {
@@ -35,28 +34,19 @@ impl Verifier<'_, '_> {
             Metadata::Value(value) => value.is_constant(),
             other => !matches!(other, Metadata::Debug(_)),
         };
-        let units = module.named("llvm.dbg.cu").map(|named| named.nodes.as_slice());
-        if units.is_none() && self.debug_calls.is_empty() && (0..module.metadata_count()).all(is_plain) {
+        if self.debug_calls.is_empty() && (0..module.metadata_count()).all(is_plain) {
             return;
         }
         let mut info = DebugInfo {
             module,
             findings: self.findings,
-            identified: HashMap::new(),
-            identifiers: BTreeSet::new(),
             checked_lists: HashSet::new(),
             described: BTreeSet::new(),
             chains: Default::default(),
         };
-        units.into_iter().flatten().for_each(|&unit| info.compile_unit(unit));
         info.walk(self.roots());
         info.described.iter().for_each(|&function| info.locations(function));
         self.debug_calls.iter().for_each(|&(function, call)| info.call(function, call));
-        for identifier in info.identifiers.iter().filter(|name| units.is_some() && !info.identified.contains_key(*name))
-        {
-            let identifier = dxschema::NameRef(identifier);
-            info.invalid(At::Module, format!("no compile unit retains a type with the identifier `{identifier}`"));
-        }
     }
 
     /// Where LLVM starts to look at nodes.
@@ -79,21 +69,6 @@ impl Verifier<'_, '_> {
 impl DebugInfo<'_, '_> {
     fn invalid(&self, at: At, message: impl ToString) {
         self.findings.add(rules::LLVM_DEBUG_INFO_INVALID, at, message);
-    }
-
-    fn compile_unit(&mut self, id: MetadataId) {
-        let module = self.module;
-        let Some(&DebugNode::CompileUnit { retained_types, .. }) = module.debug_node(id) else {
-            return self.invalid(At::Module, "each operand of `llvm.dbg.cu` must be a compile unit");
-        };
-        let unseen = retained_types.filter(|&list| self.checked_lists.insert((list, NodeKinds::empty())));
-        for &ty in unseen.and_then(|list| module.tuple(list)).into_iter().flatten().flatten() {
-            if let Some(&DebugNode::CompositeType { identifier: Some(identifier), .. }) = module.debug_node(ty)
-                && let Some(identifier) = module.string(identifier)
-            {
-                self.identified.entry(identifier.0).or_insert(ty);
-            }
-        }
     }
 
     fn walk(&mut self, mut pending: Vec<MetadataId>) {

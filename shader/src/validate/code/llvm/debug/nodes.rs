@@ -90,10 +90,8 @@ impl DebugInfo<'_, '_> {
         }
     }
 
-    fn expect(&mut self, node: &DebugNode, field: &str, target: Option<MetadataId>, kinds: NodeKinds) {
-        if self.kinds(target).intersects(kinds) {
-            self.identifiers.extend(target.and_then(|id| self.module.string(id)).map(|text| text.0));
-        } else {
+    fn expect(&self, node: &DebugNode, field: &str, target: Option<MetadataId>, kinds: NodeKinds) {
+        if !self.kinds(target).intersects(kinds) {
             let label = node.code().fields().iter().find(|own| own.name == field).and_then(|own| own.label);
             let expected = one_of(kinds.iter().filter_map(NodeKinds::phrase));
             self.bad_node(node, &format!("needs {expected} in `{}`", label.unwrap_or(field)));
