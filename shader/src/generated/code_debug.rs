@@ -141,9 +141,7 @@ impl NodeShape {
                     .union(NodeKinds::TYPE)
                     .union(NodeKinds::SIGNATURE)
             }
-            Self::COMPILE_UNIT => {
-                NodeKinds::ENTITY.union(NodeKinds::SCOPE).union(NodeKinds::COMPILE_UNIT)
-            }
+            Self::COMPILE_UNIT => NodeKinds::ENTITY.union(NodeKinds::SCOPE),
             Self::SUBPROGRAM => {
                 NodeKinds::ENTITY
                     .union(NodeKinds::SCOPE)
@@ -365,14 +363,12 @@ impl NodeKinds {
     pub const IMPORT: Self = Self(1 << 15);
     /// `Expression`.
     pub const EXPRESSION: Self = Self(1 << 16);
-    /// `CompileUnit`.
-    pub const COMPILE_UNIT: Self = Self(1 << 17);
     /// `FunctionAddress`.
-    pub const FUNCTION_ADDRESS: Self = Self(1 << 18);
+    pub const FUNCTION_ADDRESS: Self = Self(1 << 17);
     /// `Data`.
-    pub const DATA: Self = Self(1 << 19);
+    pub const DATA: Self = Self(1 << 18);
     /// `Null`.
-    pub const NULL: Self = Self(1 << 20);
+    pub const NULL: Self = Self(1 << 19);
     /// Every value that has a name.
     pub const fn values() -> &'static [Self] {
         &[
@@ -393,7 +389,6 @@ impl NodeKinds {
             Self::LOCAL_VARIABLE,
             Self::IMPORT,
             Self::EXPRESSION,
-            Self::COMPILE_UNIT,
             Self::FUNCTION_ADDRESS,
             Self::DATA,
             Self::NULL,
@@ -420,7 +415,6 @@ impl NodeKinds {
             Self::LOCAL_VARIABLE => Some("LocalVariable"),
             Self::IMPORT => Some("Import"),
             Self::EXPRESSION => Some("Expression"),
-            Self::COMPILE_UNIT => Some("CompileUnit"),
             Self::FUNCTION_ADDRESS => Some("FunctionAddress"),
             Self::DATA => Some("Data"),
             Self::NULL => Some("Null"),
@@ -453,7 +447,6 @@ impl NodeKinds {
             Self::LOCAL_VARIABLE => Some("a local variable"),
             Self::IMPORT => Some("an import"),
             Self::EXPRESSION => Some("an expression"),
-            Self::COMPILE_UNIT => Some("a compile unit"),
             Self::FUNCTION_ADDRESS => Some("the address of a function"),
             Self::DATA => Some("a constant other than a function"),
             Self::NULL => Some("`null`"),
