@@ -54,6 +54,8 @@ struct Row {
     stored: Option<bool>,
     computed: Option<bool>,
     cause: Option<String>,
+    /// The text of the instruction that is the cause, if one is.
+    instruction: Option<String>,
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
@@ -153,7 +155,12 @@ impl Report {
 
     fn json(&self) -> Value {
         let analysis = self.analysis.as_ref();
-        let row = |row: &Row| json!({"name": row.name, "bit": row.bit, "stored": row.stored, "computed": row.computed, "cause": row.cause});
+        let row = |Row { name, bit, stored, computed, cause, instruction, .. }: &Row| {
+            json!({
+                "name": name, "bit": bit, "stored": stored, "computed": computed, "cause": cause,
+                "instruction": instruction,
+            })
+        };
         let both = |flags: ModuleFlags| json!({"feature": flags.to_feature().0, "module": flags.0});
         let functions = analysis.iter().flat_map(|analysis| &analysis.functions);
         json!({
@@ -206,8 +213,9 @@ fn rows<'a>(
     let has = |flags: Option<u64>, bit: u32| flags.map(|flags| flags >> bit & 1 == 1);
     let row = |bit: u32| {
         let (name, description, cause) = describe(1 << bit);
+        let instruction = cause.and_then(Cause::instruction).map(str::to_owned);
         let (description, cause) = (description.unwrap_or("Unknown"), cause.map(Cause::to_string));
-        Row { name, bit, description, stored: has(stored, bit), computed: has(computed, bit), cause }
+        Row { name, bit, description, stored: has(stored, bit), computed: has(computed, bit), cause, instruction }
     };
     (0..u64::BITS).filter(|&bit| has(stored, bit) == Some(true) || has(computed, bit) == Some(true)).map(row).collect()
 }
@@ -225,7 +233,7 @@ fn section(out: &mut String, title: &str, stored: Option<u64>, computed: Option<
         let is_wrong = row.stored.zip(row.computed).is_some_and(|(stored, computed)| stored != computed);
         let answer = |is_set: Option<bool>| is_set.map_or("-", |is_set| if is_set { "yes" } else { "no" });
         let stored = if is_wrong { paint(ERROR, answer(row.stored)) } else { answer(row.stored).to_owned() };
-        let cause = printable(row.cause.as_deref().unwrap_or_default());
+        let cause = printable(&row.cause.iter().chain(&row.instruction).cloned().collect::<Vec<_>>().join(": "));
         table.row([row.name.clone(), row.description.to_owned(), stored, answer(row.computed).to_owned(), cause]);
     }
     table.write(out, 2);

@@ -109,6 +109,9 @@ fn compile(args: &Compile) -> Result<Answer> {
     let mut options = root_signature::Options::default();
     (options.name, options.version) = (args.name.clone(), args.version);
     let root = HlslFile::new(&args.file, &bytes, &args.compiler).root_signature(options)?;
+    if root == RootSignature::default() {
+        warn(&format!("{label}: the root signature is empty"));
+    }
     let found = [root.check(), root_signature::check(&root)].concat();
     found.iter().for_each(|finding| crate::note(&format!("{}: {}", printable(&label), findings::line(finding))));
     if findings::are_ok(&found) { args.result.write(&root) } else { Ok(Answer::No) }

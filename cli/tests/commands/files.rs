@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Command;
 
+use dxschema::ContainerBuf;
 use tempfile::TempDir;
 
 use crate::harness::fixtures;
@@ -19,6 +20,7 @@ impl Desk {
         desk.write("a.dxil", &shader);
         desk.write("build/b.dxil", &shader);
         desk.write("a.hlsl", "cbuffer Look { float4 tint; }; struct V { float4 at : SV_Position; };");
+        desk.write("includer.hlsl", "#include \"a.hlsl\"");
         desk.write("root.txt", "CBV(b0)");
         desk.write("s.toml", r#"import = ["shared.toml"]"#);
         desk.write("shared.toml", r#"enum.Quality.rows = [{ value = 0, name = "Low" }]"#);
@@ -77,11 +79,15 @@ fn reports_and_generated_code_never_replace_an_input() {
     for (line, input) in [
         ("layout a.hlsl --rust", "a.hlsl"),
         ("signature a.hlsl --struct V --point VSOut", "a.hlsl"),
+        ("layout includer.hlsl", "a.hlsl"),
+        ("root-signature compile root.txt", "root.txt"),
+        ("root-signature derive a.dxil", "a.dxil"),
         ("generate s.toml", "s.toml"),
         ("generate s.toml", "shared.toml"),
         ("inspect a.dxil", "a.dxil"),
         ("inspect a.dxil --json", "a.dxil"),
         ("reflect a.dxil", "a.dxil"),
+        ("reflect build --json", "build/b.dxil"),
         ("flags a.dxil", "a.dxil"),
         ("diff a.dxil build/b.dxil", "build/b.dxil"),
         ("link a.dxil build/b.dxil", "a.dxil"),
@@ -199,6 +205,31 @@ fn no_container_is_written_that_is_too_large_to_read() {
     let desk = Desk::new();
     File::create(desk.path("data")).unwrap().set_len(256 << 20).unwrap();
     exits(&mut desk.command("sign a.dxil --bypass -o a.dxil"), 0);
+    assert!(exits(&mut desk.command("to-yaml data"), 1).contains("limit of 96 MiB"));
     assert!(exits(&mut desk.command("set-part a.dxil PRIV data -o out"), 1).contains("limit of 256 MiB"));
     assert!(!desk.path("out").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn json_is_written_without_being_held() {
+    let (desk, mut container) = (Desk::new(), ContainerBuf::new());
+    let mut program = dxschema::program::Program::default();
+    program.bitcode = vec![7; 8 << 20];
+    container.set(&program).unwrap();
+    desk.write("large.dxil", container.to_bytes().unwrap());
+    // The file, its model and the proof of that take 24 MiB. The text would take 16 more, twice.
+    exits(&mut desk.shell("ulimit -d 36000; exec \"$0\" inspect large.dxil --json -o large.json"), 0);
+    assert!(desk.path("large.json").metadata().unwrap().len() > 16 << 20);
+}
+
+#[test]
+fn a_huge_list_is_refused_before_it_fills_the_memory() {
+    let (desk, mut container) = (Desk::new(), ContainerBuf::new());
+    let count = 2_000_000_u32;
+    let mut signature = [count.to_le_bytes(), 8_u32.to_le_bytes()].concat();
+    signature.resize(8 + 24 * count as usize, 0);
+    container.set_data(b"ISGN", signature);
+    desk.write("long.dxbc", container.to_bytes().unwrap());
+    assert!(exits(&mut desk.command("inspect long.dxbc --json"), 1).contains("the limit"));
 }

@@ -24,7 +24,9 @@ fn right_flags_are_shown_with_their_causes() {
     assert_eq!(report["computed"], report["stored"]);
     let text = run_with_input(&[&"flags", &"-"], &doubles()).expect(0).stdout;
     let row = text.lines().find(|line| line.contains("DX11_1_DoubleExtensions")).unwrap();
-    assert!(row.ends_with("(fdiv) of `main`"), "{text}");
+    let instruction = report["feature_flags"][1]["instruction"].as_str().unwrap();
+    assert!(instruction.contains(" = fdiv fast double %"), "{instruction}");
+    assert!(row.ends_with(&format!("(fdiv) of `main`: {instruction}")), "{text}");
 }
 
 #[test]

@@ -152,5 +152,6 @@ fn compiling_refuses_mistakes_and_writes_nothing() {
     assert!(misspelt.stderr.contains(":2:3") && misspelt.stderr.contains("DescriptorTable"), "{}", misspelt.stderr);
     let overlapping = compile("CBV(b0), CBV(b0)").expect(1);
     assert!(overlapping.stderr.contains("root-registers-overlap") && overlapping.bytes.is_empty());
+    assert!(compile("").expect(0).stderr.contains("is empty"));
     assert!(compile("RootConstants(num32BitConstants=65, b0)").expect(0).stderr.contains("root-too-large"));
 }

@@ -9,7 +9,7 @@ fn refused(text: &str, expected: &str) {
     let before = text.split_once('§').unwrap().0;
     let (line, column) = (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap().chars().count() + 1);
     for line_end in ["\n", "\r\n", "\r"] {
-        let error = try_build(&text.replace('§', "").replace('\n', line_end)).err().expect("it is refused");
+        let error = try_build(&text.replace('§', "").replace('\n', line_end)).expect_err("it is refused");
         assert!(error.starts_with(&format!("{line}:{column}: ")) && error.contains(expected), "{error}");
     }
 }
