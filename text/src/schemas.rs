@@ -12,8 +12,6 @@ use crate::model::{elements, fields};
 const MAX_VALUES: usize = 4_000_000;
 /// A string or a run of bytes counts as one value for each so many bytes.
 const BYTES_PER_VALUE: usize = 128;
-/// A larger part with lists is not decoded to count its values, because its model alone could fill the memory.
-pub(crate) const MAX_LISTS_SIZE: usize = 16 << 20;
 
 /// The types of part that are decoded: the built-in ones by default. Any other part is only bytes.
 ///
@@ -58,8 +56,6 @@ impl Schemas {
 pub enum PartError {
     /// It cannot be decoded.
     Unreadable(dxschema::Error),
-    /// It has lists, and is larger than 16 MiB.
-    TooLarge(Tag),
     /// With the parts before it, it has more than 4,000,000 values.
     TooManyValues(Tag),
 }
@@ -75,9 +71,6 @@ impl fmt::Display for PartError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unreadable(error) => error.fmt(formatter),
-            Self::TooLarge(tag) => {
-                write!(formatter, "part {tag}: it is larger than the limit of {} MiB for lists", MAX_LISTS_SIZE >> 20)
-            }
             Self::TooManyValues(tag) => {
                 write!(
                     formatter,
@@ -106,9 +99,6 @@ impl<'a> Budget<'a> {
         let Some(schema) = self.schemas.all().find(|schema| schema.accepts(raw.tag(), raw.data())) else {
             return Ok(None);
         };
-        if raw.data().len() > MAX_LISTS_SIZE && may_have_lists(schema.blank(raw.context()).model()) {
-            return Err(PartError::TooLarge(raw.tag()));
-        }
         let part = schema.decode(raw.data(), raw.context()).map_err(PartError::Unreadable)?;
         let spent = self.spent + weight(part.model(), 0);
         if spent > MAX_VALUES {
@@ -116,14 +106,6 @@ impl<'a> Budget<'a> {
         }
         self.spent = spent;
         Ok(Some(part))
-    }
-}
-
-fn may_have_lists(blank: &dyn Visit) -> bool {
-    match blank.value() {
-        Value::Record(record) => fields(record).any(|(_, value)| may_have_lists(value)),
-        Value::List(_) | Value::Variant(..) => true,
-        _ => false,
     }
 }
 

@@ -89,6 +89,7 @@ fn reports_and_generated_code_never_replace_an_input() {
         ("reflect a.dxil", "a.dxil"),
         ("reflect build --json", "build/b.dxil"),
         ("flags a.dxil", "a.dxil"),
+        ("disassemble a.dxil", "a.dxil"),
         ("diff a.dxil build/b.dxil", "build/b.dxil"),
         ("link a.dxil build/b.dxil", "a.dxil"),
         ("validate build", "build/b.dxil"),
@@ -231,5 +232,7 @@ fn a_huge_list_is_refused_before_it_fills_the_memory() {
     signature.resize(8 + 24 * count as usize, 0);
     container.set_data(b"ISGN", signature);
     desk.write("long.dxbc", container.to_bytes().unwrap());
-    assert!(exits(&mut desk.command("inspect long.dxbc --json"), 1).contains("the limit"));
+    for line in ["inspect long.dxbc --json", "rebuild long.dxbc"] {
+        assert!(exits(&mut desk.command(line), 1).contains("the limit"));
+    }
 }

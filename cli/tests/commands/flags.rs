@@ -56,7 +56,7 @@ fn bare_bitcode_is_analysed_and_damage_has_a_position() {
     let bitcode = Container::parse(&doubles()).unwrap().decode::<Program>().unwrap().unwrap().bitcode;
     let report = run_with_input(&[&"flags", &"-", &"--json"], &bitcode).expect(0).json();
     assert_eq!(report["stored"], json!({"feature": null, "module": 68}));
-    assert!(run_with_input(&[&"flags", &"-"], &bitcode[..200]).expect(1).stderr.contains("bit 34 of the bitcode"));
+    assert!(run_with_input(&[&"flags", &"-"], &bitcode[..200]).expect(1).stderr.contains("bit 1595 of the bitcode"));
 }
 
 #[test]

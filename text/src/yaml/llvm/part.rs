@@ -10,7 +10,6 @@ use super::keys::{Keys, Warnings};
 use super::pipeline_state::PipelineState;
 use super::program::Program;
 use super::root_signature::RootSignature;
-use crate::schemas::MAX_LISTS_SIZE;
 use crate::yaml::mistake::{Mistake, Result};
 
 /// The content of a part that LLVM 22 knows.
@@ -109,10 +108,6 @@ impl<'a> Part<'a> {
 
     fn body<B: Body>(&mut self, keys: &mut Keys<'_>) -> Result<()> {
         let body = match self.source.filter(|_| self.is(B::PARTS)) {
-            Some(raw) if raw.data().len() > MAX_LISTS_SIZE && !self.is(Program::PARTS) => {
-                keys.warnings.add("it is too large to decode, so only its size is written");
-                None
-            }
             Some(raw) => B::decode(raw, keys.warnings).unwrap_or_else(|error| {
                 keys.warnings.add(format_args!("it cannot be read ({}), so only its size is written", error.reason()));
                 None
