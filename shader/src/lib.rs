@@ -26,6 +26,7 @@
 mod allowance;
 mod analysed;
 pub mod assemble;
+mod debug_info;
 mod derived;
 pub mod edit;
 pub mod elements;

@@ -40,7 +40,7 @@ impl Residue {
         other_names.sort_unstable();
         other_names.dedup();
         Ok(Self {
-            has_debug_info: has("llvm.dbg.cu"),
+            has_debug_info: crate::debug_info::is_in(&module),
             // The first DXC releases used the second name.
             has_source: has("dx.source.contents") || has("llvm.dbg.contents"),
             has_root_signature: !metadata.root_signature.is_empty()

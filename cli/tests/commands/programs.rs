@@ -24,7 +24,7 @@ fn rebinding_says_what_the_root_signature_has_lost() {
     let binding = reflected["bindings"].as_array().unwrap().iter().find(|it| it["name"] == "shadowMap").unwrap();
     assert_eq!((binding["register"].as_u64(), binding["space"].as_u64()), (Some(40), Some(7)));
 
-    assert!(run(&[&"rebind", &shader, &"--move", &"t0=t1"]).expect(1).bytes.is_empty());
+    assert!(run(&[&"rebind", &shader, &"--move", &"t0=t8"]).expect(1).bytes.is_empty());
     run(&[&"rebind", &shader, &"--move", &"t0"]).expect(2);
 }
 

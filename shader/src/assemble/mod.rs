@@ -24,14 +24,16 @@
 mod kept;
 mod parts;
 
+use dxschema::Part;
 use dxschema::container::PartType;
+use dxschema::program::Program;
 use dxschema::{Container, ContainerBuf, Finding, Tag};
 use dxschema_dxil::{Module, unwrap_bitcode};
 pub(crate) use parts::store;
 
 pub use crate::derived::Error;
 pub use crate::fxc::{FxcError, assemble_fxc_listing};
-use crate::validate;
+use crate::{debug_info, validate};
 
 /// A container that was built around a module.
 #[derive(Clone, Debug)]
@@ -48,7 +50,8 @@ pub struct Assembly {
 
 /// Derives every part that the module's validator version calls for, and signs the result.
 ///
-/// As in DXC, `dx.rootSignature` and `dx.subobjects` move into their parts. Bitcode without them is stored as it is,
+/// As in DXC, `dx.rootSignature` and `dx.subobjects` move into their parts, and debug information into `ILDB`.
+/// Bitcode without any of them is stored as it is,
 /// less LLVM's wrapper. A shader model in preview gets the preview marker instead of a digest, and the offline profile
 /// `lib_6_x` gets none.
 pub fn assemble(bitcode: &[u8]) -> Result<Assembly, Error> {
@@ -74,9 +77,17 @@ pub fn replace_module(container: &Container<'_>, module: Module) -> Result<Assem
 }
 
 /// `bitcode` is what `module` was read from, if it has not changed since.
-fn build(module: Module, bitcode: Option<&[u8]>, old: Option<&Container<'_>>) -> Result<Assembly, Error> {
+fn build(mut module: Module, bitcode: Option<&[u8]>, old: Option<&Container<'_>>) -> Result<Assembly, Error> {
     let mut container = ContainerBuf::new();
-    let stored = parts::write(&mut container, module, bitcode, old)?;
+    let whole = || bitcode.map_or_else(|| module.write(), |bitcode| Ok(bitcode.to_vec()));
+    let for_debuggers = debug_info::is_in(&module).then(whole).transpose()?;
+    let is_stripped = for_debuggers.is_some() && debug_info::strip(&mut module);
+    let stored = parts::write(&mut container, module, bitcode.filter(|_| !is_stripped), old)?;
+    if let (Some(bitcode), Some(program)) = (for_debuggers, container.part(PartType::DXIL)) {
+        let mut program = Program::decode(program, container.context(PartType::DXIL))?;
+        program.bitcode = bitcode;
+        container.set_as(PartType::ILDB, &program)?;
+    }
     let has_own_root = container.parts.iter().any(|part| part.tag == PartType::RTS0.into());
     let dropped = old.map(|old| kept::carry_over(old, &stored, &mut container)).unwrap_or_default();
     // Parts that DXC does not write go before the private one, which it demands last.

@@ -2,20 +2,9 @@
 
 use dxschema::container::PartType;
 use dxschema::{Container, ContainerBuf};
-use dxschema_dxil::Module;
-use dxschema_dxil::dx::records::NamedNode;
 
 use super::programs::edit_modules;
 use super::{Edited, Error, names};
-
-/// The roots in which DXC keeps the source and its command line.
-const SOURCE: [NamedNode; 5] = [
-    NamedNode::SOURCE_CONTENTS,
-    NamedNode::SOURCE_DEFINES,
-    NamedNode::SOURCE_MAIN_FILE_NAME,
-    NamedNode::SOURCE_ARGUMENTS,
-    NamedNode::BINDING_TABLE,
-];
 
 /// What [`strip`] removes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,14 +25,9 @@ pub fn strip(container: &Container<'_>, what: Strip) -> Result<Edited, Error> {
         !(kind.is_debug() || (kind.is_reflection() && what == Strip::Names))
     });
     edit_modules(container, &mut parts, |module| {
-        let had_debug = strip_debug(module);
+        let had_debug = crate::debug_info::strip(module);
         Ok((what == Strip::Names && names::remove(module)?) || had_debug)
     })?;
     let bytes = parts.sign_like(container).and_then(|()| parts.to_bytes()).map_err(Error::new)?;
     Ok(Edited { bytes, findings: Vec::new() })
-}
-
-fn strip_debug(module: &mut Module) -> bool {
-    let sources = SOURCE.iter().filter_map(|root| module.remove_named(root.key_name()?)).count();
-    module.strip_debug_information() || sources > 0
 }

@@ -4,9 +4,11 @@ use dxschema::container::PartType;
 use dxschema::program::Program;
 use dxschema::signature::SignaturePart;
 use dxschema::{Container, ContainerBuf};
+use dxschema_shader::assemble::assemble_module;
+use dxschema_shader::dxil::Module;
 use dxschema_shader::listing::{self, Options};
 
-use crate::{case, fixture, module_text, text};
+use crate::{case, errors, fixture, module_text, text, valid_shaders};
 
 #[test]
 fn every_listing_of_dxc_is_reproduced() {
@@ -18,6 +20,15 @@ fn every_listing_of_dxc_is_reproduced() {
         let (ours, theirs) = (text(&file), std::fs::read_to_string(&path).unwrap());
         let difference = ours.lines().zip(theirs.lines()).find(|(ours, theirs)| ours != theirs);
         assert!(ours == theirs, "{}: {difference:#?}", path.display());
+    }
+}
+
+#[test]
+fn a_listing_assembles_to_a_valid_shader_with_the_same_module() {
+    for (path, file) in valid_shaders() {
+        let assembled = assemble_module(Module::parse(&text(&file)).unwrap()).unwrap().bytes;
+        assert_eq!(errors(&assembled, true), [""; 0], "{}", path.display());
+        assert!(module_text(&assembled) == module_text(&file), "{}", path.display());
     }
 }
 

@@ -62,7 +62,8 @@ fn case(path: &(impl AsRef<Path> + ?Sized)) -> Vec<u8> {
 fn valid_shaders() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
     let accepted = cases("operations").chain(cases("mesa")).filter(|(.., answer)| answer["ok"] == true);
     let stages = corpus::corpus_files("dxc/stages", &["dxil"]).into_iter().map(|path| (path.clone(), case(&path)));
-    accepted.map(|(path, bytes, _)| (path, bytes)).chain(stages)
+    let has_program = |file: &[u8]| Container::parse(file).unwrap().part(PartType::DXIL).is_some();
+    accepted.map(|(path, bytes, _)| (path, bytes)).chain(stages.filter(move |(_, file)| has_program(file)))
 }
 
 fn text(file: &[u8]) -> String {

@@ -95,7 +95,7 @@ fn indices_follow_their_array() {
 
 #[test]
 fn ranges_move_from_shader_model_6_6_on() {
-    let file = case("operations/sample_2d_status.dxil");
+    let file = case("operations/structured_inheritance.dxil");
     let moved = text(&rebind(&file, &["t0=t40,space3"]).unwrap().bytes);
     assert!(moved.contains("%dx.types.ResBind { i32 40, i32 40, i32 3, i8 0 }, i32 40, i1 false)"), "{moved}");
 }
@@ -105,8 +105,8 @@ fn moves_that_make_no_sense_are_refused() {
     let file = fixture("pipelines/lit_ps");
     let before = Reflection::parse(&file).unwrap();
     let refusal = |moves: &[&str]| rebind(&file, moves).unwrap_err();
-    assert!(refusal(&["t0=t1"]).ends_with("would both be bound to t1"));
-    assert!(refusal(&["t0=t50", "t1=t50"]).ends_with("would both be bound to t50"));
+    assert!(refusal(&["t0=t6"]).ends_with("would both be bound to t8"));
+    assert!(refusal(&["t0=t50", "t8=t52"]).ends_with("would both be bound to t52"));
     assert!(refusal(&["t0=t50", "t0,space0=t60"]).ends_with("is moved twice"));
     assert!(refusal(&["t0=u0"]).ends_with("that is another kind of register"));
     assert!(refusal(&["t0=t0,space4294967295"]).ends_with("Direct3D reserves that space"));
@@ -115,10 +115,10 @@ fn moves_that_make_no_sense_are_refused() {
     assert_eq!(refusal(&["t0=x1"]), "`x1` is no register such as `t3` or `t3,space1`");
     assert!(refusal(&["t0"]).starts_with("a move is FROM=TO"));
 
-    let swapped = Reflection::parse(&rebind(&file, &["t0=t1", " T1 = t0, Space0"]).unwrap().bytes).unwrap();
+    let swapped = Reflection::parse(&rebind(&file, &["t0=t8", " T8 = t0, Space0"]).unwrap().bytes).unwrap();
     let name_at = |shader: &Reflection, text: &str| {
         let register: Register = text.parse().unwrap();
         shader.bindings.iter().find(|it| place(it, 0, 0) == register).unwrap().name.clone()
     };
-    assert_eq!([name_at(&swapped, "t0"), name_at(&swapped, "t1")], [name_at(&before, "t1"), name_at(&before, "t0")]);
+    assert_eq!([name_at(&swapped, "t0"), name_at(&swapped, "t8")], [name_at(&before, "t8"), name_at(&before, "t0")]);
 }

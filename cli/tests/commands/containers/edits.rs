@@ -153,7 +153,7 @@ fn stripping_says_what_stays() {
     assert_eq!(said("--debug", &debug), "");
     let merged = edited(&debug, |container| container.set_data(b"DXIL", container.part(b"ILDB").unwrap().to_vec()));
     assert_eq!(said("--debug", &merged), "");
-    assert!(piped("strip - --debug", &merged).bytes.len() < debug.len() / 2);
+    assert!(!piped("disassemble -", &piped("strip - --debug", &merged).bytes).expect(0).stdout.contains("!DI"));
 }
 
 #[test]
