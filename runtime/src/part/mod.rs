@@ -110,6 +110,11 @@ pub trait Part: Codec<Model = Self, Params = Context, Pools = ()> + Visit + Clon
         Ok(model)
     }
 
+    /// Like [`decode`](Self::decode), but faster: the model has no layout, so encoding would place its contents afresh.
+    fn decode_content(data: &[u8], context: Context) -> Result<Self> {
+        Ok(decode_meaning::<Self>(data, context)?.0)
+    }
+
     /// The part's data, for its first tag.
     fn encode(&self) -> Result<Vec<u8>> {
         self.encode_for(Context::new(Self::TAGS[0]))

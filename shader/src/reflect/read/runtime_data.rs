@@ -6,7 +6,7 @@ use dxschema::container::PartType;
 use dxschema::program::ShaderKind;
 use dxschema::resources::ResourceClass;
 use dxschema::runtime_data::{RuntimeData, RuntimeFunction, RuntimeResource, RuntimeResourceFlags};
-use dxschema::{Container, Version};
+use dxschema::{Container, Part, Version};
 
 use super::runtime_nodes::Nodes;
 use super::{Result, text};
@@ -20,7 +20,7 @@ pub(super) fn read(
     reflection: &mut Reflection,
 ) -> Result<()> {
     let Some(part) = container.part(PartType::RDAT) else { return Ok(()) };
-    let data = part.decode::<RuntimeData>()?;
+    let data = RuntimeData::decode_content(part.data(), part.context())?;
     let places: Vec<Option<usize>> = if let Some(ids) = resource_ids {
         let places: BTreeMap<_, _> = ids.into_iter().zip(0..).collect();
         data.resources.iter().map(|resource| places.get(&(resource.class, resource.id)).copied()).collect()
