@@ -57,7 +57,9 @@ fn json_has_the_documented_keys() {
     assert_eq!((&shader["stage"], &shader["shader_model"]), (&json!("compute"), &json!("6.0")));
     assert_eq!(shader["entry_points"][0]["thread_group"], json!([1, 1, 1]));
     let result = json!({"name": "result", "class": "uav", "kind": "StructuredBuffer", "space": 0, "register": 0,
-        "count": 1, "element_type": "float", "stride": 4});
+        "count": 1, "element_type": "float", "stride": 4,
+        "element": {"name": "float", "size": 4, "padding": 0,
+            "members": [{"name": "$Element", "offset": 0, "size": 4, "type": "float"}]}});
     assert_eq!(shader["bindings"][3], result);
     assert_eq!(shader["cbuffers"][2]["members"][1], json!({"name": "early", "offset": 8, "size": 8, "type": "float2"}));
 }
@@ -105,7 +107,7 @@ fn fxc_output_reflects_with_and_without_definitions() {
     assert_eq!(whole["bindings"][0], maps);
     assert_eq!(
         whole["cbuffers"][0]["members"],
-        json!([{"name": "tints", "offset": 0, "size": 28, "type": "float3[2]"}])
+        json!([{"name": "tints", "offset": 0, "size": 28, "type": "float3[2]", "used": true}])
     );
 
     let stripped = reflect(&[compute_program()]);
@@ -157,8 +159,8 @@ fn names_cannot_disturb_the_terminal() {
 fn damage_is_reported_with_its_place() {
     let mut bytes = std::fs::read(stages("cs_cbuffer_layouts.dxil")).unwrap();
     let bitcode = bytes.windows(4).position(|magic| magic == b"BC\xC0\xDE").unwrap();
-    bytes[bitcode + 11] = 0x7F;
-    assert!(run_with_input(&[&"reflect", &"-"], &bytes).expect(1).stderr.contains("STAT: bit 34 of the bitcode"));
+    bytes[bitcode + 12..][..4].fill(0xFF);
+    assert!(run_with_input(&[&"reflect", &"-"], &bytes).expect(1).stderr.contains("STAT: bit 96 of the bitcode"));
 
     let program = container(&[("SHEX", words(&[0x50, 4, 0x0100_003E, 0x0900_0001]))]);
     assert!(
@@ -180,4 +182,35 @@ fn every_kind_of_shader_has_a_report() {
         let report = run(&[&"reflect", &stages(name)]).expect(0).stdout;
         assert!(texts.iter().all(|text| report.contains(text)), "{report}");
     }
+}
+
+fn case(path: &str) -> PathBuf {
+    fixtures().join("cases").join(path)
+}
+
+#[test]
+fn elements_and_payloads_are_shown_with_their_members() {
+    let path = case("operations/ray_hit_stages.dxil");
+    let shader = run(&[&"reflect", &path, &"--json"]).expect(0).json();
+    let point = shader["entry_points"].as_array().unwrap().iter().find(|point| point["name"] == "shade").unwrap();
+    let payload = &shader["records"][point["payload"].as_u64().unwrap() as usize];
+    assert_eq!(
+        (&payload["kind"], &payload["name"], &payload["size"]),
+        (&json!("RayPayload"), &json!("Surface"), &json!(40))
+    );
+    assert_eq!(payload["members"][1], json!({"name": "normal", "offset": 12, "size": 12, "type": "float3"}));
+    assert!(run(&[&"reflect", &path]).expect(0).stdout.contains("Surface (ray payload): 40 bytes"));
+
+    let report = run(&[&"reflect", &case("operations/structured_bit_fields.dxil")]).expect(0).stdout;
+    assert!(report.contains("Object (element of objects): 56 bytes"), "{report}");
+}
+
+#[test]
+fn what_dxc_writes_beside_or_after_compiling_is_reflected() {
+    let json = |name: &str| run(&[&"reflect", &case("reports/files").join(name), &"--json"]).expect(0).json();
+    assert_eq!(json("separate_reflection.refl")["cbuffers"][0]["members"][0]["name"], "tint");
+    let members = &json("unused_constant.dxil")["cbuffers"][0]["members"];
+    assert_eq!((&members[0]["used"], &members[1]["used"]), (&json!(false), &json!(true)));
+    let linked = run(&[&"reflect", &case("reports/files/linked.dxil")]).expect(0).stdout;
+    assert!(linked.contains("Buffer members are missing") && !linked.contains("stripped"), "{linked}");
 }

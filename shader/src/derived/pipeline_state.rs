@@ -1,5 +1,6 @@
 //! `PSV0`.
 
+use dxschema::components::ComponentMask;
 use dxschema::container::PartType;
 use dxschema::part::Context;
 use dxschema::pipeline_state::{PipelineState, PsvBinding, PsvElement};
@@ -207,7 +208,7 @@ fn element(shader: &Shader<'_>, element: &Element) -> Result<PsvElement, Error> 
         kind: element.kind,
         component_type: register_type(shader, element),
         interpolation: element.interpolation,
-        dynamic_mask: element.dynamic_index_mask,
+        dynamic_mask: element.dynamic_index_mask & ComponentMask::all(),
         stream: narrow(element.stream, "an element's stream")?,
     }))
 }
