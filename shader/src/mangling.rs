@@ -44,13 +44,13 @@ pub(crate) fn pieces(name: &[u8]) -> impl Iterator<Item = (&[u8], bool)> {
 }
 
 /// What stands for the identifier with this number once it is removed.
-pub(crate) fn placeholder(number: usize) -> String {
+pub(crate) fn placeholder(number: u64) -> String {
     format!("_{number}")
 }
 
 /// Whether a name is a [`placeholder`], or empty.
-pub(crate) fn is_placeholder(name: &str) -> bool {
-    name.trim_start_matches('_').bytes().all(|byte| byte.is_ascii_digit())
+pub(crate) fn is_placeholder(name: &[u8]) -> bool {
+    name.strip_prefix(b"_").unwrap_or(name).iter().all(u8::is_ascii_digit)
 }
 
 /// Whether a word in a name is HLSL's or a compiler's own, or a [`placeholder`].
@@ -61,7 +61,7 @@ pub(crate) fn is_built_in(word: &str) -> bool {
             <$table>::from_hlsl_name($word).is_some_and(|row| row.hlsl_name() == Some($word))
         };
     }
-    is_placeholder(word)
+    is_placeholder(word.as_bytes())
         || word == "$Globals"
         || BuiltInWord::from_name(word).is_some()
         || is_object(word)

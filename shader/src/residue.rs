@@ -48,7 +48,7 @@ impl Residue {
                 || metadata.subobjects.iter().any(|subobject| subobject.content.as_root_signature().is_some()),
             has_members,
             resource_names: (metadata.resources.into_iter().map(|resource| resource.binding.name))
-                .filter(|name| !is_placeholder(name))
+                .filter(|name| !is_placeholder(name.as_bytes()))
                 .collect(),
             other_names,
         })

@@ -124,8 +124,7 @@ fn remainders(args: &Args, part: &RawPart<'_>) -> Vec<String> {
 fn in_program(args: &Args, kind: PartType, residue: &Residue) -> Vec<String> {
     let names = |what: &str, names: &[String]| {
         let quoted = names.iter().map(|name| format!("`{name}`"));
-        ((args.reflection || args.names) && !names.is_empty())
-            .then(|| format!("the names of {what} ({})", listed(quoted, QUOTED)))
+        (args.reflection && !names.is_empty()).then(|| format!("the names of {what} ({})", listed(quoted, QUOTED)))
     };
     let plain = |is_there: bool, what: &str| is_there.then(|| what.to_owned());
     let things = [
@@ -140,7 +139,6 @@ fn in_program(args: &Args, kind: PartType, residue: &Residue) -> Vec<String> {
     let remedy = match kind {
         _ if kind.is_debug() => "--debug removes that part",
         _ if kind.is_reflection() => "--reflection removes that part",
-        _ if args.names => "a linker needs them",
         _ if args.reflection => "--names rewrites it without names",
         _ => "`disassemble` and `assemble --into` can change it",
     };

@@ -9,9 +9,11 @@ fn a_listing_is_what_dxc_prints() {
     let shader = fixtures().join("dxc/pipelines/lit_ps.dxil");
     let expected = fs::read_to_string(fixtures().join("cases/listings/dxc/pipelines/lit_ps.ll")).unwrap();
     assert_eq!(run(&[&"disassemble", &shader]).expect(0).stdout, expected);
-    let main = run(&[&"disassemble", &shader, &"--function", &"main"]).expect(0).stdout;
-    assert!(main.starts_with("define void @main()") && expected.contains(&main), "{main}");
-    assert!(run(&[&"disassemble", &shader, &"--function", &"other"]).expect(1).stderr.contains("it defines `main`"));
+    let main = run(&[&"disassemble", &shader, &"--function", &"pixelMain"]).expect(0).stdout;
+    assert!(main.starts_with("define void @pixelMain()") && expected.contains(&main), "{main}");
+    assert!(
+        run(&[&"disassemble", &shader, &"--function", &"other"]).expect(1).stderr.contains("it defines `pixelMain`")
+    );
     run_with_input(&[&"disassemble", &"-"], b"no shader at all, but long enough for a header").expect(1);
 }
 

@@ -8,10 +8,11 @@ use dxschema::program::ShaderKind;
 use dxschema_dxil::dx::Reader;
 use dxschema_dxil::dx::records::{self, AnnotationSubject, NamedNode, ParameterAnnotation, RecordCode};
 use dxschema_dxil::dx::tags::FieldTag;
-use dxschema_dxil::{AttachmentKind, FunctionId, Linkage, MetadataId, Module, NameId, TypeId, Value, dx, operation};
+use dxschema_dxil::{
+    AttachmentKind, FunctionId, Linkage, MetadataId, Module, NameId, Symbol, TypeId, Value, dx, operation,
+};
 
 use super::Error;
-use crate::interface::Binding;
 use crate::mangling;
 use crate::metadata::Metadata;
 use crate::metadata::annotations::Annotations;
@@ -25,8 +26,7 @@ pub(super) fn remove(module: &mut Module) -> Result<bool, Error> {
     let metadata = Metadata::read(module).map_err(Error::new)?;
     let names = module.types().filter_map(|ty| module[ty].name()).map(|name| module.text(name).0);
     let symbols = module.globals().map(|it| module.name(it).0).chain(module.functions().map(|it| module.name(it).0));
-    let resources = metadata.resources.iter().map(|resource| resource.binding.name.as_bytes());
-    let words = names.chain(symbols).chain(resources).flat_map(mangling::pieces);
+    let words = names.chain(symbols).flat_map(mangling::pieces);
     let taken = words.filter(|(word, _)| word.starts_with(b"_")).map(|(word, _)| word.to_vec()).collect();
     let mut remover = Remover { module, numbers: HashMap::new(), taken, next: 0, has_changed: false };
     remover.types();
@@ -42,13 +42,13 @@ struct Remover<'m> {
     numbers: HashMap<Vec<u8>, String>,
     /// What the module has already that may look like a placeholder.
     taken: HashSet<Vec<u8>>,
-    next: usize,
+    next: u64,
     has_changed: bool,
 }
 
 impl Remover<'_> {
     fn placeholder(&mut self, identifier: &[u8]) -> Vec<u8> {
-        if str::from_utf8(identifier).is_ok_and(mangling::is_placeholder) {
+        if mangling::is_placeholder(identifier) {
             return identifier.to_vec();
         }
         self.has_changed = true;
@@ -87,25 +87,24 @@ impl Remover<'_> {
 
     fn symbols(&mut self, metadata: &Metadata) {
         let is_library = metadata.kind == ShaderKind::LIBRARY;
-        let entries = metadata.entries.iter().filter_map(|entry| entry.function);
-        let mut kept: BTreeSet<Value> = entries.map(Value::from).collect();
         for resource in &metadata.resources {
-            // The linker finds it by its name, to give it a register.
-            if is_library && resource.binding.register == Binding::UNASSIGNED {
-                kept.insert(resource.symbol);
-            } else if let (Some(record), Some(place)) = (resource.link.node(), RecordCode::SRV.place("name")) {
-                let name = if is_library { self.placeholder(resource.binding.name.as_bytes()) } else { Vec::new() };
+            if let (Some(record), Some(place)) = (resource.link.node(), RecordCode::SRV.place("name")) {
+                let name = if is_library { linkable(resource.binding.name.as_bytes()) } else { Vec::new() };
                 self.set_string(record, place, &name);
             }
         }
         let module = &*self.module;
-        let is_shared =
-            |it: FunctionId| !module[it].is_defined() || (is_library && module[it].symbol.linkage != Linkage::INTERNAL);
-        let functions = module.functions().filter(|&it| !is_shared(it)).map(Value::from);
-        let globals = module.globals().filter(|&it| !module.name(it).0.starts_with(b"llvm.")).map(Value::from);
-        for symbol in functions.chain(globals).filter(|symbol| !kept.contains(symbol)).collect::<Vec<Value>>() {
+        let entries: BTreeSet<FunctionId> = metadata.entries.iter().filter_map(|entry| entry.function).collect();
+        let is_linked = |symbol: Symbol| is_library && symbol.linkage != Linkage::INTERNAL;
+        let stays =
+            |it: &FunctionId| !module[*it].is_defined() || is_linked(module[*it].symbol) || entries.contains(it);
+        let functions = module.functions().filter(|it| !stays(it)).map(|it| (it.into(), false));
+        let globals = module.globals().filter(|&it| !module.name(it).0.starts_with(b"llvm."));
+        let globals = globals.map(|it| (it.into(), is_linked(module[it].symbol)));
+        for (symbol, is_linked) in functions.chain(globals).collect::<Vec<(Value, bool)>>() {
             let old = self.module.name(symbol).0.to_vec();
-            let new = self.placeholder(&old);
+            let new = if is_linked { linkable(&old) } else { self.placeholder(&old) };
+            self.has_changed |= new != old;
             self.module.set_name(symbol, new);
         }
     }
@@ -168,4 +167,10 @@ impl Remover<'_> {
     fn functions(&self) -> Vec<FunctionId> {
         self.module.functions().collect()
     }
+}
+
+/// A placeholder that the name gets in every library, since a linker joins their variables by name.
+fn linkable(name: &[u8]) -> Vec<u8> {
+    let number = u128::from_le_bytes(dxschema::md5(name)) as u64;
+    if mangling::is_placeholder(name) { name.to_vec() } else { mangling::placeholder(number).into_bytes() }
 }

@@ -13,7 +13,7 @@ pub enum Strip {
     /// The parts that only debuggers use, and the debug information and source text in a program.
     Debug,
     /// The same, the parts that only reflection uses, and the source's identifiers. The names of entry points, exports,
-    /// imports, nodes, subobjects and semantics stay, as do those of a library's resources that have no register yet.
+    /// imports, nodes, subobjects and semantics stay.
     Names,
 }
 

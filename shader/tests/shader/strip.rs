@@ -1,7 +1,7 @@
 //! `strip`.
 
 use dxschema::container::PartType;
-use dxschema::program::{Program, ShaderKind};
+use dxschema::program::Program;
 use dxschema::{Container, ContainerBuf};
 use dxschema_shader::edit::{self, Strip};
 use dxschema_shader::{Reflection, Residue};
@@ -46,9 +46,8 @@ fn a_shader_without_names_is_valid_and_binds_the_same() {
                 .collect::<Vec<_>>()
         };
         assert_eq!(interface(&after), interface(&before), "{path}");
-        if before.stage != Some(ShaderKind::LIBRARY) {
-            assert_eq!(residue(&strip(&with_debug_program(&file), Strip::Names)).other_names, [""; 0], "{path}");
-        }
+        let left = residue(&strip(&with_debug_program(&file), Strip::Names));
+        assert_eq!([left.resource_names, left.other_names].concat(), [""; 0], "{path}");
     }
 }
 
