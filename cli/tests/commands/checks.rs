@@ -120,15 +120,24 @@ fn what_dxv_accepts_but_fails_elsewhere_is_one_warning() {
         ("no_heap_flag.dxil", "root-heap-flag-missing", "CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED"),
         ("no_input_assembler_flag.dxil", "root-input-flag-missing", "ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT"),
         ("geometry_without_input.dxil", "psv-input-primitive", ""),
+        ("hs_partial_position.dxil", "", "SV_Position"),
         ("future_psv.dxil", "psv-unknown-revision", "4 bytes"),
         ("bad_stat.dxil", "debug-part-unreadable", "STAT"),
         ("bad_ildb.pdb", "debug-part-unreadable", "ILDB"),
         ("bad_srci.dxbc", "debug-part-unreadable", "SRCI"),
     ] {
         let found = findings(&run(&[&"validate", &"--json", &"--allow-unsigned", &report(name)]).expect(0));
-        let is_right = |finding: &str| finding.starts_with(&format!("warning {start}:")) && finding.contains(words);
+        let is_right = |finding: &str| finding.starts_with(&format!("warning {start}")) && finding.contains(words);
         assert!(matches!(&found[..], [only] if is_right(only)), "{name}: {found:#?}");
     }
+}
+
+#[test]
+fn an_unwritten_factor_and_unreadable_annotations_are_errors() {
+    let first = |name| run(&[&"validate", &"--json", &"--allow-unsigned", &report(name)]).expect(1).json()["findings"][0].clone();
+    let unwritten = first("hs_unwritten_factor.dxil");
+    assert_eq!((&unwritten["dxv"], &unwritten["function"]), (&"Sm.UndefinedOutput".into(), &"main".into()));
+    assert_eq!(first("bad_annotations.dxil")["rule"], "metadata-shape");
 }
 
 #[test]

@@ -56,6 +56,7 @@ impl<'m> Reader<'m> {
             Some(DxKindMut::Node(link)) => *link = self.link(source, index, Some(operand))?,
             Some(DxKindMut::NodeOrNull(_) | DxKindMut::Function(_)) if source.get(index).is_none() => {}
             Some(DxKindMut::NodeOrNull(link)) => *link = self.link(source, index, Some(operand))?,
+            Some(DxKindMut::NodeIfRead(link)) => link.node = source.get(index),
             Some(DxKindMut::Rest(link)) => *link = source.skip(index).link,
             Some(DxKindMut::Ignored) | None => {}
             Some(slot) => self.fill_rare(source, index, operand, slot)?,

@@ -56,6 +56,9 @@ impl DxKind {
     pub const RESOURCE_KIND: Self = Self(21);
     /// What the tessellator subdivides.
     pub const TESSELLATOR_DOMAIN: Self = Self(22);
+    /// As `NodeOrNull`, but DXC does not always read it. Anything else there is an error only when it is
+    /// read as a record.
+    pub const NODE_IF_READ: Self = Self(23);
     /// Every value that has a name.
     pub const fn values() -> &'static [Self] {
         &[
@@ -82,6 +85,7 @@ impl DxKind {
             Self::COMPONENT_TYPE,
             Self::RESOURCE_KIND,
             Self::TESSELLATOR_DOMAIN,
+            Self::NODE_IF_READ,
         ]
     }
 
@@ -111,6 +115,7 @@ impl DxKind {
             Self::COMPONENT_TYPE => Some("ComponentType"),
             Self::RESOURCE_KIND => Some("ResourceKind"),
             Self::TESSELLATOR_DOMAIN => Some("TessellatorDomain"),
+            Self::NODE_IF_READ => Some("NodeIfRead"),
             _ => None,
         }
     }
@@ -141,6 +146,7 @@ impl DxKind {
             | Self::COMPONENT_TYPE
             | Self::RESOURCE_KIND
             | Self::TESSELLATOR_DOMAIN => "an integer",
+            Self::NODE_IF_READ => "a node or null",
             _ => "",
         }
     }
@@ -208,6 +214,9 @@ pub enum DxKindRef<'a> {
     ResourceKind(&'a dxschema::resources::ResourceKind),
     /// What the tessellator subdivides.
     TessellatorDomain(&'a dxschema::stages::TessellatorDomain),
+    /// As `NodeOrNull`, but DXC does not always read it. Anything else there is an error only when it is
+    /// read as a record.
+    NodeIfRead(&'a crate::dx::Link),
 }
 
 /// An operand to change, by its [`DxKind`].
@@ -260,6 +269,9 @@ pub enum DxKindMut<'a> {
     ResourceKind(&'a mut dxschema::resources::ResourceKind),
     /// What the tessellator subdivides.
     TessellatorDomain(&'a mut dxschema::stages::TessellatorDomain),
+    /// As `NodeOrNull`, but DXC does not always read it. Anything else there is an error only when it is
+    /// read as a record.
+    NodeIfRead(&'a mut crate::dx::Link),
 }
 
 /// Where the operands of a record or a tag are.

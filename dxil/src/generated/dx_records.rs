@@ -382,8 +382,8 @@ impl RecordCode {
                     &[
                         DxOperand::new("function", DxKind::FUNCTION),
                         DxOperand::new("name", DxKind::TEXT),
-                        DxOperand::new("signatures", DxKind::NODE_OR_NULL),
-                        DxOperand::new("resources", DxKind::NODE_OR_NULL),
+                        DxOperand::new("signatures", DxKind::NODE_IF_READ),
+                        DxOperand::new("resources", DxKind::NODE_IF_READ),
                         DxOperand::new("properties", DxKind::NODE_OR_NULL),
                     ]
                 }
@@ -675,7 +675,7 @@ pub struct EntryPoint {
     pub function: Option<crate::FunctionId>,
     /// Its name.
     pub name: dxschema::Name,
-    /// A `Signatures`.
+    /// A `Signatures`, except in a library's first record.
     pub signatures: crate::dx::Link,
     /// A `Resources`. Only that of the first entry point counts.
     pub resources: crate::dx::Link,
@@ -691,8 +691,8 @@ impl Record for EntryPoint {
         match index {
             0 => Some(DxKindMut::Function(&mut self.function)),
             1 => Some(DxKindMut::Text(&mut self.name)),
-            2 => Some(DxKindMut::NodeOrNull(&mut self.signatures)),
-            3 => Some(DxKindMut::NodeOrNull(&mut self.resources)),
+            2 => Some(DxKindMut::NodeIfRead(&mut self.signatures)),
+            3 => Some(DxKindMut::NodeIfRead(&mut self.resources)),
             4 => Some(DxKindMut::NodeOrNull(&mut self.properties)),
             _ => None,
         }

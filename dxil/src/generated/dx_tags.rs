@@ -1418,7 +1418,7 @@ impl ViewTagCode {
                 const { &[DxOperand::new("component_type", DxKind::COMPONENT_TYPE)] }
             }
             Self::STRIDE => const { &[DxOperand::new("bytes", DxKind::NUMBER)] }
-            Self::FEEDBACK => const { &[DxOperand::new("feedback", DxKind::NUMBER)] }
+            Self::FEEDBACK => const { &[DxOperand::new("feedback", DxKind::BYTE)] }
             Self::USED_BY_ATOMIC => const { &[DxOperand::new("used", DxKind::FLAG)] }
             Self::REORDER_COHERENT => {
                 const { &[DxOperand::new("coherent", DxKind::FLAG)] }
@@ -1457,7 +1457,7 @@ pub enum ViewTag {
     /// What a feedback texture records, as a `SamplerFeedbackType`.
     Feedback {
         /// `feedback`.
-        feedback: u32,
+        feedback: u8,
     },
     /// Whether a 64-bit atomic operation uses it.
     UsedByAtomic {
@@ -1523,7 +1523,7 @@ impl ViewTag {
                 Some(DxKindRef::ComponentType(component_type))
             }
             (Self::Stride { bytes, .. }, 0) => Some(DxKindRef::Number(bytes)),
-            (Self::Feedback { feedback, .. }, 0) => Some(DxKindRef::Number(feedback)),
+            (Self::Feedback { feedback, .. }, 0) => Some(DxKindRef::Byte(feedback)),
             (Self::UsedByAtomic { used, .. }, 0) => Some(DxKindRef::Flag(used)),
             (Self::ReorderCoherent { coherent, .. }, 0) => {
                 Some(DxKindRef::Flag(coherent))
@@ -1540,7 +1540,7 @@ impl ViewTag {
                 Some(DxKindMut::ComponentType(component_type))
             }
             (Self::Stride { bytes, .. }, 0) => Some(DxKindMut::Number(bytes)),
-            (Self::Feedback { feedback, .. }, 0) => Some(DxKindMut::Number(feedback)),
+            (Self::Feedback { feedback, .. }, 0) => Some(DxKindMut::Byte(feedback)),
             (Self::UsedByAtomic { used, .. }, 0) => Some(DxKindMut::Flag(used)),
             (Self::ReorderCoherent { coherent, .. }, 0) => {
                 Some(DxKindMut::Flag(coherent))

@@ -61,20 +61,20 @@ impl Words<'_> {
 
     fn side(&mut self, vectors: u8) -> Result<Side, Error> {
         let scalars = self.take(1)?.first().map_or(0, |&scalars| scalars as usize);
-        let room = 4 * usize::from(vectors);
-        if scalars > room && room > 0 {
-            return Err(Error::unfit(format!(
-                "`dx.viewIdState` counts {scalars} scalars in a signature of {vectors} rows"
-            )));
-        }
-        Ok(Side { scalars, room })
+        Ok(Side { scalars, room: 4 * usize::from(vectors) })
     }
 
     /// For each of `from`, one bit for each of `to`.
     fn masks(&mut self, from: Side, to: Side) -> Result<Vec<u32>, Error> {
         let size = from.room * to.room.div_ceil(32);
-        let mut masks =
-            if size == 0 { Vec::new() } else { self.take(from.scalars * to.scalars.div_ceil(32))?.to_vec() };
+        // A count that is too large does no harm while nothing is copied for it. DXC lets this one wrap.
+        let words = ((to.scalars as u32).wrapping_add(3) / 4).div_ceil(8) as usize;
+        let count = if size == 0 { 0 } else { from.scalars.saturating_mul(words) };
+        if count > size {
+            let (from, to) = (from.scalars, to.scalars);
+            return Err(Error::unfit(format!("`dx.viewIdState` has {from} by {to} scalars, more than the signatures")));
+        }
+        let mut masks = self.take(count)?.to_vec();
         masks.resize(size, 0);
         Ok(masks)
     }

@@ -14,14 +14,12 @@ use dxschema::shader_flags::ModuleFlags;
 pub use error::Error;
 
 use crate::analysed::Analysed;
+pub(crate) use crate::metadata::OFFLINE_MODEL;
 use crate::metadata::{Entry, Metadata};
 use crate::validator::Validator;
 
 /// The newest shader model that DXC signs for. A later one gets the preview marker.
 const RELEASED_MODEL: Version = Version::new(6, 9);
-
-/// The shader model of `lib_6_x`, which is only ever linked.
-pub(crate) const OFFLINE_MODEL: Version = Version::new(6, 15);
 
 /// The one entry point of a module that is no library.
 pub(crate) struct Shader<'a> {

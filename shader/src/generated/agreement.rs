@@ -83,6 +83,7 @@ pub const PROGRAM_DXIL_VERSION_MISMATCH: support::Rule = support::Rule::warning(
 
 /// The module's metadata must fit in the parts that describe it.
 pub const MODULE_UNFIT: support::Rule = support::Rule::error(
-    "module-unfit",
-    "The module's metadata must fit in the parts that describe it.",
-);
+        "module-unfit",
+        "The module's metadata must fit in the parts that describe it.",
+    )
+    .with_dxv("Container.ContentMatches");

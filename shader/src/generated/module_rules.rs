@@ -104,10 +104,10 @@ pub const VALIDATOR_VERSION_UNSUPPORTED: support::Rule = support::Rule::error(
     .with_dxv("Meta.VersionSupported");
 
 /// A library is meant to be loaded. One for `lib_6_x` is only ever linked, and may hold what no driver
-/// takes, so only its container and LLVM's own rules are checked.
+/// takes, so its function bodies are checked only by LLVM's own rules.
 pub const LIBRARY_OFFLINE: support::Rule = support::Rule::warning(
     "library-offline",
-    "A library is meant to be loaded. One for `lib_6_x` is only ever linked, and may hold what no driver takes, so only its container and LLVM's own rules are checked.",
+    "A library is meant to be loaded. One for `lib_6_x` is only ever linked, and may hold what no driver takes, so its function bodies are checked only by LLVM's own rules.",
 );
 
 /// The DXIL version is 1.0 to 1.10.

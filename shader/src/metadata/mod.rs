@@ -25,6 +25,9 @@ use crate::validator::Validator;
 /// The latest shader model that the tables describe.
 pub(crate) const NEWEST_MODEL: Version = Version::new(6, 10);
 
+/// The shader model of `lib_6_x`, which is only ever linked.
+pub(crate) const OFFLINE_MODEL: Version = Version::new(6, 15);
+
 #[derive(Debug, Default)]
 pub(crate) struct Metadata {
     pub kind: ShaderKind,
@@ -39,6 +42,8 @@ pub(crate) struct Metadata {
     pub resources: Vec<Resource>,
     /// One for a shader. A library's first record only holds its flags, and is left out.
     pub entries: Vec<Entry>,
+    /// The [`Entry::wave_sizes`] of a library's records that are no entry points.
+    pub stray_wave_sizes: Vec<Vec<(bool, Vec<u32>)>>,
     /// Serialized, or empty. DXC moves it to `RTS0`.
     pub root_signature: Vec<u8>,
     /// `dx.viewIdState`, or empty if it is absent or all zeros.
@@ -64,9 +69,10 @@ impl Metadata {
             resources = reader.named(NamedNode::RESOURCES).next().unwrap_or_default();
         }
         for (index, link) in points.enumerate() {
-            let record: records::EntryPoint = reader.record(link)?;
+            let mut record: records::EntryPoint = reader.record(link)?;
             if index == 0 {
                 resources = record.resources;
+                record.signatures = if is_library { Link::default() } else { record.signatures };
             }
             let entry = Entry::read(reader, record, &metadata)?;
             if index == 0 {
@@ -74,6 +80,8 @@ impl Metadata {
             }
             if !is_library || (index > 0 && entry.function.is_some()) {
                 metadata.entries.push(entry);
+            } else if !entry.wave_sizes.is_empty() {
+                metadata.stray_wave_sizes.push(entry.wave_sizes);
             }
         }
         metadata.resources = resources::read(reader, resources)?;
@@ -94,6 +102,11 @@ impl Metadata {
         });
         metadata.target_types = types.collect();
         Ok(metadata)
+    }
+
+    /// Whether it is a `lib_6_x` library as DXC writes one: only for linking, and bound to no validator.
+    pub fn is_offline(&self) -> bool {
+        (self.kind, self.shader_model) == (ShaderKind::LIBRARY, OFFLINE_MODEL) && self.validator.is_unbound()
     }
 
     /// The resources of one class, in the order of their ids.

@@ -111,7 +111,7 @@ impl Resource {
             match tag {
                 ViewTag::ComponentType { component_type } => binding.component_type = Some(component_type),
                 ViewTag::Stride { bytes } => binding.stride = Some(bytes),
-                ViewTag::Feedback { feedback } => binding.feedback = Some(SamplerFeedbackType(feedback)),
+                ViewTag::Feedback { feedback } => binding.feedback = Some(SamplerFeedbackType(feedback.into())),
                 ViewTag::UsedByAtomic { used } => binding.used_by_atomic64 = used,
                 ViewTag::ReorderCoherent { coherent } => binding.reorder_coherent = coherent,
                 _ => {}

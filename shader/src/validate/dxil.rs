@@ -9,8 +9,6 @@ use dxschema_dxil::Module;
 
 use super::{Checker, Report, agreement, code, module, rules};
 use crate::analysed::Analysed;
-use crate::derived::OFFLINE_MODEL;
-use crate::generated::module_rules::LIBRARY_OFFLINE;
 use crate::metadata::Entry;
 
 impl<'a> Checker<'a> {
@@ -39,12 +37,9 @@ impl<'a> Checker<'a> {
 
     fn program(&self, analysed: &Analysed<'_>, report: &mut Report) {
         let (metadata, is_well_formed) = (&analysed.metadata, code::verify(&analysed.analyses, report));
-        if metadata.shader_model == OFFLINE_MODEL && metadata.validator.is_unbound() {
-            return report.module(LIBRARY_OFFLINE, "the library is only for linking; validate what is linked from it");
-        }
         let named = || self.reflection().as_ref().map_or(&[][..], |reflection| &reflection.bindings);
         module::check(analysed, &named, report);
-        if is_well_formed {
+        if is_well_formed && !metadata.is_offline() {
             code::check(analysed, report);
         }
     }

@@ -3,6 +3,7 @@
 mod assemble;
 mod causes;
 mod code_rules;
+mod findings;
 mod fxc;
 mod listings;
 mod mesa;

@@ -1,6 +1,6 @@
 //! The properties of one entry point.
 
-use dxschema::Record;
+use dxschema::{Finding, Record};
 use dxschema::program::ShaderKind;
 use dxschema::semantics::SemanticKind;
 use dxschema::stages::{NodeIoKind, NodeLaunchType, PrimitiveTopology, StreamMask};
@@ -15,7 +15,8 @@ use crate::metadata::Entry;
 impl Declarations<'_> {
     pub(super) fn entry(&self, function: FunctionId, entry: &Entry, report: &mut Report) {
         let (point, is_defined) = (&entry.point, self.module[function].is_defined());
-        let mut findings = self.wave_sizes(entry);
+        let ([least, most, preferred], mut findings) = (entry.lanes(), self.wave_size_tags(&entry.wave_sizes));
+        findings.extend(WaveSizes { stage: point.stage, least, most, preferred }.check());
         if point.stage.has_thread_group() || is_node(point) {
             let [x, y, z] = point.thread_group.unwrap_or_default();
             findings.extend(
@@ -47,16 +48,14 @@ impl Declarations<'_> {
         self.ray_arguments(function, point, report);
     }
 
-    fn wave_sizes(&self, entry: &Entry) -> Vec<dxschema::Finding> {
-        let [least, most, preferred] = entry.lanes();
-        let mut findings = WaveSizes { stage: entry.point.stage, least, most, preferred }.check();
-        if [ShaderKind::COMPUTE, ShaderKind::LIBRARY].contains(&self.metadata.kind) {
-            for (&(is_range, ref lanes), position) in entry.wave_sizes.iter().zip(0..) {
-                let (operands, minor) = (lanes.len() as u32, self.metadata.shader_model.minor);
-                findings.extend(WaveSizeTag { is_range, position, operands, minor, ..WaveSizeTag::default() }.check());
-            }
-        }
-        findings
+    /// DXC looks at these tags only in the profiles that can have them.
+    pub(super) fn wave_size_tags(&self, tags: &[(bool, Vec<u32>)]) -> Vec<Finding> {
+        let has_waves = [ShaderKind::COMPUTE, ShaderKind::LIBRARY].contains(&self.metadata.kind);
+        let check = |(&(is_range, ref lanes), position): (&(bool, Vec<u32>), u32)| {
+            let (operands, minor) = (lanes.len() as u32, self.metadata.shader_model.minor);
+            WaveSizeTag { is_range, position, operands, minor, ..WaveSizeTag::default() }.check()
+        };
+        tags.iter().filter(|_| has_waves).zip(0..).flat_map(check).collect()
     }
 
     fn ray_arguments(&self, function: FunctionId, point: &EntryPoint, report: &mut Report) {
@@ -131,7 +130,8 @@ fn patch(entry: &Entry) -> Patch {
 
 fn mesh(entry: &Entry) -> MeshState {
     let (state, [_, vertex, primitive]) = (entry.point.mesh.clone().unwrap_or_default(), &entry.signatures);
-    let end = |element: &Element| element.start_row.map_or(0, |row| row.saturating_add(element.rows));
+    // DXC adds to the -1 of an element without a register too.
+    let end = |element: &Element| element.start_row.unwrap_or(u32::MAX).wrapping_add(element.rows);
     let rows = |elements: &[Element]| elements.iter().map(end).max().unwrap_or(0);
     MeshState {
         vertices: state.max_vertices,

@@ -52,6 +52,7 @@ pub(super) fn check<'a>(analysed: &'a Analysed<'a>, named: &'a dyn Fn() -> &'a [
         subject.signatures(function, entry, report);
         subject.compatibility(function, entry, report);
     }
+    report.extend(None, metadata.stray_wave_sizes.iter().flat_map(|tags| subject.wave_size_tags(tags)));
     subject.globals(report);
     subject.resources(report);
     subject.cbuffers(annotations.as_ref().ok(), report);

@@ -6,9 +6,8 @@ use dxschema_dxil::dx::Reader;
 use dxschema_dxil::dx::records::{AnnotationSubject, Annotations, NamedNode};
 
 use super::{Declarations, Report};
-use crate::derived::OFFLINE_MODEL;
 use crate::generated::module_rules::{self as rules, Profile};
-use crate::metadata::NEWEST_MODEL;
+use crate::metadata::{NEWEST_MODEL, OFFLINE_MODEL};
 
 const TRIPLE: &str = "dxil-ms-dx";
 
@@ -33,7 +32,9 @@ impl Declarations<'_> {
             ("validator", self.metadata.validator.0, rules::VALIDATOR_VERSION_UNSUPPORTED),
             ("DXIL", dxil, rules::DXIL_VERSION_UNSUPPORTED),
         ] {
-            if version.major != 1 || version > newest {
+            if rule == rules::VALIDATOR_VERSION_UNSUPPORTED && self.metadata.is_offline() {
+                report.module(rules::LIBRARY_OFFLINE, "the library is only for linking; validate what is linked from it");
+            } else if version.major != 1 || version > newest {
                 report.module(rule, format!("the {what} version is {version}, but must be 1.0 to {newest}"));
             }
         }
