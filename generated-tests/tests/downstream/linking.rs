@@ -140,6 +140,7 @@ fn inputs_have_the_index_type_and_components_of_their_outputs() {
 fn the_hardware_supplies_some_inputs_and_needs_a_position() {
     for name in ["SV_IsFrontFace", "sv_primitiveid", "SV_SampleIndex", "SV_ShadingRate"] {
         assert!(between(&[], &[row(name, 1, 1)]).is_empty(), "{name}");
+        assert!(between(&[row("UNREAD", 1, 15)], &[row(name, 1, 1)]).is_empty(), "{name} over an output");
     }
     for name in ["SV_InstanceID", "SV_ClipDistance", "SV_RenderTargetArrayIndex"] {
         assert_says(&between(&[], &[row(name, 1, 1)]), "link-missing-output", name);

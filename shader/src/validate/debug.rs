@@ -1,15 +1,23 @@
 //! The parts that neither a driver nor dxv reads, but tools do.
 
 use dxschema::container::PartType;
-use dxschema::debug_info::SourceInfo;
+use dxschema_dxil::Module;
 
 use super::{Checker, Content, rules};
 use crate::reflect::Error;
 
 impl Checker<'_> {
     pub(super) fn debug_parts(&mut self, content: Content) {
-        if let Err(error) = self.container.decode::<SourceInfo>() {
-            self.warn_of(PartType::SRCI, "the sources", error.reason());
+        for tag in [PartType::SRCI, PartType::PDBI] {
+            if let Some(Err(error)) = self.container.part(tag).map(|part| part.decode_any()) {
+                self.warn_of(tag, "the sources", error.reason());
+            }
+        }
+        // Beside a DXIL program dxv reads it too, so there it is an error.
+        if content == Content::Pdb
+            && let Some(Err(error)) = self.bitcode(PartType::ILDB).map(Module::read)
+        {
+            self.warn_of(PartType::ILDB, "the program", error);
         }
         let has_reflection = match content {
             Content::Dxil => self.has(PartType::STAT) || self.has(PartType::ILDB),
@@ -23,6 +31,7 @@ impl Checker<'_> {
     fn warn_of(&mut self, tag: PartType, what: &str, reason: impl std::fmt::Display) {
         if !self.unreadable.contains(&tag.into()) {
             self.add(rules::DEBUG_PART_UNREADABLE.finding(format!("{what} cannot be read: {reason}")).in_part(tag));
+            self.unreadable.push(tag.into());
         }
     }
 }

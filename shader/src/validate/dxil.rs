@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `None` if the part is absent, or has been reported as unreadable.
-    fn bitcode(&self, tag: PartType) -> Option<&'a [u8]> {
+    pub(super) fn bitcode(&self, tag: PartType) -> Option<&'a [u8]> {
         Some(self.container.part(tag)?.view::<Program>().ok()?.bitcode)
     }
 
