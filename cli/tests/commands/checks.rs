@@ -134,7 +134,9 @@ fn what_dxv_accepts_but_fails_elsewhere_is_one_warning() {
 
 #[test]
 fn an_unwritten_factor_and_unreadable_annotations_are_errors() {
-    let first = |name| run(&[&"validate", &"--json", &"--allow-unsigned", &report(name)]).expect(1).json()["findings"][0].clone();
+    let first = |name| {
+        run(&[&"validate", &"--json", &"--allow-unsigned", &report(name)]).expect(1).json()["findings"][0].clone()
+    };
     let unwritten = first("hs_unwritten_factor.dxil");
     assert_eq!((&unwritten["dxv"], &unwritten["function"]), (&"Sm.UndefinedOutput".into(), &"main".into()));
     assert_eq!(first("bad_annotations.dxil")["rule"], "metadata-shape");

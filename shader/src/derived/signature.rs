@@ -122,7 +122,9 @@ fn rows<'a>(
 ) -> impl Iterator<Item = SignatureElement> + 'a {
     let start = start_of(element);
     let shifted = |bits: u8| ComponentMask(bits.checked_shl(start.map_or(0, |start| start.1.into())).unwrap_or(0));
-    let mask = shifted((1 << element.columns.min(4)) - 1) & ComponentMask::all();
+    // DXC gives an element of no columns the rest of its row.
+    let columns = if element.columns == 0 { 4 } else { element.columns.min(4) };
+    let mask = shifted((1 << columns) - 1) & ComponentMask::all();
     let exclusive_mask = match (is_input, shader.validator.has(Behaviour::USAGE_MASKS)) {
         (true, false) => ComponentMask::empty(),
         (false, false) => ComponentMask(!mask.0),
@@ -144,7 +146,7 @@ fn rows<'a>(
         let mut record = first.clone();
         record.semantic_index = index;
         record.system_value = element.system_value(domain, row);
-        record.register = start.map(|start| start.0.wrapping_add(row));
+        record.register = element.start_row.map(|start| start.wrapping_add(row));
         record
     })
 }

@@ -34,8 +34,8 @@ fn element(reader: &Reader<'_>, link: Link, point: Option<SignaturePoint>) -> Re
     let record: SignatureElement = reader.record(link)?;
     // Whoever lists its rows copies the name for each.
     reader.charge((record.name.0.len() + ITEM).saturating_mul(record.indices.len().max(1)))?;
-    // Mesa marks only the row of an unallocated element, and either mark is enough for DXC.
-    let start = given(record.start_row).zip(Some(record.start_column).filter(|&column| column != u8::MAX));
+    // Mesa marks only the row of an unallocated element.
+    let start_row = given(record.start_row);
     let mut element = Element {
         id: record.id,
         name: record.name,
@@ -45,8 +45,8 @@ fn element(reader: &Reader<'_>, link: Link, point: Option<SignaturePoint>) -> Re
         interpolation: InterpolationMode(record.interpolation.into()),
         rows: record.rows,
         columns: record.columns,
-        start_row: start.map(|(row, _)| row),
-        start_column: start.map(|(_, column)| column),
+        start_row,
+        start_column: Some(record.start_column).filter(|&column| column != u8::MAX && start_row.is_some()),
         ..Element::default()
     };
     if point.is_some_and(|point| Availability::of(element.kind, point).is == Interpretation::ARBITRARY) {

@@ -44,10 +44,6 @@ impl Report {
         self.found.extend(findings.into_iter().map(|finding| (finding, function, None)));
     }
 
-    pub fn has_errors(&self) -> bool {
-        self.found.iter().any(|(finding, ..)| finding.is_error())
-    }
-
     /// `debug` is the copy of the module that has kept its debug information, if there is one.
     pub fn finish(self, module: &Module, debug: Option<&Module>) -> Vec<Finding> {
         let (mut printer, mut printed) = (None, 0);

@@ -2,7 +2,7 @@
 
 use dxschema::container::PartType;
 use dxschema::program::Program;
-use dxschema::{ContainerBuf, DigestKind, Finding};
+use dxschema::{ContainerBuf, DigestKind, Finding, Part};
 use dxschema_dxil::Module;
 use dxschema_shader::root_signature;
 use dxschema_shader::validate::{self, Options};
@@ -68,7 +68,7 @@ fn a_finding_in_code_shows_its_function_instruction_and_line() {
         + "!22 = !DIFile(filename: \"blur.hlsl\", directory: \"\")\n"
         + "!llvm.module.flags = !{!23}\n!23 = !{i32 2, !\"Debug Info Version\", i32 3}\n";
     let mut file = container(&stripped, &stripped).unwrap();
-    let mut program: Program = file.decode().unwrap().unwrap();
+    let mut program = Program::decode(file.part(PartType::DXIL).unwrap(), file.context(PartType::DXIL)).unwrap();
     program.bitcode = Module::parse(&debug).unwrap().write().unwrap();
     file.set_as(PartType::ILDB, &program).unwrap();
     let place = check(file, &Options::default()).remove(0).place.unwrap();

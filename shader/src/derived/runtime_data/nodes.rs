@@ -54,7 +54,8 @@ impl Builder<'_> {
     }
 
     fn add_io(&mut self, io: &interface::NodeIo) -> u32 {
-        let is_output = !io.kind.is_input();
+        // As in DXC, any kind with the output bit and none of those that say who shares a record.
+        let is_output = io.kind.0 & 0x62 == 0x02;
         let has_record = io.record_size != 0;
         let target = is_output.then(|| self.add_id(io.target.as_ref().unwrap_or(&interface::NodeId::default())));
         let shared_with = io.max_records_shared_with.filter(|_| is_output && io.max_records == 0);

@@ -53,7 +53,9 @@ mod tests {
         for entry in ["e", "m:e", "p:32:32", "p3:64:32:64", "i1:32", "f16:16:32", "a:0:64", "n8:16:32", "S128"] {
             assert_eq!(is_entry(entry.as_bytes()), Some(true), "{entry}");
         }
-        for entry in ["", "x", "e:", "m:q", "p:0:32", "p:32", "i32", "i32:0", "i32:24", "i32:33", "i32:64:32", "a8:8", "n0"] {
+        for entry in
+            ["", "x", "e:", "m:q", "p:0:32", "p:32", "i32", "i32:0", "i32:24", "i32:33", "i32:64:32", "a8:8", "n0"]
+        {
             assert_ne!(is_entry(entry.as_bytes()), Some(true), "{entry}");
         }
     }

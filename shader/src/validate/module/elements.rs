@@ -52,7 +52,7 @@ impl<'a> Listed<'a> {
             last_index: kind.last_index().unwrap_or(u32::MAX),
             factor_rows: factor_rows.map(u32::from),
             stream: stored.stream,
-            has_register: stored.start_row.is_some(),
+            has_register: stored.start_column.is_some(),
             indices_are_rows: indices(stored).iter().zip(0..).all(|(&index, at)| index == row.wrapping_add(at)),
             in_geometry_module: metadata.kind == ShaderKind::GEOMETRY,
             emits_points: topology(&entry.point) == PrimitiveTopology::POINT_LIST,

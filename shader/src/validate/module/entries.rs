@@ -1,9 +1,9 @@
 //! The properties of one entry point.
 
-use dxschema::{Finding, Record};
 use dxschema::program::ShaderKind;
 use dxschema::semantics::SemanticKind;
 use dxschema::stages::{NodeIoKind, NodeLaunchType, PrimitiveTopology, StreamMask};
+use dxschema::{Finding, Record};
 use dxschema_dxil::FunctionId;
 
 use super::{Declarations, Report};

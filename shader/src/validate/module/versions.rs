@@ -33,7 +33,8 @@ impl Declarations<'_> {
             ("DXIL", dxil, rules::DXIL_VERSION_UNSUPPORTED),
         ] {
             if rule == rules::VALIDATOR_VERSION_UNSUPPORTED && self.metadata.is_offline() {
-                report.module(rules::LIBRARY_OFFLINE, "the library is only for linking; validate what is linked from it");
+                report
+                    .module(rules::LIBRARY_OFFLINE, "the library is only for linking; validate what is linked from it");
             } else if version.major != 1 || version > newest {
                 report.module(rule, format!("the {what} version is {version}, but must be 1.0 to {newest}"));
             }
