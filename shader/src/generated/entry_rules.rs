@@ -958,7 +958,9 @@ impl support::Codec for Patch {
                 dxschema::stages::TessellatorDomain::ISOLINE
                 | dxschema::stages::TessellatorDomain::TRIANGLE
                 | dxschema::stages::TessellatorDomain::QUAD
-            ),
+            )
+                || model.stage == dxschema::program::ShaderKind::DOMAIN
+                    && support::num(model.domain) >= 0x80000000_i128,
             "",
             format_args!(
                 "its domain is {}, but must be `isoline`, `tri` or `quad`",
@@ -1441,10 +1443,11 @@ pub const HULL_PASS_THROUGH_SIZE: support::Rule = support::Rule::error(
     )
     .with_dxv("Sm.OutputControlPointsTotalScalars");
 
-/// A hull or domain shader has a domain.
+/// A hull or domain shader has a domain. In a domain shader dxv overlooks a negative number, of which
+/// `psv-domain-domain` warns.
 pub const TESSELLATION_DOMAIN: support::Rule = support::Rule::error(
         "tessellation-domain",
-        "A hull or domain shader has a domain.",
+        "A hull or domain shader has a domain. In a domain shader dxv overlooks a negative number, of which `psv-domain-domain` warns.",
     )
     .with_dxv("Sm.ValidDomain");
 

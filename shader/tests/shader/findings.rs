@@ -124,7 +124,7 @@ fn an_unknown_tag_survives_an_edit() {
     let mut module = Module::parse(&text).unwrap();
     let reader = Reader::new(&module);
     let miss: EntryPoint = reader.record(reader.named(NamedNode::ENTRY_POINTS).nth(1).unwrap()).unwrap();
-    let (place, size) = reader.placed_tags(miss.properties).last().unwrap().unwrap();
+    let (place, size) = reader.placed_tags::<Property>(miss.properties).last().unwrap().unwrap();
     assert_eq!(size, Property::PayloadSize { bytes: 16 });
     assert!(matches!(&reader.take_flaws()[..], [flaw] if flaw.is_unknown_tag()));
 
