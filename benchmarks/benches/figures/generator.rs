@@ -29,6 +29,16 @@ pub fn generating() {
     compare("one enum of 3,000 rows, used once for every ten", |count| {
         vec![("long".to_owned(), long_enum(3000 * count))]
     });
+    compare("3,000 small records", |count| {
+        let record =
+            |at| format!("record.R{at}.fields = [{{ name = 'a', type = 'u32' }}, {{ name = 'b', type = 'u8' }}]\n");
+        vec![("small".to_owned(), (0..3000 * count).map(record).collect())]
+    });
+    compare("one `in` of 1,600 choices", |count| {
+        let choices: String = (0..1600 * count).map(|at| format!("{at}, ")).collect();
+        let rule = format!("rule.among = {{ on = 'R', require = 'a in [{choices}]', message = '' }}");
+        vec![("among".to_owned(), format!("record.R.fields = [{{ name = 'a', type = 'u32' }}]\n{rule}"))]
+    });
 }
 
 fn generate(tables: Result<Tables, Error>) {

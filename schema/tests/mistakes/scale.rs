@@ -30,6 +30,10 @@ fn tables_past_a_limit_are_refused() {
     says(table(1, 257), "257 columns, past the limit of 256");
     says(table(65537, 0), "65537 rows, past the limit of 65536");
     says(table(4096, 129), "cells, past the limit of 524288");
+    says(format!("formula.f.is = '1 in [{}]'", "1,".repeat(1 << 19)), "limit of 524288 operators");
+    let (condition, fields) = ("1,".repeat(1000), "{},".repeat(1000));
+    says(format!("record.R.fields = [{{ if = '1 in [{condition}]', fields = [{fields}] }}]"), "operators");
+    says(format!("record.R.fields = [{}]", "0,".repeat((1 << 18) + 1)), "limit of 262144 fields");
     says(repeated(17, |at| format!("flags.F.numberings.n{at} = 'u8'\n")), "17 numberings");
     says(format!("formula.f.params = [{}]", "'a',".repeat(65)), "65 parameters");
     says(format!("[rule]\n{}", repeated(65537, |at| format!("r{at} = {{}}\n"))), "limit of 65536 items");
