@@ -177,7 +177,7 @@ pub enum Ending {
 pub enum Place {
     #[default]
     Inline,
-    Offset(Offset),
+    Offset(Box<Offset>),
     /// A row of the part's section kinds.
     Section(usize),
 }

@@ -27,7 +27,7 @@ impl<'t> FieldList<'_, 't> {
         let is_measured_early = zlib.is_none() && matches!(content, Content::Bytes | Content::Text | Content::Cstr);
 
         if let Some(offset) = key("offset", is_sized && zlib.is_none(), &format!("{SIZED}, without `zlib`")) {
-            field.place = self.offset(node, offset, field).map_or(Place::Inline, Place::Offset);
+            field.place = self.offset(node, offset, field).map_or(Place::Inline, |offset| Place::Offset(offset.into()));
         } else {
             for name in ["from", "base", "share", "order"] {
                 key(name, false, "a field with an `offset`");

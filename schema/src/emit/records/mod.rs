@@ -1,5 +1,6 @@
 //! Emits records, parts, files and unions: a model, a view, and the functions between them and bytes.
 
+mod arguments;
 mod body;
 mod expressions;
 mod own;
