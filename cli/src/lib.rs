@@ -1,4 +1,4 @@
-//! The inside of the `dxschema` command. It is a library only so that fuzz targets can call it, and is not stable.
+//! The inside of the `dxschema` command. It is a library only so that the benchmarks can build it, and is not stable.
 
 #![doc(hidden)]
 

@@ -8,10 +8,10 @@ use crate::measure::{Process, seconds};
 
 pub fn clean_builds() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    for features in ["[]", "['macros']"] {
+    for features in ["[]", "['layout']", "['macros']"] {
         let folder = tempfile::tempdir().unwrap();
         let manifest = folder.path().join("Cargo.toml");
-        let dependency = format!("dxschema = {{ path = '{}', features = {features} }}", root.join("runtime").display());
+        let dependency = format!("dxschema = {{ path = '{}', default-features = false, features = {features} }}", root.join("runtime").display());
         let package = "package = { name = 'user', edition = '2024' }\nlib.path = 'lib.rs'";
         fs::write(&manifest, format!("{package}\n[workspace]\n[dependencies]\n{dependency}\n")).unwrap();
         fs::write(folder.path().join("lib.rs"), "").unwrap();

@@ -8,16 +8,18 @@ mod generator;
 mod grown;
 mod library;
 mod measure;
+mod programs;
 mod scaling;
 
 use std::{env, fs};
 
-const SECTIONS: [(&str, fn()); 11] = [
+const SECTIONS: [(&str, fn()); 12] = [
     ("views", library::views),
     ("digest", library::digest),
     ("reflection", library::reflection),
     ("constant-buffers", constant_buffers::writing),
     ("validate", commands::validate),
+    ("programs", programs::instructions),
     ("folder", commands::folder),
     ("yaml", commands::yaml),
     ("generator", generator::generating),
@@ -31,6 +33,7 @@ fn main() {
     let chosen: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match chosen.first().map(String::as_str) {
         Some(library::UNDER_CALLGRIND) => return library::under_callgrind(),
+        Some(programs::UNDER_CALLGRIND) => return programs::under_callgrind(),
         Some(generator::UNDER_CALLGRIND) => return generator::under_callgrind(&chosen[1..]),
         _ => {}
     }
