@@ -21,7 +21,7 @@ impl Program {
     ///
     /// ```
     /// let program = dxschema_fxc::Program::parse("vs_4_0\n dcl_temps 1\n mov r1.x, l(0)\n ret")?;
-    /// assert_eq!(program.check()[0].to_string(), "instructions[1]: `mov r1.x, l(0)`: r1 is not declared");
+    /// assert_eq!(program.check()[0].to_string(), "instructions[1]: r1 is not declared");
     /// # Ok::<(), dxschema_fxc::ParseError>(())
     /// ```
     pub fn check(&self) -> Vec<Finding> {

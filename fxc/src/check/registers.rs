@@ -12,7 +12,7 @@ use crate::generated::registers::{RegisterFile, Scope};
 use crate::generated::rules;
 use crate::generated::slots::{Addressing, SlotKind, Usage};
 use crate::model::field::Field;
-use crate::model::{Instruction, Operand};
+use crate::model::{Components, Instruction, Operand};
 use crate::text::mask_letters;
 
 /// A register by its number, if its kind has several.
@@ -21,7 +21,7 @@ type Key = (RegisterFile, Option<u32>);
 /// What a declaration allows. What it does not limit is `None`.
 #[derive(Default)]
 struct Declared {
-    /// The components that can be written.
+    /// The components of an input or output.
     mask: Option<ComponentMask>,
     /// How many the last index picks among.
     rows: Option<u32>,
@@ -122,7 +122,7 @@ impl Checker<'_, '_> {
     fn declare_components(&mut self, operand: &Operand) {
         let Some(key) = key(operand) else { return };
         let declared = self.scope(key.0).entry(key).or_default();
-        if key.0 == RegisterFile::OUTPUT {
+        if key.1.is_some() {
             *declared.mask.get_or_insert_default() |= operand.components.mask();
         }
     }
@@ -157,9 +157,9 @@ impl Checker<'_, '_> {
             return self.undeclared(key);
         };
         let mut add = |rule, message: &dyn Fn() -> String| self.report.add(rule, self.index, message);
-        if let Some(extra) =
-            declared.mask.map(|mask| operand.components.mask().difference(mask)).filter(|own| !own.is_empty())
-        {
+        // A swizzle names four components, however few of them the instruction needs.
+        let mask = declared.mask.filter(|_| !matches!(operand.components, Components::Swizzle(_)));
+        if let Some(extra) = mask.map(|mask| operand.components.mask().difference(mask)).filter(|own| !own.is_empty()) {
             add(rules::TOKENS_UNDECLARED, &|| {
                 format!("{}.{} is not declared", name(key), String::from_iter(mask_letters(extra)))
             });

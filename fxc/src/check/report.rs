@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dxschema::{Finding, Rule};
+use dxschema::{Finding, Place, Rule};
 
 use crate::model::{Operand, Program};
 use crate::text::{Printer, Style};
@@ -43,11 +43,14 @@ impl<'a> Report<'a> {
 }
 
 impl Program {
-    /// A finding about the instruction at `index`, which it quotes.
-    pub fn finding(&self, rule: Rule, index: usize, message: impl std::fmt::Display) -> Finding {
-        let line = self.instructions.get(index).map(|own| Printer::line(own, self.shader_model, Style::Fxc));
-        let line = line.as_deref().and_then(|line| line.lines().next()).unwrap_or_default().trim_end();
-        rule.finding(format!("`{line:.200}`: {message}")).at(format!("instructions[{index}]"))
+    /// A finding about the instruction at `index`, with the start of its text as the place.
+    pub fn finding(&self, rule: Rule, index: usize, message: impl Into<String>) -> Finding {
+        let text = self.instructions.get(index).map(|own| Printer::line(own, self.shader_model, Style::Fxc));
+        let (mut finding, mut place) = (rule.finding(message).at(format!("instructions[{index}]")), Place::default());
+        place.instruction =
+            text.as_deref().and_then(|text| text.lines().next()).map(|line| format!("{:.200}", line.trim_end()));
+        finding.place = Some(Box::new(place));
+        finding
     }
 
     pub(super) fn name_of(&self, operand: &Operand) -> String {

@@ -191,6 +191,7 @@ impl<'a> Cursor<'a> {
 
     /// The value of the longest of some words that is next, or else a number.
     pub fn word(&mut self, vocabulary: Vocabulary) -> Option<u32> {
+        self.skip();
         let after = |(value, word): (u32, &str)| {
             let mut ahead = *self;
             (ahead.eat(word) && !ahead.rest().starts_with(|next: char| next.is_ascii_digit()))

@@ -47,6 +47,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("ps_5_0; dcl_temps 1; mov r1, l(0)", "undeclared", "r1 is not declared"),
     ("ps_5_0; dcl_input v0; mov null, v[r0.x]", "undeclared", "r0 is not declared"),
     ("ps_5_0; dcl_output o0.x; dcl_output o0.y; mov o0, l(0)", "undeclared", "o0.zw is not declared"),
+    ("ps_5_0; dcl_input v0.xy; mov null, v0.z", "undeclared", "v0.z is not declared"),
     ("ps_5_0; mov null, icb[0]", "undeclared", "icb is not declared"),
     ("ps_5_0; call l1", "undeclared", "l1 is not declared"),
     ("ps_5_0; dcl_function_table ft0 = {fb0}", "undeclared", "fb0 is not declared"),

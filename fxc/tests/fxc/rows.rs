@@ -64,8 +64,8 @@ fn examples() -> impl Iterator<Item = Program> {
 
 #[test]
 fn every_opcode_of_direct3d_has_a_row() {
-    let missing: Vec<u32> = (0..236).filter(|&value| !Opcode(value).is_known()).collect();
-    assert_eq!(missing, [107, 112, 209, 218, 235], "these only mark the end of a version's opcodes");
+    let missing: Vec<u32> = (0..235).filter(|&value| !Opcode(value).is_known()).collect();
+    assert_eq!(missing, [107, 112, 209, 218], "these only mark the end of a version's opcodes");
 }
 
 #[test]

@@ -157,7 +157,8 @@ fn a_library_function_can_grow() {
     assert!(listed(&edited, false).ends_with("nop \nret \n// Approximately 3 instruction slots used\n"));
     assert_eq!(broken_rules(&edited), [""; 0]);
     let findings = validate::check(&with_text(&edited, "ret ", "endif"), &Default::default());
-    assert_eq!(findings[0].to_string(), "SHDR instructions[5]: in shader 0: `endif`: it is in no `if`");
+    assert_eq!(findings[0].to_string(), "SHDR instructions[5]: in shader 0: it is in no `if`");
+    assert_eq!(findings[0].place.as_ref().unwrap().instruction.as_deref(), Some("endif"));
     let two = with_part(&edited, |header: &mut LibraryHeader| header.functions.push(Default::default()));
     assert_eq!(broken_rules(&two), ["library-functions"]);
 }
@@ -193,6 +194,9 @@ fn rdef_must_agree_with_itself_and_with_the_program() {
     check("vs_skinning", &["rdef-variable-outside"], &|own| own.buffers[0].variables[0].byte_offset = 100_000);
     check("vs_skinning", &["rdef-type-shape", "rdef-variable-size"], &|own| {
         own.buffers[0].variables[0].definition.rows = 999
+    });
+    check("vs_skinning", &["rdef-variable-outside"], &|own| {
+        own.buffers[0].variables[1].definition.members[1].byte_offset = 110
     });
     check("vs_skinning", &["rdef-variable-size"], &|own| own.buffers[1].variables[0].definition.elements = 9);
     check("vs_skinning", &["rdef-type-unknown"], &|own| own.buffers[0].variables[2].definition.class.0 = 99);

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dxschema::definition_values::{BindingType, BufferType, VariableClass};
-use dxschema::resource_definitions::{BufferDefinition, ResourceDefinitions, TypeDefinition, VariableDefinition};
+use dxschema::resource_definitions::{
+    BufferDefinition, MemberDefinition, ResourceDefinitions, TypeDefinition, VariableDefinition,
+};
 use dxschema::resources::ResourceKind;
 use dxschema::{Finding, Name, Version};
 use dxschema_fxc::Program;
@@ -64,9 +66,23 @@ fn variable_finding(buffer: &BufferDefinition, variable: &VariableDefinition) ->
         let message = format!("{} has {size} bytes at offset {byte_offset}, but {buffer} has {room}", name());
         return Some(rules::RDEF_VARIABLE_OUTSIDE.finding(message));
     }
+    if let Some(member) = member_outside(&variable.definition, buffer.size) {
+        let (own, offset, buffer, room) = (quoted(&member.name), member.byte_offset, quoted(&buffer.name), buffer.size);
+        let message = format!("{} has the member {own} at offset {offset}, but {buffer} has {room} bytes", name());
+        return Some(rules::RDEF_VARIABLE_OUTSIDE.finding(message));
+    }
     let least = least_size(&variable.definition);
     let message = || format!("{} has {size} bytes, but its type needs at least {least}", name());
     (least > size.into()).then(|| rules::RDEF_VARIABLE_SIZE.finding(message()))
+}
+
+/// FXC counts some members from their struct and some from the buffer, so only the buffer's size bounds them all.
+/// Decoding has bounded the depth.
+fn member_outside(ty: &TypeDefinition, room: u32) -> Option<&MemberDefinition> {
+    ty.members.iter().find_map(|member| match least_size(&member.definition) {
+        0 => member_outside(&member.definition, room),
+        size => (u64::from(member.byte_offset) + size > room.into()).then_some(member),
+    })
 }
 
 /// The bytes in the numbers of a type, without padding. FXC gives the narrow ones 32 bits too.
@@ -99,11 +115,7 @@ pub(super) fn check_bindings<'a>(
             return Some(program.finding(rules::RDEF_BINDING_MISSING, index, "RDEF has no binding there"));
         };
         let difference = difference(&declared, own, sizes.get(own.name.as_bytes()).copied(), program.has_ranges())?;
-        Some(program.finding(
-            rules::RDEF_BINDING_MISMATCH,
-            index,
-            format_args!("in RDEF, `{:.64}` {difference}", own.name),
-        ))
+        Some(program.finding(rules::RDEF_BINDING_MISMATCH, index, format!("in RDEF, `{:.64}` {difference}", own.name)))
     })
 }
 

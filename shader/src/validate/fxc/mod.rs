@@ -17,9 +17,6 @@ use crate::fxc::Bundle;
 use crate::generated::fxc_rules::LIBRARY_FUNCTIONS;
 use crate::reflect::Reflection;
 
-/// The findings of one check that are listed. Each may repeat a name that any number of records share.
-const MOST_LISTED: usize = 100;
-
 /// An `fx_5_0` file, of which only the shaders are containers.
 pub(super) fn effect(file: &[u8], options: &Options) -> Vec<Finding> {
     match Bundle::parse(file) {
@@ -76,7 +73,7 @@ impl Checker<'_> {
     }
 
     fn add_in(&mut self, tag: Tag, findings: impl IntoIterator<Item = Finding>) {
-        self.findings.extend(findings.into_iter().take(MOST_LISTED).map(|finding| finding.in_part(tag)));
+        self.findings.extend(findings.into_iter().map(|finding| finding.in_part(tag)));
     }
 
     /// Checks the program on its own, and gives it if it can be read.
@@ -99,8 +96,8 @@ impl Checker<'_> {
             }
         }
         if !matches!(bundle, Bundle::Shader(_)) {
-            // Their bindings and features are checked with those of the whole.
-            let options = Options { root_signature: None, denied_features: Default::default(), ..self.options.clone() };
+            // Their bindings, features and shader models are checked with those of the whole.
+            let options = Options { allow_unsigned: self.options.allow_unsigned, ..Options::default() };
             self.findings.extend(inner_findings(bundle, &options));
         }
     }

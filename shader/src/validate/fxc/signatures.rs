@@ -62,7 +62,7 @@ pub(super) fn check_declarations<'a>(
         }
         let (_, operand) = instruction.operands().find(|(slot, _)| slot.kind.usage() == Some(Usage::DECLARED))?;
         let lacking =
-            |title| program.finding(TOKENS_SIGNATURE_MISSING, index, format_args!("the {title} signature lacks it"));
+            |title| program.finding(TOKENS_SIGNATURE_MISSING, index, format!("the {title} signature lacks it"));
         if let Some(value) = operand.file.system_value() {
             return (!outputs.without_register.contains_key(&value)).then(|| lacking(outputs.title));
         }
