@@ -8,6 +8,7 @@ mod containers;
 mod damage;
 mod files;
 mod flags;
+mod fxc;
 mod generate;
 mod harness;
 mod layout;

@@ -44,10 +44,11 @@ pub(crate) fn encode(instruction: &Instruction, shader_model: Version) -> Result
     if let Operation::Unknown { words } = &instruction.operation {
         return decode(words.as_slice().into(), shader_model).map(|_| words.clone());
     }
-    let (fresh, stored) = (afresh(instruction, shader_model)?, &instruction.stored.words);
-    let means_the_same =
-        || afresh(&decode(stored.clone(), shader_model).ok()?, shader_model).ok().filter(|own| *own == fresh);
-    Ok(if **stored != *fresh && means_the_same().is_some() { stored.to_vec() } else { fresh })
+    let stored = &instruction.stored.words;
+    if !stored.is_empty() && decode(stored.clone(), shader_model).is_ok_and(|read| read == *instruction) {
+        return Ok(stored.to_vec());
+    }
+    afresh(instruction, shader_model)
 }
 
 fn afresh(instruction: &Instruction, shader_model: Version) -> Result<Vec<u32>> {

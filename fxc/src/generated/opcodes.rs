@@ -3296,7 +3296,7 @@ impl Opcode {
 support::enumeration!(Opcode, u32);
 
 /// `Operation`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Operation {
     /// Adds floats.
@@ -4443,7 +4443,7 @@ pub enum Operation {
     /// Declares the highest tessellation factor.
     DclHsMaxTessfactor {
         /// `factor`.
-        factor: f32,
+        factor: u32,
     },
     /// Declares how often a fork phase runs.
     DclHsForkPhaseInstanceCount {

@@ -70,11 +70,11 @@ pub const TOKENS_DECLARATION_REPEATED: support::Rule = support::Rule::error(
     "A resource, array, label or table is declared once.",
 );
 
-/// Each register that an instruction uses is declared, as is each component that it writes to an
-/// output.
+/// Each register that an instruction uses is declared, as are the components that it writes to an
+/// output or picks singly from an input.
 pub const TOKENS_UNDECLARED: support::Rule = support::Rule::error(
     "tokens-undeclared",
-    "Each register that an instruction uses is declared, as is each component that it writes to an output.",
+    "Each register that an instruction uses is declared, as are the components that it writes to an output or picks singly from an input.",
 );
 
 /// A fixed index lies inside its array or constant buffer.

@@ -340,7 +340,7 @@ impl SlotKind {
     pub const SPACE: Self = Self(66);
     /// What an input or output means.
     pub const SYSTEM_NAME: Self = Self(67);
-    /// A float.
+    /// The bits of a float.
     pub const FACTOR: Self = Self(68);
     /// A `ReturnTypesToken`.
     pub const RETURN_TYPES: Self = Self(69);
@@ -957,8 +957,8 @@ pub enum SlotKindRef<'a> {
     Space(&'a u32),
     /// What an input or output means.
     SystemName(&'a crate::tables::SystemName),
-    /// A float.
-    Factor(&'a f32),
+    /// The bits of a float.
+    Factor(&'a u32),
     /// A `ReturnTypesToken`.
     ReturnTypes(&'a [dxschema::definition_values::ResourceReturnType; 4]),
     /// A count, and as many function bodies.
@@ -1115,8 +1115,8 @@ pub enum SlotKindMut<'a> {
     Space(&'a mut u32),
     /// What an input or output means.
     SystemName(&'a mut crate::tables::SystemName),
-    /// A float.
-    Factor(&'a mut f32),
+    /// The bits of a float.
+    Factor(&'a mut u32),
     /// A `ReturnTypesToken`.
     ReturnTypes(&'a mut [dxschema::definition_values::ResourceReturnType; 4]),
     /// A count, and as many function bodies.

@@ -53,7 +53,6 @@ macro_rules! numbers {
 numbers! {
     u32: u32::from, u32::from;
     bool: u32::from, |bits| bits != 0;
-    f32: f32::to_bits, f32::from_bits;
 }
 numbers!(
     Dimension GlobalFlags InputPrimitive InterpolationMode PrimitiveTopology SamplerKind SizeFormat SystemName

@@ -10,7 +10,7 @@ use crate::generated::slots::{Slot, SlotKind};
 use crate::generated::values::Dimension;
 
 /// A declaration, or an instruction that runs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Instruction {
     /// What it does, and to what.
@@ -52,6 +52,8 @@ impl PartialEq for Stored {
         true
     }
 }
+
+impl Eq for Stored {}
 
 impl From<Operation> for Instruction {
     fn from(operation: Operation) -> Self {

@@ -14,7 +14,7 @@ pub use operand::{Components, Index, Message, Operand};
 const LIBRARY_FUNCTION: ShaderKind = ShaderKind(0xFFF0);
 
 /// A shader, or a function of a library.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Program {
     /// Its stage, or `LIBRARY`.

@@ -83,6 +83,9 @@ impl<'a> Cursor<'a> {
 
     /// Skips blanks and comments, and gives the position after them.
     pub fn skip(&mut self) -> usize {
+        if self.text.as_bytes().get(self.at).is_some_and(|&next| next.is_ascii_graphic() && next != b'/') {
+            return self.at;
+        }
         loop {
             self.take(|own| (own.is_whitespace() || own == '\u{FEFF}') && !LINE_ENDS.contains(&own));
             if self.rest().starts_with("//") {

@@ -63,7 +63,10 @@ impl Program {
 fn exactly(instruction: &Instruction, shader_model: Version) -> String {
     let line = Printer::line(instruction, shader_model, Style::Exact);
     let Ok(words) = encode(instruction, shader_model) else { return line };
-    let gives_words = |text: &str| Cursor::new(text).instruction(shader_model).is_ok_and(|(_, own)| own == words);
+    let gives_words = |text: &str| {
+        let parsed = Cursor::new(text).instruction(shader_model);
+        parsed.is_ok_and(|parsed| encode(&parsed, shader_model).is_ok_and(|own| own == words))
+    };
     if gives_words(&line) {
         return line;
     }

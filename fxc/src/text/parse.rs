@@ -25,8 +25,8 @@ pub(super) const STORED: &str = "@";
 const LONGEST_MNEMONIC: usize = 64;
 
 impl Cursor<'_> {
-    /// An instruction up to the end of its line, with the words that it is written as.
-    pub(super) fn instruction(&mut self, shader_model: Version) -> Result<(Instruction, Vec<u32>)> {
+    /// An instruction up to the end of its line, as it would be read from its words.
+    pub(super) fn instruction(&mut self, shader_model: Version) -> Result<Instruction> {
         let start = self.skip();
         let opcode = self.mnemonic()?;
         let mut instruction = Instruction::from(Operation::new(opcode).expect("the opcode has a row"));
@@ -44,11 +44,8 @@ impl Cursor<'_> {
         self.end_of_line().map_err(|error| error.with_help(usage(opcode, shader_model)))?;
         let refused = |fault: Fault| ParseError::new(span.clone(), format!("the instruction {}", fault.0));
         let words = encode(&instruction, shader_model).map_err(refused)?;
-        if opcode == Opcode::UNKNOWN {
-            // Raw words may well be those of a known instruction.
-            instruction = decode(words.as_slice().into(), shader_model).map_err(refused)?;
-        }
-        Ok((instruction, words))
+        // Raw words may well be those of a known instruction.
+        decode(words.into(), shader_model).map_err(refused)
     }
 
     pub(super) fn end_of_line(&mut self) -> Result<()> {

@@ -111,7 +111,7 @@ impl Cursor<'_> {
                 program.trailing.extend(self.words()?);
                 self.end_of_line()?;
             } else if program.instructions.len() < room {
-                program.instructions.push(self.instruction(program.shader_model)?.0);
+                program.instructions.push(self.instruction(program.shader_model)?);
             } else {
                 let message =
                     format!("the listing has more than the limit of {} instructions", Program::MAX_INSTRUCTIONS);

@@ -10,10 +10,10 @@ pub const RDEF_PROGRAM_MISMATCH: support::Rule = support::Rule::error(
     "`RDEF` names the program's stage and shader model.",
 );
 
-/// A variable lies inside its buffer.
+/// A variable and its members lie inside their buffer.
 pub const RDEF_VARIABLE_OUTSIDE: support::Rule = support::Rule::error(
     "rdef-variable-outside",
-    "A variable lies inside its buffer.",
+    "A variable and its members lie inside their buffer.",
 );
 
 /// A variable has room for the numbers of its type.

@@ -3,8 +3,8 @@
 use dxschema::Container;
 use dxschema::legacy::TokenProgram;
 use dxschema::stages::StreamMask;
-use dxschema_fxc::tables::GlobalFlags;
-use dxschema_fxc::{Operation, Reader};
+use dxschema_fxc::tables::{GlobalFlags, Usage};
+use dxschema_fxc::{Opcode, Operation, Reader};
 
 use super::signatures::Modes;
 use super::{Result, add_buffer};
@@ -21,7 +21,7 @@ pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection, modes
 
     for encoded in reader {
         let encoded = encoded.map_err(fault)?;
-        if !encoded.opcode().is_declaration() || encoded.opcode().is_data() {
+        if !is_wanted(encoded.opcode()) {
             continue;
         }
         let declaration = encoded.decode().map_err(fault)?;
@@ -39,6 +39,12 @@ pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection, modes
     }
     reflection.entry_points = vec![point];
     Ok(())
+}
+
+/// The signatures have all that is declared of an input or output, but for a pixel shader's interpolation.
+fn is_wanted(opcode: Opcode) -> bool {
+    let is_in_signature = || opcode.slots().first().is_some_and(|slot| slot.kind.usage() == Some(Usage::DECLARED));
+    opcode.is_declaration() && !opcode.is_data() && !is_in_signature()
 }
 
 fn set_property(declaration: &Operation, point: &mut EntryPoint, modes: &mut Modes) {
@@ -75,7 +81,9 @@ fn set_property(declaration: &Operation, point: &mut EntryPoint, modes: &mut Mod
         Operation::DclTessellatorOutputPrimitive { primitive } => {
             tessellation.get_or_insert_default().output_primitive = Some(primitive);
         }
-        Operation::DclHsMaxTessfactor { factor } => tessellation.get_or_insert_default().max_factor = Some(factor),
+        Operation::DclHsMaxTessfactor { factor } => {
+            tessellation.get_or_insert_default().max_factor = Some(f32::from_bits(factor))
+        }
         _ => {}
     }
 }
