@@ -139,7 +139,7 @@ fn an_unwritten_factor_and_unreadable_annotations_are_errors() {
     };
     let unwritten = first("hs_unwritten_factor.dxil");
     assert_eq!((&unwritten["dxv"], &unwritten["function"]), (&"Sm.UndefinedOutput".into(), &"main".into()));
-    assert_eq!(first("bad_annotations.dxil")["rule"], "metadata-shape");
+    assert_eq!(first("bad_annotations.dxil")["rule"], "module-malformed");
 }
 
 #[test]
