@@ -56,6 +56,7 @@ pub mod dx;
 mod float;
 #[rustfmt::skip]
 #[allow(dead_code, reason = "tables are complete, whether or not a row is used")]
+#[allow(clippy::borrowed_box, reason = "an operand is borrowed as its table says that it is held")]
 mod generated;
 mod layout;
 mod model;

@@ -36,6 +36,8 @@ enum Operand {
     Scalar(Scalar),
     Array,
     Blob,
+    /// Chunks of one bit, or of more than [`MAX_WIDTH`].
+    Unusable,
 }
 
 /// What follows a record's scalars.
@@ -44,6 +46,8 @@ pub(crate) enum Tail {
     None,
     Array(Scalar),
     Blob,
+    /// The abbreviation makes no sense. As in LLVM, that is a fault only once a record uses it.
+    Faulty,
 }
 
 /// A layout for records: the width and encoding of each operand.
@@ -106,6 +110,7 @@ impl Operand {
                 (Encoding::FIXED, width) if width <= MAX_WIDTH.into() => Scalar::Fixed(width as u32),
                 (Encoding::FIXED, width @ ..=64) => Scalar::Wide(width as u32),
                 (_, width) if (2..=MAX_WIDTH.into()).contains(&width) => Scalar::Vbr(width as u32),
+                (_, ..=64) => return Ok(Self::Unusable),
                 (_, width) => return Err(malformed!(at, "a {encoding} operand cannot be {width} bits wide")),
             }),
             Encoding::CHAR6 => Self::Scalar(Scalar::Char6),
@@ -124,25 +129,23 @@ impl Abbreviation {
     pub(super) fn define(bits: &mut Bits<'_>) -> Result<Self> {
         let at = bits.position;
         let count = bits.vbr(5)?;
-        let (1.., Operand::Scalar(code)) = (count, Operand::define(bits)?) else {
-            return Err(malformed!(at, "an abbreviation must start with the record's code"));
-        };
-        let mut abbreviation = Self { code, scalars: Default::default(), tail: Tail::None };
+        if count == 0 {
+            return Err(malformed!(at, "an abbreviation has no operands"));
+        }
+        let mut abbreviation = Self { code: Scalar::Literal(0), scalars: Default::default(), tail: Tail::None };
+        let mut is_in_array = false;
         // A false count ends at the zeros past the stream, which are no encoding.
-        for left in (1..count).rev() {
-            abbreviation.tail = match (Operand::define(bits)?, left) {
-                (Operand::Scalar(scalar), _) => {
-                    abbreviation.scalars.push(scalar);
-                    continue;
-                }
-                (Operand::Blob, 1) => Tail::Blob,
-                (Operand::Array, 2) => match Operand::define(bits)? {
-                    Operand::Scalar(element) if element.least_width() > 0 => Tail::Array(element),
-                    _ => return Err(malformed!(at, "the elements of an array must be numbers of at least one bit")),
-                },
-                _ => return Err(malformed!(at, "an array or blob must end its abbreviation")),
-            };
-            break;
+        for left in (0..count).rev() {
+            let is_first = left == count - 1;
+            match (Operand::define(bits)?, left) {
+                _ if abbreviation.tail == Tail::Faulty => {}
+                (Operand::Scalar(code), _) if is_first => abbreviation.code = code,
+                (Operand::Scalar(scalar), _) if !is_in_array => abbreviation.scalars.push(scalar),
+                (Operand::Scalar(element), _) if element.least_width() > 0 => abbreviation.tail = Tail::Array(element),
+                (Operand::Array, 1) if !is_first => is_in_array = true,
+                (Operand::Blob, 0) if !is_first && !is_in_array => abbreviation.tail = Tail::Blob,
+                _ => abbreviation.tail = Tail::Faulty,
+            }
         }
         let literals = || abbreviation.scalars.iter().filter(|scalar| scalar.least_width() == 0).count();
         if count > MAX_LITERALS as u64 && literals() > MAX_LITERALS {
@@ -175,6 +178,7 @@ impl Abbreviation {
                     }
                 }
             }
+            Tail::Faulty => return Err(malformed!(record.bit, "a record uses an abbreviation that is malformed")),
             Tail::Blob => {
                 let count = bits.count(8)?;
                 bits.align();
@@ -193,6 +197,7 @@ impl Abbreviation {
                 self.scalars.iter().zip(first).all(|(scalar, &value)| scalar.holds(value))
                     && match self.tail {
                         Tail::None => rest.is_empty(),
+                        Tail::Faulty => false,
                         Tail::Array(Scalar::Char6) => rest.iter().all(|&value| char6(value) < 64),
                         Tail::Array(element) => element.holds(rest.iter().fold(0, |all, value| all | value)),
                         Tail::Blob => rest.iter().all(|&value| value < 256),

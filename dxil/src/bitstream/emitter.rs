@@ -94,7 +94,7 @@ impl Packer {
         let (first, rest) = operands.split_at(abbreviation.scalars.len());
         abbreviation.scalars.iter().zip(first).for_each(|(&scalar, &value)| self.scalar(scalar, value));
         match abbreviation.tail {
-            Tail::None => {}
+            Tail::None | Tail::Faulty => {}
             Tail::Array(element) => {
                 self.vbr(rest.len() as u64, 6);
                 rest.iter().for_each(|&value| self.scalar(element, value));
@@ -147,7 +147,7 @@ impl Emitter {
         let packer = &mut self.packer;
         packer.fixed(AbbreviationId::DEFINE.0.into(), self.width);
         let tail = match abbreviation.tail {
-            Tail::None => 0,
+            Tail::None | Tail::Faulty => 0,
             Tail::Blob => 1,
             Tail::Array(_) => 2,
         };
@@ -155,7 +155,7 @@ impl Emitter {
         packer.define_scalar(abbreviation.code);
         abbreviation.scalars.iter().for_each(|&scalar| packer.define_scalar(scalar));
         match abbreviation.tail {
-            Tail::None => {}
+            Tail::None | Tail::Faulty => {}
             Tail::Blob => packer.encoding(Encoding::BLOB),
             Tail::Array(element) => {
                 packer.encoding(Encoding::ARRAY);

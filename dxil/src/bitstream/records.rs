@@ -17,7 +17,7 @@ pub use super::abbreviation::Abbreviation;
 use super::bits::MAX_WIDTH;
 use super::cursor::{OUTER_WIDTH, Step};
 use super::wrapper::stream_range;
-use super::{BitcodeError, BlockInfo, Cursor, Emitter, Record, malformed};
+use super::{BitcodeError, BlockInfo, Cursor, Emitter, Record, Tail, malformed};
 pub use crate::generated::bitcode::BlockCode;
 
 /// Each block starts with a copy of its abbreviations from the block info, so their number must be bounded.
@@ -130,6 +130,9 @@ impl Stream {
                         cursor.switch(width, abbreviations);
                     }
                     Entry::End
+                }
+                Step::Abbreviation(Abbreviation { tail: Tail::Faulty, .. }) => {
+                    return Err(malformed!(record.bit, "an abbreviation is malformed"));
                 }
                 Step::Abbreviation(abbreviation) => {
                     if inheritance.is_in_info() {

@@ -1913,6 +1913,86 @@ impl AttributeKind {
 
 support::enumeration!(AttributeKind, u32);
 
+/// A function of LLVM's own that shaders call. LLVM gives it `nounwind` and these attributes, whatever
+/// a module says.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Intrinsic(pub u32);
+
+impl Intrinsic {
+    /// Says where a variable is.
+    pub const DECLARE: Self = Self(0);
+    /// Says what a variable is.
+    pub const VALUE: Self = Self(1);
+    /// Memory comes into use.
+    pub const LIFETIME_START: Self = Self(2);
+    /// Memory goes out of use.
+    pub const LIFETIME_END: Self = Self(3);
+    /// Every value that has a name.
+    pub const fn values() -> &'static [Self] {
+        &[Self::DECLARE, Self::VALUE, Self::LIFETIME_START, Self::LIFETIME_END]
+    }
+
+    /// Its name in the schema.
+    pub const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::DECLARE => Some("Declare"),
+            Self::VALUE => Some("Value"),
+            Self::LIFETIME_START => Some("LifetimeStart"),
+            Self::LIFETIME_END => Some("LifetimeEnd"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this name in the schema.
+    pub const fn from_name(name: &str) -> Option<Self> {
+        support::find!(name, name, same_case)
+    }
+
+    /// Its name.
+    pub const fn function_name(self) -> Option<&'static str> {
+        match self {
+            Self::DECLARE => Some("llvm.dbg.declare"),
+            Self::VALUE => Some("llvm.dbg.value"),
+            Self::LIFETIME_START => Some("llvm.lifetime.start"),
+            Self::LIFETIME_END => Some("llvm.lifetime.end"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this `function_name`.
+    pub const fn from_function_name(name: &str) -> Option<Self> {
+        support::find!(name, function_name, same_case)
+    }
+
+    /// Another attribute of the function.
+    pub const fn on_function(self) -> Option<AttributeKind> {
+        match self {
+            Self::DECLARE | Self::VALUE => Some(AttributeKind::READ_NONE),
+            _ => None,
+        }
+    }
+
+    /// The attribute of its second parameter.
+    pub const fn on_pointer(self) -> Option<AttributeKind> {
+        match self {
+            Self::LIFETIME_START | Self::LIFETIME_END => Some(AttributeKind::NO_CAPTURE),
+            _ => None,
+        }
+    }
+
+    /// Its name in LLVM.
+    pub const fn llvm_name(self) -> Option<&'static str> {
+        self.name()
+    }
+
+    /// The value that has this `llvm_name`.
+    pub const fn from_llvm_name(name: &str) -> Option<Self> {
+        support::find!(name, llvm_name, same_case)
+    }
+}
+
+support::enumeration!(Intrinsic, u32);
+
 /// What arithmetic or a comparison may assume. `Fast` implies the four after it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ArithmeticFlags(pub u8);

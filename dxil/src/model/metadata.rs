@@ -237,23 +237,6 @@ impl Module {
         Some(self.named_metadata.remove(at))
     }
 
-    /// Joins the roots that have one name, as LLVM does.
-    pub(crate) fn merge_roots(&mut self) {
-        let (text, roots) = (&self.text, &mut self.named_metadata);
-        let name = |root: &NamedMetadata| &text[root.name.0.range()];
-        let is_repeated = |at: usize| roots[..at].iter().any(|earlier| name(earlier) == name(&roots[at]));
-        if roots.len() <= 16 && !(1..roots.len()).any(is_repeated) {
-            return;
-        }
-        let mut places = foldhash::HashMap::default();
-        for root in std::mem::take(roots) {
-            match *places.entry(name(&root)).or_insert(roots.len()) {
-                at if at < roots.len() => roots[at].nodes.extend(root.nodes),
-                _ => roots.push(root),
-            }
-        }
-    }
-
     /// Adds a string. Equal metadata is merged when the module is written or printed.
     pub fn add_string(&mut self, text: impl AsRef<[u8]>) -> MetadataId {
         let text = self.add_name(text);

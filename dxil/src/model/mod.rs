@@ -13,6 +13,7 @@ mod qualifiers;
 mod types;
 mod typing;
 mod unique;
+mod upgrade;
 mod used;
 mod value;
 
@@ -35,6 +36,7 @@ pub use self::metadata::{Attachment, Location, Metadata, NamedMetadata};
 pub(crate) use self::qualifiers::{EXPLICIT_ALLOCATION, FOR_ARGUMENTS, MAX_ALIGNMENT};
 pub use self::typing::TypeError;
 pub(crate) use self::unique::Unique;
+pub(crate) use self::upgrade::DEBUG_VERSION;
 pub use self::value::Value;
 use crate::BitcodeError;
 use crate::generated::constants::Constant;
@@ -50,6 +52,8 @@ pub const MAX_NESTING: usize = 128;
 /// Everything lives in arenas, and is reached by indexing the module with an id: `module[function].blocks`,
 /// `module[instruction]`, `module[ty]`. An id stays valid through every edit. What nothing refers to any more stays in
 /// its arena, and is left out when the module is written or printed.
+///
+/// An instruction that is changed in place must keep the type of its result.
 #[derive(Clone, Debug)]
 pub struct Module {
     /// The target, which is `dxil-ms-dx`.

@@ -53,10 +53,11 @@ impl Parser<'_> {
                 // LLVM prints these on a parameter too, but only reads them on a function.
                 Kind::String => {
                     let key = self.string()?.into_owned();
-                    Attribute::Text {
-                        key,
-                        value: if self.accept(b'=') { self.string()?.into_owned() } else { Vec::new() },
+                    let value = if self.accept(b'=') { self.string()?.into_owned() } else { Vec::new() };
+                    if key.contains(&0) || value.contains(&0) {
+                        return Err(mistake!(self.since(token.start), "the text of an attribute cannot hold a NUL"));
                     }
+                    Attribute::Text { key, value }
                 }
                 _ if matches!(token.text, "i32" | "float" | "void" | "undef") => return Ok(()),
                 _ => {

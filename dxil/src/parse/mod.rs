@@ -145,8 +145,7 @@ impl<'t> Parser<'t> {
         if self.module.has_too_deep_constant() {
             return Err(mistake!(self.token.span(), "constants nest deeper than the limit of {MAX_NESTING}"));
         }
-        self.module.merge_roots();
-        self.module.strip_unknown_debug_information();
+        self.module.upgrade();
         Ok(self.module)
     }
 }

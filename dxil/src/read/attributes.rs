@@ -80,10 +80,16 @@ fn attribute(form: u64, fields: &mut Fields<'_>) -> Result<Option<Attribute>> {
         let is_whole = if kind.has_number() { bytes != 0 } else { form == AttributeForm::PLAIN };
         return Ok(is_whole.then_some(Attribute::Known(kind, bytes)));
     }
-    let mut text =
-        || std::iter::from_fn(|| fields.optional()).take_while(|&byte| byte != 0).map(|byte| byte as u8).collect();
-    let key = text();
-    Ok(Some(Attribute::Text { key, value: if form == AttributeForm::KEY_AND_VALUE { text() } else { Vec::new() } }))
+    let key = terminated_text(fields)?;
+    let value = if form == AttributeForm::KEY_AND_VALUE { terminated_text(fields)? } else { Vec::new() };
+    Ok(Some(Attribute::Text { key, value }))
+}
+
+fn terminated_text(fields: &mut Fields<'_>) -> Result<Vec<u8>> {
+    let length = fields.rest.iter().position(|&byte| byte as u8 == 0);
+    let text = length.and_then(|length| fields.rest.split_off(..=length)?.split_last());
+    let (_, text) = text.ok_or_else(|| malformed!(fields.bit, "the text of an attribute has no end"))?;
+    Ok(text.iter().map(|&byte| byte as u8).collect())
 }
 
 /// Before LLVM 3.3, attributes were bits around a 16-bit alignment.

@@ -18,11 +18,8 @@ use self::metadata::MetadataState;
 use self::symbols::Names;
 use crate::bitstream::{BlockInfo, Cursor, Extent, Next, Record, Result, malformed, unwrap_bitcode};
 use crate::generated::bitcode::BlockCode;
-use crate::model::Argument;
+use crate::model::{Argument, DEBUG_VERSION};
 use crate::{ArgumentId, AttributesId, BitcodeError, FunctionId, InstructionId, MAX_NESTING, Module, TypeId, Value};
-
-/// The only version of debug information that LLVM 3.7 keeps.
-const DEBUG_VERSION: u64 = 3;
 
 /// More irregularities than this say nothing new.
 const MAX_IRREGULARITIES: usize = 16;
@@ -45,12 +42,6 @@ impl Module {
     /// If what it reads is damaged.
     pub fn read_declarations(bitcode: &[u8]) -> std::result::Result<Self, BitcodeError> {
         Reader::new(true).read(bitcode)
-    }
-
-    /// Drops debug information that does not say that it is of the version that LLVM 3.7 knows, as LLVM does.
-    pub(crate) fn strip_unknown_debug_information(&mut self) -> bool {
-        let version = self.module_flag("Debug Info Version").and_then(|flag| self.unsigned(self.wrapped_value(flag)?));
-        version != Some(DEBUG_VERSION) && self.strip_debug_information()
     }
 }
 
@@ -94,7 +85,7 @@ impl Reader {
 
     fn read(mut self, file: &[u8]) -> Result<Module> {
         let stream = unwrap_bitcode(file)?;
-        if file.len() % 4 != 0 {
+        if !file.len().is_multiple_of(4) {
             return Err(malformed!(stream.len() * 8, "bitcode is whole words, but this has {} bytes", file.len()));
         }
         self.reserve(stream.len());
@@ -112,7 +103,7 @@ impl Reader {
         if cursor.left() > 0 || stream.len() < file.len() {
             self.irregular(cursor.position(), format_args!("there are bytes outside the module"));
         }
-        if !self.module.is_partial && self.module.strip_unknown_debug_information() {
+        if self.module.upgrade() {
             self.irregular(0, format_args!("debug information was dropped, since its version is not {DEBUG_VERSION}"));
         }
         Ok(self.module)
@@ -184,7 +175,6 @@ impl Reader {
             }
             self.check_block_addresses(record.bit)?;
         }
-        self.module.merge_roots();
         if self.module.has_too_deep_constant() {
             return Err(malformed!(record.bit, "constants nest deeper than the limit of {MAX_NESTING}"));
         }

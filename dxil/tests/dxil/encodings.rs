@@ -66,7 +66,8 @@ fn older_records_give_the_same_module() {
 
 #[test]
 fn faulty_records_are_refused() {
-    let faults: [(Change, &str); 16] = [
+    let faults: [(Change, &str); 17] = [
+        ((BlockCode::ATTRIBUTE_GROUPS, 3, |_, group| group.extend([3, 97])), "has no end"),
         ((BlockCode::FUNCTION, 2, |_, add| add[2] = 13), "no arithmetic"),
         ((BlockCode::FUNCTION, 2, |_, add| add[1] = 2), "has type `i1`, but is used as `i32`"),
         ((BlockCode::FUNCTION, 2, |_, add| add[1] = u64::from(u32::MAX) - 9), "never defined"),
@@ -104,6 +105,17 @@ fn equal_names_are_merged_or_numbered() {
     assert!(rewritten(&structs).contains("@others = external global %s\n"));
     let values = changed((BlockCode::SYMBOL_TABLE, 1, |_, symbol| *symbol = vec![symbol[0], b'v'.into()])).unwrap();
     assert!(Module::parse(&rewritten(&values)).is_ok());
+}
+
+#[test]
+fn a_use_list_orders_the_predecessors() {
+    let mut stream = Stream::read(&Module::parse(LISTING).unwrap().write().unwrap()).unwrap();
+    assert!(rewritten(&Module::read(&stream.write()).unwrap()).contains("; preds = %yes, %0\n"));
+    let swap = Entry::Record { abbreviation: 3, code: 2, operands: vec![1, 0, 2] };
+    let end_of_body = stream.entries.len() - 2;
+    let block = [Entry::Enter { block: BlockCode::USE_LISTS, width: 3 }, swap, Entry::End];
+    stream.entries.splice(end_of_body..end_of_body, block);
+    assert!(rewritten(&Module::read(&stream.write()).unwrap()).contains("; preds = %0, %yes\n"));
 }
 
 #[test]

@@ -34,7 +34,7 @@ $group = comdat any
 @bytes = alias bitcast (%list* @head to i8*)
 
 ; Function Attrs: noinline nounwind alignstack(8)
-define internal fastcc zeroext i8 @shared(i32 signext %a, float, <4 x float> %v, %list* byval nocapture align 4 dereferenceable(8) %p, ...) unnamed_addr #0 section "code" comdat align 16 gc "none" prefix i32 1 prologue i8 2 !note !4 {
+define internal fastcc zeroext i8 @shared(i32 signext %a, float, <4 x float> %v, %list* byval nocapture align 4 dereferenceable(8) %p, ...) unnamed_addr #0 section "code" comdat align 16 prefix i32 1 prologue i8 2 !note !4 {
   %2 = add nuw nsw i32 %a, -1
   %3 = lshr exact i32 %2, 1
   %4 = fmul nnan arcp float %0, 5.000000e-01, !fpmath !5, !note !4
@@ -55,7 +55,7 @@ define internal fastcc zeroext i8 @shared(i32 signext %a, float, <4 x float> %v,
   %16 = insertvalue { i32, i1 } %14, i1 true, 1
   %17 = extractvalue { i32, i1 } %16, 0
   %18 = va_arg %list* %p, i32
-  %19 = tail call cc99 noalias i8* (i32, ...) @1(i32 inreg %17, double 0.000000e+00) #1
+  %19 = tail call cc99 noalias i8* (i32, ...) @1(i32 inreg %17, double 0.000000e+00) #2
   call void asm sideeffect inteldialect "nop", ""()
   call void @llvm.dbg.value(metadata i32 %"a b", i64 0, metadata !10, metadata !23), !dbg !24 ; var:"x" !DIExpression(DW_OP_plus, 4, DW_OP_bit_piece, 0, 32) func:"shared"
   %"a b" = xor i32 %18, 1, !dbg !24 ; line:3 col:5
@@ -65,7 +65,8 @@ define internal fastcc zeroext i8 @shared(i32 signext %a, float, <4 x float> %v,
 
 declare i8* @1(i32, ...)
 
-declare void @llvm.dbg.value(metadata, i64, metadata, metadata)
+; Function Attrs: nounwind readnone
+declare void @llvm.dbg.value(metadata, i64, metadata, metadata) #1
 
 define void @flow(i32 %n) personality i8* (i32, ...)* @1 {
 entry:
@@ -105,7 +106,8 @@ last:                                             ; preds = %2, %2, %0
 }
 
 attributes #0 = { noinline nounwind alignstack=8 "empty" "key"="value" }
-attributes #1 = { readonly }
+attributes #1 = { nounwind readnone }
+attributes #2 = { readonly }
 
 !llvm.module.flags = !{!0}
 !odd\20name = !{!1, !4}
@@ -118,7 +120,7 @@ attributes #1 = { readonly }
 !3 = !{!2}
 !4 = !{}
 !5 = !{float 2.500000e+00}
-!6 = distinct !DICompileUnit(language: DW_LANG_C_plus_plus, file: !7, producer: "p", isOptimized: true, flags: "-O", runtimeVersion: 0, splitDebugFilename: "s", emissionKind: 1, enums: !4, subprograms: !8, dwoId: 18446744073709551615)
+!6 = distinct !DICompileUnit(language: DW_LANG_C_plus_plus, file: !7, producer: "p", isOptimized: true, flags: "-O", runtimeVersion: 0, splitDebugFilename: "s", emissionKind: 1, enums: !4, subprograms: !8, dwoId: 5)
 !7 = !DIFile(filename: "a.hlsl", directory: "")
 !8 = !{!9}
 !9 = !DISubprogram(name: "shared", linkageName: "l", scope: null, file: !7, line: 1, isLocal: false, isDefinition: true, scopeLine: 2, virtuality: DW_VIRTUALITY_virtual, virtualIndex: 3, flags: DIFlagPublic | DIFlagPrototyped | 65536, isOptimized: false, function: void (i32)* @flow)

@@ -68,6 +68,10 @@ fn other_spellings_give_the_same_module() {
             "!a = !{!0} !0 = !DIFile(directory: \"d\", filename: \"f\")",
             "!a = !{!0} !0 = !DIFile(filename: \"f\", directory: \"d\")",
         ),
+        (
+            "declare void @llvm.lifetime.end(i64, i8*) cold",
+            "declare void @llvm.lifetime.end(i64, i8* nocapture) nounwind",
+        ),
         // Debug information needs a module flag with its version.
         ("!llvm.dbg.cu = !{!0} !0 = !{}", ""),
     ] {

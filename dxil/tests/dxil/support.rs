@@ -7,7 +7,7 @@ use dxschema::program::Program;
 use dxschema_dxil::Module;
 use dxschema_dxil::records::{BlockCode, Entry, Stream};
 
-/// A module with every construct of the language, spelled as it prints.
+/// A module with every construct of the language, spelled as DXC prints it.
 pub const EVERY_CONSTRUCT: &str = include_str!("every_construct.ll");
 
 /// The bitcode of each part of a container that holds some, with the part's name.
