@@ -119,7 +119,7 @@ impl Checker<'_, '_> {
         self.require((least..=most).contains(&number), rules::TOKENS_RANGE, || {
             format!("`{name}` is from {least} to {most}")
         });
-        self.require(number % step == 0, rules::TOKENS_RANGE, || format!("`{name}` is a multiple of {step}"));
+        self.require(number.is_multiple_of(step), rules::TOKENS_RANGE, || format!("`{name}` is a multiple of {step}"));
     }
 
     fn operand(&mut self, operand: &Operand, kind: SlotKind, name: &str) {

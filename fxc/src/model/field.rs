@@ -100,9 +100,12 @@ forms! {
     lists: Bodies Tables Constants Words;
 }
 
+/// A value, and its word if it has one.
+type Row = (u32, Option<&'static str>);
+
 /// The rows of a table with a column `word`, by their position.
 #[derive(Clone, Copy)]
-pub(crate) struct Vocabulary(fn(usize) -> Option<(u32, Option<&'static str>)>);
+pub(crate) struct Vocabulary(fn(usize) -> Option<Row>);
 
 macro_rules! vocabulary {
     ($table:ident) => {
