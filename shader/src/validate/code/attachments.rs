@@ -1,5 +1,7 @@
 //! The metadata on instructions.
 
+use std::collections::BTreeMap;
+
 use dxschema::shader_flags::ModuleFlags;
 use dxschema_dxil::operation::Precision;
 use dxschema_dxil::{Instruction, MetadataId, Module, TypeId};
@@ -12,6 +14,7 @@ use crate::generated::code_instructions as rules;
 const BRANCH: u32 = 1;
 const FLATTEN: u32 = 2;
 const FORCE_CASE: u32 = 5;
+const HINTS: [u32; 3] = [BRANCH, FLATTEN, FORCE_CASE];
 
 type Operands<'m> = &'m [Option<MetadataId>];
 
@@ -19,6 +22,8 @@ type Operands<'m> = &'m [Option<MetadataId>];
 pub(super) struct Attachments {
     aliasing: Chains<MetadataId>,
     loops: Chains<MetadataId>,
+    /// What each node of hints says, since it may be long and shared. `None` if it holds anything else.
+    hints: BTreeMap<MetadataId, Option<Vec<u32>>>,
 }
 
 impl Attachments {
@@ -29,7 +34,9 @@ impl Attachments {
             let operands = module.tuple(node).unwrap_or_default();
             let outcome = match name.0 {
                 b"dx.precise" => precise(site, operands),
-                b"dx.controlflow.hints" => hints(site, operands),
+                b"dx.controlflow.hints" => {
+                    hints(site, self.hints.entry(node).or_insert_with(|| hint_numbers(module, operands)).as_deref())
+                }
                 b"dx.nonuniform" if site.is_library => non_uniform(site, operands),
                 b"llvm.loop" => self.unrolling(module, node),
                 b"tbaa" => self.access_type(module, node),
@@ -125,16 +132,26 @@ fn non_uniform(site: Site<'_, '_>, operands: Operands<'_>) -> Result<(), &'stati
     }
 }
 
-/// The hints follow the node itself and a name.
-fn hints(site: Site<'_, '_>, operands: Operands<'_>) -> Result<(), &'static str> {
+/// The hints follow the node itself and a name. Of those that are unknown, one is enough to report.
+fn hint_numbers(module: &Module, operands: Operands<'_>) -> Option<Vec<u32>> {
+    let mut hints = Vec::new();
+    for &operand in operands.iter().skip(2) {
+        let hint = number(module, operand)? as u32;
+        if !hints.contains(&hint) && (HINTS.contains(&hint) || hints.iter().all(|other| HINTS.contains(other))) {
+            hints.push(hint);
+        }
+    }
+    Some(hints)
+}
+
+fn hints(site: Site<'_, '_>, hints: Option<&[u32]>) -> Result<(), &'static str> {
     let instruction = &site.module[site.id];
     if !instruction.ends_block() {
         site.report(rules::HINT_NOT_ON_BRANCH, "it has a control flow hint, but does not end its block");
         return Ok(());
     }
-    let hints = operands.iter().skip(2).map(|&operand| Some(number(site.module, operand)? as u32));
-    let hints: Vec<u32> = hints.collect::<Option<_>>().ok_or("hold only integers after its name")?;
-    if let Some(hint) = hints.iter().find(|hint| ![BRANCH, FLATTEN, FORCE_CASE].contains(hint)) {
+    let hints = hints.ok_or("hold only integers after its name")?;
+    if let Some(hint) = hints.iter().find(|hint| !HINTS.contains(hint)) {
         let message = format!(
             "the hint is {hint}, but must be {BRANCH} for `branch`, {FLATTEN} for `flatten` or {FORCE_CASE} for `forcecase`"
         );

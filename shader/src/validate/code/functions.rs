@@ -102,7 +102,10 @@ fn parameters(code: &Code<'_>, function: FunctionId) {
         }
         if parameters.len() > expected.len() {
             let rule = if expected.is_empty() { rules::ENTRY_TAKES_PARAMETERS } else { rules::ENTRY_PARAMETER_EXTRA };
-            report(rule, format!("it has {} parameters, but its stage has {}", parameters.len(), expected.len()));
+            report(
+                rule,
+                format!("the number of its parameters is {}, but must be {}", parameters.len(), expected.len()),
+            );
         }
     }
     for (index, &(name, rule)) in expected.iter().enumerate() {

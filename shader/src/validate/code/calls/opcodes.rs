@@ -81,7 +81,15 @@ impl Opcodes {
         }
         let types = match operation.overloads_of(module, function) {
             Ok(types) => types,
-            Err(error) => return refuse(rules::OVERLOAD_UNKNOWN, error.to_string()),
+            Err(error) => {
+                let class = operation.function_name(module, &[]);
+                if !matches!(module.name(function).0.strip_prefix(class.as_ref()), Some([] | [b'.', ..])) {
+                    let message =
+                        format!("`{operation}` must be called through an overload of `{}`", NameRef(class.as_ref()));
+                    site.report(rules::OPCODE_IN_WRONG_FUNCTION, message);
+                }
+                return refuse(rules::OVERLOAD_UNKNOWN, error.to_string());
+            }
         };
         let name = operation.function_name(module, &types);
         let name = NameRef(name.as_ref());

@@ -119,19 +119,27 @@ impl Signatures {
     fn element<'m>(&mut self, it: Invocation<'_, 'm>, entry: usize, signature: usize) -> Option<&'m Element> {
         let (elements, id) = (&it.site.code.metadata.entries[entry].signatures[signature], it.number(0)? as usize);
         let Some(element) = elements.get(id) else {
-            it.fault(REFERENCE_OUT_OF_RANGE, 0, format!("is {id}, but the signature has {} elements", elements.len()));
+            it.fault(
+                REFERENCE_OUT_OF_RANGE,
+                0,
+                format!("is {id}, but must be below {}, the length of the signature", elements.len()),
+            );
             return None;
         };
         let (name, rows, columns) = (&element.name, element.rows, element.columns);
         if let Some(row) = it.number(1).filter(|&row| row >= rows.into()) {
-            it.fault(rules::OPERAND_OUT_OF_RANGE, 1, format!("is {row}, but `{name:.256}` has {rows} rows"));
+            it.fault(
+                rules::OPERAND_OUT_OF_RANGE,
+                1,
+                format!("is {row}, but must be below {rows}, the height of `{name:.256}`"),
+            );
         }
         if let Some(column) = it.number(2) {
             self.entries[entry].columns[signature][id] |= 1_u32.wrapping_shl(column as u32);
             if column >= columns.into() {
                 let rule =
                     if column == columns.into() { rules::COLUMN_PAST_ELEMENT } else { rules::OPERAND_OUT_OF_RANGE };
-                it.fault(rule, 2, format!("is {column}, but `{name:.256}` has {columns} columns"));
+                it.fault(rule, 2, format!("is {column}, but must be below {columns}, the width of `{name:.256}`"));
             }
         }
         Some(element)
@@ -225,7 +233,11 @@ fn vertex(it: Invocation<'_, '_>, point: &EntryPoint) {
     };
     let count = count.unwrap_or(0).into();
     if let Some(vertex) = it.module.signed(it.call.arguments[3]).filter(|vertex| !(0..count).contains(vertex)) {
-        it.fault(rules::OPERAND_OUT_OF_RANGE, 3, format!("is {vertex}, but the input has {count} vertices"));
+        it.fault(
+            rules::OPERAND_OUT_OF_RANGE,
+            3,
+            format!("is {vertex}, but must be below {count}, the number of vertices"),
+        );
     }
 }
 

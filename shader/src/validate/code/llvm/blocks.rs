@@ -48,7 +48,11 @@ impl Verifier<'_, '_> {
         let invalid = |message: String| self.findings.add(rules::LLVM_PHI_INVALID, at, message);
         let predecessors = self.analyses.flow(function).predecessors(block);
         if incoming.is_empty() || incoming.len() != predecessors.len() {
-            return invalid(format!("it has {} values, but {} edges lead here", incoming.len(), predecessors.len()));
+            return invalid(format!(
+                "the number of its values is {}, but that of the edges into its block is {}",
+                incoming.len(),
+                predecessors.len()
+            ));
         }
         let mut sorted = incoming.to_vec();
         sorted.sort_unstable_by_key(|input| input.block);

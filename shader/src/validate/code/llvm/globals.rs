@@ -16,6 +16,7 @@ const FIXED_CONVENTIONS: [Convention; 5] =
 impl Verifier<'_, '_> {
     pub(super) fn globals(&self) {
         self.module.globals().for_each(|global| self.variable(global));
+        self.comdats();
         let mut sound = HashSet::new();
         self.module.aliases().for_each(|alias| self.alias(alias, &mut sound));
         (0..self.module.constant_count()).map(ConstantId::new).for_each(|constant| self.constant(constant));
@@ -81,10 +82,18 @@ impl Verifier<'_, '_> {
         if symbol.dll_storage == DllStorage::IMPORT && !is_imported && !matches!(value, Value::Alias(_)) {
             self.bad_global(value, "is `dllimport`, so it must be an external declaration");
         }
-        let names_comdat =
-            || self.module.comdats.iter().any(|comdat| self.module.text(comdat.name) == self.module.name(value));
-        if symbol.linkage == Linkage::PRIVATE && names_comdat() {
-            self.bad_global(value, "gives a comdat its name, so it cannot be `private`");
+    }
+
+    fn comdats(&self) {
+        let module = self.module;
+        let names: HashSet<&[u8]> = module.comdats.iter().map(|comdat| module.text(comdat.name).0).collect();
+        let variables = module.globals().map(|id| (Value::from(id), module[id].symbol));
+        let functions = module.functions().map(|id| (id.into(), module[id].symbol));
+        let aliases = module.aliases().map(|id| (id.into(), module[id].symbol));
+        for (value, symbol) in variables.chain(functions).chain(aliases) {
+            if symbol.linkage == Linkage::PRIVATE && names.contains(module.name(value).0) {
+                self.bad_global(value, "gives a comdat its name, so it cannot be `private`");
+            }
         }
     }
 

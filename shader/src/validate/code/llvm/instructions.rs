@@ -3,7 +3,7 @@
 use dxschema_dxil::{AttributeKind, AttributesId, CastOperator, Constant, FunctionId, Instruction, InstructionId};
 use dxschema_dxil::{Ordering, Place, Position, Tail, Type, TypeId, Value};
 
-use super::{Callee, Verifier};
+use super::{Callee, Shared, Verifier};
 use crate::generated::code_llvm as rules;
 use crate::validate::code::findings::At;
 
@@ -74,7 +74,12 @@ impl Verifier<'_, '_> {
                 demand(fits, "the condition", ty, "`i1`, or a vector as long as the values");
             }
             I::ExtractElement { index, .. } | I::InsertElement { index, .. } => integer("the index", index),
-            I::Shuffle { left, mask, .. } => {
+            I::Shuffle { left, mask, .. }
+                if self.is_due(
+                    Shared::Mask(mask, module.type_of(left)),
+                    module[result].length().unwrap_or(0) as usize,
+                ) =>
+            {
                 let choices = 2 * module[module.type_of(left)].length().unwrap_or(0);
                 let expected = "a constant vector of `i32` that selects elements of the operands";
                 demand(self.is_mask(mask, choices), "the mask", module.type_of(mask), expected);
@@ -181,7 +186,10 @@ impl Verifier<'_, '_> {
             intrinsic: self.declared_intrinsic(callee),
         });
         self.callees[callee.index()] = Some(Callee { attributes, ..known });
-        if attributes != known.attributes && attributes != AttributesId::default() {
+        if attributes != known.attributes
+            && attributes != AttributesId::default()
+            && self.is_due(Shared::Attributes(attributes, module[callee].ty()), module[attributes].all().len())
+        {
             let (result, parameters) = module.signature(callee);
             let types: Vec<TypeId> = arguments.iter().map(|&argument| module.type_of(argument)).collect();
             self.attributes(at, &module[attributes], result, &types, parameters.len());

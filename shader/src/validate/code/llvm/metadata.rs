@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use dxschema_dxil::{AttachmentKind, Instruction, InstructionId, MetadataId, TypeId};
 
-use super::Verifier;
+use super::{Shared, Verifier};
 use crate::generated::code_llvm as rules;
 use crate::validate::code::findings::At;
 
@@ -18,6 +18,11 @@ impl Verifier<'_, '_> {
     pub(super) fn attachments(&self, at: At, id: InstructionId) {
         let module = self.module;
         for range in module.attachments(id).iter().filter(|attachment| attachment.kind == AttachmentKind::RANGE) {
+            if !self
+                .is_due(Shared::Range(range.node, module.type_of(id)), module.tuple(range.node).map_or(0, <[_]>::len))
+            {
+                continue;
+            }
             let has_range = matches!(
                 module[id],
                 Instruction::Load { .. } | Instruction::AtomicLoad { .. } | Instruction::Call { .. }

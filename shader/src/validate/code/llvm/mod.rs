@@ -11,10 +11,10 @@ mod intrinsics;
 mod metadata;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use dxschema_dxil::analysis::Analyses;
-use dxschema_dxil::{AttributesId, FunctionId, InstructionId, Module, Type, TypeId};
+use dxschema_dxil::{AttributesId, FunctionId, InstructionId, MetadataId, Module, Type, TypeId, Value};
 
 pub(super) use self::intrinsics::{intrinsic, is_intrinsic};
 use super::findings::Findings;
@@ -28,6 +28,7 @@ pub(super) fn verify<'m>(analyses: &Analyses<'m>, findings: &Findings<'m>) {
         findings,
         callees: vec![None; module.function_count()],
         sized: RefCell::default(),
+        seen: RefCell::default(),
         debug_calls: Vec::new(),
     };
     verifier.globals();
@@ -49,6 +50,7 @@ struct Verifier<'a, 'm> {
     /// What earlier calls to each function have settled.
     callees: Vec<Option<Callee>>,
     sized: RefCell<HashMap<TypeId, bool>>,
+    seen: RefCell<HashSet<Shared>>,
     /// The calls to `llvm.dbg.declare` and `llvm.dbg.value`.
     debug_calls: Vec<(FunctionId, InstructionId)>,
 }
@@ -61,7 +63,21 @@ struct Callee {
     intrinsic: Option<Intrinsic>,
 }
 
+/// Something of any length that many instructions may share, with the type that it is used for.
+#[derive(PartialEq, Eq, Hash)]
+enum Shared {
+    Attributes(AttributesId, TypeId),
+    Range(MetadataId, TypeId),
+    Mask(Value, TypeId),
+}
+
 impl Verifier<'_, '_> {
+    /// Whether to look at something that may be shared. A long one is looked at, and reported, only once.
+    fn is_due(&self, shared: Shared, length: usize) -> bool {
+        const SHORT: usize = 16;
+        length <= SHORT || self.seen.borrow_mut().insert(shared)
+    }
+
     /// Whether values of a type take a known amount of memory.
     fn is_sized(&self, ty: TypeId) -> bool {
         match &self.module[ty] {
