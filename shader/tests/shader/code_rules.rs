@@ -60,8 +60,8 @@ fn what_only_bitcode_can_hold_is_refused() {
 #[test]
 fn every_finding_is_reported() {
     let found = findings(&shader("%a = sdiv i32 1, 0\n%b = udiv i32 %a, 0\n%c = sdiv i32 %b, 0"));
-    let signed = "signed-division-by-zero: the divisor is 0";
-    assert_eq!(found, [signed, "unsigned-division-by-zero: the divisor is 0", signed]);
+    let signed = "signed-division-by-zero: the divisor must not be 0";
+    assert_eq!(found, [signed, "unsigned-division-by-zero: the divisor must not be 0", signed]);
 }
 
 /// Following each pointer to its global would take five billion steps.

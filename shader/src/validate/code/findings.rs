@@ -32,6 +32,10 @@ impl<'m> Findings<'m> {
         self.found.borrow_mut().push((rule, at, message.to_string()));
     }
 
+    pub fn count(&self) -> usize {
+        self.found.borrow().len()
+    }
+
     /// Hands everything on. True if there was nothing.
     pub fn finish(self, report: &mut Report) -> bool {
         let found = self.found.into_inner();

@@ -134,7 +134,7 @@ fn attributes(code: &Code<'_>, function: FunctionId) {
             (b"fp32-denorm-mode", _) => {
                 format!("`fp32-denorm-mode` is `{}`, but must be `any`, `ftz` or `preserve`", NameRef(value))
             }
-            _ => format!("DXIL has no attribute `{}`", NameRef(key)),
+            _ => format!("it has the attribute `{}`, which only a library can have", NameRef(key)),
         };
         code.findings.add(rules::FUNCTION_ATTRIBUTE_UNKNOWN, At::Function(function), message);
     }

@@ -45,10 +45,10 @@ impl<'c, 'm> Instructions<'c, 'm> {
         self.result(site, instruction, result);
         match *instruction {
             I::Binary { operator: BinaryOperator::SIGNED_DIV, right, .. } if module.signed(right) == Some(0) => {
-                site.report(rules::SIGNED_DIVISION_BY_ZERO, "the divisor is 0");
+                site.report(rules::SIGNED_DIVISION_BY_ZERO, "the divisor must not be 0");
             }
             I::Binary { operator: BinaryOperator::UNSIGNED_DIV, right, .. } if module.signed(right) == Some(0) => {
-                site.report(rules::UNSIGNED_DIVISION_BY_ZERO, "the divisor is 0");
+                site.report(rules::UNSIGNED_DIVISION_BY_ZERO, "the divisor must not be 0");
             }
             I::ExtractValue { aggregate, .. } => self.extraction(site, aggregate),
             I::Allocate { ty, .. } | I::Load { ty, .. } | I::AtomicLoad { ty, .. } => self.types.check(site.at(), ty),
@@ -76,8 +76,10 @@ impl<'c, 'm> Instructions<'c, 'm> {
         if address_space(site, result) == Some(GROUP_SHARED) {
             let origin = self.origins.end(site.id.into(), |pointer| base(site, pointer));
             if !matches!(origin, Value::Global(_)) {
-                let message =
-                    format!("the pointer comes from {}, which is no global", site.findings.value(site.at(), origin));
+                let message = format!(
+                    "the pointer comes from {}, but must come from a global",
+                    site.findings.value(site.at(), origin)
+                );
                 site.report(rules::SHARED_POINTER_UNTRACEABLE, message);
             }
         }
@@ -118,7 +120,7 @@ impl<'c, 'm> Instructions<'c, 'm> {
             );
         }
         if has_byte {
-            site.report(TYPE_BYTE, "an operand is an `i8`");
+            site.report(TYPE_BYTE, "an operand is an `i8`, but only a call can take one");
         }
     }
 
@@ -137,7 +139,13 @@ impl<'c, 'm> Instructions<'c, 'm> {
                 && matches!(instruction, Instruction::Cast { operator: CastOperator::BITCAST, .. })
                 && site.analyses.uses().users(site.id).all(is_marker);
             if !is_for_markers {
-                site.report(TYPE_BYTE, format!("it gives {}", site.findings.ty(result)));
+                site.report(
+                    TYPE_BYTE,
+                    format!(
+                        "it gives {}, but only a cast for a lifetime marker can give bytes",
+                        site.findings.ty(result)
+                    ),
+                );
             }
         } else if module[ty].is_integer() {
             self.types.check(site.at(), ty);
@@ -166,7 +174,9 @@ impl<'c, 'm> Instructions<'c, 'm> {
         if let Some(space) =
             address_space(site, module.type_of(pointer)).filter(|space| ![GROUP_SHARED, NODE_RECORD].contains(space))
         {
-            let message = format!("it works in address space {space}, but must in {GROUP_SHARED} or {NODE_RECORD}");
+            let message = format!(
+                "the address space is {space}, but must be {GROUP_SHARED} (group-shared) or {NODE_RECORD} (a node record)"
+            );
             site.report(rules::ATOMIC_ADDRESS_SPACE, message);
         }
         let is_constant_cast = |pointer: Value| {
@@ -176,7 +186,10 @@ impl<'c, 'm> Instructions<'c, 'm> {
             self.atomic_origins.end(pointer, |pointer| base(site, pointer).filter(|_| !is_constant_cast(pointer)))
             && module[global].is_constant
         {
-            site.report(rules::ATOMIC_ON_CONSTANT, format!("`@{}` is a constant", module.name(global)));
+            site.report(
+                rules::ATOMIC_ON_CONSTANT,
+                format!("`@{}` is a constant, but must be writable", module.name(global)),
+            );
         }
     }
 }
@@ -201,7 +214,9 @@ fn prohibition(site: Site<'_, '_>, instruction: &Instruction) -> Option<String> 
         | I::Invoke { .. }
         | I::LandingPad { .. }
         | I::Resume { .. }
-        | I::VariableArgument { .. } => Some(format!("DXIL has no `{}`", instruction.mnemonic())),
+        | I::VariableArgument { .. } => {
+            Some(format!("`{}` is not among the instructions of DXIL", instruction.mnemonic()))
+        }
         _ => None,
     }
 }
@@ -268,7 +283,7 @@ fn bitcast(site: Site<'_, '_>, from: TypeId, to: TypeId) {
         if before != after {
             return site.report(
                 rules::POINTER_CAST_CHANGES_SIZE,
-                format!("the pointer is to {before} bytes, and the result to {after}"),
+                format!("the result points to {after} bytes, but must point to {before} as the operand does"),
             );
         }
         types = [from, to].map(|ty| without_arrays(&site, ty));
@@ -276,7 +291,7 @@ fn bitcast(site: Site<'_, '_>, from: TypeId, to: TypeId) {
     let is_narrow =
         |ty: &&TypeId| module[**ty].bits().map_or_else(|| site.layout().size_of(**ty) < 4, |bits| bits <= 24);
     if let Some(&ty) = types.iter().find(|&&ty| !site.is_library && module[ty].is_aggregate()) {
-        site.report(rules::STRUCT_CAST, format!("{} is a struct", site.findings.ty(ty)));
+        site.report(rules::STRUCT_CAST, format!("{} is a struct, which only a library can cast", site.findings.ty(ty)));
     } else if let Some(&ty) = types.iter().filter(|_| site.precision == Precision::Minimum).find(is_narrow) {
         let message =
             format!("{} has no fixed width, since the module does not use native 16-bit types", site.findings.ty(ty));

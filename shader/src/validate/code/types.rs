@@ -51,7 +51,11 @@ impl<'c, 'm> Types<'c, 'm> {
         if outer != whole && (is_member || module[outer].is_pointer()) {
             return report(
                 rules::TYPE_NESTED_POINTER,
-                if is_member { "is a member of a struct" } else { "points to a pointer" },
+                if is_member {
+                    "is a pointer, which no struct can hold"
+                } else {
+                    "points to a pointer, but must point to data"
+                },
             );
         }
         let ty = without_arrays(code, outer);
@@ -72,7 +76,7 @@ impl<'c, 'm> Types<'c, 'm> {
                             "is the result of an operation, so only its fields can be kept",
                         );
                     }
-                    report(rules::TYPE_NAME_RESERVED, "has a name that starts with `dx.`");
+                    report(rules::TYPE_NAME_RESERVED, "must have a name that does not start with `dx.`");
                 }
             }
             Type::Struct { members, .. } => members.iter().for_each(|&member| self.visit(at, member, true)),

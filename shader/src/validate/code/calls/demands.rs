@@ -74,7 +74,7 @@ fn of_value(it: Invocation<'_, '_>, demand: Demand, value: Value) -> Result<(), 
     let Some(number) = module.float(value) else { return Ok(()) };
     let bound = |hundredths: Option<i16>| hundredths.map(|hundredths| f32::from(hundredths) / 100.0);
     match (bound(demand.least_hundredths()), bound(demand.most_hundredths())) {
-        _ if demand.finite() && number.is_infinite() => Err("is infinite, which gives no number".into()),
+        _ if demand.finite() && number.is_infinite() => Err("is infinite, but must be finite".into()),
         (Some(least), _) if number < least.into() => Err(format!("is {}, but must be at least {least}", number as f32)),
         (_, Some(most)) if number > most.into() => Err(format!("is {}, but must be at most {most}", number as f32)),
         _ => Ok(()),

@@ -10,6 +10,7 @@ use super::Invocation;
 use crate::generated::code_calls::OPERATION_MISPLACED;
 use crate::generated::code_instructions::VALUE_UNDEFINED;
 use crate::generated::code_resources as rules;
+use crate::generated::resource_rules::RESOURCE_SYMBOL;
 use crate::interface::Binding;
 use crate::metadata::Resource;
 use crate::validate::code::context::{Code, since};
@@ -131,6 +132,9 @@ pub(super) fn creation(it: Invocation<'_, '_>) {
         }
         Operation::CREATE_HANDLE => match declared(&it, arguments[0], arguments[1]) {
             None => unknown(1, "and `resourceClass` must be constants that name a declared resource"),
+            Some(Resource { pointee: None, .. }) => {
+                it.fault(RESOURCE_SYMBOL, 1, "names a resource whose symbol must be a pointer to its type");
+            }
             Some(resource)
                 if it.number(2).is_none()
                     && !resource.pointee.is_some_and(|ty| matches!(module[ty], Type::Array { .. })) =>

@@ -102,7 +102,7 @@ impl<'m> Matrices<'m> {
         if !(least..=most).contains(&depth) {
             it.report(
                 rules::MATRIX_DEPTH_OUT_OF_RANGE,
-                format!("a product with {} sums over {depth}, but must over {least} to {most}", name()),
+                format!("a product with {} sums over {depth}, but the limits are {least} and {most}", name()),
             );
         }
     }

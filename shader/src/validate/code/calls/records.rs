@@ -14,6 +14,7 @@ pub(super) fn check(code: &Code<'_>, function: FunctionId, mut completions: Vec<
         let (handle, dominators) = (of_handle[0].0, analyses.dominators(function));
         let placed = |user| if let Value::Instruction(id) = user { Some((analyses.position(id)?, id)) } else { None };
         let mut users: Vec<(Position, InstructionId)> = analyses.uses().users(handle).filter_map(placed).collect();
+        users.retain(|(at, _)| at.function == function);
         // In this order a call is directly followed by all that it dominates.
         users.sort_unstable_by_key(|(at, _)| (!dominators.reaches(at.block), dominators.rank(at.block), at.index));
         users.dedup();

@@ -75,7 +75,11 @@ impl Signatures {
             Operation::STORE_PRIMITIVE_OUTPUT => _ = self.element(it, entry, PATCH_OR_PRIMITIVE),
             Operation::STORE_PATCH_CONSTANT if own.is_some() => misplaced("a patch constant function"),
             Operation::STORE_PATCH_CONSTANT => {
-                it.hulls(it.function).for_each(|hull| _ = self.element(it, hull, PATCH_OR_PRIMITIVE))
+                // Many hull shaders may share the function. The first that the store does not suit is enough.
+                let before = it.findings.count();
+                for hull in it.hulls(it.function).take_while(|_| it.findings.count() == before) {
+                    self.element(it, hull, PATCH_OR_PRIMITIVE);
+                }
             }
             Operation::LOAD_OUTPUT_CONTROL_POINT => {
                 let reached = || it.analysed.calls.reachable(flow::roots(&it)).into_iter().collect();
@@ -92,7 +96,7 @@ impl Signatures {
                     it.fault(
                         rules::DOMAIN_LOCATION_OUT_OF_RANGE,
                         0,
-                        format!("is {component}, but the domain {domain} has {count}"),
+                        format!("is {component}, but must be below {count} for the domain {domain}"),
                     );
                 }
             }
@@ -135,7 +139,9 @@ impl Signatures {
             );
         }
         if let Some(column) = it.number(2) {
-            self.entries[entry].columns[signature][id] |= 1_u32.wrapping_shl(column as u32);
+            if it.call.operation != Operation::LOAD_OUTPUT_CONTROL_POINT {
+                self.entries[entry].columns[signature][id] |= 1_u32.wrapping_shl(column as u32);
+            }
             if column >= columns.into() {
                 let rule =
                     if column == columns.into() { rules::COLUMN_PAST_ELEMENT } else { rules::OPERAND_OUT_OF_RANGE };
