@@ -105,7 +105,7 @@ impl<'m> Analyses<'m> {
         if flow.only_goes_forward() { Vec::new() } else { loops::outermost(flow, self.dominators(function)) }
     }
 
-    /// An edge that closes a cycle with several ways in. If there is none, the function is reducible.
+    /// An edge in a cycle with several ways in, even in dead code. If there is none, the function is reducible.
     pub fn irreducible_edge(&self, function: FunctionId) -> Option<(BlockId, BlockId)> {
         let flow = self.flow(function);
         if flow.only_goes_forward() { None } else { loops::irreducible_edge(flow, self.dominators(function)) }

@@ -17,7 +17,7 @@ pub(super) fn check(code: &Code<'_>) {
             findings.add(
                 rule,
                 at,
-                format!("{} goes back to {}, but can be reached without passing it", name(from), name(to)),
+                format!("{} goes back to {}, which is not the only way into their cycle", name(from), name(to)),
             );
         }
         for endless in code.analyses.outermost_loops(function).iter().filter(|found| !found.has_exit) {

@@ -58,8 +58,8 @@ fn of_value(it: Invocation<'_, '_>, demand: Demand, value: Value) -> Result<(), 
     let module = it.module;
     if let Some(number) = module.unsigned(value) {
         let expected = match (demand.least(), demand.most(), demand.multiple_of()) {
-            (Some(least), _, _) if number < least.into() => format!("at least {least}"),
-            (_, Some(most), _) if number > most.into() => format!("at most {most}"),
+            (Some(least), _, _) if number < u64::from(least) => format!("at least {least}"),
+            (_, Some(most), _) if number > u64::from(most) => format!("at most {most}"),
             (_, _, Some(step)) if number % u64::from(step) != 0 => format!("a multiple of {step}"),
             _ => return Ok(()),
         };
@@ -75,8 +75,10 @@ fn of_value(it: Invocation<'_, '_>, demand: Demand, value: Value) -> Result<(), 
     let bound = |hundredths: Option<i16>| hundredths.map(|hundredths| f32::from(hundredths) / 100.0);
     match (bound(demand.least_hundredths()), bound(demand.most_hundredths())) {
         _ if demand.finite() && number.is_infinite() => Err("is infinite, but must be finite".into()),
-        (Some(least), _) if number < least.into() => Err(format!("is {}, but must be at least {least}", number as f32)),
-        (_, Some(most)) if number > most.into() => Err(format!("is {}, but must be at most {most}", number as f32)),
+        (Some(least), _) if number < f64::from(least) => {
+            Err(format!("is {}, but must be at least {least}", number as f32))
+        }
+        (_, Some(most)) if number > f64::from(most) => Err(format!("is {}, but must be at most {most}", number as f32)),
         _ => Ok(()),
     }
 }

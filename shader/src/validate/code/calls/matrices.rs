@@ -177,7 +177,7 @@ fn vector_product(it: Invocation<'_, '_>, matrix: &TargetType) {
     if let Some(packed) = it.number(3).and_then(|ty| component(it, ComponentType(ty as u32), || "`inputVector`".into()))
     {
         let (given, wanted) = (length(module.type_of(it.call.arguments[2])), columns.div_ceil(packed.packed()));
-        if given != wanted.into() {
+        if given != u64::from(wanted) {
             it.fault(
                 rules::MATRIX_INPUT_LENGTH,
                 2,
@@ -187,7 +187,7 @@ fn vector_product(it: Invocation<'_, '_>, matrix: &TargetType) {
     }
     let bias = it.call.arguments.get(4).map(|&bias| module.type_of(bias));
     for (name, ty) in [("the result", result)].into_iter().chain(bias.map(|bias| ("`biasVector`", bias))) {
-        if length(ty) != rows.into() {
+        if length(ty) != u64::from(rows) {
             it.report(
                 rules::MATRIX_OUTPUT_LENGTH,
                 format!("{name} has {} components, but the matrix has {rows} rows", length(ty)),

@@ -131,7 +131,7 @@ impl Signatures {
             return None;
         };
         let (name, rows, columns) = (&element.name, element.rows, element.columns);
-        if let Some(row) = it.number(1).filter(|&row| row >= rows.into()) {
+        if let Some(row) = it.number(1).filter(|&row| row >= u64::from(rows)) {
             it.fault(
                 rules::OPERAND_OUT_OF_RANGE,
                 1,
@@ -142,9 +142,9 @@ impl Signatures {
             if it.call.operation != Operation::LOAD_OUTPUT_CONTROL_POINT {
                 self.entries[entry].columns[signature][id] |= 1_u32.wrapping_shl(column as u32);
             }
-            if column >= columns.into() {
+            if column >= u64::from(columns) {
                 let rule =
-                    if column == columns.into() { rules::COLUMN_PAST_ELEMENT } else { rules::OPERAND_OUT_OF_RANGE };
+                    if column == u64::from(columns) { rules::COLUMN_PAST_ELEMENT } else { rules::OPERAND_OUT_OF_RANGE };
                 it.fault(rule, 2, format!("is {column}, but must be below {columns}, the width of `{name:.256}`"));
             }
         }

@@ -61,6 +61,7 @@ impl Verifier<'_, '_> {
                 }
                 (Kind::NEST | Kind::RETURNED | Kind::STRUCT_RESULT, _) => unique.push(kind),
                 (Kind::IN_ALLOCA, Some(index)) if index + 1 != values.len() => invalid("must be on the last"),
+                (Kind::JUMP_TABLE, _) if matches!(at, At::Instruction(..)) => invalid("cannot be given by a call"),
                 (Kind::OPTIMIZE_NONE, _) if !attributes.has(place, Kind::NO_INLINE) => invalid("needs `noinline`"),
                 _ => {}
             }

@@ -230,14 +230,17 @@ impl Verifier<'_, '_> {
             && module[own].parts().zip(module[other].parts()).all(is_congruent)
             && passing(attributes).eq(passing(caller.attributes));
 
-        let (result, rest) = match caller[position.block].instructions[position.index + 1..] {
-            [cast, ref rest @ ..] if matches!(module[cast], Instruction::Cast { value, operator: CastOperator::BITCAST, .. } if value == id.into()) => {
-                (cast, rest)
-            }
-            ref rest => (id, rest),
+        let mut rest = caller[position.block].instructions[position.index + 1..].iter().copied().peekable();
+        let casts_result = |&next: &InstructionId| match module[next] {
+            Instruction::Cast { value, operator: CastOperator::BITCAST, .. } => value == Value::from(id),
+            _ => false,
         };
-        let returns = |&next: &InstructionId| matches!(module[next], Instruction::Return { value } if value.is_none_or(|value| value == result.into()));
-        if !is_alike || !rest.first().is_some_and(returns) {
+        let result = Value::from(rest.next_if(casts_result).unwrap_or(id));
+        let returns = |next: InstructionId| match module[next] {
+            Instruction::Return { value } => value.is_none_or(|value| value == result),
+            _ => false,
+        };
+        if !is_alike || !rest.next().is_some_and(returns) {
             let message =
                 "a `musttail` call must have its caller's signature, and be followed by a return of its result";
             self.findings.add(rules::LLVM_CALL_INVALID, At::Instruction(position.function, id), message);
