@@ -47,12 +47,14 @@ fn a_wrong_overload_is_told_the_right_ones() {
     );
 }
 
-/// Validation checks a function's type for one operation, and trusts it for the others of its class.
+/// Validation checks a function's type for one operation, and trusts it for the others of its class with as many
+/// type parameters.
 #[test]
 fn the_operations_of_a_class_have_one_signature() {
+    let family = |row: &Operation| (row.class(), row.overloads().len());
     let shape = |row: &Operation| (row.result(), Vec::from_iter(row.operands().iter().map(|operand| operand.ty)));
     for row in Operation::values() {
-        let first = Operation::values().iter().find(|other| other.class() == row.class()).unwrap();
-        assert_eq!((shape(row), row.overloads().len()), (shape(first), first.overloads().len()), "{row}");
+        let first = Operation::values().iter().find(|other| family(other) == family(row)).unwrap();
+        assert_eq!(shape(row), shape(first), "{row}");
     }
 }

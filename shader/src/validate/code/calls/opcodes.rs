@@ -52,7 +52,8 @@ impl Opcodes {
         let fits = match known {
             Callee::Checked(first, _) if *first == operation => true,
             Callee::Checked(first, types) if first.class() == operation.class() && !operation.is_experimental() => {
-                operation.overloads().iter().zip(types).all(|(overload, &ty)| overload.allows(module, ty))
+                types.len() == operation.overloads().len()
+                    && operation.overloads().iter().zip(types).all(|(overload, &ty)| overload.allows(module, ty))
             }
             _ => false,
         };
