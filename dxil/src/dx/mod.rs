@@ -10,7 +10,7 @@
 //!
 //! # let bytes = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/dxc/pipelines/blur_cs.dxil"))?;
 //! # let container = dxschema::Container::parse(&bytes)?;
-//! # let bitcode = container.part(*b"DXIL").unwrap().view::<dxschema::program::Program>()?.bitcode;
+//! # let bitcode = container.part(dxschema::container::PartType::DXIL).unwrap().view::<dxschema::program::Program>()?.bitcode;
 //! let module = Module::read_declarations(bitcode)?;
 //! let reader = Reader::new(&module);
 //! let resources: Resources = reader.single(NamedNode::RESOURCES)?.unwrap_or_default();

@@ -363,8 +363,8 @@ impl RecordCode {
             Self::VERSION => {
                 const {
                     &[
-                        DxOperand::new("major", DxKind::NUMBER),
-                        DxOperand::new("minor", DxKind::NUMBER),
+                        DxOperand::new("major", DxKind::WIDE),
+                        DxOperand::new("minor", DxKind::WIDE),
                     ]
                 }
             }
@@ -623,9 +623,9 @@ pub trait Record: Default {
 #[non_exhaustive]
 pub struct Version {
     /// Always 1, except in the validator version 0.0.
-    pub major: u32,
+    pub major: u64,
     /// The revision.
-    pub minor: u32,
+    pub minor: u64,
 }
 
 impl Record for Version {
@@ -634,8 +634,8 @@ impl Record for Version {
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
-            0 => Some(DxKindMut::Number(&mut self.major)),
-            1 => Some(DxKindMut::Number(&mut self.minor)),
+            0 => Some(DxKindMut::Wide(&mut self.major)),
+            1 => Some(DxKindMut::Wide(&mut self.minor)),
             _ => None,
         }
     }

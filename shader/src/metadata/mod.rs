@@ -128,8 +128,12 @@ impl Metadata {
         if kind.profile_name() != profile.to_str() {
             reader.note(link, format_args!("the profile `{profile}` must be in lower case"));
         }
+        // dxv compares all 64 bits of these.
+        let narrow = |number: u64| number.try_into().unwrap_or(u32::MAX);
         let version = |name| -> Result<_> {
-            Ok(reader.single(name)?.map(|records::Version { major, minor, .. }| Version::new(major, minor)))
+            Ok(reader
+                .single(name)?
+                .map(|records::Version { major, minor, .. }| Version::new(narrow(major), narrow(minor))))
         };
         let dxil_version = version(NamedNode::VERSION)?;
         if dxil_version.is_none() {

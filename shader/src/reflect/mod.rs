@@ -13,6 +13,7 @@ use dxschema::shader_flags::FeatureFlags;
 use dxschema::subobjects::Subobject;
 use dxschema::{Container, Version};
 pub use error::Error;
+pub(crate) use read::of_module;
 pub use separate::is_separate;
 
 use crate::buffer::Buffer;

@@ -90,9 +90,10 @@ impl Checker<'_> {
         self.findings.push(finding);
     }
 
-    /// What `reflect` makes of the container. It has the names that DXC moves to `STAT`.
+    /// What `reflect` makes of the container. Beside a DXIL program only `STAT` adds anything: names and annotations.
     fn reflection(&self) -> &Result<Reflection, reflect::Error> {
-        self.reflection.get_or_init(|| Reflection::of(&self.container))
+        let read = if self.has(PartType::DXIL) { reflect::of_module } else { Reflection::of };
+        self.reflection.get_or_init(|| read(&self.container))
     }
 
     fn has(&self, tag: PartType) -> bool {

@@ -36,14 +36,25 @@ pub(super) fn with_embedded(container: &Container<'_>) -> Result<Reflection> {
     Ok(reflection)
 }
 
+/// What the module that reflection reads says by itself, without what the other parts add.
+pub(crate) fn of_module(container: &Container<'_>) -> Result<Reflection> {
+    let mut reflection = Reflection::default();
+    if let Some((tag, part)) = program(container) {
+        module::read(tag, part.view::<Program>()?.bitcode, true, &mut reflection, &mut signatures::Modes::default())?;
+    }
+    Ok(reflection)
+}
+
+/// FXC's `STAT` is a list of counters.
+fn program<'a>(container: &Container<'a>) -> Option<(PartType, dxschema::RawPart<'a>)> {
+    PROGRAMS.into_iter().find_map(|tag| Some((tag, container.part(tag).filter(|part| part.is::<Program>())?)))
+}
+
 fn shader(container: &Container<'_>) -> Result<Reflection> {
     let mut reflection = Reflection::default();
     let mut modes = signatures::Modes::default();
     let mut resource_ids = None;
-    // FXC's `STAT` is a list of counters.
-    let program =
-        PROGRAMS.into_iter().find_map(|tag| Some((tag, container.part(tag).filter(|part| part.is::<Program>())?)));
-    if let Some((tag, part)) = program {
+    if let Some((tag, part)) = program(container) {
         let signed = signatures::are_in(container);
         resource_ids = Some(module::read(tag, part.view::<Program>()?.bitcode, signed, &mut reflection, &mut modes)?);
     } else {

@@ -67,8 +67,7 @@ impl Declarations<'_> {
             _ => return,
         };
         for (&(what, declared), &ty) in declared.iter().zip(self.module.signature(function).1) {
-            let (size, declared) =
-                (self.layout.size_of(self.module[ty].pointee().unwrap_or(ty)), declared.unwrap_or(0));
+            let (size, declared) = (self.size_of(self.module[ty].pointee().unwrap_or(ty)), declared.unwrap_or(0));
             if size.min(u32::MAX.into()) > declared.into() {
                 let message = format!("it declares {declared} bytes for its {what}, but that type takes {size}");
                 report.function(rules::RAY_ARGUMENT_SIZE, function, message);

@@ -127,7 +127,7 @@ impl Declarations<'_> {
 
     fn shared_size(&self, id: GlobalId) -> u64 {
         let global = &self.module[id];
-        if global.address_space() == GROUP_SHARED { self.layout.size_of(global.ty()) } else { 0 }
+        if global.address_space() == GROUP_SHARED { self.size_of(global.ty()) } else { 0 }
     }
 
     /// The first instruction with the global, or an address computed from it, as an operand.

@@ -14,9 +14,11 @@ mod signatures;
 mod spans;
 mod versions;
 
+use std::cell::OnceCell;
+
 use dxschema_dxil::analysis::CallGraph;
 use dxschema_dxil::dx::{self, Reader};
-use dxschema_dxil::{DataLayout, FunctionId, Module, Printer};
+use dxschema_dxil::{DataLayout, FunctionId, Module, Printer, TypeId};
 
 use super::Report;
 use crate::analysed::{Analysed, Survey};
@@ -31,7 +33,7 @@ struct Declarations<'a> {
     metadata: &'a Metadata,
     survey: &'a Survey,
     calls: &'a CallGraph,
-    layout: DataLayout<'a>,
+    layout: OnceCell<DataLayout<'a>>,
     /// The bindings as reflection has them, with the names that DXC moves out of the module.
     named: &'a dyn Fn() -> &'a [Binding],
 }
@@ -39,7 +41,7 @@ struct Declarations<'a> {
 /// Checks all but the bodies. `named` gives the bindings with their names, and is only called for a finding.
 pub(super) fn check<'a>(analysed: &'a Analysed<'a>, named: &'a dyn Fn() -> &'a [Binding], report: &mut Report) {
     let Analysed { module, metadata, survey, calls, .. } = analysed;
-    let subject = Declarations { module, metadata, survey, calls, layout: DataLayout::new(module), named };
+    let subject = Declarations { module, metadata, survey, calls, layout: OnceCell::new(), named };
     let reader = Reader::new(module);
     let annotations = Annotations::read(&reader).and_then(|all| annotations::check(&all, metadata).map(|()| all));
     let flaws = [&metadata.flaws[..], &reader.take_flaws(), annotations.as_ref().err().cloned().as_slice()].concat();
@@ -69,6 +71,10 @@ pub(super) fn report_flaws(module: &Module, flaws: &[dx::Error], report: &mut Re
 }
 
 impl<'a> Declarations<'a> {
+    fn size_of(&self, ty: TypeId) -> u64 {
+        self.layout.get_or_init(|| DataLayout::new(self.module)).size_of(ty)
+    }
+
     /// The entry points with their functions. Of several records for one function, DXC keeps the last.
     fn entries(&self, report: &mut Report) -> Vec<(FunctionId, &'a Entry)> {
         let own = |(index, entry): (usize, &'a Entry)| {

@@ -53,7 +53,7 @@ impl Declarations<'_> {
             Type::Struct { members, .. } => members.first().copied(),
             _ => None,
         });
-        let texel_size = texel.filter(|_| binding.kind.is_typed()).map_or(0, |ty| self.layout.size_of(ty));
+        let texel_size = texel.filter(|_| binding.kind.is_typed()).map_or(0, |ty| self.size_of(ty));
         let view = View {
             profile: self.metadata.kind,
             minor: self.metadata.shader_model.minor,
