@@ -255,6 +255,11 @@ impl<'r> Annotated<'r> {
         };
         if !matches!(self.module[ty], Type::Struct { .. }) {
             if !matches!(self.module[ty], Type::Vector { .. }) {
+                // In a payload or a record, a matrix is one flat array.
+                let components = length.and_then(|length| length.checked_mul(vectors));
+                if dimensions.pop_if(|last| Some(*last) == components).is_some() {
+                    return Some((dimensions, ty));
+                }
                 dimensions.pop_if(|last| Some(*last) == length);
             }
             dimensions.pop_if(|last| vectors > 1 && *last == vectors);
