@@ -94,7 +94,7 @@ impl RootSignatureText {
             let span = start.map_or(string.span, |start| Span { start, end: start + string.text.len() });
             let Some(opened) = string.text.strip_prefix('"') else {
                 return Err(Error::new(span, format!("expected a string, found `{:.80}`", string.text))
-                    .with_help("if it is a macro, no file that was read defines it"));
+                    .with_help("if it is a macro, its `#define` is missing or its `#include` is not followed"));
             };
             let content = opened.strip_suffix('"').ok_or_else(|| Error::new(span, "this string is never closed"))?;
             if joined.text.len() + content.len() > MAX_JOINED_SIZE {

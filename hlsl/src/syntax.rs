@@ -139,8 +139,8 @@ pub struct Type {
 }
 
 impl Type {
-    /// Whether it is a vector of more than four components, or an array of them. The last of its
-    /// [`dimensions`](Self::dimensions) is then the vector's length.
+    /// Whether it is a vector of more than four components, or an array of them. One of more than 255 is described
+    /// as an array of scalars.
     pub fn is_long_vector(&self) -> bool {
         self.is_long_vector
     }

@@ -12,7 +12,7 @@ use crate::item::Item;
 use crate::scopes::{Entry, ScopeId, Symbol};
 use crate::{Element, Error, Modifier, Normalized, Result, Span, Type, builtin};
 
-/// The longest vector of shader model 6.9. One of more than four components is described as an array.
+/// The longest vector of shader model 6.9. One of more than 255 components is described as an array.
 const MAX_VECTOR_LENGTH: u32 = 1024;
 
 /// What the declarators of one declaration share.
@@ -139,7 +139,11 @@ impl<'a> Parser<'a> {
     pub(super) fn type_argument(&mut self, mut cursor: Cursor<'a>) -> Result<Type> {
         self.inside(self.scope, "", cursor.span(), |parser| {
             let element = parser.specifier(&mut cursor)?.ty;
-            let ty = parser.with_dimensions(element, &mut cursor)?;
+            let mut ty = parser.with_dimensions(element, &mut cursor)?;
+            // DXC forgets an argument's `row_major`, and any `#pragma pack_matrix`.
+            if let Element::Numeric(Numeric { shape: Shape::Matrix { order, .. }, .. }) = &mut ty.element {
+                (*order, ty.has_order) = (parser.rules.default_order, true);
+            }
             cursor.finish(">").map(|()| ty)
         })?
     }
@@ -239,14 +243,15 @@ impl<'a> Parser<'a> {
             *side =
                 u32::try_from(length).ok().filter(|side| (1..=longest).contains(side)).ok_or_else(|| error(longest))?;
             if *side > 4 {
+                ty.is_long_vector = true;
                 ty.only_structured = Some(error(4).with_help("only a structured buffer can hold a longer vector"));
             }
         }
         ty.element = Element::Numeric(match sides.map(|side| side as u8) {
             [rows, columns] if is_matrix => Numeric::matrix(scalar, rows, columns, self.rules.default_order),
-            [length, _] if sides[0] <= 4 => Numeric::vector(scalar, length),
+            [length, _] if u32::from(length) == sides[0] => Numeric::vector(scalar, length),
             _ => {
-                (ty.dimensions, ty.is_long_vector) = (vec![sides[0]], true);
+                ty.dimensions.push(sides[0]);
                 Numeric::scalar(scalar)
             }
         });

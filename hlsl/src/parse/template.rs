@@ -235,12 +235,7 @@ impl<'a> Parser<'a> {
             if !is_type {
                 return parser.constant(cursor).map(Argument::Value);
             }
-            let mut ty = parser.type_argument(cursor)?;
-            // DXC forgets an argument's `row_major`, and any `#pragma pack_matrix`.
-            if let Element::Numeric(Numeric { shape: Shape::Matrix { order, .. }, .. }) = &mut ty.element {
-                (*order, ty.has_order) = (parser.rules.default_order, true);
-            }
-            Ok(Argument::Type(ty))
+            parser.type_argument(cursor).map(Argument::Type)
         })?
     }
 

@@ -28,6 +28,9 @@ fn the_cases_have_the_elements_of_dxc() {
         let mut sources = Sources::new(&path, &std::fs::read(&path).unwrap()).with_includes(Disk, [""; 0]);
         let mut options = Options::default();
         options.rules.native_16bit = sources.text().lines().next().unwrap().contains("-enable-16bit-types");
+        let command = sources.text().lines().next().unwrap().split_whitespace();
+        options.defines =
+            command.filter_map(|word| word.split_once('=')).map(|(name, value)| (name.into(), value.into())).collect();
         let file = read_sources(&mut sources, &options).unwrap();
         for (name, expected) in elements {
             let element = file.element(name).unwrap_or_else(|| panic!("{} lacks {name}", path.display())).unwrap();
@@ -45,8 +48,15 @@ fn what_only_an_element_can_hold() {
         "enum Wide : uint64_t { X }; struct S { float a; Wide b; vector<float, 7> c; }; struct T { Texture2D t; };";
     let file = read(source, &Options::default()).unwrap();
     let element = file.element("S").unwrap().unwrap();
-    assert_eq!((members(&element.members).as_str(), element.size), ("float a@0, uint64_t b@8, float[7] c@16", 48));
+    assert_eq!((members(&element.members).as_str(), element.size), ("float a@0, uint64_t b@8, float7 c@16", 48));
     assert!(file.element("T").unwrap().unwrap_err().message().contains("is an object"));
     assert!(file.element("U").is_none());
     crate::assert_refused("vector<float, 7> a;", "7", "expected 1 to 4 components");
+}
+
+#[test]
+fn a_matrix_as_the_element_has_the_default_order() {
+    let element =
+        read("StructuredBuffer<row_major float3x4> palette;", &Options::default()).unwrap().element("palette");
+    assert_eq!(members(&element.unwrap().unwrap().members), "column_major float3x4 $Element@0");
 }
