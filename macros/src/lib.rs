@@ -27,7 +27,13 @@ pub fn packed(input: TokenStream) -> TokenStream {
 /// Implements the `ConstantBuffer` trait: HLSL's constant buffer layout.
 #[proc_macro_derive(ConstantBuffer, attributes(cbuffer, dxschema))]
 pub fn constant_buffer(input: TokenStream) -> TokenStream {
-    run_derive(input, derive::constant_buffer::expand)
+    run_derive(input, derive::buffer::constant_buffer)
+}
+
+/// Implements the `Structured` trait: the layout of a structured buffer's element.
+#[proc_macro_derive(Structured, attributes(structured, cbuffer, dxschema))]
+pub fn structured(input: TokenStream) -> TokenStream {
+    run_derive(input, derive::buffer::structured)
 }
 
 /// Implements the `Signature` trait: the inputs or outputs of a shader stage.

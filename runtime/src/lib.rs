@@ -145,7 +145,10 @@ pub use version::Version;
 pub use dxschema_macros::Packed;
 
 #[cfg(feature = "layout")]
-pub use cbuffer::ConstantBuffer;
+pub use cbuffer::{ConstantBuffer, Structured};
 #[cfg(feature = "macros")]
 #[doc = include_str!("cbuffer/derive.md")]
 pub use dxschema_macros::ConstantBuffer;
+#[cfg(feature = "macros")]
+#[doc = include_str!("cbuffer/structured.md")]
+pub use dxschema_macros::Structured;

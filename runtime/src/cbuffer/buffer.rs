@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::fmt;
 
-use super::{Layout, ROW_SIZE};
+use super::{Layout, Packing, ROW_SIZE};
 
 /// A struct with the layout of an HLSL constant buffer. Derive it; see the derive macro for an example.
 pub trait ConstantBuffer: Sized {
@@ -19,7 +19,7 @@ pub trait ConstantBuffer: Sized {
     /// Writes the first [`SIZE`](Self::SIZE) bytes of `bytes`, which may have any alignment. Padding becomes zero.
     #[inline]
     fn write_to(&self, bytes: &mut [u8]) -> Result<(), TooShort> {
-        let too_short = TooShort { needed: Self::SIZE, found: bytes.len() };
+        let too_short = TooShort::new(Packing::Constant, Self::SIZE, bytes.len());
         self.store_buffer(bytes.get_mut(..Self::SIZE).ok_or(too_short)?);
         Ok(())
     }
@@ -27,7 +27,7 @@ pub trait ConstantBuffer: Sized {
     /// Reads the first [`SIZE`](Self::SIZE) bytes of `bytes`, which may have any alignment.
     #[inline]
     fn read_from(bytes: &[u8]) -> Result<Self, TooShort> {
-        bytes.get(..Self::SIZE).map(Self::load_buffer).ok_or(TooShort { needed: Self::SIZE, found: bytes.len() })
+        bytes.get(..Self::SIZE).map(Self::load_buffer).ok_or(TooShort::new(Packing::Constant, Self::SIZE, bytes.len()))
     }
 
     /// The bytes, with zeros after them. An `N` below [`SIZE`](Self::SIZE) does not compile.
@@ -53,7 +53,7 @@ pub trait ConstantBuffer: Sized {
     fn load_buffer(bytes: &[u8]) -> Self;
 }
 
-/// A slice is shorter than the constant buffer.
+/// A slice is shorter than the constant buffer, or than the elements of a structured one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TooShort {
@@ -61,11 +61,20 @@ pub struct TooShort {
     pub needed: usize,
     /// The length of the slice.
     pub found: usize,
+    packing: Packing,
+}
+
+impl TooShort {
+    #[inline]
+    pub(super) fn new(packing: Packing, needed: usize, found: usize) -> Self {
+        Self { needed, found, packing }
+    }
 }
 
 impl fmt::Display for TooShort {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "the constant buffer needs {} bytes, but the slice has {}", self.needed, self.found)
+        let kind = if self.packing == Packing::Constant { "constant" } else { "structured" };
+        write!(formatter, "the {kind} buffer needs {} bytes, but the slice has {}", self.needed, self.found)
     }
 }
 

@@ -243,9 +243,35 @@ pub struct StructCursor {
 }
 
 impl StructCursor {
+    /// The start of a struct in a constant buffer.
+    pub const START: Self = Self::new(Packing::Constant);
+
     /// The start of a struct.
-    pub const START: Self =
-        Self { end: 0, c_end: 0, c_alignment: 1, previous: Place::EMPTY, packing: Packing::Constant };
+    pub const fn new(packing: Packing) -> Self {
+        Self { end: 0, c_end: 0, c_alignment: 1, previous: Place::EMPTY, packing }
+    }
+
+    /// The end of the last member.
+    pub const fn end(&self) -> u32 {
+        self.end
+    }
+
+    pub(super) const fn place_all<'a>(
+        mut self,
+        members: &[Declaration<'a>],
+        places: &mut [Place],
+    ) -> Result<Footprint, LayoutError<'a>> {
+        let mut index = 0;
+        while index < members.len() {
+            let offset = self.end;
+            match self.place(&members[index]) {
+                Ok(place) => places[index] = place,
+                Err(problem) => return Err(members[index].error(index, offset, problem)),
+            }
+            index += 1;
+        }
+        Ok(self.footprint())
+    }
 
     /// Places the next member.
     pub const fn place<'a>(&mut self, member: &Declaration<'a>) -> Result<Place, Problem<'a>> {
@@ -298,7 +324,7 @@ pub const fn lay_out_struct<'a>(
     members: &[Declaration<'a>],
     places: &mut [Place],
 ) -> Result<Footprint, LayoutError<'a>> {
-    place_all(StructCursor::START, members, places)
+    StructCursor::START.place_all(members, places)
 }
 
 /// Lays out a struct as the element of a structured buffer, like [`lay_out_struct`]. The size of the result is the
@@ -311,22 +337,5 @@ pub const fn lay_out_element<'a>(
     members: &[Declaration<'a>],
     places: &mut [Place],
 ) -> Result<Footprint, LayoutError<'a>> {
-    place_all(StructCursor { packing: Packing::Structured, ..StructCursor::START }, members, places)
-}
-
-const fn place_all<'a>(
-    mut cursor: StructCursor,
-    members: &[Declaration<'a>],
-    places: &mut [Place],
-) -> Result<Footprint, LayoutError<'a>> {
-    let mut index = 0;
-    while index < members.len() {
-        let offset = cursor.end;
-        match cursor.place(&members[index]) {
-            Ok(place) => places[index] = place,
-            Err(problem) => return Err(members[index].error(index, offset, problem)),
-        }
-        index += 1;
-    }
-    Ok(cursor.footprint())
+    StructCursor::new(Packing::Structured).place_all(members, places)
 }

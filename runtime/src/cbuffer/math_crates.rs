@@ -21,6 +21,26 @@ macro_rules! stored_as {
     };
 }
 
+/// Calls a macro with each scalar, its vectors and their lengths, and its matrices and their rows and columns.
+#[cfg(feature = "glam")]
+macro_rules! for_each_glam_family {
+    ($family:ident) => {
+        $family!(f32: Vec2 = 2, Vec3 = 3, Vec3A = 3, Vec4 = 4, Quat = 4;
+            Mat2 = 2 x 2, Mat3 = 3 x 3, Mat3A = 3 x 3, Mat4 = 4 x 4, Affine2 = 2 x 3, Affine3A = 3 x 4);
+        $family!(f64: DVec2 = 2, DVec3 = 3, DVec4 = 4, DQuat = 4; DMat2 = 2 x 2, DMat3 = 3 x 3, DMat4 = 4 x 4);
+        $family!(bool: BVec2 = 2, BVec3 = 3, BVec4 = 4;);
+        $family!(i16: I16Vec2 = 2, I16Vec3 = 3, I16Vec4 = 4;);
+        $family!(u16: U16Vec2 = 2, U16Vec3 = 3, U16Vec4 = 4;);
+        $family!(i32: IVec2 = 2, IVec3 = 3, IVec4 = 4;);
+        $family!(u32: UVec2 = 2, UVec3 = 3, UVec4 = 4;);
+        $family!(i64: I64Vec2 = 2, I64Vec3 = 3, I64Vec4 = 4;);
+        $family!(u64: U64Vec2 = 2, U64Vec3 = 3, U64Vec4 = 4;);
+    };
+}
+
+#[cfg(feature = "glam")]
+pub(crate) use for_each_glam_family;
+
 #[cfg(feature = "glam")]
 mod glam_types {
     use glam::*;
@@ -36,16 +56,7 @@ mod glam_types {
         };
     }
 
-    family!(f32: Vec2 = 2, Vec3 = 3, Vec3A = 3, Vec4 = 4, Quat = 4;
-        Mat2 = 2 x 2, Mat3 = 3 x 3, Mat3A = 3 x 3, Mat4 = 4 x 4, Affine2 = 2 x 3, Affine3A = 3 x 4);
-    family!(f64: DVec2 = 2, DVec3 = 3, DVec4 = 4, DQuat = 4; DMat2 = 2 x 2, DMat3 = 3 x 3, DMat4 = 4 x 4);
-    family!(bool: BVec2 = 2, BVec3 = 3, BVec4 = 4;);
-    family!(i16: I16Vec2 = 2, I16Vec3 = 3, I16Vec4 = 4;);
-    family!(u16: U16Vec2 = 2, U16Vec3 = 3, U16Vec4 = 4;);
-    family!(i32: IVec2 = 2, IVec3 = 3, IVec4 = 4;);
-    family!(u32: UVec2 = 2, UVec3 = 3, UVec4 = 4;);
-    family!(i64: I64Vec2 = 2, I64Vec3 = 3, I64Vec4 = 4;);
-    family!(u64: U64Vec2 = 2, U64Vec3 = 3, U64Vec4 = 4;);
+    for_each_glam_family!(family);
 }
 
 #[cfg(feature = "mint")]

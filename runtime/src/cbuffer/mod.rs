@@ -1,7 +1,8 @@
-//! Constant buffer layout, as DXC does it, in `const fn`s.
+//! The layout of constant buffers and structured buffers, as DXC does it, in `const fn`s.
 //!
-//! To mirror a buffer in Rust, derive [`ConstantBuffer`]. To lay out types that are known only at run time,
-//! describe each member as a [`Declaration`] and pass them to [`lay_out_buffer`] or [`lay_out_struct`]:
+//! To mirror a buffer in Rust, derive [`ConstantBuffer`] or [`Structured`]. To lay out types that are known only at
+//! run time, describe each member as a [`Declaration`] and pass them to [`lay_out_buffer`], [`lay_out_struct`] or
+//! [`lay_out_element`]:
 //!
 //! ```
 //! use dxschema::cbuffer::{Declaration, Footprint, Numeric, Place, Rules, Scalar, lay_out_buffer};
@@ -23,6 +24,7 @@ mod layout;
 mod math_crates;
 mod numeric;
 mod padded;
+mod structured;
 #[doc(hidden)]
 pub mod support;
 #[cfg(test)]
@@ -37,8 +39,11 @@ pub use half::Half;
 pub use layout::{
     Bits, BufferCursor, Declaration, Place, StructCursor, lay_out_buffer, lay_out_element, lay_out_struct,
 };
+#[cfg(feature = "glam")]
+pub(crate) use math_crates::for_each_glam_family;
 pub use numeric::{Numeric, Order, Scalar, Shape};
 pub use padded::{Slot, padded_members};
+pub use structured::Structured;
 pub use types::{Element, Layout, Member, Type};
 pub use value::{Component, Matrix, StoredAs, Value, Vector};
 

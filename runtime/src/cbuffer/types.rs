@@ -1,6 +1,6 @@
 //! The layout of a Rust type, as `const` data.
 
-use super::{Bits, Footprint, Numeric, Rules};
+use super::{Bits, Footprint, Numeric, Packing, Rules};
 use crate::message::{Message, same_text};
 
 /// The most levels of arrays in the type of a Rust field.
@@ -12,12 +12,14 @@ pub(super) const MAX_RANK: usize = 8;
 pub struct Layout {
     /// The name in HLSL.
     pub name: &'static str,
-    /// The end of the last member.
+    /// The end of the last member. For the element of a structured buffer, its stride.
     pub size: u32,
     /// The members, in the order of their declaration.
     pub members: &'static [Member],
     /// The compiler options that it assumes.
     pub rules: Rules,
+    /// Whether it lies in a constant buffer or in a structured one.
+    pub packing: Packing,
     /// `None` if it is laid out as a `cbuffer`.
     pub(super) footprint: Option<Footprint>,
 }

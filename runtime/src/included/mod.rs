@@ -1,9 +1,11 @@
-//! The types of the constants that `include_shader!`, from the crate `dxschema-include`, defines.
+//! The types of the constants that `include_shader!` and `dxschema bindings` define.
 
 #[doc(hidden)]
 pub mod check;
 
+use crate::components::ComponentType;
 use crate::resources::{ResourceClass, ResourceKind};
+use crate::root_signature_values::RootParameterType;
 
 /// A resource or an array of them, and the registers that it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,7 +15,7 @@ pub struct Binding {
     pub name: &'static str,
     /// The kind of register.
     pub class: ResourceClass,
-    /// Its shape.
+    /// Its shape. For a texture, typed buffer or raw buffer that was read from source, it is `INVALID`.
     pub kind: ResourceKind,
     /// Its register space. A library may leave it [`UNASSIGNED`](Self::UNASSIGNED).
     pub space: u32,
@@ -25,14 +27,23 @@ pub struct Binding {
     pub size: Option<u32>,
     /// The bytes of a structured buffer's element.
     pub stride: Option<u32>,
+    /// The type of a texture's or typed buffer's components, which the view's format must give.
+    pub component_type: Option<ComponentType>,
+    /// Whether its view needs a counter.
+    pub has_counter: bool,
+    /// The index of the root parameter that sets it. It has none without a root signature, or as a static sampler.
+    pub root_parameter: Option<u32>,
+    /// Whether that parameter is a table, an address or constants.
+    pub root_parameter_type: Option<RootParameterType>,
+    /// In a table, how many descriptors come before its first.
+    pub table_offset: Option<u32>,
 }
 
 impl Binding {
     /// The space or register of a library's resource that gets one only when it is linked.
     pub const UNASSIGNED: u32 = u32::MAX;
 
-    /// What the macro starts from, since it cannot write a literal of this type.
-    #[doc(hidden)]
+    /// What generated code starts from, since it cannot write a literal of this type.
     pub const EMPTY: Self = Self {
         name: "",
         class: ResourceClass::SRV,
@@ -42,5 +53,10 @@ impl Binding {
         count: None,
         size: None,
         stride: None,
+        component_type: None,
+        has_counter: false,
+        root_parameter: None,
+        root_parameter_type: None,
+        table_offset: None,
     };
 }

@@ -3,6 +3,8 @@
 mod bits;
 mod cursor;
 mod error;
+#[cfg(feature = "layout")]
+mod shader_types;
 mod standard;
 
 use alloc::vec;
@@ -23,8 +25,9 @@ pub mod derived {
 /// A type with a fixed little-endian layout and no padding. Implement it with `#[derive(Packed)]`.
 ///
 /// Integers up to 128 bits, `f32`, `f64`, `bool` (one byte), [`Tag`](crate::Tag), every generated enum and flag set,
-/// `PhantomData` and arrays of them are `Packed`. Bytes may have any alignment. Packing an unpacked value gives back
-/// the same bytes.
+/// `PhantomData` and arrays of them are `Packed`. So is `cbuffer::Half`, and with the feature `glam` so are that
+/// crate's vectors and matrices, the latter column by column. Bytes may have any alignment. Packing an unpacked value
+/// gives back the same bytes.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no packed layout",
     note = "derive `Packed` for it, or use a number of a fixed size, a `bool`, a `Tag` or an array"

@@ -1,6 +1,8 @@
 //! A struct as it is declared, before it is flattened.
 
-use super::COLUMNS;
+use core::ffi::CStr;
+
+use super::{COLUMNS, Stream};
 use crate::components::{ComponentType, VertexFormat};
 use crate::semantics::InterpolationModifiers;
 
@@ -119,6 +121,8 @@ pub struct Member<'a> {
     pub(super) name: &'a str,
     pub(super) ty: Type<'a>,
     pub(super) semantic: Option<&'a str>,
+    pub(super) semantic_name: &'a CStr,
+    pub(super) stream: Option<Stream>,
     pub(super) modifiers: InterpolationModifiers,
     pub(super) offset: u32,
     pub(super) origin: usize,
@@ -127,13 +131,26 @@ pub struct Member<'a> {
 impl<'a> Member<'a> {
     /// A member without semantic or modifiers.
     pub const fn new(name: &'a str, ty: Type<'a>) -> Self {
-        Self { name, ty, semantic: None, modifiers: InterpolationModifiers::empty(), offset: 0, origin: 0 }
+        let modifiers = InterpolationModifiers::empty();
+        Self { name, ty, semantic: None, semantic_name: c"", stream: None, modifiers, offset: 0, origin: 0 }
     }
 
     /// Gives it a semantic such as `TEXCOORD3`. On a struct, it replaces those of all that the struct holds.
     #[must_use]
     pub const fn semantic(self, semantic: &'a str) -> Self {
         Self { semantic: Some(semantic), ..self }
+    }
+
+    /// Gives its semantic once more, without the index, as Direct3D takes it.
+    #[must_use]
+    pub const fn semantic_name(self, semantic_name: &'a CStr) -> Self {
+        Self { semantic_name, ..self }
+    }
+
+    /// Makes it a vertex buffer of its own, which starts with this member.
+    #[must_use]
+    pub const fn stream(self, stream: Stream) -> Self {
+        Self { stream: Some(stream), ..self }
     }
 
     /// Adds interpolation modifiers. On a struct, they apply to members that have none.

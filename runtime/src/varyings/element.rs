@@ -1,5 +1,6 @@
 //! A signature after flattening.
 
+use core::ffi::CStr;
 use core::fmt;
 
 use super::{MAX_ELEMENTS, ROWS};
@@ -104,22 +105,56 @@ impl fmt::Debug for Element<'_> {
     }
 }
 
-/// What the input assembler reads for one register: the heart of a `D3D12_INPUT_ELEMENT_DESC`.
+/// What the input assembler reads for one register: the content of a `D3D12_INPUT_ELEMENT_DESC`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Attribute<'a> {
     /// The semantic without its index.
     pub semantic: &'a str,
+    /// The same with a NUL after it, for `SemanticName`. Without the derive, it is what
+    /// [`Member::semantic_name`](super::Member::semantic_name) gives, or empty.
+    pub semantic_name: &'a CStr,
     /// The semantic index.
     pub index: u32,
     /// How it is stored. The number is a `DXGI_FORMAT`.
     pub format: VertexFormat,
-    /// The bytes from the start of the vertex.
+    /// The bytes from the start of the vertex in its buffer.
     pub offset: u32,
+    /// The slot of that buffer.
+    pub slot: u32,
+    /// For per-instance data, how many instances share a value.
+    pub step_rate: Option<u32>,
 }
 
 impl Attribute<'_> {
-    pub(super) const EMPTY: Self = Self { semantic: "", index: 0, format: VertexFormat::UNKNOWN, offset: 0 };
+    pub(super) const EMPTY: Self = Self {
+        semantic: "",
+        semantic_name: c"",
+        index: 0,
+        format: VertexFormat::UNKNOWN,
+        offset: 0,
+        slot: 0,
+        step_rate: None,
+    };
+}
+
+/// A vertex buffer that the input assembler reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stream {
+    /// Its slot.
+    pub slot: u32,
+    /// The bytes from one vertex or instance to the next.
+    pub stride: u32,
+    /// For per-instance data, how many instances share a value.
+    pub step_rate: Option<u32>,
+}
+
+impl Stream {
+    /// The buffer at `slot`.
+    pub const fn new(slot: u32, stride: u32, step_rate: Option<u32>) -> Self {
+        Self { slot, stride, step_rate }
+    }
 }
 
 /// A signature, as [`pack`](super::pack) gives it.

@@ -1,7 +1,7 @@
 //! From nested members to a list of elements with semantic indices, kinds and interpolation.
 
 use super::declaration::{Content, Value};
-use super::{Attribute, Element, Error, Member, Options, Packed, Problem, Semantic, check};
+use super::{Attribute, Element, Error, Member, Options, Packed, Problem, Semantic, Stream, check};
 use crate::components::ComponentType;
 use crate::semantics::{InterpolationMode, InterpolationModifiers, Interpretation, SemanticKind, SignaturePoint};
 
@@ -9,7 +9,7 @@ pub const fn flatten<'a>(members: &[Member<'a>], options: Options) -> Result<Pac
     let mut walk = Walk { options, flat: Packed::EMPTY, next_element: 0, next_index: 0 };
     let mut field = 0;
     while field < members.len() {
-        let outer = Outer { semantic: None, mode: InterpolationMode::UNDEFINED, offset: 0, field };
+        let outer = Outer { semantic: None, mode: InterpolationMode::UNDEFINED, stored: Attribute::EMPTY, field };
         attempt!(walk.member(&members[field], outer));
         field += 1;
     }
@@ -21,7 +21,8 @@ pub const fn flatten<'a>(members: &[Member<'a>], options: Options) -> Result<Pac
 struct Outer<'a> {
     semantic: Option<Semantic<'a>>,
     mode: InterpolationMode,
-    offset: u32,
+    /// Where it is in a vertex buffer, and the C name of its semantic.
+    stored: Attribute<'a>,
     field: usize,
 }
 
@@ -40,6 +41,7 @@ impl<'a> Walk<'a> {
                 return Err(self.error(member, outer, Problem::IndexTooHigh(u32::MAX)));
             };
             (outer.semantic, self.next_index) = (Some(semantic), semantic.index as u64);
+            outer.stored.semantic_name = member.semantic_name;
         }
         if matches!(member.modifiers.mode(), InterpolationMode::INVALID) {
             return Err(self.error(member, outer, Problem::ContradictoryModifiers));
@@ -49,7 +51,10 @@ impl<'a> Walk<'a> {
             InterpolationMode::UNDEFINED => {}
             mode => outer.mode = mode,
         }
-        outer.offset = outer.offset.saturating_add(member.offset);
+        outer.stored = match member.stream {
+            Some(Stream { slot, step_rate, .. }) => Attribute { offset: 0, slot, step_rate, ..outer.stored },
+            None => Attribute { offset: outer.stored.offset.saturating_add(member.offset), ..outer.stored },
+        };
 
         let (first, mut turn) = (self.next_element, 0);
         while turn < member.ty.count() {
@@ -67,7 +72,7 @@ impl<'a> Walk<'a> {
             if self.next_element == first {
                 break;
             }
-            outer.offset = outer.offset.saturating_add(member.ty.size);
+            outer.stored.offset = outer.stored.offset.saturating_add(member.ty.size);
             turn += 1;
         }
         Ok(())
@@ -92,8 +97,8 @@ impl<'a> Walk<'a> {
                 return Err(self.error(member, outer, Problem::IndexTooHigh(u32::MAX)));
             }
             let index = self.next_index as u32;
-            let offset = outer.offset.saturating_add(member.ty.size / value.rows as u32 * row);
-            let attribute = Attribute { semantic: semantic.name, index, format: value.format, offset };
+            let offset = outer.stored.offset.saturating_add(member.ty.size / value.rows as u32 * row);
+            let attribute = Attribute { semantic: semantic.name, index, format: value.format, offset, ..outer.stored };
             if !self.flat.elements_mut()[at].push_row(index) || is_fetched && !self.flat.attributes.push(attribute) {
                 return Err(self.error(member, outer, Problem::NoRoom));
             }

@@ -38,7 +38,7 @@ mod traits;
 
 pub use check::Checker;
 pub use declaration::{Member, Type};
-pub use element::{Attribute, Element, Packed, Start};
+pub use element::{Attribute, Element, Packed, Start, Stream};
 pub use error::{Error, Problem};
 pub use semantics::{Semantic, StageUse};
 pub use traits::{Signature, Varying, VertexInput};

@@ -1,6 +1,6 @@
 //! Rust types as signatures and as their members.
 
-use super::{Attribute, Element, Options, Type};
+use super::{Attribute, Element, Options, Stream, Type};
 use crate::cbuffer::Half;
 use crate::components::{ComponentType, VertexFormat};
 
@@ -24,12 +24,14 @@ pub trait Signature: Varying {
     const ELEMENTS: &'static [Element<'static>];
 }
 
-/// A vertex as a vertex buffer holds it. `#[derive(Signature)]` implements this at the point `VSIn`.
+/// A vertex as one vertex buffer holds it, or as several do. `#[derive(Signature)]` implements this at the point `VSIn`.
 pub trait VertexInput: Signature {
     /// The input layout. `SV_VertexID` and `SV_InstanceID` are not read from the buffer, and are left out.
     const ATTRIBUTES: &'static [Attribute<'static>];
-    /// The bytes from one vertex to the next.
+    /// The bytes from one vertex to the next, in the first of the [`STREAMS`](Self::STREAMS).
     const STRIDE: u32;
+    /// Its vertex buffers, in the order of their fields.
+    const STREAMS: &'static [Stream] = &[Stream::new(0, Self::STRIDE, None)];
 }
 
 macro_rules! numbers {

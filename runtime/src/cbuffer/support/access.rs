@@ -1,7 +1,7 @@
 //! Tells each level of a Rust value where its parts go.
 
 use crate::cbuffer::types::MAX_RANK;
-use crate::cbuffer::{Bits, Element, Footprint, Order, Rules, Shape, Type};
+use crate::cbuffer::{Bits, Element, Footprint, Order, Packing, Rules, Shape, Type};
 
 /// How the elements of one level lie: an array's elements, a matrix's vectors or a vector's components.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ impl Access {
     pub const NONE: Self =
         Self { steps: [Step { stride: 0, used: 0 }; MAX_RANK + 2], order: Order::ColumnMajor, used: 0 };
 
-    pub const fn new(ty: &Type, rules: Rules) -> (Self, Footprint) {
+    pub const fn new(ty: &Type, rules: Rules, packing: Packing) -> (Self, Footprint) {
         let (mut access, mut level) = (Self::NONE, ty.dimensions().len());
         let mut footprint = match ty.element {
             Element::Struct(layout) => {
@@ -36,7 +36,7 @@ impl Access {
                 if let Shape::Matrix { order, .. } = numeric.shape {
                     access.order = order;
                     access.repeat(level + 1, numeric.vector_length(), access.used);
-                    access.repeat(level, numeric.vector_count(), numeric.vector_stride());
+                    access.repeat(level, numeric.vector_count(), packing.stride(access.used));
                 } else {
                     access.repeat(level, numeric.vector_length(), access.used);
                 }
@@ -45,7 +45,8 @@ impl Access {
         };
         while level > 0 {
             level -= 1;
-            access.repeat(level, ty.dimensions()[level], footprint.stride());
+            let size = if matches!(packing, Packing::Structured) { footprint.structured() } else { footprint }.size();
+            access.repeat(level, ty.dimensions()[level], packing.stride(size));
             footprint = footprint.array(ty.dimensions()[level]);
         }
         (access, footprint)

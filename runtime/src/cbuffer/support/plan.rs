@@ -3,10 +3,21 @@
 use super::Field;
 use super::access::{self, Access, BitField, Steps};
 use crate::cbuffer::{
-    Declaration, Element, Footprint, Layout, Member, Numeric, Place, Rules, Scalar, Slot, Type, larger, lay_out_buffer,
-    lay_out_struct, padded_members,
+    Declaration, Element, Footprint, Layout, Member, Numeric, Packing, Place, Rules, Scalar, Slot, StructCursor, Type,
+    larger, lay_out_buffer, padded_members,
 };
 use crate::message::Message;
+
+/// What a type is laid out as.
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// A `cbuffer`.
+    Buffer,
+    /// A struct in a constant buffer.
+    Struct,
+    /// The element of a structured buffer.
+    Element,
+}
 
 /// All that is known at compile time about a type with `N` fields.
 pub struct Plan<const N: usize> {
@@ -23,8 +34,8 @@ pub struct Plan<const N: usize> {
 }
 
 impl<const N: usize> Plan<N> {
-    /// Lays `fields` out as a struct or as a `cbuffer`.
-    pub const fn new(name: &'static str, mut rules: Rules, as_struct: bool, fields: &[Field; N]) -> Self {
+    /// Lays `fields` out.
+    pub const fn new(name: &'static str, mut rules: Rules, form: Form, fields: &[Field; N]) -> Self {
         const UNSET: Member = Member {
             name: "",
             field: "",
@@ -41,8 +52,9 @@ impl<const N: usize> Plan<N> {
             index += 1;
         }
         // Types that contain a faulty struct still need a footprint for it.
-        let footprint = if as_struct { Some(Footprint::OBJECT) } else { None };
-        let layout = Layout { name, size: 0, members: &[], rules, footprint };
+        let footprint = if matches!(form, Form::Buffer) { None } else { Some(Footprint::OBJECT) };
+        let packing = if matches!(form, Form::Element) { Packing::Structured } else { Packing::Constant };
+        let layout = Layout { name, size: 0, members: &[], rules, packing, footprint };
         let mut plan = Self {
             layout,
             members: [UNSET; N],
@@ -66,14 +78,14 @@ impl<const N: usize> Plan<N> {
                 Ok(ty) => ty,
                 Err(fault) => return Err((index, Message::new("").name(field.field).text(" ").text(fault))),
             };
-            let (access, footprint) = Access::new(&ty, self.layout.rules);
+            let (access, footprint) = Access::new(&ty, self.layout.rules, self.layout.packing);
             (self.members[index], self.accesses[index]) = (field.member(ty), access);
             declarations[index] = field.declaration(footprint);
             index += 1;
         }
         let mut places = [Place::EMPTY; N];
         (self.layout.size, self.layout.footprint) = match self.layout.footprint {
-            Some(_) => match lay_out_struct(&declarations, &mut places) {
+            Some(_) => match StructCursor::new(self.layout.packing).place_all(&declarations, &mut places) {
                 Ok(footprint) => (footprint.size(), Some(footprint)),
                 Err(error) => return Err((error.index, error.message())),
             },
@@ -129,7 +141,7 @@ impl<const N: usize> Plan<N> {
         self
     }
 
-    /// `ConstantBuffer::LAYOUT`.
+    /// `ConstantBuffer::LAYOUT` or `Structured::ELEMENT_LAYOUT`.
     pub const fn layout(&'static self) -> Layout {
         Layout { members: &self.members, ..self.layout }
     }

@@ -1,7 +1,7 @@
-//! Compares a [`Layout`] with a shader's constant buffer.
+//! Compares a [`Layout`] with a shader's constant buffer, or with the element of a structured one.
 
 use super::{Outcome, but};
-use crate::cbuffer::{Bits, Element, Layout, Member, Numeric, Order, ROW_SIZE, Scalar, Shape};
+use crate::cbuffer::{Bits, Element, Layout, Member, Numeric, Order, Scalar, Shape};
 use crate::message::Message;
 
 /// A constant buffer in a shader.
@@ -54,6 +54,23 @@ impl ShaderBuffer<'_> {
             }
             _ => whole,
         }
+    }
+
+    /// Like [`compare`](Self::compare), for the element of a structured buffer. One that is no struct matches a
+    /// struct with a single field of any name.
+    pub const fn compare_element(&self, layout: &Layout, stride: u32) -> Outcome {
+        let root = Scope { buffer: self, rust: layout.name, parent: None, offset: 0, field: None };
+        let outcome = match (self.members, layout.members) {
+            ([only], [member]) if matches!(only.name.as_bytes(), [b'$', ..]) => {
+                root.member(Found { member, offset: 0, position: 0 }, only)
+            }
+            _ => root.members(layout, self.members),
+        };
+        if outcome.0.is_some() || layout.size == stride {
+            return outcome;
+        }
+        let own = but(root.heading().text("its stride is ").number(layout.size as u64));
+        Outcome::mismatch(None, own.number(stride as u64).text(" in the shader"))
     }
 }
 
@@ -118,7 +135,7 @@ impl Scope<'_> {
             (Element::Struct(layout), Content::Struct(size, members)) if fits => {
                 let (offset, field) = (self.offset.saturating_add(found.offset), Some(self.outermost(found)));
                 let outcome = Scope { parent: Some((self, member)), offset, field, ..*self }.members(layout, members);
-                let (own, other) = (stride(layout.size), stride(size));
+                let (own, other) = (layout.packing.stride(layout.size) as u64, layout.packing.stride(size) as u64);
                 if outcome.0.is_some() || own == other || product(dimensions) == 1 {
                     return outcome;
                 }
@@ -162,12 +179,14 @@ impl Scope<'_> {
         self.path().text(found.member.field).text("`")
     }
 
+    const fn heading(&self) -> Message {
+        let types = Message::new("").name(self.rust).text(" does not match ").name(self.buffer.name);
+        types.text(" in ").name(self.buffer.file).text(": ")
+    }
+
     /// The start of a message, up to the last name in a member's path.
     const fn path(&self) -> Message {
-        let Some((parent, member)) = self.parent else {
-            let types = Message::new("").name(self.rust).text(" does not match ").name(self.buffer.name);
-            return types.text(" in ").name(self.buffer.file).text(": `");
-        };
+        let Some((parent, member)) = self.parent else { return self.heading().text("`") };
         let (mut path, mut dimensions) = (parent.path().text(member.field), member.ty.dimensions());
         while let [_, rest @ ..] = dimensions {
             (path, dimensions) = (path.text("[0]"), rest);
@@ -257,10 +276,6 @@ const fn product(dimensions: &[u32]) -> u64 {
         [] => 1,
         [length, rest @ ..] => product(rest).saturating_mul(*length as u64),
     }
-}
-
-const fn stride(size: u32) -> u64 {
-    (size as u64).next_multiple_of(ROW_SIZE as u64)
 }
 
 /// Minimum precision is stored in full, and `float1` as `float`.

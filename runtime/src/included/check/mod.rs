@@ -45,6 +45,13 @@ pub trait BufferFields<V: Verdict> {
     const MATCH: ();
 }
 
+/// Implemented by `#[derive(Structured)]`.
+#[diagnostic::on_unimplemented(message = "`{Self}` must derive `Structured` to be compared with a structured buffer")]
+pub trait ElementFields<V: Verdict> {
+    /// Panics at the field that `V` blames.
+    const MATCH: ();
+}
+
 /// Implemented by `#[derive(Signature)]`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` must derive `Signature`, with a `point`, to be compared with a shader"

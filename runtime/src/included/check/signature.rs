@@ -98,7 +98,10 @@ impl ShaderSignature<'_> {
     /// How the row `at` of `element` differs from `row`.
     const fn difference(&self, element: &Element<'_>, at: u32, row: &Row<'_>, subject: Message) -> Option<Message> {
         let is_vertex = matches!(self.side, Side::VertexInputs);
-        if element.columns != row.columns || !same_component(element.component_type, row.component, is_vertex) {
+        // The input assembler drops what the shader does not declare, and makes up a `w` of 1.
+        let is_enough = element.columns > row.columns || element.columns == 3;
+        let has_columns = element.columns == row.columns || is_vertex && is_enough;
+        if !has_columns || !same_component(element.component_type, row.component, is_vertex) {
             return Some(ty(but(ty(subject, element.component_type, element.columns)), row.component, row.columns));
         }
         if let (false, Some(own), Some(other)) = (is_vertex, element.start, row.start)

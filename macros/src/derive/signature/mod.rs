@@ -1,11 +1,14 @@
 //! `#[derive(Signature)]`. It only describes the struct; the runtime's `const fn`s pack it and word the errors.
 
-use proc_macro2::{Span, TokenStream};
+mod input;
+
+use std::ffi::CString;
+
+use input::{Field, Settings};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::Ident;
 use syn::ext::IdentExt;
-use syn::meta::ParseNestedMeta;
-use syn::spanned::Spanned;
-use syn::{Ident, LitStr};
 
 /// Expands the derive.
 pub fn expand(input: &syn::DeriveInput) -> syn::Result<TokenStream> {
@@ -17,10 +20,7 @@ pub fn expand(input: &syn::DeriveInput) -> syn::Result<TokenStream> {
     }
     let (runtime, name) = (super::runtime_path(&input.attrs)?, &input.ident);
     let settings = Settings::parse(&input.attrs)?;
-    let mut fields = Vec::new();
-    for (field, member) in data.fields.iter().zip(data.fields.members()) {
-        fields.extend(Field::parse(field, member)?);
-    }
+    let fields = Field::parse_all(&data.fields, settings.point.as_ref().is_some_and(|point| point == "VSIn"))?;
 
     let members = fields.iter().map(|field| field.describe(&runtime, name));
     let signature = settings.point.as_ref().map(|point| signature(&runtime, name, point, &settings, &fields));
@@ -60,12 +60,18 @@ fn signature(
         }
     });
     let vertex = (point == "VSIn").then(|| {
+        let mut streams: Vec<_> = fields.iter().filter_map(|field| field.stream(runtime)).collect();
+        if streams.is_empty() {
+            let stride = quote!(::core::mem::size_of::<#name>() as ::core::primitive::u32);
+            streams.push(quote!(#varyings::Stream::new(0, #stride, ::core::option::Option::None)));
+        }
         quote! {
             #[automatically_derived]
             impl #varyings::VertexInput for #name {
                 const ATTRIBUTES: &'static [#varyings::Attribute<'static>] =
                     &const { __DXSCHEMA_OUTCOME.attributes::<{ __DXSCHEMA_OUTCOME.packed.attributes().len() }>() };
-                const STRIDE: ::core::primitive::u32 = ::core::mem::size_of::<#name>() as ::core::primitive::u32;
+                const STRIDE: ::core::primitive::u32 = <Self as #varyings::VertexInput>::STREAMS[0].stride;
+                const STREAMS: &'static [#varyings::Stream] = &[#(#streams),*];
             }
         }
     });
@@ -109,104 +115,13 @@ fn look_up(function: TokenStream, word: &Ident, expected: &str) -> TokenStream {
     }
 }
 
-fn each_key(
-    attributes: &[syn::Attribute],
-    mut visit: impl FnMut(&Ident, &ParseNestedMeta<'_>) -> syn::Result<()>,
-) -> syn::Result<()> {
-    let mut seen = Vec::new();
-    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("signature")) {
-        attribute.parse_nested_meta(|meta| {
-            let key = meta.path.require_ident()?;
-            if seen.contains(key) {
-                return Err(meta.error(format!("`{key}` is given twice")));
-            }
-            seen.push(key.clone());
-            visit(key, &meta)
-        })?;
-    }
-    Ok(())
-}
-
-/// A name after `=`, with or without quotes.
-fn word(meta: &ParseNestedMeta<'_>) -> syn::Result<Ident> {
-    let value = meta.value()?;
-    if value.peek(LitStr) { value.parse::<LitStr>()?.parse() } else { value.parse() }
-}
-
-/// The attributes of the struct.
-#[derive(Default)]
-struct Settings {
-    point: Option<Ident>,
-    shader_model: Option<(u32, u32)>,
-    optimized: bool,
-    native_16bit: bool,
-}
-
-impl Settings {
-    fn parse(attributes: &[syn::Attribute]) -> syn::Result<Self> {
-        let (mut settings, mut last_key) = (Self::default(), None);
-        each_key(attributes, |key, meta| {
-            last_key = Some(key.span());
-            match key.to_string().as_str() {
-                "point" => settings.point = Some(word(meta)?),
-                "shader_model" => settings.shader_model = Some(version(&meta.value()?.parse()?)?),
-                "pack_optimized" => settings.optimized = true,
-                "enable_16bit_types" => settings.native_16bit = true,
-                _ => {
-                    return Err(
-                        meta.error("expected `point`, `shader_model`, `pack_optimized` or `enable_16bit_types`")
-                    );
-                }
-            }
-            Ok(())
-        })?;
-        match (&settings.point, last_key) {
-            (None, Some(span)) => {
-                Err(syn::Error::new(span, "this has no effect without a `point`, such as `point = VSIn`"))
-            }
-            _ => Ok(settings),
-        }
-    }
-}
-
-fn version(text: &LitStr) -> syn::Result<(u32, u32)> {
-    let numbers = text.value().split_once('.').and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
-    numbers.ok_or_else(|| syn::Error::new(text.span(), "expected a shader model such as \"6.6\""))
-}
-
-/// A field that the shader sees.
-struct Field<'a> {
-    member: syn::Member,
-    ty: &'a syn::Type,
-    span: Span,
-    semantic: Option<LitStr>,
-    modifiers: Vec<Ident>,
-    array: Option<Span>,
-    format: Option<Ident>,
-    component: Option<Ident>,
-}
-
-impl<'a> Field<'a> {
-    fn parse(field: &'a syn::Field, member: syn::Member) -> syn::Result<Option<Self>> {
-        let span = field.ident.as_ref().map_or_else(|| field.ty.span(), Ident::span);
-        let (semantic, modifiers, array, format, component) = Default::default();
-        let mut parsed = Self { member, ty: &field.ty, span, semantic, modifiers, array, format, component };
-        let mut is_skipped = false;
-        each_key(&field.attrs, |key, meta| {
-            match key.to_string().as_str() {
-                "semantic" => parsed.semantic = Some(LitStr::new(&word(meta)?.to_string(), key.span())),
-                "format" => parsed.format = Some(word(meta)?),
-                "component" => parsed.component = Some(word(meta)?),
-                "array" => parsed.array = Some(key.span()),
-                "skip" => is_skipped = true,
-                _ if meta.input.peek(syn::Token![=]) => {
-                    return Err(meta.error("expected `semantic`, `format` or `component`"));
-                }
-                _ => parsed.modifiers.push(key.clone()),
-            }
-            Ok(())
-        })?;
-        Ok((!is_skipped).then_some(parsed))
+impl Field<'_> {
+    /// An expression for its `Stream`, if it is a vertex buffer of its own.
+    fn stream(&self, runtime: &syn::Path) -> Option<TokenStream> {
+        let (slot, ty, step_rate) = (self.slot?, self.ty, super::option(self.step_rate));
+        Some(
+            quote!(#runtime::varyings::Stream::new(#slot, ::core::mem::size_of::<#ty>() as ::core::primitive::u32, #step_rate)),
+        )
     }
 
     /// An expression for its `Member`.
@@ -228,7 +143,11 @@ impl<'a> Field<'a> {
             syn::Member::Named(name) => name.unraw().to_string(),
             syn::Member::Unnamed(index) => index.to_token_stream().to_string(),
         };
-        let semantic = self.semantic.iter();
+        let (semantic, stream) = (self.semantic.iter(), self.stream(runtime).into_iter());
+        let semantic_name = self.semantic.iter().filter_map(|semantic| {
+            let name = CString::new(semantic.value().trim_end_matches(|last: char| last.is_ascii_digit()));
+            Some(Literal::c_string(&name.ok()?))
+        });
         let modifiers = self.modifiers.iter().map(|word| {
             let function = quote!(#runtime::semantics::InterpolationModifiers::from_hlsl_name);
             look_up(function, word, "an interpolation modifier, `array` or `skip`")
@@ -236,7 +155,8 @@ impl<'a> Field<'a> {
         quote! {
             #runtime::varyings::Member::new(#name, #ty)
                 .offset(::core::mem::offset_of!(#owner, #member))
-                #(.semantic(#semantic))*
+                #(.semantic(#semantic).semantic_name(#semantic_name))*
+                #(.stream(#stream))*
                 #(.modifiers(#modifiers))*
         }
     }

@@ -1,10 +1,21 @@
-//! Reads a struct and its `#[cbuffer(...)]` attributes.
+//! Reads a struct and its `#[cbuffer(...)]` or `#[structured(...)]` attributes.
 
 use proc_macro2::Span;
 use syn::ext::IdentExt;
-use syn::meta::ParseNestedMeta;
 use syn::parse::ParseStream;
 use syn::{Error, Ident, LitInt, LitStr, Result, Token};
+
+use crate::derive::for_each_key;
+
+/// What a derive calls its subject, and the attributes that it reads.
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    pub noun: &'static str,
+    pub attributes: &'static [&'static str],
+}
+
+pub const CONSTANT_BUFFER: Dialect = Dialect { noun: "a constant buffer", attributes: &["cbuffer"] };
+pub const ELEMENT: Dialect = Dialect { noun: "a structured buffer's element", attributes: &["structured", "cbuffer"] };
 
 pub struct Input<'a> {
     pub name: String,
@@ -35,14 +46,15 @@ pub enum Reading {
     ColumnMajor,
 }
 
-pub fn read(item: &syn::DeriveInput) -> Result<Input<'_>> {
+pub fn read(item: &syn::DeriveInput, dialect: Dialect) -> Result<Input<'_>> {
     let syn::Data::Struct(syn::DataStruct { fields, .. }) = &item.data else {
-        return Err(Error::new_spanned(&item.ident, "only a struct can be a constant buffer"));
+        return Err(Error::new_spanned(&item.ident, format!("only a struct can be {}", dialect.noun)));
     };
-    let (name, fields) = (item.ident.unraw().to_string(), fields.iter().map(field).collect::<Result<_>>()?);
+    let (name, fields) =
+        (item.ident.unraw().to_string(), fields.iter().map(|item| field(item, dialect)).collect::<Result<_>>()?);
     let mut input = Input { name, as_struct: false, is_row_major: false, has_16bit_types: false, fields };
-    for_each_key(&item.attrs, |key, meta| {
-        match key {
+    for_each_key(&item.attrs, dialect.attributes, |key, meta| {
+        match key.to_string().as_str() {
             "name" => input.name = meta.value()?.parse::<LitStr>()?.value(),
             "as_struct" => input.as_struct = true,
             "row_major" => input.is_row_major = true,
@@ -63,9 +75,11 @@ pub fn read(item: &syn::DeriveInput) -> Result<Input<'_>> {
     }
 }
 
-fn field(item: &syn::Field) -> Result<Field<'_>> {
-    let ident =
-        item.ident.as_ref().ok_or_else(|| Error::new_spanned(item, "a member of a constant buffer needs a name"))?;
+fn field(item: &syn::Field, dialect: Dialect) -> Result<Field<'_>> {
+    let ident = item
+        .ident
+        .as_ref()
+        .ok_or_else(|| Error::new_spanned(item, format!("a member of {} needs a name", dialect.noun)))?;
     let mut field = Field {
         ident,
         ty: &item.ty,
@@ -77,12 +91,12 @@ fn field(item: &syn::Field) -> Result<Field<'_>> {
         packoffset: None,
         bit_width: None,
     };
-    for_each_key(&item.attrs, |key, meta| {
+    for_each_key(&item.attrs, dialect.attributes, |key, meta| {
         let mut read_as = |reading| match field.reading.replace(reading) {
             Some(_) => Err(meta.error("a field has only one of `array`, `vector`, `row_major` and `column_major`")),
             None => Ok(()),
         };
-        match key {
+        match key.to_string().as_str() {
             "array" => read_as(Reading::Array)?,
             "vector" => read_as(Reading::Vector)?,
             "row_major" => read_as(Reading::RowMajor)?,
@@ -104,24 +118,6 @@ fn field(item: &syn::Field) -> Result<Field<'_>> {
         Ok(())
     })?;
     Ok(field)
-}
-
-fn for_each_key(
-    attributes: &[syn::Attribute],
-    mut read: impl FnMut(&str, &ParseNestedMeta<'_>) -> Result<()>,
-) -> Result<()> {
-    let mut seen = Vec::new();
-    attributes.iter().filter(|attribute| attribute.path().is_ident("cbuffer")).try_for_each(|attribute| {
-        attribute.parse_nested_meta(|meta| {
-            let key = meta.path.require_ident()?.to_string();
-            if seen.contains(&key) {
-                return Err(meta.error(format!("`{key}` is given twice")));
-            }
-            read(&key, &meta)?;
-            seen.push(key);
-            Ok(())
-        })
-    })
 }
 
 /// Reads `(c2.z)` as a number of bytes.
@@ -146,7 +142,10 @@ fn packoffset(input: ParseStream<'_>) -> Result<u32> {
 #[cfg(test)]
 mod tests {
     fn refusal(source: &str) -> String {
-        super::read(&syn::parse_str(source).unwrap()).err().expect("the struct is refused").to_string()
+        super::read(&syn::parse_str(source).unwrap(), super::CONSTANT_BUFFER)
+            .err()
+            .expect("the struct is refused")
+            .to_string()
     }
 
     #[test]
