@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
+use dxschema::Container;
 use dxschema::cbuffer::{Order, Rules};
 use dxschema::root_signature::RootSignature;
 use dxschema_diagnostic::{Excerpt, Place, did_you_mean};
 use dxschema_hlsl::{self as hlsl, Declarations, Disk, Sources, Target};
-use dxschema_shader::root_signature;
+use dxschema_shader::{Reflection, root_signature};
 
 use crate::text::listed;
 use crate::{excerpt, files};
@@ -81,6 +82,14 @@ impl HlslFile {
         self.after_reading(root_signature)
     }
 
+    /// What it says of its buffers and bindings.
+    pub fn reflection(&mut self) -> Result<Reflection> {
+        let reflected = dxschema_host::reflect_source(&mut self.sources, &self.options);
+        let (reflection, warnings) = self.after_reading(reflected)?;
+        warnings.iter().for_each(|warning| self.warn(warning));
+        Ok(reflection)
+    }
+
     fn after_reading<T>(&self, result: Result<T, hlsl::Error>) -> Result<T> {
         self.sources.paths().skip(1).for_each(files::protect);
         self.sources.warnings().iter().for_each(|warning| self.warn(warning));
@@ -109,4 +118,16 @@ pub fn no_such_struct<'a>(file: &Path, name: &str, known: impl Iterator<Item = &
     let help = did_you_mean(name, known.iter().copied()).or_else(|| (!known.is_empty()).then(all));
     let help = help.map(|help| format!("; {help}")).unwrap_or_default();
     anyhow!("{} declares no struct `{name}`{help}", files::label(file))
+}
+
+/// The root signature in a container, in HLSL source or as bare text. `name` chooses among several in source.
+pub fn read_root_signature(path: &Path, name: Option<&str>, compiler: &Options) -> Result<RootSignature> {
+    let (bytes, label) = (files::read(path)?, files::label(path));
+    if Container::has_magic(&bytes) {
+        let root = Container::parse(&bytes).and_then(|container| container.decode()).context(label.clone())?;
+        return root.with_context(|| format!("{label} holds no root signature"));
+    }
+    let mut options = root_signature::Options::default();
+    options.name = name.map(str::to_owned);
+    HlslFile::new(path, &bytes, compiler).root_signature(options)
 }

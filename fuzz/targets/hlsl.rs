@@ -1,6 +1,8 @@
-//! Reads HLSL source for its constant buffers, signatures and root signature.
+//! Reads HLSL source for its buffers, signatures, root signature and host code.
 
 #![no_main]
+
+use std::collections::HashMap;
 
 use dxschema::cbuffer::{Order, Rules};
 use dxschema::part::Part;
@@ -24,6 +26,22 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 (packing.native_16bit, packing.optimized) = (is_set(0), is_set(2));
                 let _ = signature::pack(&structure, packing).map_err(check);
             }
+        }
+    }
+
+    // Each half of the text can include the other.
+    let (first, second) = bytes.split_at(bytes.len() / 2);
+    let files = HashMap::from([("a".into(), first.to_vec()), ("b".into(), second.to_vec())]);
+    let mut sources = hlsl::Sources::new("main", bytes).with_includes(files, [""]);
+    match dxschema_host::reflect_source(&mut sources, &options) {
+        Ok((shader, _)) => {
+            let mut bindings = dxschema_host::Bindings::new();
+            bindings.add("main", shader);
+            let _ = (bindings.rust(), bindings.cpp());
+        }
+        Err(error) => {
+            let at = sources.locate(error.span());
+            assert!(at.text.get(at.range).is_some(), "{error:?} points nowhere");
         }
     }
 

@@ -12,13 +12,21 @@ pub struct Arguments {
     pub visibility: Visibility,
     pub name: Option<Ident>,
     pub path: ShaderPath,
+    pub root_signature: Option<ShaderPath>,
     pub runtime: syn::Path,
     pub checks: Vec<Check>,
 }
 
 pub enum Check {
-    Buffer { name: LitStr, ty: Type },
+    Buffer(BufferCheck),
     Signature { io: IoType, ty: Type },
+}
+
+pub struct BufferCheck {
+    pub name: LitStr,
+    pub ty: Type,
+    /// Whether the shader may lack the buffer.
+    pub is_optional: bool,
 }
 
 impl Parse for Arguments {
@@ -30,6 +38,7 @@ impl Parse for Arguments {
             input.parse::<Token![=]>()?;
         }
         let (path, mut runtime, mut checks, mut seen) = (input.parse()?, parse_quote!(::dxschema), vec![], vec![]);
+        let mut root_signature = None;
         while !input.is_empty() {
             input.parse::<Token![,]>()?;
             if input.is_empty() {
@@ -45,30 +54,38 @@ impl Parse for Arguments {
                     let value = value()?;
                     let content;
                     syn::braced!(content in value);
-                    checks.extend(content.parse_terminated(buffer, Token![,])?);
+                    checks.extend(content.parse_terminated(buffer, Token![,])?.into_iter().map(Check::Buffer));
                 }
                 "inputs" => checks.push(Check::Signature { io: IoType::IN, ty: value()?.parse()? }),
                 "outputs" => checks.push(Check::Signature { io: IoType::OUT, ty: value()?.parse()? }),
+                "root_signature" => root_signature = Some(value()?.parse()?),
                 "crate" => runtime = syn::Path::parse_mod_style(value()?)?,
-                _ => return Err(Error::new(key.span(), "expected `buffers`, `inputs`, `outputs` or `crate`")),
+                _ => {
+                    return Err(Error::new(
+                        key.span(),
+                        "expected `buffers`, `inputs`, `outputs`, `root_signature` or `crate`",
+                    ));
+                }
             }
             seen.push(key);
         }
-        Ok(Self { attributes, visibility, name, path, runtime, checks })
+        Ok(Self { attributes, visibility, name, path, root_signature, runtime, checks })
     }
 }
 
-/// `name: Type`, `"name": Type`, or a type that has the buffer's name.
-fn buffer(input: ParseStream<'_>) -> Result<Check> {
+/// `name: Type`, `"name": Type`, or a type that has the buffer's name. A `?` may follow the name.
+fn buffer(input: ParseStream<'_>) -> Result<BufferCheck> {
     let text = |ident: &Ident| LitStr::new(&ident.unraw().to_string(), ident.span());
-    if input.peek(LitStr) || (input.peek2(Token![:]) && !input.peek2(Token![::]) && !input.peek(Token![::])) {
+    let is_optional = || input.parse::<Option<Token![?]>>().map(|mark| mark.is_some());
+    let has_colon = input.peek2(Token![:]) && !input.peek2(Token![::]) && !input.peek(Token![::]);
+    if input.peek(LitStr) || has_colon || input.peek2(Token![?]) && input.peek3(Token![:]) {
         let name = if input.peek(LitStr) { input.parse()? } else { text(&Ident::parse_any(input)?) };
-        input.parse::<Token![:]>()?;
-        return Ok(Check::Buffer { name, ty: input.parse()? });
+        let (is_optional, _) = (is_optional()?, input.parse::<Token![:]>()?);
+        return Ok(BufferCheck { name, ty: input.parse()?, is_optional });
     }
     let ty = input.parse()?;
     let name = last_name(&ty).ok_or_else(|| Error::new_spanned(&ty, "expected `name: Type`"))?;
-    Ok(Check::Buffer { name: text(name), ty })
+    Ok(BufferCheck { name: text(name), ty, is_optional: is_optional()? })
 }
 
 /// The `Light` of `scene::Light<4>`.

@@ -1,11 +1,12 @@
-//! Describes a shader's constant buffer to the runtime, which compares it with a Rust type.
+//! Describes a shader's constant buffer or structured buffer to the runtime, which compares it with a Rust type.
 
-use dxschema_shader::buffer::{Bits, Buffer, Element, Member, Numeric, Shape};
+use dxschema_diagnostic::printable;
+use dxschema_shader::buffer::{Bits, Buffer, Element, Member, Numeric, Packing, Shape};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Error, LitStr, Result};
+use syn::{Error, Result};
 
-use crate::names::printable;
+use crate::arguments::BufferCheck;
 use crate::shader::Shader;
 use crate::tokens::{assertion, option};
 
@@ -13,39 +14,75 @@ use crate::tokens::{assertion, option};
 const MAX_DESCRIPTION: usize = 4 << 20;
 const BYTES_PER_MEMBER: usize = 64;
 
-pub fn check(runtime: &syn::Path, shader: &Shader, name: &LitStr, ty: &syn::Type) -> Result<TokenStream> {
-    let refuse = |message: String| Error::new(name.span(), printable(&message));
-    let buffer = find(shader, &name.value()).map_err(refuse)?;
-    let (file, name, is_wrapper) = (&shader.file, printable(&buffer.name), buffer.wrapped_struct().is_some());
+pub fn check(
+    runtime: &syn::Path,
+    shader: &Shader,
+    BufferCheck { name, ty, is_optional }: &BufferCheck,
+) -> Result<TokenStream> {
+    let (refuse, wanted) = (|message: String| Error::new(name.span(), printable(&message)), name.value());
+    let buffer = match find(shader, &wanted).map_err(refuse)? {
+        Some(buffer) => buffer,
+        // The type counts as used, and a misspelt one is still an error.
+        None if *is_optional => {
+            return Ok(quote!(const _: ::core::marker::PhantomData<#ty> = ::core::marker::PhantomData;));
+        }
+        None => return Err(refuse(absence(shader, &wanted))),
+    };
+    let (file, name, is_wrapper) = (&shader.file, printable(&wanted), buffer.wrapped_struct().is_some());
     let members = Describer { runtime, room: MAX_DESCRIPTION }
         .members(&buffer.members)
         .ok_or_else(|| refuse(format!("`{name}` in `{file}` has too many nested members to compare")))?;
-    let outcome = quote! {
+    let described = quote! {
         #runtime::included::check::ShaderBuffer { file: #file, name: #name, members: &[#members], is_wrapper: #is_wrapper }
-            .compare(&<#ty as #runtime::cbuffer::ConstantBuffer>::LAYOUT)
     };
-    Ok(assertion(runtime, ty, quote!(BufferFields), outcome))
+    let (fields_trait, comparison) = match (buffer.packing, buffer.size) {
+        (Packing::Constant, _) => {
+            (quote!(BufferFields), quote!(compare(&<#ty as #runtime::cbuffer::ConstantBuffer>::LAYOUT)))
+        }
+        (_, stride) => (
+            quote!(ElementFields),
+            quote!(compare_element(&<#ty as #runtime::cbuffer::Structured>::ELEMENT_LAYOUT, #stride)),
+        ),
+    };
+    Ok(assertion(runtime, ty, fields_trait, quote!(#described.#comparison)))
 }
 
-fn find<'a>(Shader { file, reflection, .. }: &'a Shader, name: &str) -> std::result::Result<&'a Buffer, String> {
+/// The constant buffer or structured buffer `name`, or else the element or record whose struct has that name. It is
+/// `None` if the shader is known to have none.
+fn find<'a>(
+    Shader { file, reflection, .. }: &'a Shader,
+    name: &str,
+) -> std::result::Result<Option<&'a Buffer>, String> {
     let namesakes = reflection.buffers.iter().filter(|buffer| buffer.name == name).count();
-    match reflection.buffer(name) {
+    let binding = reflection.binding(name).filter(|binding| binding.size.or(binding.stride).is_some());
+    let elements = reflection.bindings.iter().filter_map(|binding| binding.element.as_ref());
+    let mut structs = elements.chain(reflection.records.iter().map(|record| &record.layout));
+    let found =
+        reflection.buffer(name).or_else(|| binding?.element.as_ref()).or_else(|| structs.find(|own| own.name == name));
+    match found {
         // FXC allows this.
         Some(_) if namesakes > 1 => Err(format!("`{file}` has {namesakes} buffers named `{name}`; rename them")),
-        Some(buffer) if !(buffer.members.is_empty() && reflection.names_stripped) => Ok(buffer),
+        Some(buffer) if !buffer.members.is_empty() || buffer.size == 0 => Ok(found),
         _ if reflection.names_stripped => Err(format!(
             "`{name}` cannot be checked, because `{file}` was stripped of names and members; compile it without \
              -Qstrip_reflect, or check an unstripped copy"
         )),
+        _ if found.is_some() || binding.is_some() => {
+            Err(format!("`{name}` cannot be checked, because the compiler of `{file}` left out its members"))
+        }
         _ if !reflection.embedded.is_empty() => {
             Err(format!("`{file}` is an FXC library or effect, whose buffers cannot be checked"))
         }
-        _ => {
-            let names: Vec<_> = reflection.buffers.iter().map(|buffer| format!("`{}`", buffer.name)).collect();
-            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-            Err(format!("`{file}` uses no constant buffer `{name}`; it uses {known}"))
-        }
+        _ => Ok(None),
     }
+}
+
+fn absence(Shader { file, reflection, .. }: &Shader, name: &str) -> String {
+    let structured = reflection.bindings.iter().filter(|binding| binding.stride.is_some()).map(|binding| &binding.name);
+    let names = reflection.buffers.iter().map(|buffer| &buffer.name).chain(structured);
+    let names: Vec<_> = names.map(|name| format!("`{name}`")).collect();
+    let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+    format!("`{file}` uses no buffer `{name}`; it uses {known}. Write `{name}?` if only some permutations use it")
 }
 
 struct Describer<'a> {

@@ -2,15 +2,18 @@
 
 use std::path::Path;
 
+use dxschema::root_signature::RootSignature;
+use dxschema_diagnostic::printable;
+use dxschema_host::rust;
 use dxschema_shader::reflect::Binding;
+use dxschema_shader::root_signature;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 use syn::{Error, Result};
 
 use crate::arguments::Arguments;
-use crate::names;
+use crate::path::ShaderPath;
 use crate::shader::Shader;
-use crate::tokens::{number, option};
 
 pub fn module(arguments: &Arguments, shader: &Shader) -> Result<TokenStream> {
     let (Arguments { attributes, visibility, .. }, Shader { path, reflection, .. }) = (arguments, shader);
@@ -18,16 +21,13 @@ pub fn module(arguments: &Arguments, shader: &Shader) -> Result<TokenStream> {
     let (import, written) = (import(&arguments.runtime), &arguments.path.tokens);
     let doc = attributes.iter().all(|own| !own.path().is_ident("doc")).then(|| quote!(#[doc = "A compiled shader."]));
 
-    let stage = reflection.stage.map(|stage| number(stage.0)).into_iter();
-    let model =
-        reflection.shader_model.map(|model| [model.major, model.minor]).into_iter().map(|parts| quote!(#(#parts),*));
-    let thread_group = reflection.entry_point().and_then(|entry| entry.thread_group).into_iter();
-    let thread_group = thread_group.map(|size| quote!([#(#size),*]));
-    let features = number(reflection.features.0);
-    let constants: Vec<_> = names::bindings(&reflection.bindings).iter().map(|name| format_ident!("{name}")).collect();
-    let bindings = constants.iter().zip(&reflection.bindings).map(|(constant, own)| binding(constant, own));
+    let (root, root_dependency) =
+        arguments.root_signature.as_ref().map(|path| read_root(path, shader)).transpose()?.unzip();
+    let constants = rust::constants(reflection, root.as_ref(), "self::__dxschema");
+    let constants: TokenStream = constants.map_err(|error| Error::new(arguments.path.span, error))?.parse()?;
     Ok(quote! {
         const _: &::core::primitive::str = #written;
+        #root_dependency
 
         #doc
         #(#attributes)*
@@ -37,36 +37,33 @@ pub fn module(arguments: &Arguments, shader: &Shader) -> Result<TokenStream> {
 
             /// The whole container.
             pub const BYTES: &[::core::primitive::u8] = ::core::include_bytes!(#path);
-            #(
-                /// Its stage.
-                pub const STAGE: __dxschema::program::ShaderKind = __dxschema::program::ShaderKind(#stage);
-            )*
-            #(
-                /// The shader model that it was compiled for.
-                pub const SHADER_MODEL: __dxschema::Version = __dxschema::Version::new(#model);
-            )*
-            #(
-                /// Its `numthreads`.
-                pub const THREAD_GROUP: [::core::primitive::u32; 3] = #thread_group;
-            )*
-            /// The optional features that a device needs to run it.
-            pub const FEATURES: __dxschema::shader_flags::FeatureFlags = __dxschema::shader_flags::FeatureFlags(#features);
-            /// Its resources, in the compiler's order.
-            pub const BINDINGS: &[__dxschema::included::Binding] = &[#(self::bindings::#constants),*];
-
-            /// Its resources, by name.
-            pub mod bindings {
-                use super::__dxschema;
-                #(#bindings)*
-            }
+            #constants
         }
     })
+}
+
+/// The root signature in another file, which must serve `shader`, and what makes Cargo watch that file.
+fn read_root(written: &ShaderPath, shader: &Shader) -> Result<(RootSignature, TokenStream)> {
+    let (Shader { path, file, reflection }, tokens) = (Shader::read(written)?, &written.tokens);
+    let refuse = |message: String| Error::new(written.span, printable(&message));
+    let root = reflection.root_signature.ok_or_else(|| refuse(format!("`{file}` holds no root signature")))?;
+    let mut slots = shader.reflection.bindings.iter().zip(root_signature::slots(&root, &shader.reflection));
+    if let Some((binding, _)) = slots.find(|(binding, slot)| slot.is_none() && binding.register != Binding::UNASSIGNED)
+    {
+        let Binding { name, class, register, space, .. } = binding;
+        let place = format!("{class} {register} in space {space}");
+        return Err(refuse(format!("`{file}` does not give `{}` its `{name}` ({place})", shader.file)));
+    }
+    Ok((
+        root,
+        quote!(const _: (&::core::primitive::str, &[::core::primitive::u8]) = (#tokens, ::core::include_bytes!(#path));),
+    ))
 }
 
 fn name_of_file(shader: &Shader, span: Span) -> Result<Ident> {
     let stem = Path::new(&shader.path).file_stem().unwrap_or_default().to_string_lossy();
     let unusable = || Error::new(span, format!("`{}` cannot name a module; put `mod name =` before it", shader.file));
-    Ok(Ident::new(&names::module(&stem).ok_or_else(unusable)?, Span::call_site()))
+    Ok(Ident::new(&rust::module_name(&stem).ok_or_else(unusable)?, Span::call_site()))
 }
 
 /// Makes the runtime, whose path is written for the scope around the module, `__dxschema` inside it.
@@ -76,29 +73,5 @@ fn import(runtime: &syn::Path) -> TokenStream {
         "self" => quote!(use super #(::#rest)* as __dxschema;),
         "super" => quote!(use super::#runtime as __dxschema;),
         _ => quote!(use #runtime as __dxschema;),
-    }
-}
-
-fn binding(constant: &Ident, binding: &Binding) -> TokenStream {
-    // Names stay out of the documentation, where they would be Markdown.
-    let place = names::register(binding).map_or("no register yet".into(), |register| format!("`register({register})`"));
-    let doc = format!("{} at {place}.", binding.class);
-    let (Binding { name, space, register, .. }, class, kind) =
-        (binding, number(binding.class.0), number(binding.kind.0));
-    let [count, size, stride] = [binding.count, binding.size, binding.stride].map(option);
-    quote! {
-        #[doc = #doc]
-        pub const #constant: __dxschema::included::Binding = {
-            let mut binding = __dxschema::included::Binding::EMPTY;
-            binding.name = #name;
-            binding.class = __dxschema::resources::ResourceClass(#class);
-            binding.kind = __dxschema::resources::ResourceKind(#kind);
-            binding.space = #space;
-            binding.register = #register;
-            binding.count = #count;
-            binding.size = #size;
-            binding.stride = #stride;
-            binding
-        };
     }
 }

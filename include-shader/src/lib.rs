@@ -31,7 +31,6 @@
 mod arguments;
 mod buffers;
 mod constants;
-mod names;
 mod path;
 mod shader;
 mod signatures;
@@ -61,12 +60,16 @@ use shader::Shader;
 /// | `SHADER_MODEL` | [`Version`](dxschema::Version), likewise |
 /// | `FEATURES` | [`FeatureFlags`](dxschema::shader_flags::FeatureFlags) that a device needs |
 /// | `THREAD_GROUP` | `[u32; 3]`, if the shader has `numthreads` |
-/// | `BINDINGS` | A slice of every [`Binding`](dxschema::included::Binding) |
+/// | `thread_groups::BLUR` | The same for a library's entry point `blur` |
+/// | `ROOT_SIGNATURE` | `&[u8]` for `CreateRootSignature`, if the shader holds a root signature or one is named |
+/// | `BINDINGS` | A slice of every [`Binding`](dxschema::included::Binding), with its root parameter and table offset |
 /// | `bindings::SHADOW_MAP` | The binding `shadowMap`. One without a name is called after its register: `T8`, `B1_SPACE1` |
 ///
 /// | After the path | Meaning |
 /// | --- | --- |
-/// | `buffers = { Frame, material: Material, "$Globals": Globals }` | Each named buffer matches a type that derives `ConstantBuffer`. `Frame` is short for `Frame: Frame` |
+/// | `buffers = { Frame, material: Material, "$Globals": Globals }` | Each named buffer matches a type that derives `ConstantBuffer` or `Structured`. `Frame` is short for `Frame: Frame` |
+/// | `buffers = { Fog?, bones?: Bone }` | The same, if the shader has them |
+/// | `root_signature = "lit.rts"` | The root signature is the one in this container, and must hold every binding |
 /// | `inputs = Vertex` | The inputs match a type that derives `Signature` |
 /// | `outputs = Surface` | The outputs do |
 /// | `crate = path` | Where `dxschema` is, if it is renamed or re-exported |
@@ -85,7 +88,7 @@ fn expand(arguments: &Arguments) -> syn::Result<TokenStream> {
     let checks = arguments.checks.iter().map(|check| {
         let runtime = &arguments.runtime;
         match check {
-            Check::Buffer { name, ty } => buffers::check(runtime, &shader, name, ty),
+            Check::Buffer(buffer) => buffers::check(runtime, &shader, buffer),
             Check::Signature { io, ty } => signatures::check(runtime, &shader, *io, ty),
         }
         .unwrap_or_else(syn::Error::into_compile_error)

@@ -1,10 +1,10 @@
 //! Reads and reflects the file.
 
 use dxschema::Container;
+use dxschema_diagnostic::printable;
 use dxschema_shader::Reflection;
 use syn::{Error, Result};
 
-use crate::names::printable;
 use crate::path::ShaderPath;
 
 pub struct Shader {

@@ -3,13 +3,13 @@
 use dxschema::components::{ComponentType, MinPrecision};
 use dxschema::program::ShaderKind;
 use dxschema::semantics::{InterpolationMode, Interpretation, IoType, SemanticKind};
+use dxschema_diagnostic::printable;
 use dxschema_shader::reflect::Parameter;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Error, Result};
 
 use crate::arguments::last_name;
-use crate::names::printable;
 use crate::shader::Shader;
 use crate::tokens::{assertion, number, option};
 

@@ -2,13 +2,16 @@
 
 mod drawing;
 mod json;
-mod rust;
 
 use anyhow::{Result, ensure};
 pub use drawing::{draw, draw_rows};
 use dxschema_shader::buffer::Buffer;
 pub use json::json;
-pub use rust::rust;
+
+/// The source of a Rust struct for each buffer, after the structs that it uses.
+pub fn rust(buffers: &[Buffer]) -> Result<String> {
+    Ok(dxschema_host::rust::structs(buffers)?)
+}
 
 /// The bytes of a buffer's rows that hold no value.
 fn padding(buffer: &Buffer) -> u64 {

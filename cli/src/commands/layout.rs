@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use dxschema::Container;
 use dxschema::resources::ResourceKind;
 use dxschema_shader::Reflection;
 use dxschema_shader::buffer::{Buffer, Element, Packing};
@@ -50,7 +49,7 @@ struct Layouts {
 
 pub fn run(args: &Args) -> Result<Answer> {
     let bytes = containers::read(&args.file)?;
-    let read = if is_compiled(&bytes) { from_shader } else { from_source };
+    let read = if dxschema_host::is_compiled(&bytes) { from_shader } else { from_source };
     let Layouts { buffers, elements } = read(args, &bytes)?;
     let shown = if args.structs.is_empty() { &buffers } else { &elements };
     shown.iter().for_each(warn_about_misalignment);
@@ -99,7 +98,10 @@ fn from_shader(args: &Args, bytes: &[u8]) -> Result<Layouts> {
         found.map(|&(_, element)| element.clone()).ok_or_else(missing)
     };
     let elements = args.structs.iter().map(element).collect::<Result<_>>()?;
-    Ok(Layouts { buffers: shader.buffers.iter().chain(inner).cloned().collect(), elements })
+    let mut buffers: Vec<_> = shader.buffers.iter().chain(inner).cloned().collect();
+    // A layout is the same as from source. What is used is for `reflect` to say.
+    buffers.iter_mut().flat_map(|buffer| &mut buffer.members).for_each(|member| member.used = None);
+    Ok(Layouts { buffers, elements })
 }
 
 fn from_source(args: &Args, bytes: &[u8]) -> Result<Layouts> {
@@ -127,9 +129,4 @@ fn warn_about_misalignment(buffer: &Buffer) {
             crate::warn(&format!("`{name}` at offset {offset} of `{}` {fault}, which DXC does not check", buffer.name));
         }
     }
-}
-
-fn is_compiled(bytes: &[u8]) -> bool {
-    // Text may start with the same four letters, but has no NUL, which a container's version does.
-    Container::has_magic(bytes) && bytes.contains(&0) || dxschema_shader::reflect::is_separate(bytes)
 }

@@ -1,1 +1,50 @@
-//! `dxschema bindings`.
+//! `dxschema bindings`. The crate `dxschema-host` tests the code that it writes.
+
+use std::fs;
+
+use crate::harness::*;
+
+#[test]
+fn shaders_and_source_give_code_in_both_languages() {
+    let [vertex, pixel] = ["lit_vs.dxil", "lit_ps.hlsl"].map(|name| fixtures().join("dxc/pipelines").join(name));
+    let header =
+        run(&[&"bindings", &vertex, &pixel, &"--lang", &"cpp", &"--namespace", &"engine::gpu"]).expect(0).stdout;
+    assert_eq!(header.matches("struct Frame {").count(), 1);
+    let shadow_map = header.split_once("namespace bindings::shadowMap {").unwrap().1.split_once('}').unwrap().0;
+    assert!(
+        header.contains("namespace engine::gpu {")
+            && shadow_map.contains("RootParameter = 3;")
+            && shadow_map.contains("TableOffset = 3;")
+    );
+    let rust = run(&[&"bindings", &vertex, &pixel, &"--lang", &"rust"]).expect(0).stdout;
+    assert!(rust.contains("pub mod lit_vs {") && rust.contains("pub const SHADOW_MAP: Binding"), "{rust}");
+}
+
+#[test]
+fn a_derived_root_signature_gives_the_root_parameters() {
+    let folder = tempfile::tempdir().unwrap();
+    let (shader, root) = (fixtures().join("cases/operations/structured_padding.dxil"), folder.path().join("root.rts"));
+    assert!(!run(&[&"bindings", &shader, &"--lang=cpp"]).expect(0).stdout.contains("RootParameter"));
+    run(&[&"root-signature", &"derive", &shader, &"-o", &root]).expect(0);
+    let run = run(&[&"bindings", &shader, &"--lang=cpp", &"--root-signature", &root]).expect(0);
+    assert_eq!(
+        (run.stdout.matches("RootParameter").count(), &*run.stderr),
+        (run.stdout.matches("bindings::").count(), "")
+    );
+}
+
+#[test]
+fn a_disagreement_writes_nothing_and_no_input_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second, header, out] = ["a.hlsl", "b.hlsl", "a.h", "out.h"].map(|name| folder.path().join(name));
+    fs::write(&first, "#include \"a.h\"").unwrap();
+    fs::write(&header, "cbuffer Frame { float time; };").unwrap();
+    fs::write(&second, "cbuffer Frame { uint time; };").unwrap();
+    let stderr = run(&[&"bindings", &first, &second, &"--lang=cpp", &"-o", &out]).expect(1).stderr;
+    assert!(
+        stderr.contains("a.hlsl and ") && stderr.contains("b.hlsl disagree about `Frame`") && !out.exists(),
+        "{stderr}"
+    );
+    run(&[&"bindings", &first, &"--lang=cpp", &"-o", &header]).expect(2);
+    assert_eq!(fs::read_to_string(header).unwrap(), "cbuffer Frame { float time; };");
+}

@@ -1,6 +1,7 @@
 //! Uses the libraries as a downstream crate does. One binary, because linking is the slow part.
 
 mod assemble;
+mod bindings;
 mod bitcode;
 mod checks;
 mod constant_buffers;
@@ -12,10 +13,12 @@ mod linking;
 mod packed;
 mod parts;
 mod pdbs;
+mod pipeline;
 mod root_signature_checks;
 mod root_signature_text;
 mod schemas;
 mod signatures;
+mod structured;
 #[rustfmt::skip]
 mod tables;
 mod limits;

@@ -1,16 +1,14 @@
 //! What the user demands of each shader.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use dxschema::root_signature::RootSignature;
+use anyhow::Result;
+use dxschema::Version;
 use dxschema::shader_flags::FeatureFlags;
-use dxschema::{Container, Version};
-use dxschema_shader::{root_signature, validate};
+use dxschema_shader::validate;
 
 use crate::commands::flags::features;
-use crate::files;
-use crate::hlsl_file::{self, HlslFile};
+use crate::hlsl_file::{self, read_root_signature};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What is demanded")]
@@ -48,19 +46,9 @@ impl Demands {
         options.allowed_rules.clone_from(&self.allow);
         options.deny_warnings = self.deny_warnings;
         options.denied_features = self.deny_feature.iter().fold(FeatureFlags::empty(), |all, &flag| all | flag);
-        options.root_signature = self.root_signature.as_deref().map(|path| self.read_root(path)).transpose()?;
+        let read = |path| read_root_signature(path, self.root_signature_name.as_deref(), &self.compiler);
+        options.root_signature = self.root_signature.as_deref().map(read).transpose()?;
         Ok(options)
-    }
-
-    fn read_root(&self, path: &Path) -> Result<RootSignature> {
-        let (bytes, label) = (files::read(path)?, files::label(path));
-        if Container::has_magic(&bytes) {
-            let root = Container::parse(&bytes).and_then(|container| container.decode()).context(label.clone())?;
-            return root.with_context(|| format!("{label} holds no root signature"));
-        }
-        let mut options = root_signature::Options::default();
-        options.name.clone_from(&self.root_signature_name);
-        HlslFile::new(path, &bytes, &self.compiler).root_signature(options)
     }
 }
 

@@ -3,7 +3,8 @@
 //! A description does not say how it was compiled, so this tries the few possibilities with the derive's own rules.
 
 use dxschema::cbuffer::{
-    BufferCursor, Declaration, Footprint, Numeric, Order, Place, ROW_SIZE, Rules, Scalar, StructCursor, lay_out_buffer,
+    BufferCursor, Declaration, Footprint, Numeric, Order, Packing, Place, ROW_SIZE, Rules, Scalar, StructCursor,
+    lay_out_buffer,
 };
 use dxschema_shader::buffer::{Element, Member, Type};
 
@@ -13,7 +14,8 @@ pub type Wanted<'a> = (&'a Member, Option<Footprint>);
 /// A field to be written.
 pub struct Field {
     pub member: Member,
-    pub is_padding: bool,
+    /// The position of the wanted member that it is, or `None` for padding.
+    pub position: Option<usize>,
     pub has_packoffset: bool,
 }
 
@@ -52,13 +54,17 @@ fn simplest<'a, T>(
 }
 
 /// Arranges the members of a struct, and returns its footprint too.
-pub fn structure<'a>(members: &[Wanted<'a>], has_16bit: bool) -> Result<(Arrangement, Footprint), Stuck<'a>> {
+pub fn structure<'a>(
+    members: &[Wanted<'a>],
+    has_16bit: bool,
+    packing: Packing,
+) -> Result<(Arrangement, Footprint), Stuck<'a>> {
     simplest([Order::ColumnMajor, Order::RowMajor].map(|order| {
-        let (rules, mut cursor, mut fields) = (Rules::new(has_16bit, order), StructCursor::START, Vec::new());
-        for &wanted in members {
+        let (rules, mut cursor, mut fields) = (Rules::new(has_16bit, order), StructCursor::new(packing), Vec::new());
+        for (position, &wanted) in members.iter().enumerate() {
             let mut place =
                 |cursor: &mut StructCursor, wanted: Wanted<'_>| cursor.place(&declaration(wanted, rules)).ok();
-            append(wanted, &mut cursor, &mut place, |cursor| cursor.footprint().size(), &mut fields)?;
+            append((position, wanted), &mut cursor, &mut place, StructCursor::end, &mut fields)?;
         }
         Ok((Arrangement { rules, fields }, cursor.footprint()))
     }))
@@ -94,14 +100,18 @@ fn split<'a>(members: &[Wanted<'a>], boundary: u32, rules: Rules) -> Result<(Arr
     lay_out_buffer(&declarations, &mut places).map_err(|error| members[error.index].0)?;
     let ends = members.iter().zip(&places).filter(|(wanted, _)| is_placed(**wanted)).map(|(_, place)| place.end());
     let (mut cursor, mut fields) = (BufferCursor::after(ends.max().unwrap_or(0)), Vec::new());
-    for &wanted in members {
+    for (position, &wanted) in members.iter().enumerate() {
         if is_placed(wanted) || footprint(wanted, rules).size() == 0 {
-            fields.push(Field { member: wanted.0.clone(), is_padding: false, has_packoffset: is_placed(wanted) });
+            fields.push(Field {
+                member: wanted.0.clone(),
+                position: Some(position),
+                has_packoffset: is_placed(wanted),
+            });
         } else {
             let mut place = |cursor: &mut BufferCursor, wanted: Wanted<'_>| {
                 Some(cursor.place(footprint(wanted, rules))).filter(|place| place.end() <= dxschema::cbuffer::MAX_SIZE)
             };
-            append(wanted, &mut cursor, &mut place, BufferCursor::end, &mut fields)?;
+            append((position, wanted), &mut cursor, &mut place, BufferCursor::end, &mut fields)?;
         }
     }
     Ok((Arrangement { rules, fields }, ()))
@@ -109,7 +119,7 @@ fn split<'a>(members: &[Wanted<'a>], boundary: u32, rules: Rules) -> Result<(Arr
 
 /// Adds `wanted` to `fields`, after as much padding as brings it to its place.
 fn append<'a, C: Copy>(
-    wanted: Wanted<'a>,
+    (position, wanted): (usize, Wanted<'a>),
     cursor: &mut C,
     place: &mut dyn FnMut(&mut C, Wanted<'_>) -> Option<Place>,
     end: fn(&C) -> u32,
@@ -121,12 +131,12 @@ fn append<'a, C: Copy>(
         let natural = place(&mut after, wanted).ok_or(member)?;
         if (natural.offset, natural.bits) == (member.offset, member.bits) {
             *cursor = after;
-            fields.push(Field { member: member.clone(), is_padding: false, has_packoffset: false });
+            fields.push(Field { member: member.clone(), position: Some(position), has_packoffset: false });
             return Ok(());
         }
         let mut padding = padding(member, natural, end(cursor)).ok_or(member)?;
         padding.offset = place(cursor, (&padding, None)).ok_or(member)?.offset;
-        fields.push(Field { member: padding, is_padding: true, has_packoffset: false });
+        fields.push(Field { member: padding, position: None, has_packoffset: false });
     }
 }
 

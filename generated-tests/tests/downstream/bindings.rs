@@ -1,0 +1,41 @@
+//! The Rust that `dxschema-host` writes, for which see `build.rs`.
+
+use dxschema::cbuffer::{Element, Layout};
+use dxschema_shader::buffer::Member;
+use dxschema_shader::{Reflection, hlsl};
+
+include!(concat!(env!("OUT_DIR"), "/bindings.rs"));
+
+#[test]
+fn every_case_compiles_and_has_the_offsets_of_the_shader() {
+    check_every_case();
+}
+
+/// Each buffer, element and record with members has a derived layout that holds them all.
+fn check(path: &str, layouts: &[Layout]) {
+    let bytes = std::fs::read(path).unwrap();
+    let shader = match dxschema_host::is_compiled(&bytes) {
+        true => Reflection::parse(&bytes).unwrap(),
+        false => dxschema_host::reflect_source(&mut hlsl::Sources::new(path, &bytes), &Default::default()).unwrap().0,
+    };
+    let elements = shader.bindings.iter().filter_map(|binding| binding.element.as_ref());
+    for buffer in shader.buffers.iter().chain(elements).chain(shader.records.iter().map(|record| &record.layout)) {
+        let members = buffer.wrapped_struct().map_or(&*buffer.members, |content| content.members());
+        if members.first().is_some_and(|first| first.name != dxschema_shader::buffer::LONE_ELEMENT) {
+            let fits = |layout: &Layout| layout.packing == buffer.packing && holds(layout, members);
+            assert!(layouts.iter().any(fits), "`{}` of {path}", buffer.name);
+        }
+    }
+}
+
+fn holds(layout: &Layout, members: &[Member]) -> bool {
+    members.iter().filter(|member| member.size > 0 && !member.name.is_empty()).all(|member| {
+        layout.members.iter().any(|own| {
+            let has_content = match (&own.ty.element, member.ty.as_struct()) {
+                (Element::Struct(inner), Some(expected)) => holds(inner, expected.members()),
+                (_, expected) => expected.is_none() && own.size == member.size,
+            };
+            (own.name, own.offset, own.bits) == (&member.name, member.offset, member.bits) && has_content
+        })
+    })
+}

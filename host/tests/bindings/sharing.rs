@@ -1,0 +1,103 @@
+//! Types that several shaders have, and reading files.
+
+use dxschema_host::Bindings;
+use dxschema_shader::root_signature;
+
+use crate::bindings;
+
+/// The names of the structs, which must be the same in both languages but for underscores and case.
+fn structs(bindings: &Bindings) -> Vec<String> {
+    let names = |text: String, start: &str| -> Vec<String> {
+        text.lines().filter_map(|line| line.strip_prefix(start)?.strip_suffix(" {")).map(str::to_owned).collect()
+    };
+    let (rust, cpp) = (names(bindings.rust().unwrap(), "pub struct "), names(bindings.cpp().unwrap(), "struct "));
+    let plain = |names: &[String]| names.join(" ").replace("PaddedArray ", "").replace('_', "").to_lowercase();
+    assert_eq!(plain(&rust), plain(&cpp));
+    rust
+}
+
+#[test]
+fn a_shared_type_is_written_once_whether_it_comes_from_source_or_not() {
+    let (mut bindings, folder) = (Bindings::new(), corpus::fixtures().join("dxc/pipelines"));
+    for file in ["lit_vs.dxil", "lit_ps.dxil", "lit_ps.hlsl"] {
+        bindings.add_file(folder.join(file)).unwrap();
+    }
+    assert_eq!(structs(&bindings), ["Camera", "Sun", "Lamp", "Frame", "Object", "Finish", "Material"]);
+    assert!(bindings.rust().unwrap().contains("pub mod lit_ps_2 {"));
+}
+
+#[test]
+fn every_case_agrees_with_its_source() {
+    for compiled in corpus::case_files("operations", &["dxil"]) {
+        let (source, mut options) = (compiled.with_extension("hlsl"), dxschema_shader::hlsl::Options::default());
+        let command = std::fs::read_to_string(&source).unwrap().lines().next().unwrap().to_owned();
+        options.rules.native_16bit = command.contains("-enable-16bit-types");
+        let defines = command.split_whitespace().filter_map(|word| word.trim_start_matches("-D").split_once('='));
+        options.defines = defines.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        if command.contains("-Zpr") {
+            options.rules.default_order = dxschema_shader::buffer::Order::RowMajor;
+        }
+        let mut bindings = Bindings::new();
+        bindings.hlsl_options(options).add_file(source).unwrap().add_file(compiled).unwrap();
+        bindings.rust().and(bindings.cpp()).unwrap();
+    }
+}
+
+#[test]
+fn a_disagreement_names_both_files_and_the_innermost_type() {
+    let with = |light: &str| format!("struct Light {{ {light} }}; cbuffer Frame {{ Light light; }}");
+    let error = |other: &str| {
+        bindings(&[("a.hlsl", &with("float3 at; float range;")), ("b.hlsl", &with(other))]).cpp().unwrap_err()
+    };
+    assert_eq!(
+        error("float3 at; uint range;").to_string(),
+        "a.hlsl and b.hlsl disagree about `Light`: the first has `float range` at offset 12, and the second has `uint range` at offset 12"
+    );
+    assert!(error("float3 at;").to_string().ends_with("and the second ends at offset 12"));
+}
+
+#[test]
+fn types_that_only_have_one_name_are_kept_apart() {
+    let first =
+        "float gain; struct Same { float4 a; }; struct Both { float a[2], b; }; namespace n { struct Same { int b; }; }
+        cbuffer A { Same same; n::Same other; Both both; struct { int x; } anonymous; }
+        StructuredBuffer<Same> sames; StructuredBuffer<Both> boths; StructuredBuffer<float4> plain;";
+    let second = "int count; struct Same { float4 a; }; cbuffer B { Same same; struct { float y; } own; }";
+    let bindings = bindings(&[("first.hlsl", first), ("second.hlsl", second)]);
+    let expected = "FirstGlobals Same Same2 Both AnonymousType A SecondGlobals OwnType B BothElement";
+    assert_eq!(structs(&bindings).join(" "), expected);
+    assert!(
+        bindings
+            .rust()
+            .unwrap()
+            .contains("ConstantBuffer, dxschema::Structured)]\n#[cbuffer(as_struct)]\npub struct Same {")
+    );
+}
+
+#[test]
+fn a_build_script_hears_of_every_file_and_of_what_is_missing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (main, header) = (folder.path().join("main.hlsl"), folder.path().join("common/frame.h"));
+    std::fs::create_dir(header.parent().unwrap()).unwrap();
+    std::fs::write(&main, "#include <frame.h>\nConstantBuffer<Frame> frame;\n#include \"gone.h\"").unwrap();
+    std::fs::write(&header, "struct Frame { float time; };").unwrap();
+
+    let error = Bindings::new().add_file(&main).unwrap_err().to_string();
+    assert!(
+        error.contains("main.hlsl:2:16: the type `Frame` is not declared") && error.contains("`frame.h` is not found"),
+        "{error}"
+    );
+    let mut bindings = Bindings::new();
+    bindings.include_folder(header.parent().unwrap()).add_file(&main).unwrap();
+    bindings.add_file(corpus::fixtures().join("dxc/stages/strip_reflection.dxil")).unwrap();
+    bindings.root_signature(root_signature::parse("CBV(b2)", &Default::default()).unwrap());
+    let instructions = bindings.cargo_instructions();
+    for piece in [
+        &*format!("rerun-if-changed={}\n", header.display()),
+        "`gone.h` is not found",
+        "lacks its members",
+        "not in the root signature",
+    ] {
+        assert!(instructions.contains(piece), "{piece} in {instructions}");
+    }
+}
