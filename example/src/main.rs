@@ -1,12 +1,15 @@
 //! Prints what a renderer would hand to Direct3D for one lit mesh. Run it with `cargo run -p dxschema-example`.
 //!
+//! `d3d12/` passes the same values to `CreateRootSignature` and `CreateGraphicsPipelineState`.
+//!
 //! To see a check fail, swap two fields in `mesh.rs` or remove `row_major`.
 
 mod lighting;
 mod mesh;
 
 use dxschema::ConstantBuffer;
-use dxschema::varyings::VertexInput;
+use dxschema::included::Binding;
+use dxschema::varyings::{Attribute, VertexInput};
 use lighting::{Frame, Material, pixel};
 use mesh::{Object, Vertex, vertex};
 
@@ -27,19 +30,26 @@ fn upload<T: ConstantBuffer>(heap: &mut Vec<u8>, value: &T) -> usize {
     offset
 }
 
+/// How the host sets a binding.
+fn place(binding: &Binding) -> String {
+    match (binding.root_parameter, binding.table_offset) {
+        (Some(parameter), Some(offset)) => format!("descriptor {offset} of the table at root parameter {parameter}"),
+        (Some(parameter), None) => format!("root parameter {parameter}"),
+        (None, _) => "a static sampler".to_owned(),
+    }
+}
+
 fn main() {
-    for (stage, bytes, bindings) in
-        [(vertex::STAGE, vertex::BYTES, vertex::BINDINGS), (pixel::STAGE, pixel::BYTES, pixel::BINDINGS)]
-    {
-        println!("{stage} shader, {} bytes", bytes.len());
-        for binding in bindings {
-            println!("  {}: {} {} in space {}", binding.name, binding.class, binding.register, binding.space);
-        }
+    println!("CreateRootSignature: {} bytes", vertex::ROOT_SIGNATURE.len());
+    for binding in vertex::BINDINGS.iter().chain(pixel::BINDINGS.iter().filter(|own| !vertex::BINDINGS.contains(own))) {
+        println!("  {}: {}", binding.name, place(binding));
     }
 
-    println!("Input layout, {} bytes a vertex", Vertex::STRIDE);
-    for attribute in Vertex::ATTRIBUTES {
-        println!("  {}{}: {} at {}", attribute.semantic, attribute.index, attribute.format, attribute.offset);
+    println!("CreateGraphicsPipelineState");
+    println!("  VS: {} bytes\n  PS: {} bytes", vertex::BYTES.len(), pixel::BYTES.len());
+    println!("  InputLayout, with {} bytes a vertex", Vertex::STRIDE);
+    for Attribute { semantic_name, index, format, slot, offset, .. } in Vertex::ATTRIBUTES {
+        println!("    {semantic_name:?} {index}: {format} at {offset} of slot {slot}");
     }
 
     println!("Upload heap");
@@ -66,5 +76,12 @@ mod tests {
         assert_eq!([48, 68, 88, 96, 100].map(float), [1.0, 1.0, 1.0, 4.0, 2.0]);
         assert_eq!(vertex::bindings::OBJECT.size, Some(Object::SIZE as u32));
         assert_eq!((pixel::bindings::MATERIAL.register, pixel::bindings::MATERIAL.space), (1, 1));
+    }
+
+    #[test]
+    fn both_stages_share_one_root_signature() {
+        assert_eq!(vertex::ROOT_SIGNATURE, pixel::ROOT_SIGNATURE);
+        assert_eq!(place(&pixel::bindings::SHADOW_MAP), "descriptor 3 of the table at root parameter 3");
+        assert_eq!(place(&vertex::bindings::OBJECT), "root parameter 1");
     }
 }

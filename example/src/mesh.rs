@@ -1,5 +1,6 @@
 //! What a mesh gives the vertex shader, `shaders/lit_vs.hlsl`.
 
+use dxschema::cbuffer::Half;
 use dxschema::{ConstantBuffer, Signature};
 use dxschema_include::include_shader;
 
@@ -17,8 +18,8 @@ pub struct Object {
 #[rustfmt::skip]
 pub struct Vertex {
     #[signature(semantic = "POSITION")] pub position: [f32; 3],
-    #[signature(semantic = "NORMAL")]   pub normal: [f32; 3],
-    #[signature(semantic = "TANGENT")]  pub tangent: [f32; 4],
+    #[signature(semantic = "NORMAL")]   pub normal: [Half; 4], // the shader takes three of them
+    #[signature(semantic = "TANGENT")]  pub tangent: [Half; 4],
     #[signature(semantic = "TEXCOORD")] pub uv: [f32; 2],
 }
 
