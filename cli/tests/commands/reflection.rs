@@ -61,7 +61,10 @@ fn json_has_the_documented_keys() {
         "element": {"name": "float", "size": 4, "padding": 0,
             "members": [{"name": "$Element", "offset": 0, "size": 4, "type": "float"}]}});
     assert_eq!(shader["bindings"][3], result);
-    assert_eq!(shader["cbuffers"][2]["members"][1], json!({"name": "early", "offset": 8, "size": 8, "type": "float2"}));
+    assert_eq!(
+        shader["cbuffers"][2]["members"][1],
+        json!({"name": "early", "offset": 8, "size": 8, "type": "float2", "used": true})
+    );
 }
 
 #[test]
@@ -199,10 +202,10 @@ fn elements_and_payloads_are_shown_with_their_members() {
         (&json!("RayPayload"), &json!("Surface"), &json!(40))
     );
     assert_eq!(payload["members"][1], json!({"name": "normal", "offset": 12, "size": 12, "type": "float3"}));
-    assert!(run(&[&"reflect", &path]).expect(0).stdout.contains("Surface (ray payload): 40 bytes"));
+    assert!(run(&[&"reflect", &path]).expect(0).stdout.contains("Surface (ray payload): a stride of 40 bytes"));
 
     let report = run(&[&"reflect", &case("operations/structured_bit_fields.dxil")]).expect(0).stdout;
-    assert!(report.contains("Object (element of objects): 56 bytes"), "{report}");
+    assert!(report.contains("Object (element of objects): a stride of 56 bytes"), "{report}");
 }
 
 #[test]
