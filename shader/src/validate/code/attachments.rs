@@ -153,7 +153,7 @@ fn hints(site: Site<'_, '_>, hints: Option<&[u32]>) -> Result<(), &'static str> 
     let hints = hints.ok_or("hold only integers after its name")?;
     if let Some(hint) = hints.iter().find(|hint| !HINTS.contains(hint)) {
         let message = format!(
-            "the hint is {hint}, but must be {BRANCH} for `branch`, {FLATTEN} for `flatten` or {FORCE_CASE} for `forcecase`"
+            "the hint is {hint}, but must be {BRANCH} (branch), {FLATTEN} (flatten) or {FORCE_CASE} (forcecase)"
         );
         site.report(rules::HINT_UNKNOWN, message);
     }

@@ -175,7 +175,7 @@ impl<'c, 'm> Instructions<'c, 'm> {
             address_space(site, module.type_of(pointer)).filter(|space| ![GROUP_SHARED, NODE_RECORD].contains(space))
         {
             let message = format!(
-                "the address space is {space}, but must be {GROUP_SHARED} (group-shared) or {NODE_RECORD} (a node record)"
+                "the address space is {space}, but must be {GROUP_SHARED} (group-shared) or {NODE_RECORD} (records)"
             );
             site.report(rules::ATOMIC_ADDRESS_SPACE, message);
         }

@@ -148,7 +148,10 @@ impl Verifier<'_, '_> {
         };
         let is_named =
             |&member| std::iter::successors(Some(member), uncast).any(|value| !module.name(value).is_empty());
-        let are_named = |list| matches!(module.constant(list), Some(Constant::Aggregate { elements }) if elements.iter().all(is_named));
+        let are_named = |list| match module.constant(list) {
+            Some(Constant::Aggregate { elements }) => elements.iter().all(is_named),
+            _ => false,
+        };
         module[element].is_pointer() && module[id].initializer.is_none_or(are_named)
     }
 
