@@ -59,5 +59,5 @@ impl Residue {
 fn declared(name: NameRef<'_>) -> Option<String> {
     let name = String::from_utf8_lossy(name.0);
     let name = name.split(['<', '.']).next()?;
-    (name != "llvm" && !is_built_in(name)).then(|| name.to_owned())
+    (name != "llvm" && !name.split("::").all(is_built_in)).then(|| name.to_owned())
 }

@@ -62,7 +62,8 @@ fn case(path: &(impl AsRef<Path> + ?Sized)) -> Vec<u8> {
 /// Shaders of DXC's and Mesa's that dxv accepts.
 fn valid_shaders() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
     let accepted = cases("operations").chain(cases("mesa")).filter(|(.., answer)| answer["ok"] == true);
-    let stages = corpus::corpus_files("dxc/stages", &["dxil"]).into_iter().map(|path| (path.clone(), case(&path)));
+    let stages = corpus::corpus_files("dxc/stages", &["dxil"]).into_iter();
+    let stages = stages.filter(|path| !path.ends_with("unsigned_invalid.dxil")).map(|path| (path.clone(), case(&path)));
     let has_program = |file: &[u8]| Container::parse(file).unwrap().part(PartType::DXIL).is_some();
     accepted.map(|(path, bytes, _)| (path, bytes)).chain(stages.filter(move |(_, file)| has_program(file)))
 }

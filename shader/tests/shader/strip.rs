@@ -60,6 +60,7 @@ fn no_name_of_a_type_resource_or_member_is_left() {
         let mut secrets: Vec<String> =
             shader.bindings.iter().map(|binding| binding.name.clone()).chain(members).collect();
         secrets.extend(residue(&file).other_names);
+        secrets.retain(|secret| !secret.is_empty());
         assert!(!secrets.is_empty(), "{name}");
         let stripped = strip(&file, Strip::Names);
         let listing = module_text(&stripped);
