@@ -23,7 +23,7 @@ pub struct Line<'a> {
 }
 
 /// What a line is known by, from the most telling to the least.
-type Keys = [u64; 6];
+type Keys = [u64; 8];
 
 /// The positions of a line in the two versions.
 pub type Pair = (usize, usize);
@@ -88,7 +88,8 @@ fn keys(lines: &[Line<'_>], places: &Places<'_>) -> Vec<Keys> {
         let ancestry = with_operands(&|line| keys.get(line).map_or(own[line], |keys| keys[1]));
         let near = with_operands(&|line| own[line]);
         let kind = hash((line.is_label, line.defines.is_empty()));
-        keys.push([hash((ancestry, users[at])), ancestry, near, line.shape, line.operation, kind]);
+        let [used_ancestry, used_near, used_shape] = [ancestry, near, line.shape].map(|key| hash((key, users[at])));
+        keys.push([used_ancestry, ancestry, used_near, near, used_shape, line.shape, line.operation, kind]);
     }
     keys
 }
