@@ -1,8 +1,10 @@
-//! What dxschema's messages share: names that are safe to print, suggestions for misspellings, and excerpts.
+//! What dxschema's messages share: names that are safe to print, suggestions for misspellings, errors and excerpts.
 
+mod errors;
 #[cfg(feature = "excerpt")]
 mod excerpt;
 
+pub use errors::ParseError;
 #[cfg(feature = "excerpt")]
 pub use excerpt::{Excerpt, Place};
 
@@ -22,7 +24,7 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// The choice that `found` may be a misspelling or the start of, whatever its case.
+/// The choice that `found` may be a misspelling of, or its start or end, whatever its case.
 ///
 /// ```
 /// use dxschema_diagnostic::nearest;
@@ -30,21 +32,22 @@ pub fn printable(text: &str) -> String {
 /// assert_eq!(nearest("doubels", ["Doubles", "WaveOps"]), Some("Doubles"));
 /// assert_eq!(nearest("raytrac", ["Raytracing_Tier_1_1", "WaveOps"]), Some("Raytracing_Tier_1_1"));
 /// assert_eq!(nearest("mesh", ["Doubles", "WaveOps"]), None);
+/// assert_eq!(nearest("q", ["x", "y"]), None);
 /// ```
 pub fn nearest<'c>(found: &str, choices: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     // Comparing is quadratic, and nobody misspells a longer name.
     const LONGEST: usize = 100;
-    const SHORTEST_START: usize = 4;
+    const SHORTEST_PIECE: usize = 4;
     if found.len() > LONGEST {
         return None;
     }
     let found = found.to_lowercase();
-    let most_edits = found.len().div_ceil(3);
+    let most_edits = found.len().div_ceil(3).min(found.len().saturating_sub(1));
     let distance = |choice: &'c str| {
         let lowercase = choice.to_lowercase();
         let edits = strsim::osa_distance(&found, &lowercase);
-        let is_start = found.len() >= SHORTEST_START && lowercase.starts_with(&found);
-        (edits <= most_edits || is_start).then_some((edits, choice))
+        let is_piece = found.len() >= SHORTEST_PIECE && (lowercase.starts_with(&found) || lowercase.ends_with(&found));
+        (edits <= most_edits || is_piece).then_some((edits, choice))
     };
     choices
         .into_iter()

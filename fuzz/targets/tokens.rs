@@ -6,7 +6,7 @@ use dxschema::Container;
 use dxschema::legacy::TokenProgram;
 use dxschema_fxc::tables::rules::TOKENS_PROFILE;
 use dxschema_fxc::{Program, Style};
-use dxschema_shader::assemble::assemble_fxc_listing;
+use dxschema_shader::assemble::replace_listing;
 use dxschema_shader::{Reflection, listing, validate};
 
 /// Whatever can be read comes back bit for bit, from the model and from an exact listing.
@@ -32,6 +32,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let _ = (Reflection::parse(bytes), validate::check(bytes, &validate::Options::default()));
     if let Ok(text) = listing::disassemble(bytes, &listing::Options::default()) {
-        let _ = assemble_fxc_listing(&text, bytes);
+        let _ = replace_listing(bytes, &text);
     }
 });

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use dxschema::{Container, Finding, Tag};
-use dxschema_dxil::Module;
-use dxschema_shader::{assemble, validate};
+use anyhow::{Context, Result, anyhow, ensure};
+use dxschema::Container;
+use dxschema_shader::assemble::{self, Assembly, Error};
+use dxschema_shader::validate;
 
 use crate::files::{self, Output};
 use crate::text::{counted, listed};
@@ -34,13 +34,6 @@ pub struct Args {
     output: PathBuf,
 }
 
-/// A container, and what building it has shown.
-struct Built {
-    bytes: Vec<u8>,
-    findings: Vec<Finding>,
-    dropped: Vec<Tag>,
-}
-
 pub fn run(args: &Args) -> Result<Answer> {
     args.into.iter().try_for_each(|into| containers::one_from_standard_input(&args.module, into))?;
     let (input, label) = (files::read(&args.module)?, files::label(&args.module));
@@ -49,7 +42,7 @@ pub fn run(args: &Args) -> Result<Answer> {
         "{label} is a container already; `dxschema extract --bitcode` gives its module"
     );
     let into = args.into.as_deref().map(|path| anyhow::Ok((path, containers::read(path)?))).transpose()?;
-    let Built { bytes, findings: mut found, dropped } =
+    let Assembly { bytes, findings: mut found, dropped, .. } =
         build(&input, &label, into.as_ref().map(|(path, bytes)| (*path, &bytes[..])))?;
 
     let mut options = validate::Options::default();
@@ -72,36 +65,22 @@ pub fn run(args: &Args) -> Result<Answer> {
     Ok(Answer::Yes)
 }
 
-fn build(input: &[u8], label: &str, into: Option<(&Path, &[u8])>) -> Result<Built> {
-    let container = || into.map(|(path, bytes)| containers::parse(path, bytes)).transpose();
-    let assembly = if dxschema_dxil::is_bitcode(input) {
-        container()?.map_or_else(|| assemble::assemble(input), |into| assemble::replace_bitcode(&into, input))
-    } else {
-        let (text, ..) = encoding_rs::UTF_8.decode(input);
-        ensure!(!text.trim_end_matches('\0').contains('\0'), "{label} is neither LLVM bitcode nor a listing");
-        if dxschema_fxc::is_listing(&text) {
-            return build_fxc(&text, label, into);
+fn build(input: &[u8], label: &str, into: Option<(&Path, &[u8])>) -> Result<Assembly> {
+    if dxschema_dxil::is_bitcode(input) {
+        let container = into.map(|(path, bytes)| containers::parse(path, bytes)).transpose()?;
+        let assembly = container.map_or_else(|| assemble::assemble(input), |it| assemble::replace_bitcode(&it, input));
+        return assembly.context(label.to_owned());
+    }
+    let (text, ..) = encoding_rs::UTF_8.decode(input);
+    ensure!(!text.trim_end_matches('\0').contains('\0'), "{label} is neither LLVM bitcode nor a listing");
+    let assembly =
+        into.map_or_else(|| assemble::assemble_listing(&text), |(_, it)| assemble::replace_listing(it, &text));
+    assembly.map_err(|error| match (error, into) {
+        (Error::Listing(error), _) => {
+            excerpt::error_at(label, &text, error.span(), error.message(), error.help()).into()
         }
-        let module = Module::parse(&text)
-            .map_err(|error| excerpt::error_at(label, &text, error.span(), error.message(), error.help()))?;
-        match container()? {
-            Some(into) => assemble::replace_module(&into, module),
-            None => assemble::assemble_module(module),
-        }
-    };
-    let assembly = assembly.context(label.to_owned())?;
-    Ok(Built { bytes: assembly.bytes, findings: assembly.findings, dropped: assembly.dropped })
-}
-
-fn build_fxc(text: &str, label: &str, into: Option<(&Path, &[u8])>) -> Result<Built> {
-    let Some((path, into)) = into else {
-        bail!(CannotRun(format!(
-            "{label} is FXC's listing, which lacks the other parts; name a container with --into"
-        )));
-    };
-    let bytes = assemble::assemble_fxc_listing(text, into).map_err(|error| match error.span() {
-        Some(span) => excerpt::error_at(label, text, span, error.message(), error.help()).into(),
-        None => anyhow!("{}: {error}", files::label(path)),
-    })?;
-    Ok(Built { bytes, findings: Vec::new(), dropped: Vec::new() })
+        (Error::Container(why), Some((path, _))) => anyhow!("{}: {why}", files::label(path)),
+        (Error::Container(why), None) => CannotRun(format!("{label}: {why}; name one with --into")).into(),
+        (error, _) => anyhow!("{label}: {error}"),
+    })
 }

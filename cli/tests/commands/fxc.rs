@@ -39,7 +39,8 @@ fn a_mistake_in_a_listing_has_its_line_and_column() {
 
 #[test]
 fn rebinding_moves_every_mention_and_can_be_undone() {
-    let cases: &[(&str, &[&str], &[&str], &[&str])] = &[
+    type Texts = &'static [&'static str];
+    let cases: &[(&str, Texts, Texts, Texts)] = &[
         (
             "ps_material",
             &["albedo=t1", "shadows=t0", "Material=b13"],

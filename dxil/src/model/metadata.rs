@@ -206,7 +206,7 @@ impl Module {
         )
     }
 
-    /// Where a tuple starts in the bitcode that it was read from, or else 0.
+    /// The bit at which a tuple starts in the bitcode or listing that it came from, or else 0.
     pub fn bit_of(&self, id: MetadataId) -> u64 {
         match self.metadata[id.index()] {
             Item::Tuple { bit, .. } => bit.into(),

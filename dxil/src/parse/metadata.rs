@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::lexer::{Kind, Token};
 use super::{Parser, Result, mistake};
 use crate::generated::debug::{DebugField, DebugPartMut};
-use crate::model::Item;
+use crate::model::{Item, Span};
 use crate::{
     Attachment, AttachmentKind, DebugCode, DebugFlag, DebugNode, DwarfEncoding, DwarfLanguage, DwarfOperation,
 };
@@ -122,8 +122,9 @@ impl<'t> Parser<'t> {
     }
 
     fn tuple(&mut self) -> Result<MetadataId> {
-        let height = self.operand_list()?;
-        Ok(self.module.add_tuple(self.metadata.open.drain(height..)))
+        let (bit, height) = (self.token.start as u32 * 8, self.operand_list()?);
+        let operands = Span::push(&mut self.module.tuple_operands, self.metadata.open.drain(height..));
+        Ok(self.module.add_item(Item::Tuple { operands, is_distinct: false, bit }))
     }
 
     fn debug_node(&mut self) -> Result<MetadataId> {

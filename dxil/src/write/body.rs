@@ -56,7 +56,7 @@ impl Writer<'_> {
             };
             if is_open || others.iter().any(|&other| module[other].ends_block()) {
                 let (name, index) = (module.name(id), index - usize::from(is_open));
-                return Err(WriteError(format!("block {index} of `{name}` must have one terminator, at its end")));
+                return Err(WriteError::new(format!("block {index} of `{name}` must have one terminator, at its end")));
             }
             is_open = !module[*last].ends_block();
         }

@@ -44,7 +44,7 @@ impl Writer<'_> {
                 let is_negative = words.last().is_some_and(|&last| (last as i64) < 0);
                 let count = if is_negative { own.bits().unwrap_or(0).div_ceil(64) as usize } else { words.len() };
                 if count > crate::wide::MAX_WORDS {
-                    return Err(WriteError(format!(
+                    return Err(WriteError::new(format!(
                         "an integer has more than the limit of {} bits",
                         crate::wide::MAX_WORDS * 64
                     )));
@@ -93,7 +93,8 @@ impl Writer<'_> {
             }
             _ => ExpressionCode::values().iter().copied().find(|code| code.computes() == instruction.code()),
         };
-        let code = code.ok_or_else(|| WriteError(format!("a constant cannot hold `{}`", instruction.mnemonic())))?;
+        let code =
+            code.ok_or_else(|| WriteError::new(format!("a constant cannot hold `{}`", instruction.mnemonic())))?;
         for field in code.operands() {
             match instruction.operands().find(|(own, _)| own.name == field.name).map(|(_, operand)| operand) {
                 Some(OperandKindRef::Value(&value)) if field.stored == Some(Stored::ABSOLUTE) => {

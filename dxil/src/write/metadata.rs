@@ -55,7 +55,7 @@ impl Writer<'_> {
                     self.debug_fields(node)?;
                     node.code().0
                 }
-                Metadata::Unread => return Err(WriteError("metadata that was not read cannot be written".into())),
+                Metadata::Unread => return Err(WriteError::new("metadata that was not read cannot be written")),
             };
             self.flush(code);
         }
@@ -72,7 +72,7 @@ impl Writer<'_> {
             match field {
                 Is::Node(&id) | Is::Text(&id) => self.push_metadata(&[id]),
                 Is::Scope(&Some(id)) => self.push(self.metadata_number(id)?),
-                Is::Scope(None) => return Err(WriteError("a source location has no scope".into())),
+                Is::Scope(None) => return Err(WriteError::new("a source location has no scope")),
                 Is::Nodes(ids) => self.push_metadata(ids),
                 Is::Number(&number) | Is::Flags(&number) | Is::Tag(&number) => self.push(number),
                 Is::Language(&number) | Is::Encoding(&number) | Is::Virtuality(&number) => self.push(number),

@@ -7,25 +7,16 @@ mod declarations;
 mod metadata;
 mod numbering;
 
-use std::fmt;
-
 use self::abbreviations::Abbreviations;
 use self::numbering::Numbering;
 use crate::bitstream::Emitter;
 use crate::generated::bitcode::{BlockCode, ModuleCode, SymbolCode};
 use crate::{Module, Value};
 
-/// An edit has left the module in a state that bitcode cannot hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct WriteError(String);
-
-impl fmt::Display for WriteError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
+dxschema_diagnostic::message_error! {
+    /// An edit has left the module in a state that bitcode cannot hold.
+    pub struct WriteError;
 }
-
-impl std::error::Error for WriteError {}
 
 type Result<T> = std::result::Result<T, WriteError>;
 
@@ -38,7 +29,7 @@ impl Module {
     /// If something uses a value that was removed or belongs to another function, or only declarations were read.
     pub fn write(&self) -> std::result::Result<Vec<u8>, WriteError> {
         if self.is_partial {
-            return Err(WriteError("only the module's declarations were read, so it cannot be written".into()));
+            return Err(WriteError::new("only the module's declarations were read, so it cannot be written"));
         }
         let numbering = Numbering::of(self);
         let mut writer = Writer {
@@ -116,7 +107,7 @@ impl Writer<'_> {
 
     #[cold]
     fn missing(&self, value: Value) -> WriteError {
-        WriteError(match self.module.name(value) {
+        WriteError::new(match self.module.name(value) {
             name if name.is_empty() => format!("{value:?} is used where it does not exist"),
             name => format!("`{name}` is used where it does not exist"),
         })

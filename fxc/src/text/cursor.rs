@@ -1,53 +1,9 @@
 //! A position in a listing, and the mistakes that are found there.
 
-use std::fmt;
-use std::ops::Range;
-
-use dxschema_diagnostic::{did_you_mean, printable};
+use dxschema_diagnostic::{ParseError, did_you_mean, printable};
 
 use super::number::integer;
 use crate::model::field::Vocabulary;
-
-/// A mistake in a listing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseError {
-    span: Range<usize>,
-    message: String,
-    help: Option<String>,
-}
-
-impl ParseError {
-    pub(super) fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None }
-    }
-
-    pub(super) fn with_help(self, help: impl Into<Option<String>>) -> Self {
-        Self { help: help.into(), ..self }
-    }
-
-    /// The bytes of the listing that it is about.
-    pub fn span(&self) -> Range<usize> {
-        self.span.clone()
-    }
-
-    /// What is wrong.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-
-    /// What may mend it.
-    pub fn help(&self) -> Option<&str> {
-        self.help.as_deref()
-    }
-}
-
-impl fmt::Display for ParseError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for ParseError {}
 
 pub(super) type Result<T> = std::result::Result<T, ParseError>;
 

@@ -9,7 +9,7 @@ mod parse_program;
 mod print;
 mod template;
 
-pub use cursor::ParseError;
+pub use dxschema_diagnostic::ParseError;
 pub(crate) use listing::{indentation, profile};
 pub use number::Style;
 pub(crate) use number::not_finite;

@@ -6,7 +6,8 @@ use dxschema::definition_values::ResourceReturnType;
 use dxschema::operand::Piece;
 use dxschema_diagnostic::did_you_mean;
 
-use super::cursor::{Cursor, ParseError, Result, quoted};
+use super::ParseError;
+use super::cursor::{Cursor, Result, quoted};
 use super::number::{Literals, Style, integer};
 use super::parse_operand::Context;
 use super::print::{ESCAPES, Printer};

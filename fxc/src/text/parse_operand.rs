@@ -3,7 +3,8 @@
 use dxschema::components::{ComponentMask, MinPrecision};
 use dxschema_diagnostic::did_you_mean;
 
-use super::cursor::{Cursor, ParseError, Result, quoted};
+use super::ParseError;
+use super::cursor::{Cursor, Result, quoted};
 use super::number::{Literals, parse_double};
 use super::print::COMPONENTS;
 use crate::generated::registers::{RegisterFile, Width};

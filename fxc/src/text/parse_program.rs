@@ -3,7 +3,8 @@
 use dxschema::Version;
 use dxschema::program::ShaderKind;
 
-use super::cursor::{Cursor, ParseError, Result};
+use super::ParseError;
+use super::cursor::{Cursor, Result};
 use super::parse::STORED;
 use crate::model::Program;
 

@@ -203,7 +203,10 @@ fn programs_must_be_whole() {
     };
     assert_eq!((debug_copy(0), debug_copy(1)), (vec![], vec!["module-malformed"]));
     let unsigned = options(|options| options.allow_unsigned = true);
-    assert_eq!(rules(&check(&fixture("stages/unsigned_invalid.dxil"), &unsigned)), ["output-partly-written", "output-position-incomplete"]);
+    assert_eq!(
+        rules(&check(&fixture("stages/unsigned_invalid.dxil"), &unsigned)),
+        ["output-partly-written", "output-position-incomplete"]
+    );
 }
 
 #[test]

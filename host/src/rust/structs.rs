@@ -31,9 +31,11 @@ struct Item {
 struct Content {
     hlsl_name: String,
     option: Option<&'static str>,
-    /// The keys of each field's attribute, and its line.
-    fields: Vec<(Vec<String>, String)>,
+    fields: Vec<FieldText>,
 }
+
+/// The keys of a field's attribute, and its line.
+type FieldText = (Vec<String>, String);
 
 impl Item {
     fn source(&self) -> String {
@@ -140,7 +142,7 @@ impl Writer {
         &self,
         arrangement: &'a Arrangement,
         members: &[(&Member, Option<usize>)],
-    ) -> std::result::Result<Vec<(Vec<String>, String)>, (&'a Member, String)> {
+    ) -> std::result::Result<Vec<FieldText>, (&'a Member, String)> {
         let (mut fields, mut names, mut hlsl_names) = (Vec::new(), Names::default(), HashSet::new());
         let declared = members.iter().filter(|(member, _)| !member.is_base);
         let declared: HashSet<&str> = declared.map(|(member, _)| member.name.as_str()).collect();

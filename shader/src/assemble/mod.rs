@@ -22,6 +22,7 @@
 //! ```
 
 mod kept;
+mod listing;
 mod parts;
 
 use dxschema::Part;
@@ -29,10 +30,10 @@ use dxschema::container::PartType;
 use dxschema::program::Program;
 use dxschema::{Container, ContainerBuf, Finding, Tag};
 use dxschema_dxil::{Module, unwrap_bitcode};
+pub use listing::{assemble_listing, replace_listing};
 pub(crate) use parts::store;
 
 pub use crate::derived::Error;
-pub use crate::fxc::{FxcError, assemble_fxc_listing};
 use crate::{debug_info, validate};
 
 /// A container that was built around a module.
@@ -50,17 +51,16 @@ pub struct Assembly {
 
 /// Derives every part that the module's validator version calls for, and signs the result.
 ///
-/// As in DXC, `dx.rootSignature` and `dx.subobjects` move into their parts, and debug information into `ILDB`.
-/// Bitcode without any of them is stored as it is,
-/// less LLVM's wrapper. A shader model in preview gets the preview marker instead of a digest, and the offline profile
-/// `lib_6_x` gets none.
+/// As in DXC, `dx.rootSignature` and `dx.subobjects` move into their parts, and debug information into `ILDB`. Bitcode
+/// without any of them is stored as it is, less LLVM's wrapper. A shader model in preview gets the preview marker
+/// instead of a digest, and the offline profile `lib_6_x` gets none.
 pub fn assemble(bitcode: &[u8]) -> Result<Assembly, Error> {
     build(Module::read(bitcode)?, Some(unwrap_bitcode(bitcode)?), None)
 }
 
 /// Like [`assemble`], for a module that was parsed, built or edited.
 pub fn assemble_module(module: Module) -> Result<Assembly, Error> {
-    build(module, None, None)
+    build(module, None, None).map_err(Error::without_bit)
 }
 
 /// Like [`assemble`], but keeps what still applies of `container`.
@@ -73,7 +73,7 @@ pub fn replace_bitcode(container: &Container<'_>, bitcode: &[u8]) -> Result<Asse
 
 /// Like [`replace_bitcode`], for a module that was parsed, built or edited.
 pub fn replace_module(container: &Container<'_>, module: Module) -> Result<Assembly, Error> {
-    build(module, None, Some(container))
+    build(module, None, Some(container)).map_err(Error::without_bit)
 }
 
 /// `bitcode` is what `module` was read from, if it has not changed since.

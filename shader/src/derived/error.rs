@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use dxschema_dxil::{WriteError, dx};
+use dxschema_dxil::{ParseError, WriteError, dx};
 
 use crate::BitcodeError;
 
@@ -16,9 +16,21 @@ pub enum Error {
     Part(dxschema::Error),
     /// The module contradicts itself or exceeds a limit.
     Module(String),
+    /// The listing has a mistake.
+    Listing(ParseError),
+    /// The file whose program is to be replaced is missing or damaged, or does not suit the listing.
+    Container(String),
 }
 
 impl Error {
+    /// For a module that no bitcode stands for.
+    pub(crate) fn without_bit(self) -> Self {
+        match self {
+            Self::Bitcode(error) => Self::unfit(error.message()),
+            other => other,
+        }
+    }
+
     pub(super) fn unfit(message: impl Into<String>) -> Self {
         Self::Module(message.into())
     }
@@ -53,7 +65,8 @@ impl fmt::Display for Error {
         match self {
             Self::Bitcode(error) => error.fmt(formatter),
             Self::Part(error) => error.fmt(formatter),
-            Self::Module(message) => formatter.write_str(message),
+            Self::Listing(error) => error.fmt(formatter),
+            Self::Module(message) | Self::Container(message) => formatter.write_str(message),
         }
     }
 }

@@ -19,8 +19,6 @@ mod programs;
 mod rebind;
 mod strip;
 
-use std::fmt;
-
 use dxschema::Finding;
 pub use moves::{Move, Register};
 pub use rebind::rebind;
@@ -36,20 +34,7 @@ pub struct Edited {
     pub findings: Vec<Finding>,
 }
 
-/// Why an edit was not made.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(String);
-
-impl Error {
-    fn new(message: impl fmt::Display) -> Self {
-        Self(message.to_string())
-    }
+dxschema_diagnostic::message_error! {
+    /// Why an edit was not made.
+    pub struct Error;
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}

@@ -8,26 +8,9 @@ use dxschema_fxc::{Opcode, Operation, Program};
 use super::bundle::Bundle;
 use super::error::FxcError;
 
-/// The file `into`, with the program of `listing` in place of its own. For a library or an effect, the listing has a
-/// program for each function or shader, in order.
-///
-/// The other parts stay, and so does the kind of digest. Where a program changes, `STAT` gets its counts of
-/// instructions and temporary registers, and debug information goes. Use [`validate`](crate::validate) to learn
-/// whether `RDEF` and the signatures still agree with it.
-///
-/// ```
-/// use dxschema_shader::{Reflection, assemble::assemble_fxc_listing};
-///
-/// # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/fxc");
-/// # let (shader, listing) = (std::fs::read(format!("{folder}/cs_particles.dxbc"))?, std::fs::read_to_string(format!("{folder}/cs_particles.asm"))?);
-/// let wider = listing.replace("dcl_thread_group 64, 1, 1", "dcl_thread_group 128, 1, 1");
-/// let edited = Reflection::parse(&assemble_fxc_listing(&wider, &shader)?)?;
-/// assert_eq!(edited.entry_points[0].thread_group, Some([128, 1, 1]));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn assemble_fxc_listing(listing: &str, into: &[u8]) -> Result<Vec<u8>, FxcError> {
-    let bundle = Bundle::parse(into)?;
-    let mut programs = Program::parse_exactly(listing, bundle.shaders()?.len())?.into_iter();
+/// The file with one of `programs` in the place of each shader's own.
+pub(crate) fn replace_programs(bundle: Bundle<'_>, programs: Vec<Program>) -> Result<Vec<u8>, FxcError> {
+    let mut programs = programs.into_iter();
     bundle.edit(|shader, parts| replace(shader, parts, &programs.next().expect("there is one for each shader")))
 }
 

@@ -6,8 +6,8 @@ mod declared;
 mod error;
 mod rebind;
 
-pub use assemble::assemble_fxc_listing;
+pub(crate) use assemble::replace_programs;
 pub(crate) use bundle::{Bundle, program_of};
 pub(crate) use declared::declared_binding;
-pub use error::FxcError;
+pub(crate) use error::FxcError;
 pub(crate) use rebind::rebind;

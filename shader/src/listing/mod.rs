@@ -19,8 +19,6 @@ mod signatures;
 mod subobjects;
 mod view_id;
 
-use std::fmt;
-
 use dxschema::legacy::TokenProgram;
 
 use crate::fxc::Bundle;
@@ -35,9 +33,10 @@ pub struct Options {
     pub exact: bool,
 }
 
-/// Why there is no listing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(String);
+dxschema_diagnostic::message_error! {
+    /// Why there is no listing.
+    pub struct Error;
+}
 
 /// The listing of a container, an effect, a PDB, a `DXIL` part's data or bare bitcode.
 ///
@@ -56,17 +55,3 @@ pub fn disassemble(file: &[u8], options: &Options) -> Result<String, Error> {
         _ => fxc::listing(file, options.exact).map_err(Error::new),
     }
 }
-
-impl Error {
-    fn new(message: impl fmt::Display) -> Self {
-        Self(message.to_string())
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}

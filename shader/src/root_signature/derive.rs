@@ -1,8 +1,8 @@
 //! Builds a root signature from what shaders bind.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
+use dxschema::Part;
 use dxschema::program::ShaderKind;
 use dxschema::resources::ResourceClass;
 use dxschema::root_signature::{
@@ -10,24 +10,16 @@ use dxschema::root_signature::{
 };
 use dxschema::root_signature_values::{DescriptorRangeFlags, RootParameterType, RootSignatureFlags, ShaderVisibility};
 use dxschema::semantics::SystemValue;
-use dxschema::{Finding, Part};
 
 use super::check;
 use super::entries::{Registers, visibility_of};
 use crate::generated::root_signature_rules::Heap;
 use crate::reflect::{Binding, EntryPoint, Reflection};
 
-/// Why no root signature can serve the shaders, such as a binding in a space that the system reserves.
-#[derive(Clone, Debug)]
-pub struct DeriveError(Box<Finding>);
-
-impl fmt::Display for DeriveError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "no valid root signature holds these bindings: {}", self.0.message)
-    }
+dxschema_diagnostic::message_error! {
+    /// Why no root signature can serve the shaders, such as a binding in a space that the system reserves.
+    pub struct DeriveError;
 }
-
-impl std::error::Error for DeriveError {}
 
 /// A small root signature, of version 1.1, that serves all of `shaders`.
 ///
@@ -62,7 +54,7 @@ pub fn derive<'a>(shaders: impl IntoIterator<Item = &'a Reflection>) -> Result<R
             return Ok(signature);
         }
     }
-    Err(DeriveError(Box::new(findings.swap_remove(0))))
+    Err(DeriveError::new(format_args!("no valid root signature holds these bindings: {}", findings[0].message)))
 }
 
 /// What is given up to save words. Each includes those before it.

@@ -7,7 +7,7 @@ use dxschema::definition_values::{ProgramType, ResourceDimension, ResourceReturn
 use dxschema::legacy::{LibraryHeader, Statistics};
 use dxschema::resource_definitions::ResourceDefinitions;
 use dxschema::{Container, ContainerBuf, DigestKind, Part};
-use dxschema_shader::assemble::assemble_fxc_listing;
+use dxschema_shader::assemble::{self, replace_listing};
 use dxschema_shader::{Reflection, listing, validate};
 
 fn fixture(name: &str) -> Vec<u8> {
@@ -53,7 +53,7 @@ fn with_part<T: Part>(file: &[u8], edit: impl FnOnce(&mut T)) -> Vec<u8> {
 fn with_text(file: &[u8], from: &str, to: &str) -> Vec<u8> {
     let listing = listed(file, true);
     assert!(listing.contains(from), "{from}");
-    assemble_fxc_listing(&listing.replace(from, to), file).unwrap()
+    replace_listing(file, &listing.replace(from, to)).unwrap().bytes
 }
 
 /// An older effect and an `fx_5_0` one, each with these shaders among other data.
@@ -104,7 +104,7 @@ fn listings_are_those_of_fxc() {
             let is_same = ours == expected || ours.lines().map(str::trim_end).eq(expected.lines());
             assert_eq!(!is_same, other_comments_or_digits.contains(&name), "{path:?}");
         }
-        let again = assemble_fxc_listing(&expected, &file).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+        let again = replace_listing(&file, &expected).unwrap_or_else(|error| panic!("{path:?}: {error}")).bytes;
         assert!(!validate::check(&again, &Default::default()).iter().any(|finding| finding.is_error()), "{path:?}");
     }
 }
@@ -117,7 +117,7 @@ fn every_file_survives_an_exact_listing_and_has_no_error() {
     };
     for path in real("the round trip").into_iter().chain(fixtures()).filter(|path| has_programs(path)) {
         let file = std::fs::read(&path).unwrap();
-        assert!(assemble_fxc_listing(&listed(&file, true), &file).unwrap() == file, "{path:?}");
+        assert!(replace_listing(&file, &listed(&file, true)).unwrap().bytes == file, "{path:?}");
         let findings = validate::check(&file, &Default::default());
         assert!(!findings.iter().any(|finding| finding.is_error()), "{path:?}: {findings:?}");
     }
@@ -143,12 +143,12 @@ fn a_listing_goes_only_where_it_fits() {
     let listing = listed(&fixture("ps_level9"), true);
     let dxil = std::fs::read(corpus::fixtures().join("dxc/pipelines/lit_vs.dxil")).unwrap();
     assert_eq!(
-        assemble_fxc_listing(&listing, &dxil).unwrap_err().message(),
+        replace_listing(&dxil, &listing).unwrap_err().to_string(),
         "the listing is FXC's, but the container holds DXIL"
     );
     let mistaken = listing.replace("mov o0.w", "mob o0.w");
-    let error = assemble_fxc_listing(&mistaken, &fixture("ps_level9")).unwrap_err();
-    assert_eq!((&mistaken[error.span().unwrap()], error.help()), ("mob", Some("did you mean `mov`?")));
+    let Err(assemble::Error::Listing(error)) = replace_listing(&fixture("ps_level9"), &mistaken) else { panic!() };
+    assert_eq!((&mistaken[error.span()], error.help()), ("mob", Some("did you mean `mov`?")));
 }
 
 #[test]
@@ -170,9 +170,8 @@ fn the_shaders_of_an_effect_are_reflected_checked_and_edited_in_place() {
         let names: Vec<&str> = reflection.embedded.iter().map(|shader| shader.bindings[0].name.as_str()).collect();
         assert_eq!((names, broken_rules(&effect)), (vec!["Frame", "smooth"], vec![]));
         assert_eq!(broken_rules(&with_text(&effect, "mov oDepth, r2.x", "mov oDepth, r9.x")), ["tokens-undeclared"]);
-        let longer =
-            assemble_fxc_listing(&listed(&effect, true).replace("endloop", "nop\nendloop"), &effect).unwrap_err();
-        assert!(longer.message().starts_with("in shader 1: it would have"), "{longer}");
+        let longer = replace_listing(&effect, &listed(&effect, true).replace("endloop", "nop\nendloop")).unwrap_err();
+        assert!(longer.to_string().starts_with("in shader 1: it would have"), "{longer}");
         assert!(Reflection::parse(&effect[..200]).is_err());
         assert_eq!(broken_rules(&effect[..200]), ["container-malformed"]);
     }

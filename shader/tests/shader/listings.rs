@@ -4,8 +4,7 @@ use dxschema::container::PartType;
 use dxschema::program::Program;
 use dxschema::signature::SignaturePart;
 use dxschema::{Container, ContainerBuf};
-use dxschema_shader::assemble::assemble_module;
-use dxschema_shader::dxil::Module;
+use dxschema_shader::assemble::{self, assemble_listing};
 use dxschema_shader::listing::{self, Options};
 
 use crate::{case, errors, fixture, module_text, text, valid_shaders};
@@ -26,10 +25,19 @@ fn every_listing_of_dxc_is_reproduced() {
 #[test]
 fn a_listing_assembles_to_a_valid_shader_with_the_same_module() {
     for (path, file) in valid_shaders() {
-        let assembled = assemble_module(Module::parse(&text(&file)).unwrap()).unwrap().bytes;
+        let assembled = assemble_listing(&text(&file)).unwrap().bytes;
         assert_eq!(errors(&assembled, true), [""; 0], "{}", path.display());
         assert!(module_text(&assembled) == module_text(&file), "{}", path.display());
     }
+}
+
+#[test]
+fn a_mistake_in_the_metadata_has_its_place_in_the_listing() {
+    let mistaken = text(&fixture("pipelines/lit_ps")).replace("!{!\"ps\",", "!{!\"pixel\",");
+    let Err(assemble::Error::Listing(error)) = assemble_listing(&mistaken) else { panic!() };
+    assert!(mistaken[error.span()].starts_with("{!\"pixel\", i32 6,") && mistaken[error.span()].ends_with('}'));
+    assert_eq!(error.message(), "\"pixel\" is not a known profile");
+    assert_eq!(assemble_listing("").unwrap_err().to_string(), "the module has no `dx.shaderModel`, so it is not DXIL");
 }
 
 #[test]

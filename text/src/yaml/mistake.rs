@@ -105,7 +105,7 @@ impl Mistake {
     pub fn with_choices(self, found: &str, choices: &[&str]) -> Self {
         const MOST_LISTED: usize = 24;
         // Any letter is one edit away from any other.
-        match dxschema_diagnostic::did_you_mean(found, choices.iter().copied()).filter(|_| found.len() > 1) {
+        match dxschema_diagnostic::did_you_mean(found, choices.iter().copied()) {
             Some(help) => self.with_help(help),
             None if choices.is_empty() => self,
             None => {

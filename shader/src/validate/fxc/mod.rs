@@ -29,7 +29,7 @@ pub(super) fn effect(file: &[u8], options: &Options) -> Vec<Finding> {
 fn inner_findings(bundle: Bundle<'_>, options: &Options) -> Vec<Finding> {
     let shaders = match bundle.shaders() {
         Ok(shaders) => shaders,
-        Err(error) => return vec![rules::PART_UNREADABLE.finding(error.message())],
+        Err(error) => return vec![rules::PART_UNREADABLE.finding(error.to_string())],
     };
     let mut findings = Vec::new();
     for (index, shader) in shaders.into_iter().enumerate() {

@@ -62,7 +62,7 @@ fn of_struct(reader: &Reader<'_>, ty: TypeId, link: Link) -> Result<()> {
 
 fn of_payload(reader: &Reader<'_>, link: Link) -> Result<()> {
     let PayloadAnnotation { subject, ty, fields, others, .. } = reader.record(link)?;
-    if subject != 0 || reader.operands(others).len() % 2 != 0 {
+    if subject != 0 || !reader.operands(others).len().is_multiple_of(2) {
         reader.note(link, "a payload's annotation is not 0 followed by pairs of a type and its fields");
     }
     expect_count(reader, fields, members_of(reader, ty, link)?, "the fields of a payload");

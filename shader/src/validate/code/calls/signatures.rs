@@ -167,12 +167,7 @@ impl Signatures {
                 })
             };
             let describe = |(element, written): (&Element, u32)| {
-                format!(
-                    "`{:.256}` has {} components, but {} written",
-                    element.name,
-                    element.columns,
-                    components(written)
-                )
+                format!("`{:.256}` needs all its components, but {} written", element.name, components(written))
             };
             if entry.point.stage == ShaderKind::HULL {
                 incomplete(PATCH_OR_PRIMITIVE)
