@@ -4,10 +4,10 @@
 
 use super::support;
 
-/// Each instruction lies inside the program, and its operands fill it.
+/// An instruction's operands fill it.
 pub const TOKENS_MALFORMED: support::Rule = support::Rule::error(
     "tokens-malformed",
-    "Each instruction lies inside the program, and its operands fill it.",
+    "An instruction's operands fill it.",
 );
 
 /// The program's stage and shader model are a pair that Direct3D has.

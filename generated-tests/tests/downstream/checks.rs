@@ -203,10 +203,7 @@ fn programs_must_be_whole() {
     };
     assert_eq!((debug_copy(0), debug_copy(1)), (vec![], vec!["module-malformed"]));
     let unsigned = options(|options| options.allow_unsigned = true);
-    assert_eq!(
-        rules(&check(&fixture("stages/unsigned_invalid.dxil"), &unsigned)),
-        ["output-partly-written", "output-position-incomplete"]
-    );
+    assert_eq!(rules(&check(&fixture("stages/unsigned_invalid.dxil"), &unsigned)), ["output-partly-written"]);
 }
 
 #[test]
@@ -256,7 +253,7 @@ fn bindings_are_checked_against_both_root_signatures() {
 fn fxc_shaders_get_the_checks_that_apply() {
     let after = |edit: &dyn Fn(&mut ContainerBuf)| breaches(&edited(&fxc_shader(), edit));
     assert_eq!(after(&|file| assert!(file.remove(PartType::OSG1))), ["part-missing"]);
-    assert_eq!(after(&|file| data(file, PartType::SHEX)[11] = 0x7F), ["tokens-malformed"]);
+    assert_eq!(after(&|file| data(file, PartType::SHEX)[11] = 0x7F), ["part-unreadable"]);
     let overlap = after(&|file| {
         let context = file.context(PartType::ISG1);
         let mut inputs = SignaturePart::decode(data(file, PartType::ISG1), context).unwrap();

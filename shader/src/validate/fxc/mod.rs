@@ -10,7 +10,6 @@ use dxschema::resource_definitions::ResourceDefinitions;
 use dxschema::root_signature::RootSignature;
 use dxschema::{Finding, Tag};
 use dxschema_fxc::Program;
-use dxschema_fxc::tables::rules::TOKENS_MALFORMED;
 
 use super::{Checker, Options, rules};
 use crate::fxc::Bundle;
@@ -80,8 +79,9 @@ impl Checker<'_> {
     fn fxc_program(&mut self) -> Option<(Tag, Program)> {
         let part = self.container.find::<TokenProgram>().filter(|part| !self.unreadable.contains(&part.tag()))?;
         let program = Program::read(part.data());
-        let findings =
-            program.as_ref().map_or_else(|error| vec![TOKENS_MALFORMED.finding(error.to_string())], Program::check);
+        let findings = program
+            .as_ref()
+            .map_or_else(|error| vec![rules::PART_UNREADABLE.finding(error.to_string())], Program::check);
         self.findings.extend(findings.into_iter().map(|finding| finding.in_part(part.tag())));
         Some((part.tag(), program.ok()?))
     }
