@@ -3,23 +3,25 @@
 use std::fs;
 
 use dxschema::pipeline_state::PipelineState;
-use dxschema::program::Program;
 use dxschema::resource_definitions::{BufferDefinition, ResourceDefinitions, VariableDefinition};
 use dxschema::root_signature::{RootParameter, RootPayload, RootSignature};
 use dxschema::runtime_data::RuntimeData;
 use dxschema::signature::SignaturePart;
 use dxschema::{Container, ContainerBuf, DigestKind, Name, Part};
+use dxschema_shader::{assemble, listing};
 
 /// Makes a container with so many of something.
 pub type Shape = fn(usize) -> Vec<u8>;
 
-pub const SHAPES: [(&str, Shape); 7] = [
+pub const PROGRAMS: [(&str, Shape); 3] =
+    [("instructions", instructions), ("blocks", blocks), ("FXC's instructions", fxc_instructions)];
+
+pub const PARTS: [(&str, Shape); 6] = [
     ("signature elements", elements),
     ("bindings", bindings),
     ("variables", variables),
     ("library functions", functions),
     ("root parameters", root_parameters),
-    ("instructions", instructions),
     ("private bytes", private_bytes),
 ];
 
@@ -97,28 +99,29 @@ fn root_parameters(count: usize) -> Vec<u8> {
     })
 }
 
-/// Puts `fence` instructions at the start of the function. They give no value, so nothing needs a new number.
+/// A shader of the fixtures with `count` steps before the last line that starts with `end`.
+fn with_steps(fixture: &str, end: &str, count: usize, step: impl Fn(usize) -> String) -> Vec<u8> {
+    let file = fs::read(corpus::fixtures().join(fixture)).unwrap();
+    let mut text = listing::disassemble(&file, &listing::Options::default()).unwrap();
+    text.insert_str(text.rfind(end).unwrap(), &(0..count).map(step).collect::<String>());
+    assemble::replace_listing(&file, &text).unwrap().bytes
+}
+
 fn instructions(count: usize) -> Vec<u8> {
-    // The word that enters a function's block, in which an abbreviation's number has four bits.
-    const FUNCTION_BLOCK: [u8; 4] = [0x61, 0x20, 0, 0];
-    const DECLARE_BLOCKS: [u8; 3] = [1, 1, 1];
-    const FENCE: [u8; 5] = [32 + 4, 1, 2, 3, 1];
-    // Sixteen unabbreviated records fill whole words. Each is given as chunks of six bits.
-    let sixteen = |chunks: &[u8]| {
-        let fields = [(3, 4)].into_iter().chain(chunks.iter().map(|&chunk| (chunk, 6)));
-        let bits: Vec<u8> = fields.flat_map(|(value, width)| (0..width).map(move |bit| value >> bit & 1)).collect();
-        bits.repeat(16).chunks(8).map(|bits| bits.iter().rfold(0, |byte, bit| byte << 1 | bit)).collect::<Vec<u8>>()
-    };
-    let added = [sixteen(&DECLARE_BLOCKS), sixteen(&FENCE).repeat(count / 16)].concat();
-    with_part("cs_every_uav_kind", |Program { bitcode, .. }: &mut Program| {
-        let function = 4 * bitcode.chunks(4).position(|word| word == FUNCTION_BLOCK).unwrap();
-        // The lengths of the module's block and the function's.
-        for at in [8, function + 4] {
-            let length = bitcode[at..].first_chunk_mut().unwrap();
-            *length = (u32::from_le_bytes(*length) + added.len() as u32 / 4).to_le_bytes();
-        }
-        bitcode.splice(function + 8..function + 8, added);
+    with_steps("dxc/pipelines/blur_cs.dxil", "  ret void", count, |step| match step {
+        0 => "%step0 = call i32 @dx.op.threadId.i32(i32 93, i32 0)\n".to_owned(),
+        _ => format!("%step{step} = mul i32 %step{}, 3\n", step - 1),
     })
+}
+
+fn blocks(count: usize) -> Vec<u8> {
+    with_steps("dxc/pipelines/blur_cs.dxil", "  ret void", count, |step| {
+        format!("br i1 true, label %then{step}, label %end{step}\nthen{step}:\nbr label %end{step}\nend{step}:\n")
+    })
+}
+
+fn fxc_instructions(count: usize) -> Vec<u8> {
+    with_steps("fxc/cs_particles.dxbc", "ret \n", count, |step| format!("iadd r0.x, r0.x, l({step})\n"))
 }
 
 fn private_bytes(count: usize) -> Vec<u8> {

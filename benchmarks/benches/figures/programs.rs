@@ -6,7 +6,6 @@ use std::hint::black_box;
 use dxschema::Container;
 use dxschema::container::PartType;
 use dxschema::program::Program;
-use dxschema_shader::dxil::Module;
 use dxschema_shader::{assemble, listing, validate};
 
 use crate::measure::Process;
@@ -25,7 +24,7 @@ fn counted_disassemble(file: &[u8]) -> String {
 
 #[inline(never)]
 fn counted_assemble(text: &str) {
-    let assembly = assemble::assemble_module(Module::parse(text).unwrap()).unwrap();
+    let assembly = assemble::assemble_listing(text).unwrap();
     black_box(validate::check(&assembly.bytes, &validate::Options::default()));
 }
 
