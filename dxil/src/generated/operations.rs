@@ -4121,7 +4121,8 @@ impl Operation {
                         Parameter::new("hitObject", OperandType::HIT_OBJECT)
                             .with_demands(&[Demand::HIT]),
                         Parameter::new("component", OperandType::I32)
-                            .with_demands(&[Demand::CONSTANT, Demand::UP_TO_TWO]),
+                            .with_demands(&[Demand::CONSTANT])
+                            .with_most(2),
                     ]
                 }
             }
@@ -4131,9 +4132,11 @@ impl Operation {
                         Parameter::new("hitObject", OperandType::HIT_OBJECT)
                             .with_demands(&[Demand::HIT]),
                         Parameter::new("row", OperandType::I32)
-                            .with_demands(&[Demand::CONSTANT, Demand::UP_TO_TWO]),
+                            .with_demands(&[Demand::CONSTANT])
+                            .with_most(2),
                         Parameter::new("col", OperandType::I32)
-                            .with_demands(&[Demand::CONSTANT, Demand::UP_TO_THREE]),
+                            .with_demands(&[Demand::CONSTANT])
+                            .with_most(3),
                     ]
                 }
             }
@@ -5529,14 +5532,28 @@ pub struct Parameter {
     pub ty: OperandType,
     /// What validation demands of it.
     pub demands: &'static [Demand],
+    /// An integer constant is at least this, read without a sign.
+    pub least: Option<u32>,
+    /// An integer constant is at most this, read without a sign.
+    pub most: Option<u32>,
 }
 
 impl Parameter {
     pub(super) const fn new(name: &'static str, ty: OperandType) -> Self {
-        Self { name, ty, demands: &[] }
+        Self {
+            name,
+            ty,
+            demands: &[],
+            least: None,
+            most: None,
+        }
     }
     pub(super) const fn with_demands(mut self, demands: &'static [Demand]) -> Self {
         self.demands = demands;
+        self
+    }
+    pub(super) const fn with_most(mut self, most: u32) -> Self {
+        self.most = Some(most);
         self
     }
 }

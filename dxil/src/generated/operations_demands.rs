@@ -17,115 +17,109 @@ impl Demand {
     pub const CONSTANT: Self = Self(0);
     /// Not `undef`.
     pub const DEFINED: Self = Self(1);
-    /// A component or row of three.
-    pub const UP_TO_TWO: Self = Self(2);
-    /// A column of four.
-    pub const UP_TO_THREE: Self = Self(3);
     /// An offset of whole words.
-    pub const WORD_OFFSET: Self = Self(4);
+    pub const WORD_OFFSET: Self = Self(2);
     /// The argument of `asin`.
-    pub const FINITE_SINE: Self = Self(5);
+    pub const FINITE_SINE: Self = Self(3);
     /// The argument of `acos`.
-    pub const FINITE_COSINE: Self = Self(6);
+    pub const FINITE_COSINE: Self = Self(4);
     /// The argument of `log2`.
-    pub const FINITE_POWER: Self = Self(7);
+    pub const FINITE_POWER: Self = Self(5);
     /// The argument of a derivative.
-    pub const FINITE_SLOPE: Self = Self(8);
+    pub const FINITE_SLOPE: Self = Self(6);
     /// A shift of the level.
-    pub const BIAS: Self = Self(9);
+    pub const BIAS: Self = Self(7);
     /// A `SamplerState`.
-    pub const PLAIN_SAMPLER: Self = Self(10);
+    pub const PLAIN_SAMPLER: Self = Self(8);
     /// A `SamplerComparisonState`.
-    pub const COMPARING_SAMPLER: Self = Self(11);
+    pub const COMPARING_SAMPLER: Self = Self(9);
     /// Any sampler.
-    pub const LEVEL_SAMPLER: Self = Self(12);
+    pub const LEVEL_SAMPLER: Self = Self(10);
     /// No `SamplerComparisonState`, at first.
-    pub const PLAIN_LEVEL_SAMPLER: Self = Self(13);
+    pub const PLAIN_LEVEL_SAMPLER: Self = Self(11);
     /// A resource that a sampler reads.
-    pub const SAMPLED: Self = Self(14);
+    pub const SAMPLED: Self = Self(12);
     /// A texture that can be filtered.
-    pub const SAMPLED_KIND: Self = Self(15);
+    pub const SAMPLED_KIND: Self = Self(13);
     /// A texture that can hold depths.
-    pub const COMPARED_KIND: Self = Self(16);
+    pub const COMPARED_KIND: Self = Self(14);
     /// A texture with quads of texels.
-    pub const GATHERED_KIND: Self = Self(17);
+    pub const GATHERED_KIND: Self = Self(15);
     /// A texture with levels.
-    pub const LEVEL_KIND: Self = Self(18);
+    pub const LEVEL_KIND: Self = Self(16);
     /// Texels that can be compared.
-    pub const COMPARED_TEXELS: Self = Self(19);
+    pub const COMPARED_TEXELS: Self = Self(17);
     /// Texels that can be sampled, at first.
-    pub const FLOAT_TEXELS: Self = Self(20);
+    pub const FLOAT_TEXELS: Self = Self(18);
     /// Texels that can be sampled.
-    pub const SAMPLED_TEXELS: Self = Self(21);
+    pub const SAMPLED_TEXELS: Self = Self(19);
     /// A resource to load from.
-    pub const READABLE: Self = Self(22);
+    pub const READABLE: Self = Self(20);
     /// A resource to store to.
-    pub const WRITABLE: Self = Self(23);
+    pub const WRITABLE: Self = Self(21);
     /// A texture with whole coordinates, to load from.
-    pub const LOADED_TEXTURE: Self = Self(24);
+    pub const LOADED_TEXTURE: Self = Self(22);
     /// A texture with whole coordinates, to store to.
-    pub const STORED_TEXTURE: Self = Self(25);
+    pub const STORED_TEXTURE: Self = Self(23);
     /// Any buffer but a constant buffer.
-    pub const BUFFER: Self = Self(26);
+    pub const BUFFER: Self = Self(24);
     /// A buffer without a format.
-    pub const UNTYPED_BUFFER: Self = Self(27);
+    pub const UNTYPED_BUFFER: Self = Self(25);
     /// A resource that has dimensions.
-    pub const MEASURED: Self = Self(28);
+    pub const MEASURED: Self = Self(26);
     /// The alignment of an access to a buffer.
-    pub const ALIGNMENT: Self = Self(29);
+    pub const ALIGNMENT: Self = Self(27);
     /// A value to store.
-    pub const STORED: Self = Self(30);
+    pub const STORED: Self = Self(28);
     /// A resource to update atomically.
-    pub const ATOMIC: Self = Self(31);
+    pub const ATOMIC: Self = Self(29);
     /// A UAV, to count in.
-    pub const COUNTER_UAV: Self = Self(32);
+    pub const COUNTER_UAV: Self = Self(30);
     /// A buffer that can have a counter.
-    pub const COUNTER_KIND: Self = Self(33);
+    pub const COUNTER_KIND: Self = Self(31);
     /// A buffer that has a counter.
-    pub const COUNTER: Self = Self(34);
+    pub const COUNTER: Self = Self(32);
     /// The flags of a barrier.
-    pub const BARRIER_FLAGS: Self = Self(35);
+    pub const BARRIER_FLAGS: Self = Self(33);
     /// `BarrierMemory` or `BarrierSemantics`.
-    pub const FOUR_FLAGS: Self = Self(36);
+    pub const FOUR_FLAGS: Self = Self(34);
     /// `BarrierSemantics` without `ReorderScope`, at first.
-    pub const THREE_FLAGS: Self = Self(37);
+    pub const THREE_FLAGS: Self = Self(35);
     /// The ray flags of a query.
-    pub const RAY_FLAGS: Self = Self(38);
+    pub const RAY_FLAGS: Self = Self(36);
     /// Either flags of a query that has both.
-    pub const QUERY_FLAGS: Self = Self(39);
+    pub const QUERY_FLAGS: Self = Self(37);
     /// What a ray is traced through.
-    pub const SCENE: Self = Self(40);
+    pub const SCENE: Self = Self(38);
     /// A hit object.
-    pub const HIT: Self = Self(41);
+    pub const HIT: Self = Self(39);
     /// The width of a coherence hint.
-    pub const HINT: Self = Self(42);
+    pub const HINT: Self = Self(40);
     /// A matrix that several threads hold.
-    pub const SHARED: Self = Self(43);
+    pub const SHARED: Self = Self(41);
     /// A matrix that one thread holds.
-    pub const PRIVATE: Self = Self(44);
+    pub const PRIVATE: Self = Self(42);
     /// A left factor.
-    pub const LEFT: Self = Self(45);
+    pub const LEFT: Self = Self(43);
     /// A right factor.
-    pub const RIGHT: Self = Self(46);
+    pub const RIGHT: Self = Self(44);
     /// An accumulator.
-    pub const SUM: Self = Self(47);
+    pub const SUM: Self = Self(45);
     /// Either factor.
-    pub const FACTOR: Self = Self(48);
+    pub const FACTOR: Self = Self(46);
     /// `RowMajor` or `ColumnMajor`.
-    pub const STRIDED_LAYOUT: Self = Self(49);
+    pub const STRIDED_LAYOUT: Self = Self(47);
     /// A `RWByteAddressBuffer`.
-    pub const MATRIX_BUFFER: Self = Self(50);
+    pub const MATRIX_BUFFER: Self = Self(48);
     /// Not zero.
-    pub const POSITIVE: Self = Self(51);
+    pub const POSITIVE: Self = Self(49);
     /// The alignment of a matrix in a buffer.
-    pub const MATRIX_ALIGNMENT: Self = Self(52);
+    pub const MATRIX_ALIGNMENT: Self = Self(50);
     /// Every value that has a name.
     pub const fn values() -> &'static [Self] {
         &[
             Self::CONSTANT,
             Self::DEFINED,
-            Self::UP_TO_TWO,
-            Self::UP_TO_THREE,
             Self::WORD_OFFSET,
             Self::FINITE_SINE,
             Self::FINITE_COSINE,
@@ -183,8 +177,6 @@ impl Demand {
         match self {
             Self::CONSTANT => Some("Constant"),
             Self::DEFINED => Some("Defined"),
-            Self::UP_TO_TWO => Some("UpToTwo"),
-            Self::UP_TO_THREE => Some("UpToThree"),
             Self::WORD_OFFSET => Some("WordOffset"),
             Self::FINITE_SINE => Some("FiniteSine"),
             Self::FINITE_COSINE => Some("FiniteCosine"),
@@ -248,7 +240,6 @@ impl Demand {
         match self {
             Self::CONSTANT => "operand-not-constant",
             Self::DEFINED => "value-undefined",
-            Self::UP_TO_TWO | Self::UP_TO_THREE => "operand-out-of-range",
             Self::WORD_OFFSET => "operand-not-multiple",
             Self::FINITE_SINE => "asin-of-infinity",
             Self::FINITE_COSINE => "acos-of-infinity",
@@ -341,8 +332,6 @@ impl Demand {
     /// An integer is at most this, read without a sign.
     pub const fn most(self) -> Option<u32> {
         match self {
-            Self::UP_TO_TWO => Some(2),
-            Self::UP_TO_THREE => Some(3),
             Self::FOUR_FLAGS => Some(15),
             Self::THREE_FLAGS => Some(7),
             Self::STRIDED_LAYOUT => Some(1),

@@ -1,4 +1,4 @@
-//! The rules that the table of operations states as a [`Demand`] on one operand.
+//! The rules that the table of operations states as bounds or as a [`Demand`] on one operand.
 
 use dxschema::Rule;
 use dxschema::resources::ResourceKind;
@@ -11,6 +11,7 @@ use super::Invocation;
 use super::handles::{self, Handles};
 use super::matrices::Matrices;
 use crate::generated::RULES;
+use crate::generated::code_calls::OPERAND_OUT_OF_RANGE;
 use crate::validate::code::findings::one_of;
 
 /// Checks every operand and the result. Gives what the first operand refers to, if it is a known handle.
@@ -33,6 +34,11 @@ pub(super) fn check(it: Invocation<'_, '_>, handles: &Handles, matrices: &Matric
                 }
             }
         } else {
+            if (operand.least.is_some() || operand.most.is_some())
+                && let Some(Err(problem)) = it.number(index).map(|it| of_integer(it, operand.least, operand.most, None))
+            {
+                it.fault(OPERAND_OUT_OF_RANGE, index, problem);
+            }
             for &demand in operand.demands.iter().filter(applies) {
                 if let Err(problem) = of_value(it, demand, value).and_then(|()| of_matrix(it, demand, value, matrices))
                 {
@@ -57,13 +63,7 @@ fn rule(demand: Demand) -> Rule {
 fn of_value(it: Invocation<'_, '_>, demand: Demand, value: Value) -> Result<(), String> {
     let module = it.module;
     if let Some(number) = module.unsigned(value) {
-        let expected = match (demand.least(), demand.most(), demand.multiple_of()) {
-            (Some(least), _, _) if number < u64::from(least) => format!("at least {least}"),
-            (_, Some(most), _) if number > u64::from(most) => format!("at most {most}"),
-            (_, _, Some(step)) if number % u64::from(step) != 0 => format!("a multiple of {step}"),
-            _ => return Ok(()),
-        };
-        return Err(format!("is {number}, but must be {expected}"));
+        return of_integer(number, demand.least(), demand.most(), demand.multiple_of());
     }
     if demand.defined() && module.is_undef(value) {
         return Err("is `undef`, but must have a value".into());
@@ -81,6 +81,16 @@ fn of_value(it: Invocation<'_, '_>, demand: Demand, value: Value) -> Result<(), 
         (_, Some(most)) if number > f64::from(most) => Err(format!("is {}, but must be at most {most}", number as f32)),
         _ => Ok(()),
     }
+}
+
+fn of_integer(number: u64, least: Option<u32>, most: Option<u32>, step: Option<u32>) -> Result<(), String> {
+    let expected = match (least, most, step) {
+        (Some(least), _, _) if number < u64::from(least) => format!("at least {least}"),
+        (_, Some(most), _) if number > u64::from(most) => format!("at most {most}"),
+        (_, _, Some(step)) if !number.is_multiple_of(step.into()) => format!("a multiple of {step}"),
+        _ => return Ok(()),
+    };
+    Err(format!("is {number}, but must be {expected}"))
 }
 
 fn of_resource(demand: Demand, resource: ResourceProperties) -> Result<(), String> {
