@@ -93,7 +93,7 @@ fn write_derived(container: &mut ContainerBuf, analysed: &Analysed<'_>) -> Resul
             container.set_data(tag, Signature::new(&shader, position).part().encode_for(Context::new(tag))?);
         }
     }
-    let state = pipeline_state::pipeline_state(analysed, &shader, pipeline_state::revision_for(shader.validator))?;
+    let (state, _) = pipeline_state::pipeline_state(analysed, &shader, pipeline_state::revision_for(shader.validator))?;
     container.set_data(PartType::PSV0, state.encode_for(pipeline_state::context(&shader))?);
     if !analysed.metadata.root_signature.is_empty() {
         container.set_data(PartType::RTS0, analysed.metadata.root_signature.clone());

@@ -48,11 +48,12 @@ pub(crate) fn context(shader: &Shader<'_>) -> Context {
     context
 }
 
+/// The part, and what is wrong with `dx.viewIdState` if that does not fit it.
 pub(crate) fn pipeline_state(
     analysed: &Analysed<'_>,
     shader: &Shader<'_>,
     revision: usize,
-) -> Result<PipelineState, Error> {
+) -> Result<(PipelineState, Option<String>), Error> {
     let point = &shader.entry.point;
     let group_shared_bytes = group_shared::total_bytes(analysed.module);
     let resources = analysed.metadata.resources.iter().zip(&analysed.survey.used_by_atomic64);
@@ -63,15 +64,16 @@ pub(crate) fn pipeline_state(
     if let Some(size) = point.wave_size.filter(|_| shader.stage == ShaderKind::COMPUTE) {
         (state.min_wave_lanes, state.max_wave_lanes) = (size.min, size.max);
     }
+    let mut flaw = None;
     if revision >= 1 {
         add_signatures(&mut state, shader)?;
-        dependencies::add(&mut state, shader.stage, &analysed.metadata.view_id_state)?;
+        flaw = dependencies::add(&mut state, shader.stage, &analysed.metadata.view_id_state);
     }
     let has_group = shader.stage.has_thread_group();
     state.num_threads = (revision >= 2).then(|| point.thread_group.filter(|_| has_group).unwrap_or_default());
     state.entry_name = (revision >= 3).then(|| point.name.as_str().into());
     state.group_shared_bytes = (revision >= 4).then_some(if has_group { group_shared_bytes } else { 0 });
-    Ok(state)
+    Ok((state, flaw))
 }
 
 pub(super) fn has_position(elements: &[Element]) -> bool {
@@ -107,7 +109,7 @@ fn stage_info(shader: &Shader<'_>, group_shared_bytes: u32) -> Result<StageInfo,
             StageInfo::Geometry(model!(GeometryInfo {
                 input_primitive: geometry.input,
                 output_topology: if emits { geometry.output } else { PrimitiveTopology::UNDEFINED },
-                output_streams: if emits { geometry.streams } else { StreamMask::STREAM_0 },
+                output_streams: if emits { geometry.streams & StreamMask::all() } else { StreamMask::STREAM_0 },
                 output_position_present,
             }))
         }

@@ -61,6 +61,13 @@ pub const PSV_REVISION_MISMATCH: support::Rule = support::Rule::warning(
     "`PSV0` should have the revision that the module's validator version calls for. Today's DXC refuses any other, but shipped files have older ones.",
 );
 
+/// `dx.viewIdState` should have the masks that its counts call for, and no more than `PSV0` has room
+/// for. dxv has no such rule, and goes out of bounds.
+pub const VIEW_ID_STATE_UNFIT: support::Rule = support::Rule::warning(
+    "view-id-state-unfit",
+    "`dx.viewIdState` should have the masks that its counts call for, and no more than `PSV0` has room for. dxv has no such rule, and goes out of bounds.",
+);
+
 /// `RDAT` must be, byte for byte, what DXC writes for the library and its validator version.
 pub const RDAT_MISMATCH: support::Rule = support::Rule::error(
         "rdat-mismatch",

@@ -41,6 +41,7 @@ pub const RULES: &[support::Rule] = &[
     agreement::SIGNATURE_INDEX_COUNT,
     agreement::PSV_UNUSED_ENTRY,
     agreement::PSV_REVISION_MISMATCH,
+    agreement::VIEW_ID_STATE_UNFIT,
     agreement::RDAT_MISMATCH,
     agreement::PROGRAM_MISMATCH,
     agreement::PROGRAM_DXIL_VERSION_MISMATCH,

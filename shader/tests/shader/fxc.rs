@@ -90,7 +90,7 @@ fn instructions(listing: &str) -> Vec<String> {
 
 #[test]
 fn listings_are_those_of_fxc() {
-    // docs/fxc.md gives the reason for each.
+    // docs/differences.md gives the reason for each.
     let other_spelling = ["generic-idPS", "ps4-HDAO", "ps5-twoSideDepthWrite"];
     let other_comments_or_digits = ["DebugTest", "PBREffect_PSTexturedEmissiveVelocity", "indexabletemp6"];
     for path in real("listings_are_those_of_fxc") {

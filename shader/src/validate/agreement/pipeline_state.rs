@@ -18,22 +18,23 @@ const ALIGNMENT: usize = 4;
 
 pub(super) fn check(stored: &[u8], analysed: &Analysed<'_>, shader: &Shader<'_>) -> Result<Vec<Finding>, Error> {
     let comparison = Comparison { rule: rules::PSV_MISMATCH, context: context(shader) };
-    let encode = |revision| Ok::<_, Error>(pipeline_state(analysed, shader, revision)?.encode_for(comparison.context)?);
     let expected_revision = revision_for(shader.validator);
     let elements = shader.entry.signatures.iter().flatten().filter(|_| expected_revision > 0);
     let miscounted: Vec<Finding> = elements.filter_map(index_count).collect();
     if !miscounted.is_empty() {
         return Ok(miscounted);
     }
-    if encode(expected_revision)? == stored {
-        return Ok(Vec::new());
+    let (expected, flaw) = pipeline_state(analysed, shader, expected_revision)?;
+    let flaw = flaw.map(|flaw| rules::VIEW_ID_STATE_UNFIT.finding(flaw).in_part(PartType::DXIL));
+    let mut findings = Vec::from_iter(flaw);
+    if expected.encode_for(comparison.context)? == stored {
+        return Ok(findings);
     }
     let stored = match PipelineState::decode(stored, comparison.context) {
         Ok(stored) => stored,
         Err(error) => return Ok(vec![comparison.unreadable(&error)]),
     };
 
-    let mut findings = Vec::new();
     let revision = revision_of(&stored);
     // The part's own rules warn of a revision past the known ones.
     let is_future = stored.group_shared_bytes.is_some() && !stored.info_tail.is_empty();
@@ -44,7 +45,8 @@ pub(super) fn check(stored: &[u8], analysed: &Analysed<'_>, shader: &Shader<'_>)
         findings.push(Comparison { rule: rules::PSV_REVISION_MISMATCH, ..comparison }.finding(message));
     }
     // Decoding gives the implied model the same padding that the stored one has.
-    let mut expected = PipelineState::decode(&encode(revision)?, comparison.context)?;
+    let encoded = pipeline_state(analysed, shader, revision)?.0.encode_for(comparison.context)?;
+    let mut expected = PipelineState::decode(&encoded, comparison.context)?;
     if is_future {
         expected.info_tail.clone_from(&stored.info_tail);
         for (expected, stored) in expected.bindings.iter_mut().zip(&stored.bindings) {

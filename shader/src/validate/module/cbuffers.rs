@@ -90,6 +90,10 @@ impl Members<'_> {
         if element != ty && offset % ROW != 0 {
             let message = format!("has the array `{name:.256}` at offset {offset}, which is no multiple of {ROW}");
             self.findings.push(rules::CBUFFER_ARRAY_ALIGNMENT.finding(message));
+        } else if count == 0 && offset + size < stride {
+            // An array ends where its last element does, which is then before the start.
+            let message = format!("has the empty array `{name:.256}` in its first row");
+            self.findings.push(rules::CBUFFER_MEMBER_OUTSIDE.finding(message));
         } else if offset.saturating_add(extent) > struct_size.into() {
             let message =
                 format!("has `{name:.256}` of {extent} bytes at offset {offset} of a struct of {struct_size}");
