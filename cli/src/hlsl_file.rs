@@ -54,7 +54,8 @@ impl Options {
 /// An HLSL file, and how it is compiled.
 pub struct HlslFile {
     sources: Sources,
-    options: hlsl::Options,
+    /// For the next reading.
+    pub options: hlsl::Options,
 }
 
 impl HlslFile {

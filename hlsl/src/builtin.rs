@@ -58,6 +58,17 @@ pub fn find(name: &str, span: Span, rules: Rules) -> Option<Result<Type>> {
     Some(Ok(Element::Numeric(numeric).into()))
 }
 
+/// What DXC calls a scalar in the name of a template's instance.
+pub fn compiled_name(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::Uint => "unsigned int",
+        Scalar::Int64 => "long long",
+        Scalar::Uint64 => "unsigned long long",
+        Scalar::Float16 => "half",
+        other => other.name(),
+    }
+}
+
 fn is_among(names: &str, name: &str) -> bool {
     names.split(' ').any(|known| known == name)
 }

@@ -1,5 +1,6 @@
 //! What a file declares.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use dxschema::cbuffer::{Packing, Rules};
@@ -9,7 +10,7 @@ use crate::buffer::Buffer;
 use crate::layout::Layouts;
 use crate::scopes::Scopes;
 use crate::syntax::{BufferDeclaration, ResourceDeclaration};
-use crate::{Element, Error, Result, Span, Struct, builtin};
+use crate::{Element, Error, Result, Span, Struct, Type, builtin};
 
 /// What a file declares.
 #[derive(Debug)]
@@ -19,7 +20,9 @@ pub struct Declarations {
     pub(crate) struct_names: Vec<String>,
     pub(crate) buffers: Result<Vec<BufferDeclaration>>,
     pub(crate) resources: Vec<Result<ResourceDeclaration>>,
-    pub(crate) thread_groups: Result<Vec<ThreadGroup>>,
+    pub(crate) thread_groups: Vec<Result<ThreadGroup>>,
+    /// The types that the options name.
+    pub(crate) asked: HashMap<String, Result<Type>>,
     pub(crate) includes: Vec<Span>,
 }
 
@@ -83,12 +86,16 @@ impl Declarations {
     }
 
     /// Lays out the element of a structured buffer. `name` is that of a type, as for [`structure`](Self::structure),
-    /// or else that of a structured buffer. It is `None` if nothing has the name.
+    /// of a structured buffer, of one of [`Options::types`](crate::Options::types), or of a struct that only one
+    /// namespace has. It is `None` if nothing has the name.
     pub fn element(&self, name: &str) -> Option<Result<Buffer>> {
-        let declared = self.scopes.find_type(name).map(|(span, ty)| (span, ty.clone()));
+        let declared = |name: &str| self.scopes.find_type(name).map(|(span, ty)| (span, ty.clone()));
         let mut buffers = self.resources.iter().flatten().filter(|resource| resource.name == name);
-        let (span, ty) = declared
+        let mut inner = self.struct_names().filter(|own| own.strip_suffix(name).is_some_and(|it| it.ends_with("::")));
+        let (span, ty) = declared(name)
             .or_else(|| buffers.find_map(|buffer| Some((buffer.span, buffer.content.as_deref()?.clone()))))
+            .or_else(|| Some((Span::default(), self.asked.get(name)?.clone())))
+            .or_else(|| declared(inner.next().filter(|_| inner.next().is_none())?))
             .or_else(|| Some((Span::default(), builtin::find(name, Span::default(), self.rules)?)))?;
         Some(ty.and_then(|ty| Layouts::new(self.rules, Packing::Structured).element(&ty, span)))
     }
@@ -104,9 +111,9 @@ impl Declarations {
         resources.collect()
     }
 
-    /// Each `[numthreads]` attribute, in order.
-    pub fn thread_groups(&self) -> Result<&[ThreadGroup]> {
-        self.thread_groups.as_deref().map_err(Error::clone)
+    /// Each `[numthreads]` attribute in order, or why its sizes cannot be evaluated.
+    pub fn thread_groups(&self) -> &[Result<ThreadGroup>] {
+        &self.thread_groups
     }
 
     /// Each `#include` that was not read.

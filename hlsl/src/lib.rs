@@ -64,5 +64,5 @@ pub fn read(source: &str, options: &Options) -> Result<Declarations> {
 /// defined, as in DXC, unless a file that could not be found might have defined it.
 pub fn read_sources(sources: &mut Sources, options: &Options) -> Result<Declarations> {
     let texts = preprocess::Texts::new();
-    parse::parse(&preprocess::preprocess(sources, options, &texts)?, options.rules)
+    parse::parse(preprocess::preprocess(sources, options, &texts)?, options)
 }

@@ -20,6 +20,11 @@ pub struct Options {
     pub undefines: Vec<String>,
     /// `-T`, which sets `__SHADER_TARGET_STAGE`, `__SHADER_TARGET_MAJOR` and `__SHADER_TARGET_MINOR`.
     pub target: Option<Target>,
+    /// Types as source spells them, such as `Ring<int, 4>`, that [`Declarations::element`](crate::Declarations::element)
+    /// is to know even if the file does not use them.
+    pub types: Vec<String>,
+    /// Calls structs what a compiled shader does: `scene::Ring<vector<float, 2>, 3>` for `Ring<float2, 3>`.
+    pub compiled_names: bool,
 }
 
 /// A profile. It parses from text such as `ps_6_6`, and its default is what `dxc -P` assumes.

@@ -43,11 +43,11 @@ impl Sources {
     /// The file that was read from `path`, which need not exist. Like the files that it includes, it is UTF-8 unless
     /// a byte-order mark says UTF-16, and stray bytes are replaced.
     pub fn new(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
-        Self::of_text(path.into(), &decode(bytes))
+        Self::of_text(path.into(), decode(bytes))
     }
 
-    fn of_text(path: PathBuf, text: &str) -> Self {
-        let files = vec![SourceFile { path, text: text.into(), start: 0 }];
+    fn of_text(path: PathBuf, text: Arc<str>) -> Self {
+        let files = vec![SourceFile { path, text, start: 0 }];
         Self { files, resolver: None, folders: Vec::new(), known: HashMap::new(), warnings: Vec::new() }
     }
 
@@ -104,7 +104,7 @@ impl Sources {
             return Ok(Some(index));
         }
         let unreadable = |error| Error::new(include, format!("cannot read {}: {error}", path.display()));
-        let text = decode(&resolver.read(&name).map_err(unreadable)?).into();
+        let text = decode(&resolver.read(&name).map_err(unreadable)?);
         // One spare position keeps the end of a file apart from the start of the next.
         let start = self.files.last().map_or(0, |last| last.start + last.text.len() + 1);
         let file = SourceFile { path, text, start };
@@ -118,7 +118,7 @@ impl Sources {
 /// Text without a path.
 impl From<&str> for Sources {
     fn from(text: &str) -> Self {
-        Self::of_text(PathBuf::new(), text)
+        Self::of_text(PathBuf::new(), text.into())
     }
 }
 
@@ -139,8 +139,9 @@ impl SourceFile {
     }
 }
 
-fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+/// A blob that was saved whole ends in a NUL.
+fn decode(bytes: &[u8]) -> Arc<str> {
+    encoding_rs::UTF_8.decode(bytes).0.trim_end_matches('\0').into()
 }
 
 /// A place in one file. It displays as `path:line:column`.

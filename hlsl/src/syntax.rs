@@ -13,7 +13,7 @@ use super::{Error, Result, Span};
 #[non_exhaustive]
 pub struct Struct {
     /// Its name without any namespace, which is empty if it has none. That of a template's instance has the
-    /// arguments: `Ring<float2, 3>`.
+    /// arguments: `Ring<float2, 3>`. See also [`Options::compiled_names`](crate::Options::compiled_names).
     pub name: String,
     /// Where it is defined.
     pub span: Span,

@@ -1,9 +1,10 @@
 //! The types of a set of shaders, each once.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use dxschema_shader::buffer::{Bits, Buffer, Element, LONE_ELEMENT, Member, Numeric, Packing, Struct};
+use dxschema_shader::buffer::{Bits, Buffer, Element, LONE_ELEMENT, Member, Numeric, Order, Packing, Shape, Struct};
 
 use crate::shader::Shader;
 use crate::{Error, Result};
@@ -44,6 +45,17 @@ struct MemberKey<'a> {
     bits: Option<Bits>,
 }
 
+impl MemberKey<'_> {
+    /// Without what depends on the packing. An inner struct is compared under its own name.
+    fn unplaced(self) -> Self {
+        let numeric = self.numeric.map(|own| match own.shape {
+            Shape::Matrix { rows, columns, .. } => Numeric::matrix(own.scalar, rows, columns, Order::ColumnMajor),
+            _ => own,
+        });
+        Self { offset: 0, numeric, inner: None, ..self }
+    }
+}
+
 /// The members, and the size where all compilers agree on it.
 type Content<'a> = (Vec<MemberKey<'a>>, Option<u32>);
 
@@ -82,6 +94,7 @@ impl<'a> Types<'a> {
             }
         }
         types.check_agreement(shaders, &used)?;
+        types.check_packings(shaders, &used)?;
         types.name_globals(shaders, &used);
         Ok(types)
     }
@@ -165,7 +178,7 @@ impl<'a> Types<'a> {
                 let (other_shader, other): (&Shader, usize) = *first_use.entry(name).or_insert((shader, own));
                 let is_private = name.1.is_empty() || name.1.starts_with('$');
                 if !is_private && !std::ptr::eq(shader, other_shader) && !shared.contains(&name) {
-                    return Err(self.disagreement([(other_shader, other), (shader, own)]));
+                    return Err(self.disagreement([(other_shader, other), (shader, own)], |key| key));
                 }
             }
             earlier.extend(used);
@@ -173,9 +186,35 @@ impl<'a> Types<'a> {
         Ok(())
     }
 
-    fn disagreement(&self, sides: [(&Shader, usize); 2]) -> Error {
+    /// A struct that one shader has in a constant buffer and another in a structured one has the same members in both.
+    fn check_packings(&self, shaders: &[Shader], used: &[Vec<usize>]) -> Result<()> {
+        let mut first_use: HashMap<(&str, Form), (&Shader, usize)> = HashMap::new();
+        let members = |own: usize| self.keys(&self.definitions[own]).map(|(key, _)| key.unplaced());
+        for (shader, &own) in uses(shaders, used) {
+            let Definition { form, name, .. } = self.definitions[own];
+            // The members of a stripped element have no names, and so no keys.
+            if form == Form::Buffer || name.is_empty() || members(own).next().is_none() {
+                continue;
+            }
+            let other_form = if form == Form::Struct { Form::Element } else { Form::Struct };
+            if let Entry::Vacant(first) = first_use.entry((name, form)) {
+                first.insert((shader, own));
+                if let Some(&(other_shader, other)) = first_use.get(&(name, other_form))
+                    && !std::ptr::eq(shader, other_shader)
+                    && !members(own).eq(members(other))
+                {
+                    return Err(self.disagreement([(other_shader, other), (shader, own)], MemberKey::unplaced));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Names the first member in which `compared` differs.
+    fn disagreement(&self, sides: [(&Shader, usize); 2], compared: fn(MemberKey<'a>) -> MemberKey<'a>) -> Error {
         let [(first, left), (second, right)] = sides.map(|(shader, own)| (&shader.file, &self.definitions[own]));
-        let common = self.keys(left).zip(self.keys(right)).take_while(|(left, right)| left.0 == right.0).count();
+        let keys = |side| self.keys(side).map(|(key, _)| compared(key));
+        let common = keys(left).zip(keys(right)).take_while(|(left, right)| left == right).count();
         let describe = |side: &Definition<'a>| match self.keys(side).nth(common) {
             Some((_, member)) => {
                 let bits = member.bits.map(|bits| format!(" : {}", bits.width)).unwrap_or_default();
@@ -190,9 +229,7 @@ impl<'a> Types<'a> {
     /// Nobody has named `$Globals`, so shaders may differ in it. Each version is then called after its first shader.
     fn name_globals(&mut self, shaders: &[Shader], used: &[Vec<usize>]) {
         let mut versions: HashMap<&str, HashMap<usize, &Shader>> = HashMap::new();
-        for (shader, &own) in
-            shaders.iter().zip(used).flat_map(|(shader, used)| used.iter().map(move |own| (shader, own)))
-        {
+        for (shader, &own) in uses(shaders, used) {
             let name = self.definitions[own].name;
             if name.starts_with('$') {
                 versions.entry(name).or_default().entry(own).or_insert(shader);
@@ -202,6 +239,11 @@ impl<'a> Types<'a> {
             self.definitions[own].label.insert_str(0, shader.stem());
         }
     }
+}
+
+/// Each shader with each definition that it uses.
+fn uses<'s>(shaders: &'s [Shader], used: &'s [Vec<usize>]) -> impl Iterator<Item = (&'s Shader, &'s usize)> {
+    shaders.iter().zip(used).flat_map(|(shader, used)| used.iter().map(move |own| (shader, own)))
 }
 
 /// The constant buffers, elements and records of a shader, and of the shaders in an effect or FXC library.

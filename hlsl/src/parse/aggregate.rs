@@ -54,8 +54,9 @@ impl<'a> Parser<'a> {
         let is_certain = cursor.check_certain(start..cursor.at);
         let (content, mut body) = (cursor.enter("{")?, Body::new(Owner::Struct));
         let is_read = self.inside(scope, name, span, |parser| parser.declarations(content, &mut body));
+        let name = [if self.has_compiled_names && !name.is_empty() { &self.prefix } else { "" }, name].concat();
         let ty =
-            is_certain.and(is_read).and_then(|()| define(name, span, bases.into_iter().collect::<Result<_>>()?, body));
+            is_certain.and(is_read).and_then(|()| define(&name, span, bases.into_iter().collect::<Result<_>>()?, body));
         Ok((ty, Some(scope)))
     }
 

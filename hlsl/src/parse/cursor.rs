@@ -48,8 +48,8 @@ pub fn match_brackets(items: &[Item<'_>]) -> Result<Vec<usize>> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(items: &'a [Item<'a>], closers: &'a [usize]) -> Self {
-        Self { items, closers, at: 0, end: items.len() }
+    pub fn new(items: &'a [Item<'a>], closers: &'a [usize], range: Range<usize>) -> Self {
+        Self { items, closers, at: range.start, end: range.end }
     }
 
     pub fn is_done(&self) -> bool {

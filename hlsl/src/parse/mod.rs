@@ -24,7 +24,7 @@ use crate::layout::{self, Layouts};
 use crate::preprocess::Preprocessed;
 use crate::scopes::{self, ScopeId, Scopes, Symbol};
 use crate::syntax::{BufferDeclaration, ResourceDeclaration};
-use crate::{Error, Field, MAX_NESTING, Result, Span};
+use crate::{Error, Field, MAX_NESTING, Options, Result, Span};
 
 /// The longest that the namespaces around a name may be together, since each name repeats them.
 const MAX_PREFIX_LENGTH: usize = 1024;
@@ -70,6 +70,7 @@ impl Body {
 struct Parser<'a> {
     source: &'a Preprocessed<'a>,
     rules: Rules,
+    has_compiled_names: bool,
     scopes: Scopes,
     scope: ScopeId,
     /// The names of the enclosing scopes, each followed by `::`.
@@ -92,11 +93,16 @@ struct Parser<'a> {
     scalar_counts: HashMap<&'a str, Option<u64>>,
 }
 
-pub fn parse(source: &Preprocessed<'_>, rules: Rules) -> Result<Declarations> {
+pub fn parse<'a>(mut source: Preprocessed<'a>, options: &'a Options) -> Result<Declarations> {
+    let file = 0..source.items.len();
+    let asked: Vec<_> = options.types.iter().filter_map(|text| Some((text, source.append_type(text)?))).collect();
+    let (source, rules) = (&source, options.rules);
     let closers = cursor::match_brackets(&source.items)?;
+    let over = |range| Cursor::new(&source.items, &closers, range);
     let mut parser = Parser {
         source,
         rules,
+        has_compiled_names: options.compiled_names,
         scopes: Scopes::new(),
         scope: scopes::FILE,
         prefix: String::new(),
@@ -113,14 +119,17 @@ pub fn parse(source: &Preprocessed<'_>, rules: Rules) -> Result<Declarations> {
         scalar_counts: HashMap::new(),
     };
     let mut globals = Body::new(Owner::Globals);
-    parser.declarations(Cursor::new(&source.items, &closers), &mut globals);
+    parser.declarations(over(file), &mut globals);
+    let asked = asked.into_iter().map(|(text, range)| (text.clone(), parser.type_argument(over(range))));
     Ok(Declarations {
+        // A fault in the text itself only means that there is no such type.
+        asked: asked.filter(|(_, ty)| !matches!(ty, Err(error) if error.span() == Span::default())).collect(),
         rules,
         scopes: parser.scopes,
         struct_names: parser.struct_names,
         buffers: [globals.into_buffer(layout::GLOBALS)].into_iter().chain(parser.buffers).collect(),
         resources: parser.resources,
-        thread_groups: parser.thread_groups.into_iter().collect(),
+        thread_groups: parser.thread_groups,
         includes: source.unread_includes.iter().map(|&(_, span)| span).collect(),
     })
 }

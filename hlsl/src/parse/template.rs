@@ -11,7 +11,7 @@ use super::cursor::Cursor;
 use super::specifier::Named;
 use crate::expression::{Integer, Width};
 use crate::scopes::{ScopeId, Symbol};
-use crate::{Element, Error, Result, Span, Type};
+use crate::{Element, Error, Result, Span, Type, builtin};
 
 /// How many tokens all instances together may read again.
 const MAX_REREAD: usize = 1 << 20;
@@ -19,6 +19,8 @@ const MAX_REREAD: usize = 1 << 20;
 pub struct Template<'a> {
     name: &'a str,
     scope: ScopeId,
+    /// The names of the scopes around it.
+    prefix: String,
     primary: Definition<'a>,
     specializations: Vec<Definition<'a>>,
     /// By the identities of their arguments.
@@ -74,6 +76,21 @@ impl Argument {
             Element::Object => "object".to_owned(),
         };
         ty.dimensions.iter().fold(name, |name, length| format!("{name}[{length}]"))
+    }
+
+    /// As DXC writes it there.
+    fn compiled_spelling(&self) -> String {
+        let Self::Type(Type { element: Element::Numeric(numeric), dimensions, .. }) = self else {
+            return self.spelling();
+        };
+        let scalar = builtin::compiled_name(numeric.scalar);
+        let name = match numeric.shape {
+            Shape::Scalar => scalar.to_owned(),
+            Shape::Vector(length) => format!("vector<{scalar}, {length}>"),
+            Shape::Matrix { rows, columns, .. } => format!("matrix<{scalar}, {rows}, {columns}>"),
+        };
+        let lengths: String = dimensions.iter().map(|length| format!("[{length}]")).collect();
+        if lengths.is_empty() { name } else { format!("{name} {lengths}") }
     }
 
     /// Text that differs wherever two arguments do.
@@ -137,6 +154,7 @@ impl<'a> Parser<'a> {
                 self.templates.push(Template {
                     name,
                     scope: self.scope,
+                    prefix: self.prefix.clone(),
                     primary: definition,
                     specializations,
                     instances,
@@ -162,7 +180,9 @@ impl<'a> Parser<'a> {
         if let Some(known) = self.templates[index].instances.get(&identity) {
             return Ok(known.clone());
         }
-        let name = format!("{name}<{}>", arguments.iter().map(Argument::spelling).collect::<Vec<_>>().join(", "));
+        let spelling = if self.has_compiled_names { Argument::compiled_spelling } else { Argument::spelling };
+        let list = arguments.iter().map(spelling).collect::<Vec<_>>().join(", ");
+        let name = format!("{name}<{list}{}>", if self.has_compiled_names && list.ends_with('>') { " " } else { "" });
         let chosen = self.specialization(index, &arguments, span)?;
         let (Definition { whole, mut body, .. }, scope) =
             chosen.unwrap_or((self.templates[index].primary.clone(), scope));
@@ -171,6 +191,7 @@ impl<'a> Parser<'a> {
         let incomplete = Error::new(span, format!("`{name}` is used before its definition is complete"));
         self.templates[index].instances.insert(identity.clone(), (Err(incomplete.clone()), None));
         self.parameter_scopes.push(scope);
+        let prefix_of_user = std::mem::replace(&mut self.prefix, self.templates[index].prefix.clone());
         let instance = self.inside(scope, "", span, |parser| match body.peek() {
             ";" => Err(incomplete),
             "=" => {
@@ -182,6 +203,7 @@ impl<'a> Parser<'a> {
             _ => parser.struct_body(&mut body, whole.at, &name, span),
         });
         self.parameter_scopes.pop();
+        self.prefix = prefix_of_user;
         let instance = instance.flatten().unwrap_or_else(|error| (Err(error), None));
         self.templates[index].instances.insert(identity, instance.clone());
         // Under this name it can be asked for from outside.

@@ -10,6 +10,7 @@ mod macros;
 mod predefined;
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use conditions::Conditional;
@@ -72,6 +73,16 @@ pub fn preprocess<'a>(sources: &mut Sources, options: &Options, texts: &'a Texts
     };
     preprocessor.enter(0, Span::default())?;
     Ok(preprocessor.output)
+}
+
+impl<'a> Preprocessed<'a> {
+    /// Adds the tokens of a type that stands in no file, unless it cannot be one. They have an empty span.
+    pub fn append_type(&mut self, text: &'a str) -> Option<Range<usize>> {
+        let tokens = lexer::tokens(text).ok().filter(|_| !text.contains(['(', ')', '[', ']', '{', '}']))?;
+        let start = self.items.len();
+        self.items.extend(tokens.into_iter().map(|token| Item::new(Token { span: Span::default(), ..token }, None)));
+        Some(start..self.items.len())
+    }
 }
 
 impl<'a> Preprocessor<'a, '_> {

@@ -222,7 +222,7 @@ fn resources_and_thread_groups_are_listed() {
         ]
     );
     assert_eq!(resources[2].element.as_ref().unwrap().size, 12);
-    assert!(matches!(file.thread_groups().unwrap(), [only] if only.entry_point == "blur" && only.size == [8, 4, 1]));
+    assert!(matches!(file.thread_groups(), [Ok(only)] if only.entry_point == "blur" && only.size == [8, 4, 1]));
 }
 
 fn warnings(source: &str) -> Vec<String> {

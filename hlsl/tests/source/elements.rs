@@ -60,3 +60,37 @@ fn a_matrix_as_the_element_has_the_default_order() {
         read("StructuredBuffer<row_major float3x4> palette;", &Options::default()).unwrap().element("palette");
     assert_eq!(members(&element.unwrap().unwrap().members), "column_major float3x4 $Element@0");
 }
+
+#[test]
+fn any_struct_can_be_asked_for() {
+    let source = "template <typename T, int N> struct Box { T v[N]; };
+        namespace a { struct Only { int x; }; struct Both { int x; }; } namespace b { struct Both { int y; }; }";
+    let sizes = [
+        ("Box<vector<uint, 2>, 3>", Some(24)),
+        ("Box<Box<a::Only, 2>, 2>", Some(16)),
+        ("RayDesc", Some(32)),
+        ("Only", Some(4)),
+        ("Both", None),
+        ("Box<Missing, 2>", None),
+        ("Box<int, 2> {", None),
+        ("", None),
+    ];
+    let mut options = Options::default();
+    options.types = sizes.map(|(name, _)| name.to_owned()).into();
+    let file = read(source, &options).unwrap();
+    for (name, size) in sizes {
+        assert_eq!(file.element(name).map(|element| element.unwrap().size), size, "{name}");
+    }
+}
+
+#[test]
+fn structs_can_have_the_names_that_dxc_gives_them() {
+    let source = "namespace a { struct P { int x; }; template <typename T> struct W { T v; struct In { T q; } n; }; }
+        namespace b { struct S { a::W<uint2> u; a::W<a::P> p; a::W<float[2]> f; }; }";
+    let mut options = Options::default();
+    options.compiled_names = true;
+    let element = read(source, &options).unwrap().element("b::S").unwrap().unwrap();
+    assert_eq!(element.name, "b::S");
+    assert_eq!(members(&element.members), "a::W<vector<unsigned int, 2> > u@0, a::W<a::P> p@16, a::W<float [2]> f@24");
+    assert_eq!(members(element.members[1].ty.as_struct().unwrap().members()), "a::P v@0, a::W<a::P>::In n@4");
+}

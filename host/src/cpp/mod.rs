@@ -23,7 +23,10 @@ const HEADING: &str = "\
 const PADDED_ARRAY: &str = include_str!("padded_array.hpp");
 
 pub fn header(namespace: &str, types: &Types<'_>, shaders: &[Shader], root: Option<&RootSignature>) -> Result<String> {
-    if namespace.split("::").any(|word| Style::Cpp.identifier(word).is_none_or(|plain| plain != word)) {
+    // The outermost is global, like the integer types of `<cstdint>`.
+    let is_integer = |word: &str| word.ends_with("_t") && word.trim_start_matches('u').starts_with("int");
+    let is_unfit = |word: &str| is_integer(word) || Style::Cpp.identifier(word).is_none_or(|plain| plain != word);
+    if namespace.split("::").any(is_unfit) {
         return Err(Error::new(format!("`{namespace}` cannot name a namespace")));
     }
     let mut names = Names::default();

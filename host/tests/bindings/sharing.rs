@@ -38,9 +38,32 @@ fn every_case_agrees_with_its_source() {
             options.rules.default_order = dxschema_shader::buffer::Order::RowMajor;
         }
         let mut bindings = Bindings::new();
-        bindings.hlsl_options(options).add_file(source).unwrap().add_file(compiled).unwrap();
-        bindings.rust().and(bindings.cpp()).unwrap();
+        let declared = structs(bindings.hlsl_options(options).add_file(source).unwrap());
+        // The instances of templates, whose names the compiler spells in its own way.
+        let is_twin =
+            |name: &String| name.starts_with("Series") || name.starts_with("Interval") || name.contains("Ring");
+        let added = structs(bindings.add_file(compiled).unwrap()).into_iter().filter(|name| !declared.contains(name));
+        assert_eq!(added.filter(is_twin).collect::<Vec<_>>(), [""; 0]);
     }
+}
+
+#[test]
+fn a_struct_has_the_same_members_in_both_kinds_of_buffer() {
+    let constant = "struct Light { float a[2]; row_major float2x2 m; float r; }; cbuffer A { Light light; }";
+    let with = |light: &str| {
+        let structured = format!("struct Light {{ float a[2]; float2x2 m; {light} }}; StructuredBuffer<Light> lights;");
+        bindings(&[("a.hlsl", constant), ("b.hlsl", &structured)])
+    };
+    assert_eq!(structs(&with("float r;")), ["Light", "A", "LightElement"]);
+    let error = with("uint r;").cpp().unwrap_err().to_string();
+    assert!(error.starts_with("a.hlsl and b.hlsl disagree about `Light`: the first has `float r`"), "{error}");
+}
+
+#[test]
+fn types_of_different_namespaces_do_not_disagree() {
+    let first = "namespace A { struct P { float a; }; } cbuffer First { A::P p; }";
+    let second = "namespace B { struct P { int2 a; }; } cbuffer Second { B::P p; }";
+    assert_eq!(structs(&bindings(&[("a.hlsl", first), ("b.hlsl", second)])), ["AP", "First", "BP", "Second"]);
 }
 
 #[test]
@@ -64,7 +87,7 @@ fn types_that_only_have_one_name_are_kept_apart() {
         StructuredBuffer<Same> sames; StructuredBuffer<Both> boths; StructuredBuffer<float4> plain;";
     let second = "int count; struct Same { float4 a; }; cbuffer B { Same same; struct { float y; } own; }";
     let bindings = bindings(&[("first.hlsl", first), ("second.hlsl", second)]);
-    let expected = "FirstGlobals Same Same2 Both AnonymousType A SecondGlobals OwnType B BothElement";
+    let expected = "FirstGlobals Same NSame Both AnonymousType A SecondGlobals OwnType B BothElement";
     assert_eq!(structs(&bindings).join(" "), expected);
     assert!(
         bindings
