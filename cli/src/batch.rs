@@ -114,7 +114,7 @@ impl Outcome {
             if let Some(keys) = object.as_object_mut() {
                 keys.shift_insert(0, "file".to_owned(), file.into());
             }
-            format!("{object}\n")
+            crate::json::line(&object)
         };
         match said {
             Ok((Said::Text(text), answer)) => Self { text, answer, failure: None },

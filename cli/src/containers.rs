@@ -19,8 +19,24 @@ pub fn out_of_pdb(file: Vec<u8>) -> Result<Vec<u8>> {
     Ok(dxschema::pdb::container(&file)?.unwrap_or(file))
 }
 
+/// Whether a file has a container's extension, so that it counts as one even if it is empty or damaged.
+pub fn has_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ["dxil", "dxbc", "cso"].iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
+/// Whether what [`read`] gave for `path` is a compiler's output, and not HLSL.
+pub fn is_compiled(path: &Path, bytes: &[u8]) -> bool {
+    has_extension(path) || dxschema_host::is_compiled(bytes) || dxschema_dxil::is_bitcode(bytes)
+}
+
 /// Locates the parts of what [`read`] gave for `path`. An error names the file.
 pub fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<Container<'a>> {
+    if dxschema_fxc::is_effect(bytes) {
+        let label = files::label(path);
+        bail!(
+            "{label} is an `fx_5_0` effect, not a container; `reflect` reads it, and `scan -o` takes its shaders out"
+        );
+    }
     Container::parse(bytes).with_context(|| files::label(path))
 }
 

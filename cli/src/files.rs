@@ -15,7 +15,7 @@ use anyhow::{Result, bail};
 
 use self::destination::Destination;
 pub use self::destination::is_draft;
-pub use self::inputs::{allow_replacing_inputs, protect};
+pub use self::inputs::{allow_replacing, allow_replacing_inputs, protect};
 use crate::{CannotRun, unless_pipe_closed};
 
 /// The largest input that any command reads.
@@ -141,7 +141,7 @@ impl Output {
     /// Writes one JSON document, without holding its text.
     pub fn json(&self, value: &impl serde_core::Serialize) -> Result<()> {
         let content = |out: &mut dyn Write| {
-            let mut out = io::BufWriter::new(out);
+            let mut out = crate::json::Escaping(io::BufWriter::new(out));
             serde_json::to_writer_pretty(&mut out, value)?;
             out.write_all(b"\n").and_then(|()| out.flush())
         };

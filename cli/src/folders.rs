@@ -8,10 +8,7 @@ use anyhow::Result;
 use dxschema::Container;
 use walkdir::WalkDir;
 
-use crate::{CannotRun, files};
-
-/// A file with one of these counts whatever it starts with, so that an empty or damaged one is not passed over.
-const EXTENSIONS: [&str; 3] = ["dxil", "dxbc", "cso"];
+use crate::{CannotRun, containers, files};
 
 /// A path that may hold a container.
 pub struct Candidate {
@@ -63,8 +60,7 @@ impl Candidate {
             return None;
         }
         let path = entry.path();
-        let is_expected =
-            path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)));
+        let is_expected = containers::has_extension(path);
         let is_link_to_check = || entry.path_is_symlink() && (path.is_file() || (is_expected && !path.exists()));
         let kind = if is_expected { Kind::Expected } else { Kind::Possible };
         (entry.file_type().is_file() || is_link_to_check()).then(|| Self { path: entry.into_path(), kind })

@@ -12,6 +12,7 @@ pub mod findings;
 pub mod folders;
 mod help;
 pub mod hlsl_file;
+mod json;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;

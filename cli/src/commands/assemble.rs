@@ -72,12 +72,13 @@ fn build(input: &[u8], label: &str, into: Option<(&Path, &[u8])>) -> Result<Asse
         return assembly.context(label.to_owned());
     }
     let (text, ..) = encoding_rs::UTF_8.decode(input);
-    ensure!(!text.trim_end_matches('\0').contains('\0'), "{label} is neither LLVM bitcode nor a listing");
-    let assembly =
-        into.map_or_else(|| assemble::assemble_listing(&text), |(_, it)| assemble::replace_listing(it, &text));
+    // A blob that was saved whole ends in a NUL.
+    let text = text.trim_end_matches('\0');
+    ensure!(!text.contains('\0'), "{label} is neither LLVM bitcode nor a listing");
+    let assembly = into.map_or_else(|| assemble::assemble_listing(text), |(_, it)| assemble::replace_listing(it, text));
     assembly.map_err(|error| match (error, into) {
         (Error::Listing(error), _) => {
-            excerpt::error_at(label, &text, error.span(), error.message(), error.help()).into()
+            excerpt::error_at(label, text, error.span(), error.message(), error.help()).into()
         }
         (Error::Container(why), Some((path, _))) => anyhow!("{}: {why}", files::label(path)),
         (Error::Container(why), None) => CannotRun(format!("{label}: {why}; name one with --into")).into(),

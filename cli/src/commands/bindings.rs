@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "LANGUAGE")]
     lang: Language,
     /// The namespace of the C++ header
-    #[arg(long, value_name = "NAME", default_value = "shaders")]
+    #[arg(long, value_name = "NAME", default_value = "shaders", value_parser = namespace)]
     namespace: String,
     /// Take root parameters from this root signature, not from each shader's own: a container, HLSL source or bare text
     #[arg(long, value_name = "FILE")]
@@ -48,6 +48,10 @@ enum Language {
     /// A C++17 header
     #[value(alias = "c++")]
     Cpp,
+}
+
+fn namespace(name: &str) -> Result<String, dxschema_host::Error> {
+    Bindings::new().namespace(name).cpp().map(|_| name.to_owned())
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
@@ -73,7 +77,7 @@ pub fn run(args: &Args) -> Result<Answer> {
 
 fn reflect(path: &Path, compiler: &hlsl_file::Options) -> Result<Reflection> {
     let bytes = containers::read(path)?;
-    if dxschema_host::is_compiled(&bytes) {
+    if containers::is_compiled(path, &bytes) {
         Reflection::parse(&bytes).with_context(|| files::label(path))
     } else {
         HlslFile::new(path, &bytes, compiler).reflection()

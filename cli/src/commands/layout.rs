@@ -49,7 +49,7 @@ struct Layouts {
 
 pub fn run(args: &Args) -> Result<Answer> {
     let bytes = containers::read(&args.file)?;
-    let read = if dxschema_host::is_compiled(&bytes) { from_shader } else { from_source };
+    let read = if containers::is_compiled(&args.file, &bytes) { from_shader } else { from_source };
     let Layouts { buffers, elements } = read(args, &bytes)?;
     let shown = if args.structs.is_empty() { &buffers } else { &elements };
     shown.iter().for_each(warn_about_misalignment);
@@ -106,6 +106,7 @@ fn from_shader(args: &Args, bytes: &[u8]) -> Result<Layouts> {
 
 fn from_source(args: &Args, bytes: &[u8]) -> Result<Layouts> {
     let mut file = HlslFile::new(&args.file, bytes, &args.compiler);
+    file.options.types.clone_from(&args.structs);
     let declarations = file.declarations()?;
     let element = |name: &String| {
         let missing = || no_such_struct(&args.file, name, declarations.struct_names());

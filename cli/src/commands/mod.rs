@@ -56,10 +56,11 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether `-o` may name an input. A report or generated code would destroy what it was made from.
+    /// Whether `-o` may name any input. A report or generated code would destroy what it was made from, and so would
+    /// `set-part` its data.
     fn is_edit_or_conversion(&self) -> bool {
-        use Command::{Assemble, Extract, FromYaml, Rebind, Rebuild, SetPart, Sign, Strip, ToYaml};
-        let is_edit = matches!(self, Sign(_) | Strip(_) | Rebind(_) | SetPart(_) | Rebuild(_));
+        use Command::{Assemble, Extract, FromYaml, Rebind, Rebuild, Sign, Strip, ToYaml};
+        let is_edit = matches!(self, Sign(_) | Strip(_) | Rebind(_) | Rebuild(_));
         is_edit || matches!(self, Extract(_) | Assemble(_) | ToYaml(_) | FromYaml(_))
     }
 

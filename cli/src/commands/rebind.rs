@@ -13,9 +13,12 @@ use crate::{Answer, containers, findings};
 /// The program and every part that names a register change together, and the output has the input's kind of digest.
 /// All moves happen at once, so two bindings can change places.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    override_usage = "dxschema rebind <FILE> --move <FROM=TO>... [OPTIONS]",
+    after_help = "Examples:
   dxschema rebind lit_ps.dxil --move albedo=t3 -o lit_ps.dxil
-  dxschema rebind lit_ps.dxil --move b0=b1 --move b1=b0,space2 -o moved.dxil")]
+  dxschema rebind lit_ps.dxil --move b0=b1 --move b1=b0,space2 -o moved.dxil"
+)]
 pub struct Args {
     /// A container or PDB, or `-` for standard input
     file: PathBuf,

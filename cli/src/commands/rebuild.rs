@@ -37,6 +37,11 @@ pub fn run(args: &Args) -> Result<Answer> {
             part.data = data;
         }
     }
+    let outside = rebuilt.parts.iter().map(|part| &part.gap).chain([&rebuilt.slack, &rebuilt.trailing]);
+    let unexplained: usize = outside.filter(|bytes| bytes.iter().any(|&byte| byte != 0)).map(Vec::len).sum();
+    if unexplained > 0 {
+        warn(&format!("{} outside every part, unexplained by any field", counted(unexplained, "byte")));
+    }
     if args.compact {
         rebuilt.close_gaps();
         containers::write_edited(&args.output, &container, rebuilt)?;

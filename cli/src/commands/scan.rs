@@ -48,10 +48,13 @@ pub fn run(args: &Args) -> Result<Answer> {
     candidates.iter().for_each(|candidate| files::protect(&candidate.path));
     let mut folder = args.output.as_deref().map(|path| Folder { path, uses: HashMap::new() });
     let (listing, mut is_any, mut failure) = (Output::from(PathBuf::from("-")), false, None);
+    let report = |error: anyhow::Error| crate::fail(&format!("{error:#}"));
     for path in candidates.iter().map(|candidate| &candidate.path) {
         match containers::read(path) {
             Ok(file) => is_any |= list(args, path, &file, folder.as_mut(), &listing)?,
-            Err(error) => failure.replace(error).into_iter().for_each(|earlier| crate::fail(&format!("{earlier:#}"))),
+            // The failure that is kept decides the exit status.
+            Err(error) if failure.as_ref().is_some_and(anyhow::Error::is::<CannotRun>) => report(error),
+            Err(error) => failure.replace(error).into_iter().for_each(report),
         }
     }
     failure.map_or(Ok(()), Err)?;
@@ -84,7 +87,7 @@ fn list(args: &Args, path: &Path, file: &[u8], mut folder: Option<&mut Folder<'_
                 "file": file, "array": array, "offset": offset, "size": size, "depth": depth, "content": content,
                 "output": written,
             });
-            lines += &format!("{line}\n");
+            lines += &crate::json::line(&line);
         } else {
             let (place, size) = ("  ".repeat(found.depth) + &place(found), format!("{:>7} bytes", bytes.len()));
             let cells = [printable(&label), place, size, paint(NAME, content)];

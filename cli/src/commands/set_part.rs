@@ -33,6 +33,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Answer> {
     containers::one_from_standard_input(&args.file, &args.data)?;
     let (bytes, data) = (containers::read(&args.file)?, files::read(&args.data)?);
+    files::allow_replacing(&args.file);
     let container = containers::parse(&args.file, &bytes)?;
     let mut edited = ContainerBuf::from(container);
     let doubt = doubt(&edited, args.tag, &data);

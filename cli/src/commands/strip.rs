@@ -21,8 +21,8 @@ const QUOTED: usize = 4;
 /// The remaining parts are put end to end, and the output has the input's kind of digest.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true).multiple(true), after_help = "Examples:
-  dxschema strip lit_ps.dxil --debug --reflection -o shipped/lit_ps.dxil
-  dxschema strip lit_ps.dxil --names -o shipped/lit_ps.dxil
+  dxschema strip lit_ps.dxil --debug --reflection -o shipped.dxil
+  dxschema strip lit_ps.dxil --names -o shipped.dxil
   dxschema strip lit_ps.dxil --part HASH --part ILDN -o lit_ps.dxil")]
 pub struct Args {
     /// A container or PDB, or `-` for standard input
@@ -113,6 +113,8 @@ fn remainders(args: &Args, part: &RawPart<'_>) -> Vec<String> {
     } else if kind == PartType::RDAT {
         (args.reflection && !args.names)
             .then_some("still names the library's functions and resources, but Direct3D needs it")
+    } else if kind == PartType::IFCE {
+        (args.reflection || args.names).then_some("still names the shader's classes, but Direct3D needs it")
     } else {
         // FXC nests whole containers in the parts of libraries and effects.
         let is_nest = part.schema().is_none() && part.data().windows(4).any(Container::has_magic);

@@ -84,7 +84,7 @@ impl Report {
         let ok = findings::are_ok(&found);
         let text = if as_json {
             let file = candidate.path.to_string_lossy();
-            format!("{}\n", json!({ "file": file, "ok": ok, "findings": findings::json(&found) }))
+            crate::json::line(&json!({ "file": file, "ok": ok, "findings": findings::json(&found) }))
         } else if failure.is_some() {
             String::new()
         } else {

@@ -28,6 +28,11 @@ pub fn allow_replacing_inputs() {
     MAY_BE_REPLACED.store(true, Ordering::Relaxed);
 }
 
+/// Lets this command write over the one file that it edits, once that has been read.
+pub fn allow_replacing(path: &Path) {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).values_mut().for_each(|paths| paths.retain(|it| it != path));
+}
+
 /// The protected input that is the same file as `output`, under whatever name it was read.
 pub(super) fn same_as(output: &Handle) -> Option<PathBuf> {
     if MAY_BE_REPLACED.load(Ordering::Relaxed) {

@@ -34,6 +34,24 @@ fn a_derived_root_signature_gives_the_root_parameters() {
 }
 
 #[test]
+fn a_thread_group_that_cannot_be_evaluated_is_only_left_out() {
+    let source =
+        "static const uint2 G = uint2(8, 8); [numthreads(G.x, G.y, 1)] void a() {} [numthreads(2, 3, 4)] void b() {}\0";
+    let run = run_with_input(&[&"bindings", &"-", &"--lang=cpp"], source.as_bytes()).expect(0);
+    assert!(run.stdout.contains("{2, 3, 4}") && run.stderr.contains("this thread group is left out"), "{}", run.stderr);
+}
+
+#[test]
+fn a_namespace_must_compile_and_an_empty_shader_is_no_source() {
+    for namespace in ["a b", "size_t", "uint32_t", "a::class"] {
+        run_with_input(&[&"bindings", &"-", &"--lang=cpp", &"--namespace", &namespace], b"").expect(2);
+    }
+    let empty = tempfile::NamedTempFile::with_suffix(".dxil").unwrap();
+    run(&[&"bindings", &empty.path(), &"--lang=cpp"]).expect(1);
+    run(&[&"layout", &empty.path()]).expect(1);
+}
+
+#[test]
 fn a_disagreement_writes_nothing_and_no_input_is_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second, header, out] = ["a.hlsl", "b.hlsl", "a.h", "out.h"].map(|name| folder.path().join(name));

@@ -152,7 +152,7 @@ fn damaged_files_get_an_answer_and_truncated_ones_are_refused() {
 }
 
 #[test]
-#[ignore = "starts over 20,000 processes; docs/limits.md has its figures"]
+#[ignore = "starts over 20,000 processes; docs/architecture.md has the command"]
 fn a_thousand_damaged_files() {
     let Tally { exits: [accepted, refused], slowest } = experiment(1000);
     println!("{accepted} runs exited with 0 and {refused} with 1; the slowest took {slowest:.2?}");

@@ -94,6 +94,7 @@ fn reports_and_generated_code_never_replace_an_input() {
         ("link a.dxil build/b.dxil", "a.dxil"),
         ("validate build", "build/b.dxil"),
         ("validate a.dxil --root-signature root.txt", "root.txt"),
+        ("set-part a.dxil PRIV root.txt", "root.txt"),
     ] {
         desk.refuses(&mut desk.command(&format!("{line} -o {input}")), input, IS_READ);
     }
@@ -235,4 +236,12 @@ fn a_huge_list_is_refused_before_it_fills_the_memory() {
     for line in ["inspect long.dxbc --json", "rebuild long.dxbc"] {
         assert!(exits(&mut desk.command(line), 1).contains("the limit"));
     }
+}
+
+#[test]
+fn rebuilding_counts_the_bytes_outside_every_part() {
+    let desk = Desk::new();
+    desk.write("long.dxil", [&desk.read("a.dxil")[..], b"SECRET12"].concat());
+    assert!(exits(&mut desk.command("rebuild long.dxil -o out"), 0).contains("8 bytes outside every part"));
+    assert_eq!(exits(&mut desk.command("rebuild a.dxil -o out"), 0), "");
 }

@@ -37,3 +37,26 @@ fn a_shader_without_names_gets_no_warning() {
     run_with_input(&[&"validate", &"-"], &stripped.bytes).expect(0);
     assert_eq!(run_with_input(&[&"strip", &"-", &"--reflection"], &stripped.bytes).expect(0).stderr, "");
 }
+
+#[test]
+fn a_listing_may_end_as_a_blob_does_and_its_comments_tell_whose_it_is() {
+    let shader = fixtures().join("fxc/ps_material.dxbc");
+    let listing = run(&[&"disassemble", &shader, &"--exact"]).expect(0).stdout;
+    let assemble = |text: &str| run_with_input(&[&"assemble", &"-", &"--into", &shader, &"-o", &"-"], text.as_bytes());
+    assert!(assemble(&format!("{listing}\0")).expect(0).bytes == fs::read(&shader).unwrap());
+    let stderr = assemble(&listing.replace("\nps_5_0\n", "\n")).expect(1).stderr;
+    assert!(stderr.contains("expected a profile"), "{stderr}");
+}
+
+#[test]
+fn json_escapes_what_a_terminal_would_obey() {
+    let folder = tempfile::tempdir().unwrap();
+    let shader = folder.path().join("é\u{9b}\u{202e}.dxil");
+    fs::copy(fixtures().join("dxc/pipelines/lit_ps.dxil"), &shader).unwrap();
+    let line = run(&[&"validate", &shader, &"--json"]).expect(0);
+    assert!(line.stdout.contains(r"é\u009b\u202e.dxil") && line.json()["file"] == shader.to_str().unwrap());
+
+    let listing = run(&[&"disassemble", &shader]).expect(0).stdout.replace("!\"pixelMain\"", r#"!"é\C2\9B""#);
+    let renamed = run_with_input(&[&"assemble", &"-", &"-o", &"-"], listing.as_bytes()).expect(0).bytes;
+    assert!(run_with_input(&[&"reflect", &"-", &"--json"], &renamed).expect(0).stdout.contains(r#""é\u009b""#));
+}

@@ -21,11 +21,11 @@ enum Profile {
     Level9,
 }
 
-/// Whether some text starts as FXC's listings do: with a profile such as `ps_5_0`, after any comments.
+/// Whether some text starts as FXC's listings do: with a `//` comment, or a profile such as `ps_5_0`.
 pub fn is_listing(text: &str) -> bool {
     let mut cursor = Cursor::new(text);
     cursor.skip_lines();
-    cursor.profile().is_some()
+    text.trim_start().starts_with("//") || cursor.profile().is_some()
 }
 
 impl Program {

@@ -108,7 +108,9 @@ fn title(shader: &Reflection) -> String {
         15 => format!(", shader model {}.x", model.major),
         _ => format!(", shader model {model}"),
     }));
-    title.extend(shader.source.map(|part| paint(FAINT, format_args!(" (from {part})"))));
+    // An `fx_5_0` effect has no parts.
+    let source = shader.source.filter(|&part| part != PartType::FX10);
+    title.extend(source.map(|part| paint(FAINT, format_args!(" (from {part})"))));
     title + "\n"
 }
 
