@@ -140,8 +140,8 @@ impl Layouts {
         self.warnings.extend(structure.assumption.clone());
         let mut entries = Vec::new();
         for base in &structure.bases {
-            // As in reflection, it goes without any template arguments.
-            let name = base.structure.name.split('<').next().unwrap_or_default();
+            // As in reflection, it goes without any template arguments or namespace.
+            let name = base.structure.name.split('<').next().and_then(|it| it.rsplit("::").next()).unwrap_or_default();
             let (footprint, laid_out) = self.structure(&base.structure)?;
             let ty = self.ty(buffer::Element::Struct(laid_out), Vec::new());
             let member = (footprint.size() > 0).then(|| Member { is_base: true, ..Member::new(name, 0, 0, ty) });

@@ -80,8 +80,10 @@ impl Argument {
 
     /// As DXC writes it there.
     fn compiled_spelling(&self) -> String {
-        let Self::Type(Type { element: Element::Numeric(numeric), dimensions, .. }) = self else {
-            return self.spelling();
+        let (numeric, dimensions) = match self {
+            Self::Type(Type { element: Element::Numeric(numeric), dimensions, .. }) => (numeric, dimensions),
+            Self::Value(Integer { value, width: Width::Bool }) => return (*value != 0).to_string(),
+            _ => return self.spelling(),
         };
         let scalar = builtin::compiled_name(numeric.scalar);
         let name = match numeric.shape {

@@ -38,12 +38,13 @@ fn every_case_agrees_with_its_source() {
             options.rules.default_order = dxschema_shader::buffer::Order::RowMajor;
         }
         let mut bindings = Bindings::new();
-        let declared = structs(bindings.hlsl_options(options).add_file(source).unwrap());
+        let declared = bindings.hlsl_options(options).add_file(source).unwrap().cpp().unwrap();
+        let both = bindings.add_file(compiled).unwrap().rust().and(bindings.cpp()).unwrap();
         // The instances of templates, whose names the compiler spells in its own way.
-        let is_twin =
-            |name: &String| name.starts_with("Series") || name.starts_with("Interval") || name.contains("Ring");
-        let added = structs(bindings.add_file(compiled).unwrap()).into_iter().filter(|name| !declared.contains(name));
-        assert_eq!(added.filter(is_twin).collect::<Vec<_>>(), [""; 0]);
+        let is_instance = |line: &&str| {
+            line.starts_with("struct ") && ["Series", "Interval", "Ring"].iter().any(|it| line.contains(it))
+        };
+        assert_eq!(both.lines().filter(is_instance).count(), declared.lines().filter(is_instance).count(), "{both}");
     }
 }
 
