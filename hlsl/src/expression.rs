@@ -61,7 +61,7 @@ impl Width {
 #[derive(Clone, Copy, Debug)]
 pub struct Integer {
     pub value: i128,
-    width: Width,
+    pub width: Width,
 }
 
 /// What a name means in an expression.

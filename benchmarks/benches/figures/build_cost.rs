@@ -11,7 +11,10 @@ pub fn clean_builds() {
     for features in ["[]", "['layout']", "['macros']"] {
         let folder = tempfile::tempdir().unwrap();
         let manifest = folder.path().join("Cargo.toml");
-        let dependency = format!("dxschema = {{ path = '{}', default-features = false, features = {features} }}", root.join("runtime").display());
+        let dependency = format!(
+            "dxschema = {{ path = '{}', default-features = false, features = {features} }}",
+            root.join("runtime").display()
+        );
         let package = "package = { name = 'user', edition = '2024' }\nlib.path = 'lib.rs'";
         fs::write(&manifest, format!("{package}\n[workspace]\n[dependencies]\n{dependency}\n")).unwrap();
         fs::write(folder.path().join("lib.rs"), "").unwrap();

@@ -10,7 +10,8 @@ use crate::measure::{Process, race};
 /// A command, and the one that makes its input from the container, if any. `--into` gets the container.
 type Job = (&'static str, Option<&'static str>);
 
-const ON_PROGRAMS: [Job; 3] = [("disassemble", None), ("assemble -o - --into", Some("disassemble")), ("validate", None)];
+const ON_PROGRAMS: [Job; 3] =
+    [("disassemble", None), ("assemble -o - --into", Some("disassemble")), ("validate", None)];
 
 const ON_PARTS: [Job; 8] = [
     ("inspect", None),
