@@ -59,9 +59,15 @@ impl Slot {
 
     /// Stores `value` in the bytes of its object.
     pub(crate) fn store(self, object: &mut [u8], value: u64) {
-        let whole = self.whole(object) & !(self.highest() << self.first_bit) | value << self.first_bit;
+        let others = if self.bits == self.width * 8 { 0 } else { self.whole(object) };
+        let whole = others & !(self.highest() << self.first_bit) | value << self.first_bit;
         let bytes = &mut object[self.at..][..self.width.into()];
-        bytes.copy_from_slice(&whole.to_le_bytes()[..bytes.len()]);
+        match bytes {
+            // A copy of a known length needs no call.
+            [_, _, _, _] => bytes.copy_from_slice(&(whole as u32).to_le_bytes()),
+            [only] => *only = whole as u8,
+            _ => bytes.copy_from_slice(&whole.to_le_bytes()[..bytes.len()]),
+        }
         if self.is_big_endian {
             bytes.reverse();
         }
@@ -105,9 +111,10 @@ pub(crate) fn big_endian(bytes: &[u8]) -> u64 {
 /// The unsigned integer in up to eight bytes.
 #[inline]
 pub(crate) fn little_endian(bytes: &[u8]) -> u64 {
-    let mut all = [0; 8];
-    all[..bytes.len()].copy_from_slice(bytes);
-    u64::from_le_bytes(all)
+    match *bytes {
+        [first, second, third, fourth] => u32::from_le_bytes([first, second, third, fourth]).into(),
+        _ => bytes.iter().rfold(0, |number, &byte| number << 8 | u64::from(byte)),
+    }
 }
 
 impl Measure {

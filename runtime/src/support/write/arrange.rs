@@ -192,8 +192,12 @@ impl Arrangement {
 /// A number for each object that is equal for objects with the same bytes that point to the same things.
 fn identities(graph: &Graph) -> Vec<usize> {
     type Content<'g> = (&'g [u8], u32, Vec<(usize, Target, usize)>);
+    let mut identities: Vec<usize> = (0..graph.objects.len()).collect();
+    // A pool finds equal entries itself.
+    if !graph.objects.iter().any(|object| object.target.is_shared && object.target.pool.is_none()) {
+        return identities;
+    }
     let mut known: BTreeMap<Content<'_>, usize> = BTreeMap::new();
-    let mut identities = vec![0; graph.objects.len()];
     for (position, object) in graph.objects.iter().enumerate().rev() {
         let link = |&child: &usize| (graph.objects[child].slot.at, graph.objects[child].target, identities[child]);
         let content = (&object.bytes[..], object.target.alignment, object.children.iter().map(link).collect());

@@ -34,6 +34,9 @@ struct Extent {
 
 /// The size of the largest element, if there is any.
 pub fn widest<T: Codec>(models: &[T::Model], params: T::Params) -> Option<usize> {
+    if models.is_empty() {
+        return None;
+    }
     let layout = Layout::default();
     let mut scratch = Writer { is_measuring: true, ..Writer::new(0, &layout, &[]) };
     let size = |model| {

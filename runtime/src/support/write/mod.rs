@@ -21,6 +21,9 @@ use super::{Codec, Integer, Measure, Plain, Slot, num};
 use crate::part::{Layout, PoolSize};
 use crate::{Error, Name, Result};
 
+/// Most records and many parts have no more bytes.
+const USUAL_SIZE: usize = 112;
+
 /// Appends fields to the current object.
 #[derive(Debug)]
 pub struct Writer<'l> {
@@ -58,8 +61,9 @@ struct Room {
 
 impl<'l> Writer<'l> {
     fn new(fill: u8, layout: &'l Layout, pool_sizes: &'l [PoolSize]) -> Self {
+        let root = Object { bytes: Vec::with_capacity(USUAL_SIZE), ..Object::default() };
         Self {
-            graph: Graph { objects: alloc::vec![Object::default()], ..Graph::default() },
+            graph: Graph { objects: alloc::vec![root], ..Graph::default() },
             current: 0,
             field: "",
             start: 0,
@@ -245,6 +249,7 @@ impl<'l> Writer<'l> {
 
     /// Appends a string whose size is stored, and a NUL.
     pub fn whole_cstr(&mut self, name: &Name) -> Result<()> {
+        self.out().reserve(name.0.len() + 1);
         self.bytes(&name.0)?;
         self.bytes(&[0])
     }

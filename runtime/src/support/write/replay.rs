@@ -58,7 +58,10 @@ impl<T: Codec> Encoder<'_, T> {
         self.arrange(self.write(&[])?, first_entries)
     }
 
-    fn arrange(&self, draft: Graph, first_entries: &[PoolEntries<'_>]) -> Result<Vec<u8>> {
+    fn arrange(&self, mut draft: Graph, first_entries: &[PoolEntries<'_>]) -> Result<Vec<u8>> {
+        if let ([only], []) = (&mut draft.objects[..], &draft.pools[..]) {
+            return Ok(core::mem::take(&mut only.bytes));
+        }
         let arranged = |mut graph: Graph| {
             if self.is_file {
                 graph.keep_file_conventions(&self.layout.offsets);
