@@ -24,8 +24,7 @@ fn counted_disassemble(file: &[u8]) -> String {
 
 #[inline(never)]
 fn counted_assemble(text: &str) {
-    let assembly = assemble::assemble_listing(text).unwrap();
-    black_box(validate::check(&assembly.bytes, &validate::Options::default()));
+    black_box(assemble::assemble_listing(text).unwrap().validate());
 }
 
 #[inline(never)]

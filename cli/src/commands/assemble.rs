@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use dxschema::Container;
 use dxschema_shader::assemble::{self, Assembly, Error};
-use dxschema_shader::validate;
 
 use crate::files::{self, Output};
 use crate::text::{counted, listed};
@@ -42,14 +41,9 @@ pub fn run(args: &Args) -> Result<Answer> {
         "{label} is a container already; `dxschema extract --bitcode` gives its module"
     );
     let into = args.into.as_deref().map(|path| anyhow::Ok((path, containers::read(path)?))).transpose()?;
-    let Assembly { bytes, findings: mut found, dropped, .. } =
-        build(&input, &label, into.as_ref().map(|(path, bytes)| (*path, &bytes[..])))?;
+    let assembly = build(&input, &label, into.as_ref().map(|(path, bytes)| (*path, &bytes[..])))?;
 
-    let mut options = validate::Options::default();
-    options.allow_unsigned = true;
-    let checked = validate::check(&bytes, &options);
-    found.retain(|own| !checked.contains(own));
-    found.extend(checked);
+    let (mut found, Assembly { bytes, dropped, .. }) = (assembly.validate(), assembly);
     let errors = found.iter().filter(|finding| finding.is_error()).count();
     for finding in &mut found {
         if !args.strict {

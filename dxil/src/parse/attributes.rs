@@ -59,7 +59,10 @@ impl Parser<'_> {
                     }
                     Attribute::Text { key, value }
                 }
-                _ if matches!(token.text, "i32" | "float" | "void" | "undef") => return Ok(()),
+                // What usually follows is no attribute, which spares a search of all their names.
+                _ if matches!(token.text.as_bytes(), [b'i', b'0'..=b'9', ..] | b"float" | b"void" | b"undef") => {
+                    return Ok(());
+                }
                 _ => {
                     let Some(kind) = self.accept_known(AttributeKind::from_keyword_name) else { return Ok(()) };
                     let (is_allowed, owner) = match place {

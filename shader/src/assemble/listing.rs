@@ -45,7 +45,7 @@ pub fn replace_listing(file: &[u8], listing: &str) -> Result<Assembly, Error> {
     let programs =
         Program::parse_exactly(listing, bundle.shaders().map_err(unsuited)?.len()).map_err(Error::Listing)?;
     let bytes = fxc::replace_programs(bundle, programs).map_err(unsuited)?;
-    Ok(Assembly { bytes, findings: Vec::new(), dropped: Vec::new() })
+    Ok(Assembly { bytes, findings: Vec::new(), dropped: Vec::new(), module: None })
 }
 
 fn of_dxil(listing: &str, old: Option<&Container<'_>>) -> Result<Assembly, Error> {

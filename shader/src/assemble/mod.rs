@@ -43,10 +43,26 @@ pub struct Assembly {
     /// The container.
     pub bytes: Vec<u8>,
     /// Where the flags in the module's metadata are wrong, which is not corrected, and what is wrong with a root
-    /// signature or subobjects that were moved. [`validate::check`] finds all else.
+    /// signature or subobjects that were moved. [`validate`](Self::validate) finds all else.
     pub findings: Vec<Finding>,
     /// The parts of the old container that were left out, because they describe the program that was replaced.
     pub dropped: Vec<Tag>,
+    /// What was written, if the container holds no other program.
+    module: Option<Module>,
+}
+
+impl Assembly {
+    /// Its own findings, and all that [`validate::check`] finds in the container as it was built. That the container may
+    /// be unsigned is none.
+    pub fn validate(&self) -> Vec<Finding> {
+        let options = validate::Options { allow_unsigned: true, ..Default::default() };
+        let checked = match &self.module {
+            Some(module) => validate::check_assembled(&self.bytes, module, &options),
+            None => validate::check(&self.bytes, &options),
+        };
+        let own: Vec<Finding> = self.findings.iter().filter(|own| !checked.contains(own)).cloned().collect();
+        [own, checked].concat()
+    }
 }
 
 /// Derives every part that the module's validator version calls for, and signs the result.
@@ -82,7 +98,7 @@ fn build(mut module: Module, bitcode: Option<&[u8]>, old: Option<&Container<'_>>
     let whole = || bitcode.map_or_else(|| module.write(), |bitcode| Ok(bitcode.to_vec()));
     let for_debuggers = debug_info::is_in(&module).then(whole).transpose()?;
     let is_stripped = for_debuggers.is_some() && debug_info::strip(&mut module);
-    let stored = parts::write(&mut container, module, bitcode.filter(|_| !is_stripped), old)?;
+    let stored = parts::write(&mut container, &mut module, bitcode.filter(|_| !is_stripped), old)?;
     if let (Some(bitcode), Some(program)) = (for_debuggers, container.part(PartType::DXIL)) {
         let mut program = Program::decode(program, container.context(PartType::DXIL))?;
         program.bitcode = bitcode;
@@ -99,5 +115,6 @@ fn build(mut module: Module, bitcode: Option<&[u8]>, old: Option<&Container<'_>>
         let is_of_root = |finding: &Finding| finding.is_error() && finding.part == Some(PartType::RTS0.into());
         findings.extend(validate::check(&bytes, &validate::Options::default()).into_iter().filter(is_of_root));
     }
-    Ok(Assembly { bytes, findings, dropped })
+    let module = Some(module).filter(|module| old.is_none() && module.irregularities().is_empty());
+    Ok(Assembly { bytes, findings, dropped, module })
 }

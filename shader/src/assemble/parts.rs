@@ -30,20 +30,20 @@ pub(super) struct Stored {
 /// and so does the digest.
 pub(crate) fn store(
     container: &mut ContainerBuf,
-    module: Module,
+    mut module: Module,
     original: &Container<'_>,
 ) -> Result<Vec<Finding>, Error> {
-    Ok(write(container, module, None, Some(original))?.findings)
+    Ok(write(container, &mut module, None, Some(original))?.findings)
 }
 
 /// `bitcode` is what `module` was read from, if it has not changed since. A library takes its subobjects from `old`.
 pub(super) fn write(
     container: &mut ContainerBuf,
-    mut module: Module,
+    module: &mut Module,
     bitcode: Option<&[u8]>,
     old: Option<&Container<'_>>,
 ) -> Result<Stored, Error> {
-    let analysed = Analysed::new(&module, old)?;
+    let analysed = Analysed::new(module, old)?;
     write_derived(container, &analysed)?;
     let (mut program, mut findings) = (analysed.program_header()?, agreement::module_flags(&analysed));
     let digest = match analysed.metadata.shader_model {
@@ -56,7 +56,7 @@ pub(super) fn write(
     let moves = if metadata.kind == ShaderKind::LIBRARY { NamedNode::SUBOBJECTS } else { NamedNode::ROOT_SIGNATURE };
     let has_moved = moves.key_name().and_then(|key| module.remove_named(key)).is_some();
     if has_moved && !metadata.flaws.is_empty() {
-        let remaining = Metadata::read(&module)?.flaws;
+        let remaining = Metadata::read(module)?.flaws;
         let lost = metadata.flaws.iter().filter(|flaw| remaining.binary_search(flaw).is_err());
         findings
             .extend(lost.map(|flaw| rules::MOVED_METADATA_FLAWED.finding(flaw.to_string()).in_part(PartType::DXIL)));

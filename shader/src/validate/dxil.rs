@@ -13,17 +13,25 @@ use crate::metadata::Entry;
 
 impl<'a> Checker<'a> {
     pub(super) fn dxil(&mut self, embedded: Option<&RootSignature>) {
+        if let Some(module) = self.assembled {
+            return self.with_module(module, None, embedded);
+        }
         if let Some(bitcode) = self.bitcode(PartType::DXIL) {
             self.hash(bitcode);
         }
         let debug = self.module(PartType::ILDB);
-        let Some(module) = self.module(PartType::DXIL) else { return };
-        let (analysed, mut report) = (Analysed::new(&module, Some(&self.container)), Report::default());
+        if let Some(module) = self.module(PartType::DXIL) {
+            self.with_module(&module, debug.as_ref(), embedded);
+        }
+    }
+
+    fn with_module(&mut self, module: &Module, debug: Option<&Module>, embedded: Option<&RootSignature>) {
+        let (analysed, mut report) = (Analysed::new(module, Some(&self.container)), Report::default());
         match &analysed {
             Ok(analysed) => self.program(analysed, &mut report),
-            Err(error) => module::report_flaws(&module, std::slice::from_ref(error), &mut report),
+            Err(error) => module::report_flaws(module, std::slice::from_ref(error), &mut report),
         }
-        self.findings.extend(report.finish(&module, debug.as_ref()));
+        self.findings.extend(report.finish(module, debug));
         let Ok(analysed) = analysed else { return self.unreadable.push(PartType::DXIL.into()) };
 
         let metadata = &analysed.metadata;

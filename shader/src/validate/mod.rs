@@ -32,6 +32,7 @@ use std::cell::OnceCell;
 
 use dxschema::container::PartType;
 use dxschema::{Container, Finding, Tag};
+use dxschema_dxil::Module;
 pub use features::features_named;
 pub use policy::{Options, rules};
 
@@ -46,6 +47,17 @@ pub fn check(file: &[u8], options: &Options) -> Vec<Finding> {
     options.apply(findings(file, options))
 }
 
+/// Like [`check`], for a container that has just been built around `module` and given its digests.
+pub(crate) fn check_assembled(file: &[u8], module: &Module, options: &Options) -> Vec<Finding> {
+    // A module in memory may hold things that were not written, so whatever is found is looked for again in the file.
+    let is_clean = Container::parse(file).is_ok_and(|container| {
+        let mut checker = Checker::new(container, options);
+        checker.assembled = Some(module);
+        checker.run().is_empty()
+    });
+    if is_clean { Vec::new() } else { check(file, options) }
+}
+
 fn findings(file: &[u8], options: &Options) -> Vec<Finding> {
     if dxschema_fxc::is_effect(file) {
         return fxc::effect(file, options);
@@ -55,24 +67,10 @@ fn findings(file: &[u8], options: &Options) -> Vec<Finding> {
         Ok(unwrapped) => unwrapped,
         Err(error) => return malformed(error.to_string()),
     };
-    let container = match Container::parse(unwrapped.as_deref().unwrap_or(file)) {
-        Ok(container) => container,
-        Err(error) => return malformed(error.to_string()),
-    };
-    let mut checker =
-        Checker { container, options, findings: Vec::new(), unreadable: Vec::new(), reflection: OnceCell::new() };
-    let content = Content::of(&container);
-    checker.structure(content);
-    checker.digest(content);
-    checker.parts(content);
-    let embedded = checker.root_signatures();
-    match content {
-        Content::Dxil => checker.dxil(embedded.as_ref()),
-        Content::Fxc => checker.fxc(embedded.as_ref()),
-        _ => {}
+    match Container::parse(unwrapped.as_deref().unwrap_or(file)) {
+        Ok(container) => Checker::new(container, options).run(),
+        Err(error) => malformed(error.to_string()),
     }
-    checker.debug_parts(content);
-    checker.findings
 }
 
 /// One container and what has been found so far. Each file of this module adds the methods for its subject.
@@ -83,9 +81,33 @@ struct Checker<'a> {
     /// The parts that later checks need not report again.
     unreadable: Vec<Tag>,
     reflection: OnceCell<Result<Reflection, reflect::Error>>,
+    /// The module that the container was just built from. Its programs and digests then need not be read back.
+    assembled: Option<&'a Module>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(container: Container<'a>, options: &'a Options) -> Self {
+        let (findings, unreadable, reflection, assembled) = Default::default();
+        Self { container, options, findings, unreadable, reflection, assembled }
+    }
+
+    fn run(mut self) -> Vec<Finding> {
+        let content = Content::of(&self.container);
+        self.structure(content);
+        if self.assembled.is_none() {
+            self.digest(content);
+        }
+        self.parts(content);
+        let embedded = self.root_signatures();
+        match content {
+            Content::Dxil => self.dxil(embedded.as_ref()),
+            Content::Fxc => self.fxc(embedded.as_ref()),
+            _ => {}
+        }
+        self.debug_parts(content);
+        self.findings
+    }
+
     fn add(&mut self, finding: Finding) {
         self.findings.push(finding);
     }

@@ -69,6 +69,11 @@ fn bitcode(listing: &str) -> Result<Vec<u8>, String> {
 pub fn container(listing: &str, original: &str) -> Result<ContainerBuf, String> {
     let (edited, open) = (bitcode(listing)?, |bytes: &[u8]| ContainerBuf::from(Container::parse(bytes).unwrap()));
     if let Ok(assembly) = assemble::assemble(&edited) {
+        // Validating the module in memory misses nothing that its bytes show.
+        let in_memory = assemble::assemble_listing(listing).unwrap();
+        let (found, mut options) = (in_memory.validate(), validate::Options::default());
+        options.allow_unsigned = true;
+        assert!(validate::check(&in_memory.bytes, &options).iter().all(|finding| found.contains(finding)), "{listing}");
         return Ok(open(&assembly.bytes));
     }
     let bytes = assemble::assemble(&bitcode(original)?).map_err(|error| error.to_string())?.bytes;
