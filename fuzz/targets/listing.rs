@@ -3,6 +3,8 @@
 #![no_main]
 
 use dxschema_dxil::Module;
+use dxschema_shader::assemble::assemble_listing;
+use dxschema_shader::validate;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let module = match Module::parse(text) {
@@ -12,5 +14,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let (Ok(listing), Ok(bitcode)) = (module.listing(), module.write()) else { return };
     let again = Module::read(&bitcode).expect("a written module can be read");
     assert_eq!(again.listing(), Ok(listing));
-    let _ = dxschema_shader::assemble::assemble(&bitcode);
+    if let Ok(assembly) = assemble_listing(text) {
+        let (found, mut options) = (assembly.validate(), validate::Options::default());
+        options.allow_unsigned = true;
+        let missed = validate::check(&assembly.bytes, &options).into_iter().find(|it| !found.contains(it));
+        assert_eq!(missed, None, "the module in memory shows all that its bytes do");
+    }
 });

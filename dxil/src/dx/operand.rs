@@ -102,7 +102,12 @@ impl<'m> Reader<'m> {
 
     #[inline]
     pub(super) fn integer(&self, source: Source<'m>, index: usize, operand: Option<&DxOperand>) -> Result<u64> {
-        let number = self.value(source, index).and_then(|value| self.module.unsigned(value));
+        // DXC takes the lowest word of a wider number.
+        let lowest_word = |value: Value| match self.module.constant(value)? {
+            Constant::WideInteger { words } => words.first().copied(),
+            _ => None,
+        };
+        let number = self.value(source, index).and_then(|it| self.module.unsigned(it).or_else(|| lowest_word(it)));
         number.ok_or_else(|| self.expected(source, index, operand, DxKind::NUMBER))
     }
 

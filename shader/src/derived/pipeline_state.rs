@@ -12,7 +12,7 @@ use dxschema::stage_info::{
     AmplificationInfo, ComputeInfo, DomainInfo, GeometryInfo, HullInfo, MeshExtra, MeshInfo, PatchExtra, PixelInfo,
     StageExtra, StageInfo, VertexInfo,
 };
-use dxschema::stages::{PrimitiveTopology, StreamMask};
+use dxschema::stages::{MeshOutputTopology, PrimitiveTopology, StreamMask};
 
 use super::signature::{indices, register_type, start_of};
 use super::{Error, Shader, dependencies, group_shared, model, narrow};
@@ -181,7 +181,8 @@ fn add_signatures(state: &mut PipelineState, shader: &Shader<'_>) -> Result<(), 
         ShaderKind::HULL | ShaderKind::DOMAIN => StageExtra::Patch(model!(PatchExtra { vectors: vectors(others, 0)? })),
         ShaderKind::MESH => StageExtra::Mesh(model!(MeshExtra {
             vectors: vectors(others, 0)?,
-            output_topology: point.mesh.as_ref().map(|mesh| mesh.topology).unwrap_or_default(),
+            // DXC keeps its lowest byte.
+            output_topology: MeshOutputTopology(point.mesh.as_ref().map_or(0, |mesh| mesh.topology.0 & 0xFF)),
         })),
         _ => StageExtra::Unused(0),
     });

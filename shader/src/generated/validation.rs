@@ -240,9 +240,10 @@ pub const PROGRAM_SIZE_TOO_LARGE: support::Rule = support::Rule::error(
 
 /// The bitcode in `DXIL` and `ILDB` can be read.
 pub const MODULE_MALFORMED: support::Rule = support::Rule::error(
-    "module-malformed",
-    "The bitcode in `DXIL` and `ILDB` can be read.",
-);
+        "module-malformed",
+        "The bitcode in `DXIL` and `ILDB` can be read.",
+    )
+    .with_dxv("Bitcode.Valid");
 
 /// A shader needs none of the features that were denied.
 pub const FEATURE_DENIED: support::Rule = support::Rule::error(

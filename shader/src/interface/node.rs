@@ -65,6 +65,8 @@ pub struct NodeIo {
     pub tracks_input_sharing: bool,
     /// Whether it is `globallycoherent`.
     pub globally_coherent: bool,
+    /// What else the module has beside `kind`, which `RDAT` repeats.
+    pub(crate) unknown_flags: u32,
 }
 
 /// Where a record says how many thread groups to launch.

@@ -37,6 +37,7 @@ fn node_io(reader: &Reader<'_>, tags: Link) -> Result<NodeIo> {
             NodeIoTag::Target { name, index } => io.target = Some(NodeId { name: string(name), index }),
             NodeIoTag::Flags { flags } => {
                 io.kind = NodeIoKind(flags & NODE_IO_KIND);
+                io.unknown_flags = flags & !(NODE_IO_KIND | NodeIoFlags::all().0);
                 io.tracks_input_sharing = NodeIoFlags(flags).contains(NodeIoFlags::TRACKS_INPUT_SHARING);
                 io.globally_coherent = NodeIoFlags(flags).contains(NodeIoFlags::GLOBALLY_COHERENT);
             }

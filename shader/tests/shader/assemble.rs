@@ -95,3 +95,11 @@ fn a_root_signature_stays_with_a_shader_but_not_with_a_library() {
     let library = replace_module(&old, module_of(&fixture("stages/lib_work_graph"))).unwrap();
     assert_eq!(tags(&library.bytes), "SFI0 RDAT HASH DXIL");
 }
+
+#[test]
+fn unknown_flags_of_a_node_reach_the_runtime_data() {
+    let module = edited(&fixture("stages/lib_work_graph"), "!{i32 1, i32 65,", "!{i32 1, i32 1089,");
+    let bytes = assemble_module(module).unwrap().bytes;
+    let data: dxschema::runtime_data::RuntimeData = Container::parse(&bytes).unwrap().decode().unwrap().unwrap();
+    assert!(data.node_ios.iter().any(|io| io.kind_reserved == 1024));
+}

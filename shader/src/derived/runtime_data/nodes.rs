@@ -85,6 +85,7 @@ impl Builder<'_> {
             kind: io.kind,
             track_rw_input_sharing: io.tracks_input_sharing,
             globally_coherent: io.globally_coherent,
+            kind_reserved: io.unknown_flags,
             attributes: self.pools.list(attributes),
         });
         self.rows.add(&mut self.data.node_ios, record)

@@ -33,6 +33,10 @@ impl Verifier<'_, '_> {
         if !function.is_defined() && (function.personality.is_some() || !function.attachments.is_empty()) {
             self.bad_global(id, "has no body, so it can have neither metadata nor a personality");
         }
+        let is_intrinsic_value = |value: Value| matches!(value, Value::Function(other) if is_intrinsic(module, other));
+        if [function.prefix, function.prologue, function.personality].into_iter().flatten().any(is_intrinsic_value) {
+            self.bad_global(id, "holds an intrinsic, which can only be called");
+        }
         if result != TypeId::VOID && !module[result].is_first_class() {
             invalid("it returns something that is no value");
         }
