@@ -13,7 +13,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     };
     let (Ok(listing), Ok(bitcode)) = (module.listing(), module.write()) else { return };
     let again = Module::read(&bitcode).expect("a written module can be read");
-    assert_eq!(again.listing(), Ok(listing));
+    // Bitcode has no place to say that an instruction's location is `distinct`.
+    let mut instructions = module.functions().flat_map(|function| module[function].instructions());
+    if !instructions.any(|id| module.location_node(id).is_some_and(|node| module.is_distinct(node))) {
+        assert_eq!(again.listing(), Ok(listing));
+    }
     if let Ok(assembly) = assemble_listing(text) {
         let (found, mut options) = (assembly.validate(), validate::Options::default());
         options.allow_unsigned = true;

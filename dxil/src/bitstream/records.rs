@@ -142,6 +142,10 @@ impl Stream {
                     }
                     Entry::Define(abbreviation)
                 }
+                // It stands for every larger code too, which could not be written again.
+                Step::Record { .. } if record.code == u32::MAX => {
+                    return Err(malformed!(record.bit, "a record's code is past the limit of {}", u32::MAX - 1));
+                }
                 Step::Record { abbreviation } => {
                     if inheritance.is_in_info() {
                         inheritance.target = BlockInfo::target(&record)?.or(inheritance.target);

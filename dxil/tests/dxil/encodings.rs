@@ -128,3 +128,9 @@ fn unknown_blocks_and_trailing_bytes_are_irregular() {
     assert_eq!(messages, ["block 77 has no meaning here", "there are bytes outside the module"]);
     assert_eq!(Stream::read(&stream.write()).unwrap(), stream);
 }
+
+#[test]
+fn a_code_that_the_records_cannot_keep_is_refused() {
+    let bitcode = with_records(LISTING, BlockCode::TYPES, |code, _| *code = u32::MAX);
+    assert!(Stream::read(&bitcode).unwrap_err().message().contains("code is past the limit"));
+}

@@ -87,3 +87,14 @@ fn names_from_a_module_stay_text() {
     assert!(!printed.contains('\u{1b}'));
     assert_same(&rewritten(&Module::parse(&printed).unwrap()), &printed, "the second listing");
 }
+
+#[test]
+fn an_instructions_location_is_written_without_being_distinct() {
+    let listing = r#"define void @main() { ret void, !dbg !2 }
+        !llvm.module.flags = !{!0}
+        !0 = !{i32 2, !"Debug Info Version", i32 3}
+        !1 = !DISubprogram(name: "main")
+        !2 = distinct !DILocation(line: 5, column: 4, scope: !1)"#;
+    let written = Module::read(&Module::parse(listing).unwrap().write().unwrap()).unwrap().listing().unwrap();
+    assert!(written.contains(" = !DILocation(line: 5, column: 4, scope: "), "{written}");
+}
