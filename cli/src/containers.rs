@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use dxschema::{Container, ContainerBuf, DigestKind, RawPart, Tag};
+use dxschema::{Container, ContainerBuf, DigestKind, RawPart, Tag, Version};
 
 use crate::files::{self, Output};
 use crate::{CannotRun, text, warn};
@@ -43,6 +43,12 @@ pub fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<Container<'a>> {
 /// Reads a part's tag from the command line.
 pub fn tag(text: &str) -> Result<Tag, &'static str> {
     Tag::from_text(text).ok_or("a tag has four characters, such as PRIV")
+}
+
+/// Reads a shader model from the command line.
+pub fn shader_model(text: &str) -> Result<Version, &'static str> {
+    let numbers = text.split_once(['.', '_']).and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
+    numbers.map(|(major, minor)| Version::new(major, minor)).ok_or("expected a version such as 6.6")
 }
 
 /// The first part with a tag. An error lists the tags that there are.

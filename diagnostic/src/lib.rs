@@ -24,6 +24,23 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
+/// `name` in backquotes. A long one is cut, since many messages may repeat it.
+///
+/// ```
+/// assert_eq!(dxschema_diagnostic::quoted("Frame"), "`Frame`");
+/// assert!(dxschema_diagnostic::quoted("a".repeat(99)).ends_with("a…`"));
+/// ```
+pub fn quoted(name: impl AsRef<[u8]>) -> String {
+    const LONGEST: usize = 80;
+    let name = name.as_ref();
+    // No character has more than four bytes.
+    let start = String::from_utf8_lossy(&name[..name.len().min(4 * LONGEST + 1)]);
+    match start.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("`{}…`", &start[..end]),
+        None => format!("`{start}`"),
+    }
+}
+
 /// The choice that `found` may be a misspelling of, or its start or end, whatever its case.
 ///
 /// ```

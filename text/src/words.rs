@@ -60,15 +60,6 @@ pub fn hex_digits(byte: u8) -> [char; 2] {
     [byte >> 4, byte & 15].map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)]))
 }
 
-/// `name` in backquotes. A long one is cut, since it may be repeated for each change below it.
-pub fn quoted(name: &str) -> String {
-    const LONGEST: usize = 80;
-    match name.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("`{}…`", &name[..end]),
-        None => format!("`{name}`"),
-    }
-}
-
 /// A name as text, with `\xNN` for each byte that is not UTF-8.
 pub fn text(name: &Name) -> String {
     let mut text = String::with_capacity(name.len());

@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long)]
     pack_optimized: bool,
     /// The shader model, which decides what system values exist
-    #[arg(long, value_name = "VERSION", default_value = "6.6", value_parser = shader_model)]
+    #[arg(long, value_name = "VERSION", default_value = "6.6", value_parser = crate::containers::shader_model)]
     shader_model: Version,
     /// Print JSON
     #[arg(long)]
@@ -55,11 +55,6 @@ fn point_parser() -> impl TypedValueParser<Value = SignaturePoint> {
     PossibleValuesParser::new(points().filter_map(SignaturePoint::name)).try_map(move |name| {
         points().find(|point| point.to_string().eq_ignore_ascii_case(&name)).ok_or("not a signature point")
     })
-}
-
-fn shader_model(text: &str) -> Result<Version, &'static str> {
-    let numbers = text.split_once(['.', '_']).and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
-    numbers.map(|(major, minor)| Version::new(major, minor)).ok_or("expected a version such as 6.6")
 }
 
 pub fn run(args: &Args) -> Result<Answer> {

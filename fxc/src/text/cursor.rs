@@ -1,6 +1,6 @@
 //! A position in a listing, and the mistakes that are found there.
 
-use dxschema_diagnostic::{ParseError, did_you_mean, printable};
+use dxschema_diagnostic::{ParseError, did_you_mean, quoted};
 
 use super::number::integer;
 use crate::model::field::Vocabulary;
@@ -194,9 +194,4 @@ impl<'a> Cursor<'a> {
             items.push(item(self)?);
         }
     }
-}
-
-/// Text from the listing, for a message.
-pub(super) fn quoted(text: &str) -> String {
-    format!("`{}`", printable(&format!("{text:.64}")))
 }

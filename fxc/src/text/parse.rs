@@ -4,10 +4,10 @@ use dxschema::Version;
 use dxschema::components::ComponentMask;
 use dxschema::definition_values::ResourceReturnType;
 use dxschema::operand::Piece;
-use dxschema_diagnostic::did_you_mean;
+use dxschema_diagnostic::{did_you_mean, quoted};
 
 use super::ParseError;
-use super::cursor::{Cursor, Result, quoted};
+use super::cursor::{Cursor, Result};
 use super::number::{Literals, Style, integer};
 use super::parse_operand::Context;
 use super::print::{ESCAPES, Printer};
@@ -251,7 +251,7 @@ impl Cursor<'_> {
             let numbered = || Some((u8::from_str_radix(escaped.strip_prefix('x')?.get(..2)?, 16).ok()?, 3));
             let Some((byte, taken)) = named.map(|&(byte, _)| (byte, 1)).or_else(numbered) else {
                 let at = start + length - escaped.len();
-                let found = quoted(&format!("\\{escaped:.1}"));
+                let found = quoted(format!("\\{escaped:.1}"));
                 return Err(ParseError::new(at - 1..at, format!("{found} is no escape"))
                     .with_help(r"the escapes are `\\`, `\n`, `\r`, `\t`, `\b` and such as `\x7f`".to_owned()));
             };

@@ -1,10 +1,10 @@
 //! Parses registers and literals.
 
 use dxschema::components::{ComponentMask, MinPrecision};
-use dxschema_diagnostic::did_you_mean;
+use dxschema_diagnostic::{did_you_mean, quoted};
 
 use super::ParseError;
-use super::cursor::{Cursor, Result, quoted};
+use super::cursor::{Cursor, Result};
 use super::number::{Literals, parse_double};
 use super::print::COMPONENTS;
 use crate::generated::registers::{RegisterFile, Width};

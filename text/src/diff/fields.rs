@@ -1,9 +1,10 @@
 //! Compares two models field by field, through the visitor.
 
 use dxschema::visit::{Sequence, Value, Visit, same};
+use dxschema_diagnostic::quoted;
 
 use crate::model::{elements, fields};
-use crate::words::{LONGEST_RUN, quoted, words};
+use crate::words::{LONGEST_RUN, words};
 
 /// Appends a sentence for each difference. `path` names the two values.
 pub fn changes(path: &str, old: &dyn Visit, new: &dyn Visit, out: &mut Vec<String>) {

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use dxschema_diagnostic::quoted;
+
 use super::pairing::Pairing;
-use crate::words::quoted;
 
 /// A binding, a member, a signature element or the like.
 #[derive(Default)]

@@ -6,6 +6,7 @@ use dxschema::resources::ResourceClass;
 use dxschema::root_signature::{RootParameter, RootPayload, RootSignature};
 use dxschema::shader_flags::FeatureFlags;
 use dxschema::visit::{Value, Visit};
+use dxschema_diagnostic::quoted;
 use dxschema_shader::Reflection;
 use dxschema_shader::buffer::{Buffer, Element, Member};
 use dxschema_shader::reflect::{Binding, EntryPoint, Function, Parameter, Record};
@@ -15,7 +16,7 @@ use super::items::{Item, changes};
 use super::report::{Report, Topic};
 use crate::model::fields;
 use crate::settings::{self, root_signature_in};
-use crate::words::{quoted, words};
+use crate::words::words;
 
 /// Structs that share each other unfold into any number of members. Past this many, they are compared as wholes.
 const MAX_NESTED_MEMBERS: u64 = 20_000;

@@ -26,7 +26,7 @@ pub struct Demands {
     #[arg(long)]
     allow_unsigned: bool,
     /// Fail a shader that is compiled for a later shader model than this, such as `6.5`
-    #[arg(long, value_name = "MODEL", value_parser = shader_model)]
+    #[arg(long, value_name = "MODEL", value_parser = crate::containers::shader_model)]
     max_shader_model: Option<Version>,
     /// Do not report this rule, given by its id or by dxv's name for it; repeat it, or use commas
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule)]
@@ -50,11 +50,6 @@ impl Demands {
         options.root_signature = self.root_signature.as_deref().map(read).transpose()?;
         Ok(options)
     }
-}
-
-fn shader_model(text: &str) -> Result<Version, String> {
-    let numbers = text.split_once(['.', '_']).and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
-    numbers.map(|(major, minor)| Version::new(major, minor)).ok_or_else(|| "write it as in `6.5`".to_owned())
 }
 
 fn rule(name: &str) -> Result<String, String> {

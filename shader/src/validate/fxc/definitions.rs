@@ -8,6 +8,7 @@ use dxschema::resource_definitions::{
 };
 use dxschema::resources::ResourceKind;
 use dxschema::{Finding, Name, Version};
+use dxschema_diagnostic::quoted;
 use dxschema_fxc::Program;
 
 use crate::fxc::declared_binding;
@@ -29,14 +30,10 @@ pub(super) fn check<'a>(
     let names: BTreeSet<&Name> = definitions.buffers.iter().map(|buffer| &buffer.name).collect();
     let buffers = definitions.bindings.iter().enumerate().filter_map(move |(row, binding)| {
         let is_missing = binding.binding_type == BindingType::CBUFFER && !names.contains(&binding.name);
-        let message = || format!("no buffer is named {}", quoted(&binding.name));
+        let message = || format!("no buffer is named {}", quoted(binding.name.as_bytes()));
         is_missing.then(|| rules::RDEF_BUFFER_MISSING.finding(message()).at(format!("bindings[{row}]")))
     });
     program.and_then(|program| other_profile(definitions, program)).into_iter().chain(variables).chain(buffers)
-}
-
-fn quoted(name: &Name) -> String {
-    format!("`{:.64}`", String::from_utf8_lossy(name.as_bytes()))
 }
 
 fn other_profile(definitions: &ResourceDefinitions, program: &Program) -> Option<Finding> {
@@ -60,14 +57,15 @@ fn variable_finding(buffer: &BufferDefinition, variable: &VariableDefinition) ->
     if buffer.buffer_type == BufferType::INTERFACE_POINTERS || (byte_offset, size) == (NOWHERE, 0) {
         return None;
     }
-    let name = || quoted(&variable.name);
+    let name = || quoted(variable.name.as_bytes());
     if u64::from(byte_offset) + u64::from(size) > buffer.size.into() {
-        let (buffer, room) = (quoted(&buffer.name), buffer.size);
+        let (buffer, room) = (quoted(buffer.name.as_bytes()), buffer.size);
         let message = format!("{} has {size} bytes at offset {byte_offset}, but {buffer} has {room}", name());
         return Some(rules::RDEF_VARIABLE_OUTSIDE.finding(message));
     }
     if let Some(member) = member_outside(&variable.definition, buffer.size) {
-        let (own, offset, buffer, room) = (quoted(&member.name), member.byte_offset, quoted(&buffer.name), buffer.size);
+        let (own, offset, buffer, room) =
+            (quoted(member.name.as_bytes()), member.byte_offset, quoted(buffer.name.as_bytes()), buffer.size);
         let message = format!("{} has the member {own} at offset {offset}, but {buffer} has {room} bytes", name());
         return Some(rules::RDEF_VARIABLE_OUTSIDE.finding(message));
     }

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use dxschema_diagnostic::quoted;
+
 use super::Section;
 use super::align::{Line, hash};
-use crate::words::quoted;
 
 const UNNAMED_LABEL: &str = "; <label>:";
 
