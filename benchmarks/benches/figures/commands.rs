@@ -65,25 +65,8 @@ pub fn folder() {
     );
 }
 
-/// Builds the command with the C library linked in, so that it starts without the dynamic loader.
-fn static_command() -> PathBuf {
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("static");
-    let build = Process::new(env!("CARGO")).words("rustc --release --bin dxschema --target-dir").arg(&target);
-    build.words("-- -C target-feature=+crt-static -C relocation-model=static").run();
-    target.join("release/dxschema")
-}
-
-/// Builds a program that does nothing: the least that a command linked in the usual way can take.
-fn empty_program(folder: &Path) -> Process {
-    let source = folder.join("empty.rs");
-    fs::write(&source, "fn main() {}").unwrap();
-    Process::new("rustc").words("-O --out-dir").arg(folder).arg(source).run();
-    Process::new(folder.join("empty"))
-}
-
 pub fn yaml() {
     let folder = tempfile::tempdir().unwrap();
-    let (linked_in, empty) = (static_command(), empty_program(folder.path()));
     let text = folder.path().join("shader.yaml");
     // LLVM's tools refuse some files, and some of their own output.
     let peers_cope = |path: &&PathBuf| {
@@ -96,12 +79,8 @@ pub fn yaml() {
         fs::write(&text, Process::new(OBJ2YAML).arg(path).output()).unwrap();
         for (words, peer, input) in [("to-yaml --llvm", OBJ2YAML, path), ("from-yaml -o -", YAML2OBJ, &text)] {
             let (ours, theirs) = (Process::dxschema(words).arg(input), Process::new(peer).arg(input));
-            let fixed = Process::new(&linked_in).words(words).arg(input);
-            let times = race(100, [&mut || theirs.run(), &mut || ours.run(), &mut || fixed.run(), &mut || empty.run()]);
-            println!("  {peer}: {:.2} ms", times[0] * 1e3);
-            for (name, time) in [words, "the same, linked statically", "an empty program"].iter().zip(&times[1..]) {
-                println!("    {name}: {:.2} ms, {:.1} times faster", time * 1e3, times[0] / time);
-            }
+            let [theirs, ours] = race(100, [&mut || theirs.run(), &mut || ours.run()]).map(|time| time * 1e3);
+            println!("  {words}: {ours:.2} ms, {:.1} times as fast as {peer}", theirs / ours);
         }
     }
 }

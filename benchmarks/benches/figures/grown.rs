@@ -109,7 +109,7 @@ fn with_steps(fixture: &str, end: &str, count: usize, step: impl Fn(usize) -> St
 
 fn instructions(count: usize) -> Vec<u8> {
     with_steps("dxc/pipelines/blur_cs.dxil", "  ret void", count, |step| match step {
-        0 => "%step0 = call i32 @dx.op.threadId.i32(i32 93, i32 0)\n".to_owned(),
+        0 => "%step0 = call i32 @dx.op.groupId.i32(i32 94, i32 0)\n".to_owned(),
         _ => format!("%step{step} = mul i32 %step{}, 3\n", step - 1),
     })
 }

@@ -37,7 +37,8 @@ impl<'a> Checker<'a> {
         let metadata = &analysed.metadata;
         self.findings.extend(self.options.judge_model(metadata.shader_model));
         self.part_set(metadata.kind, &metadata.entries);
-        let differences = agreement::check(&self.container, &analysed).into_iter();
+        let compare = if self.assembled.is_some() { agreement::check_derived } else { agreement::check };
+        let differences = compare(&self.container, &analysed).into_iter();
         self.findings.extend(differences.filter(|it| it.part.is_none_or(|tag| !self.unreadable.contains(&tag))));
         self.dxil_bindings(&analysed, embedded);
         self.dxil_features(&analysed.survey);
