@@ -103,3 +103,14 @@ fn unknown_flags_of_a_node_reach_the_runtime_data() {
     let data: dxschema::runtime_data::RuntimeData = Container::parse(&bytes).unwrap().decode().unwrap().unwrap();
     assert!(data.node_ios.iter().any(|io| io.kind_reserved == 1024));
 }
+
+#[test]
+fn what_is_neither_input_nor_output_has_no_limit_of_records() {
+    let limits = |kind: &str| {
+        let module = edited(&fixture("stages/lib_work_graph"), "!{i32 1, i32 65,", &format!("!{{i32 1, i32 {kind},"));
+        let bytes = assemble_module(module).unwrap().bytes;
+        let data: dxschema::runtime_data::RuntimeData = Container::parse(&bytes).unwrap().decode().unwrap().unwrap();
+        data.node_io_attributes.iter().filter(|it| it.value.as_max_records() == Some(&16)).count()
+    };
+    assert_eq!((limits("65"), limits("64")), (1, 0));
+}

@@ -56,7 +56,8 @@ impl Builder<'_> {
     fn add_io(&mut self, io: &interface::NodeIo) -> u32 {
         // As in DXC, any kind with the output bit and none of those that say who shares a record.
         let is_output = io.kind.0 & 0x62 == 0x02;
-        let has_record = io.record_size != 0;
+        let (is_input, has_record) = (io.kind.0 & 0x01 != 0, io.record_size != 0);
+        let max_records = nonzero(io.max_records).filter(|_| is_input || is_output);
         let target = is_output.then(|| self.add_id(io.target.as_ref().unwrap_or(&interface::NodeId::default())));
         let shared_with = io.max_records_shared_with.filter(|_| is_output && io.max_records == 0);
         let grid =
@@ -71,7 +72,7 @@ impl Builder<'_> {
         let attributes = [
             target.map(|id| (IoKind::OUTPUT_ID, IoValue::OutputId(id))),
             is_output.then_some((IoKind::OUTPUT_ARRAY_SIZE, IoValue::OutputArraySize(io.array_size))),
-            nonzero(io.max_records).map(|count| (IoKind::MAX_RECORDS, IoValue::MaxRecords(count))),
+            max_records.map(|count| (IoKind::MAX_RECORDS, IoValue::MaxRecords(count))),
             shared_with.map(|output| (IoKind::MAX_RECORDS_SHARED_WITH, IoValue::MaxRecordsSharedWith(output))),
             (is_output && io.allows_sparse_nodes).then_some((IoKind::ALLOW_SPARSE_NODES, IoValue::AllowSparseNodes(1))),
             has_record.then_some((IoKind::RECORD_SIZE, IoValue::RecordSize(io.record_size))),
