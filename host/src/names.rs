@@ -21,7 +21,8 @@ const CPP_KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor boo
     volatile wchar_t while xor xor_eq";
 
 /// What a header names itself, and the macros of compilers, the C library and `windows.h` that a shader might use.
-const CPP_TAKEN: &str = "std dxschema size_t ptrdiff_t max_align_t nullptr_t offsetof assert errno stdin stdout stderr linux unix i386 WIN32 WIN64 \
+const CPP_TAKEN: &str = "std dxschema size_t ptrdiff_t max_align_t nullptr_t offsetof assert errno \
+    stdin stdout stderr linux unix i386 WIN32 WIN64 \
     NULL EOF NAN INFINITY DOMAIN NDEBUG near far NEAR FAR small hyper interface pascal cdecl IN OUT OPTIONAL CONST \
     VOID TRUE FALSE ERROR DELETE IGNORE INFINITE OPAQUE TRANSPARENT RELATIVE ABSOLUTE DIFFERENCE DXSCHEMA_PADDED_ARRAY";
 

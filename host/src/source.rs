@@ -15,8 +15,9 @@ pub fn is_compiled(bytes: &[u8]) -> bool {
 
 /// What source says of its buffers, bindings, thread groups and root signature, with the warnings about its layouts.
 ///
-/// All that it declares outside structs is listed, used or not. A register that it does not state is [`Binding::UNASSIGNED`]. It has
-/// a root signature only if exactly one is found and can be read, since any string macro may be taken for one.
+/// All that it declares outside structs is listed, used or not. A register that it does not state is
+/// [`Binding::UNASSIGNED`]. It has a root signature only if exactly one is found and can be read, since any string
+/// macro may be taken for one.
 pub fn reflect_source(
     sources: &mut Sources,
     options: &hlsl::Options,

@@ -25,26 +25,29 @@ use crate::generated::agreement as rules;
 /// Where the module's own flags, the program headers, `SFI0`, the signatures, `PSV0` and `RDAT` are not what `analysed`
 /// calls for. A part that is missing, or does not belong in such a container, is not looked at.
 pub(crate) fn check(container: &Container<'_>, analysed: &Analysed<'_>) -> Vec<Finding> {
-    compare(analysed, &|tag| container.part(tag).map(|part| part.data()))
+    compare(container, analysed, |_| true)
 }
 
 /// The same for parts that have just been derived. Only `PSV0` can still show a fault, which is then the module's.
 pub(crate) fn check_derived(container: &Container<'_>, analysed: &Analysed<'_>) -> Vec<Finding> {
-    compare(analysed, &|tag| container.part(tag).filter(|_| tag == PartType::PSV0).map(|part| part.data()))
+    compare(container, analysed, |tag| tag == PartType::PSV0)
 }
 
-/// Gives the data of the part with a tag.
-type Stored<'f, 'a> = &'f dyn Fn(PartType) -> Option<&'a [u8]>;
-
-fn compare(analysed: &Analysed<'_>, data: Stored<'_, '_>) -> Vec<Finding> {
+fn compare(container: &Container<'_>, analysed: &Analysed<'_>, is_wanted: fn(PartType) -> bool) -> Vec<Finding> {
     let mut findings = module_flags(analysed);
-    if let Err(error) = check_parts(data, analysed, &mut findings) {
+    if let Err(error) = check_parts(container, analysed, is_wanted, &mut findings) {
         findings.push(rules::MODULE_UNFIT.finding(error.to_string()).in_part(PartType::DXIL));
     }
     findings
 }
 
-fn check_parts(data: Stored<'_, '_>, analysed: &Analysed<'_>, findings: &mut Vec<Finding>) -> Result<(), Error> {
+fn check_parts(
+    container: &Container<'_>,
+    analysed: &Analysed<'_>,
+    is_wanted: fn(PartType) -> bool,
+    findings: &mut Vec<Finding>,
+) -> Result<(), Error> {
+    let data = |tag: PartType| container.part(tag).filter(|_| is_wanted(tag)).map(|part| part.data());
     for tag in [PartType::DXIL, PartType::ILDB] {
         if let Some(stored) = data(tag) {
             findings.extend(program(tag, stored, analysed)?);
