@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use dxschema::{Container, ContainerBuf, DigestKind, RawPart, Tag, Version};
+use dxschema_runtime::{Container, ContainerBuf, DigestKind, RawPart, Tag, Version};
 
 use crate::files::{self, Output};
 use crate::{CannotRun, text, warn};
@@ -16,7 +16,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// The container inside `file` if that is a PDB, or else `file`.
 pub fn out_of_pdb(file: Vec<u8>) -> Result<Vec<u8>> {
-    Ok(dxschema::pdb::container(&file)?.unwrap_or(file))
+    Ok(dxschema_runtime::pdb::container(&file)?.unwrap_or(file))
 }
 
 /// Whether a file has a container's extension, so that it counts as one even if it is empty or damaged.

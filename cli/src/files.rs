@@ -101,7 +101,7 @@ fn cannot_write(path: &Path, reason: impl Display) -> anyhow::Error {
 
 fn is_pdb(file: &File) -> bool {
     let mut start = Vec::new();
-    file.take(64).read_to_end(&mut start).is_ok() && dxschema::pdb::has_magic(&start)
+    file.take(64).read_to_end(&mut start).is_ok() && dxschema_runtime::pdb::has_magic(&start)
 }
 
 /// Where a command's text goes.

@@ -1,6 +1,6 @@
 //! Shows what checks have found.
 
-use dxschema::{Finding, Place};
+use dxschema_runtime::{Finding, Place};
 use serde_json::{Value, json};
 
 use crate::text::{ERROR, WARNING, paint, printable};

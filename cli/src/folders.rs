@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use dxschema::Container;
+use dxschema_runtime::Container;
 use walkdir::WalkDir;
 
 use crate::{CannotRun, containers, files};

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use dxschema::Container;
-use dxschema::cbuffer::{Order, Rules};
-use dxschema::root_signature::RootSignature;
 use dxschema_diagnostic::{Excerpt, Place, did_you_mean};
 use dxschema_hlsl::{self as hlsl, Declarations, Disk, Sources, Target};
+use dxschema_layout::cbuffer::{Order, Rules};
+use dxschema_runtime::Container;
+use dxschema_runtime::root_signature::RootSignature;
 use dxschema_shader::{Reflection, root_signature};
 
 use crate::text::listed;

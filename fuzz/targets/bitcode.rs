@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use dxschema::program::Program;
-use dxschema::{Container, ContainerBuf};
+use dxschema_runtime::program::Program;
+use dxschema_runtime::{Container, ContainerBuf};
 use dxschema_dxil::Module;
 use dxschema_dxil::records::Stream;
 use dxschema_shader::assemble::assemble;

@@ -2,9 +2,9 @@
 
 #![no_main]
 
-use dxschema::program::ShaderKind;
-use dxschema::root_signature::RootSignature;
-use dxschema::{Container, ContainerBuf, RawPart};
+use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::{Container, ContainerBuf, RawPart};
 use dxschema_shader::link::{self, Stage};
 use dxschema_shader::{Reflection, root_signature, validate};
 use dxschema_text::{Inspection, Schemas, scan};
@@ -12,7 +12,7 @@ use dxschema_text::{Inspection, Schemas, scan};
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let _ = validate::check(file, &validate::Options::default());
     scan::containers(file).for_each(drop);
-    let Ok(inner) = dxschema::pdb::container(file) else { return };
+    let Ok(inner) = dxschema_runtime::pdb::container(file) else { return };
     let bytes = inner.as_deref().unwrap_or(file);
     let Ok(container) = Container::parse(bytes) else { return };
     assert!(ContainerBuf::from(container).to_bytes().unwrap() == bytes, "the container changed");

@@ -4,10 +4,10 @@
 
 use std::collections::HashMap;
 
-use dxschema::cbuffer::{Order, Rules};
-use dxschema::part::Part;
-use dxschema::semantics::SignaturePoint;
-use dxschema::varyings;
+use dxschema_layout::cbuffer::{Order, Rules};
+use dxschema_runtime::part::Part;
+use dxschema_runtime::semantics::SignaturePoint;
+use dxschema_layout::varyings;
 use dxschema_shader::{hlsl, root_signature, signature};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

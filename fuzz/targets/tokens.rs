@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use dxschema::Container;
-use dxschema::legacy::TokenProgram;
+use dxschema_runtime::Container;
+use dxschema_runtime::legacy::TokenProgram;
 use dxschema_fxc::tables::rules::TOKENS_PROFILE;
 use dxschema_fxc::{Program, Style};
 use dxschema_shader::assemble::replace_listing;

@@ -24,9 +24,9 @@ pub fn has_magic(bytes: &[u8]) -> bool {
 ///
 /// ```
 /// let file = b"DXBC and so on".to_vec();
-/// let container = dxschema::pdb::container(&file)?.unwrap_or(file);
+/// let container = dxschema_runtime::pdb::container(&file)?.unwrap_or(file);
 /// # assert!(container.starts_with(b"DXBC"));
-/// # Ok::<(), dxschema::pdb::PdbError>(())
+/// # Ok::<(), dxschema_runtime::pdb::PdbError>(())
 /// ```
 pub fn container(file: &[u8]) -> Result<Option<Vec<u8>>, PdbError> {
     if !has_magic(file) {

@@ -1,5 +1,7 @@
 //! `cargo xtask regenerate [--check]`: brings all that is made from the tables up to date.
 
+#[cfg(test)]
+mod layers;
 mod lock;
 mod outputs;
 mod tree;

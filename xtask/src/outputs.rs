@@ -10,9 +10,14 @@ use dxschema_codegen::project::Tables;
 use crate::lock;
 use crate::tree::{self, Wanted};
 
-/// The crates with a folder `tables` of their own, which users cannot import, and the title of their reference.
-const OWN_TABLES: [(&str, Option<&str>); 5] =
-    [("shader", None), ("dxil", Some("DXIL modules")), ("fxc", Some("FXC's programs")), ("host", None), ("text", None)];
+/// The folders of `schema/tables` that users cannot import: each with its crate, and the title of its reference.
+const OWN_TABLES: [(&str, &str, Option<&str>); 5] = [
+    ("rules", "validate", None),
+    ("root_signature", "root-signature", None),
+    ("reflect", "reflect", None),
+    ("dxil", "dxil", Some("DXIL modules")),
+    ("fxc", "fxc", Some("FXC's programs")),
+];
 
 const INTRODUCTION: &str = "Integers are little-endian, and offsets and sizes are bytes. A field's offset counts from the \
                             start of its record or block. [Rules](rules.md) lists every check. The programs inside have \
@@ -26,11 +31,14 @@ pub fn generate(root: &Path) -> Result<Wanted> {
     wanted.folder("docs/reference", builtin.reference("Format reference", INTRODUCTION));
     wanted.file("generated-tests/tests/downstream/tables.rs", builtin.tests());
     let mut sets: Vec<Tables> = Vec::new();
-    for (name, title) in OWN_TABLES.into_iter().filter(|(name, _)| root.join(name).join("tables").is_dir()) {
-        let tables = Tables::load(&table_files(&root.join(name).join("tables"))?)?;
-        wanted.folder(&format!("{name}/src/generated"), tables.modules(&Options::default().runtime("dxschema")?));
+    for (name, home, title) in OWN_TABLES {
+        let tables = Tables::load(&table_files(&root.join("schema/tables").join(name))?)?;
+        wanted.folder(
+            &format!("crates/{home}/src/generated"),
+            tables.modules(&Options::default().runtime("dxschema_runtime")?),
+        );
         if let Some(title) = title {
-            let pages = tables.reference(title, &format!("A page for each table in `{name}/tables`."));
+            let pages = tables.reference(title, &format!("A page for each table in `schema/tables/{name}`."));
             wanted.folder(&format!("docs/reference/{name}"), pages);
         }
         sets.push(tables);

@@ -11,7 +11,7 @@ use dxschema_formats::spirv::{self, OperandsView};
 
 use crate::measure::race;
 
-const LIT: &[u8] = include_bytes!("../../../formats/tests/lit.spv");
+const LIT: &[u8] = include_bytes!("../../../examples/formats/tests/lit.spv");
 const HEADER_SIZE: usize = 20;
 
 #[derive(BinRead)]

@@ -70,7 +70,7 @@ fn compare(name: &str, schema: impl Fn(usize) -> Vec<Table>) {
 }
 
 fn builtin() -> Vec<Table> {
-    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../schema/tables")).unwrap();
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../schema/tables/container")).unwrap();
     let table = |path: PathBuf| (path.file_stem().unwrap().display().to_string(), fs::read_to_string(path).unwrap());
     files.map(|file| table(file.unwrap().path())).collect()
 }

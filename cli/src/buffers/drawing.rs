@@ -9,7 +9,7 @@ use dxschema_shader::buffer::{Buffer, Element, Member, Numeric, Order, Packing, 
 use super::{Budget, padded_size, padding};
 use crate::text::{FAINT, HEADING, NAME, Table, counted, paint, printable};
 
-const ROW: u64 = dxschema::cbuffer::ROW_SIZE as u64;
+const ROW: u64 = dxschema_layout::cbuffer::ROW_SIZE as u64;
 const COLUMNS_PER_BYTE: usize = 4;
 /// Of a longer array, only the first and the last element are drawn.
 const MAX_DRAWN_ELEMENTS: u64 = 4;

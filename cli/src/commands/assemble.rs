@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use dxschema::Container;
+use dxschema_runtime::Container;
 use dxschema_shader::assemble::{self, Assembly, Error};
 
 use crate::files::{self, Output};
@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> Result<Answer> {
     let errors = found.iter().filter(|finding| finding.is_error()).count();
     for finding in &mut found {
         if !args.strict {
-            finding.severity = dxschema::Severity::Warning;
+            finding.severity = dxschema_runtime::Severity::Warning;
         }
         note(&findings::line(finding));
     }

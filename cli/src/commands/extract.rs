@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use dxschema::container::PartType;
-use dxschema::program::Program;
-use dxschema::root_signature::RootSignature;
-use dxschema::{ContainerBuf, Tag};
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::{ContainerBuf, Tag};
 
 use crate::files::{self, Output};
 use crate::{Answer, containers, warn};

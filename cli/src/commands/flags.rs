@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use dxschema::Container;
-use dxschema::container::PartType;
-use dxschema::shader_flags::{FeatureFlags, FeatureInfo, ModuleFlags};
+use dxschema_runtime::Container;
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::shader_flags::{FeatureFlags, FeatureInfo, ModuleFlags};
 use dxschema_shader::flags::{Analysis, Cause};
 use dxschema_shader::{Reflection, validate};
 use serde_json::{Value, json};

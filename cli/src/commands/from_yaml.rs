@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use dxschema::Container;
+use dxschema_runtime::Container;
 use dxschema_text::yaml;
 
 use crate::{Answer, containers, excerpt, files};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dxschema::Tag;
+use dxschema_runtime::Tag;
 use dxschema_text::{Inspection, Schemas};
 
 use crate::files::{self, Output};

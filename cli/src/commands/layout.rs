@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use dxschema::resources::ResourceKind;
+use dxschema_runtime::resources::ResourceKind;
 use dxschema_shader::Reflection;
 use dxschema_shader::buffer::{Buffer, Element, Packing};
 use serde_json::json;

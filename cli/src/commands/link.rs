@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dxschema::Finding;
+use dxschema_runtime::Finding;
 use dxschema_shader::Reflection;
 use dxschema_shader::link::{self, Stage};
 use serde_json::json;

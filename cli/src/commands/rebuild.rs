@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use dxschema::{ContainerBuf, RawPart};
+use dxschema_runtime::{ContainerBuf, RawPart};
 use dxschema_text::diff;
 
 use crate::files::{self, Output};

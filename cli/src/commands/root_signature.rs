@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use dxschema::root_signature::RootSignature;
-use dxschema::root_signature_values::RootSignatureVersion;
-use dxschema::{Container, Part};
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::root_signature_values::RootSignatureVersion;
+use dxschema_runtime::{Container, Part};
 use dxschema_shader::reflect::Binding;
 use dxschema_shader::{Reflection, root_signature};
 

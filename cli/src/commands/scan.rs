@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use dxschema::Container;
-use dxschema::container::PartType;
+use dxschema_runtime::Container;
+use dxschema_runtime::container::PartType;
 use dxschema_shader::Reflection;
 use dxschema_text::scan::{self, Found};
 use serde_json::json;

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dxschema::container::PartType;
-use dxschema::part::PartSchema;
-use dxschema::{Container, ContainerBuf, Tag};
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::part::PartSchema;
+use dxschema_runtime::{Container, ContainerBuf, Tag};
 
 use crate::files::{self, Output};
 use crate::{Answer, containers, warn};

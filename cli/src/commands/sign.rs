@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dxschema::{ContainerBuf, DigestKind};
+use dxschema_runtime::{ContainerBuf, DigestKind};
 
 use crate::files::Output;
 use crate::{Answer, containers};

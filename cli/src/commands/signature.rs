@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dxschema::Version;
-use dxschema::cbuffer::ROW_SIZE;
-use dxschema::semantics::{SemanticKind, SignaturePoint};
-use dxschema::varyings::{COLUMNS, Options};
+use dxschema_layout::cbuffer::ROW_SIZE;
+use dxschema_layout::varyings::{COLUMNS, Options};
+use dxschema_runtime::Version;
+use dxschema_runtime::semantics::{SemanticKind, SignaturePoint};
 use dxschema_shader::elements::Element;
 use dxschema_shader::signature::{self, Declared};
 use serde_json::{Value, json};

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use dxschema::container::PartType;
-use dxschema::program::Program;
-use dxschema::{Container, ContainerBuf, RawPart, Tag};
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::{Container, ContainerBuf, RawPart, Tag};
 use dxschema_shader::Residue;
 use dxschema_shader::edit::{self, Strip};
 
@@ -106,7 +106,7 @@ fn remainders(args: &Args, part: &RawPart<'_>) -> Vec<String> {
         };
     }
     let remainder = if kind.is_private() {
-        ((args.debug || args.names) && dxschema::pdb::has_magic(part.data()))
+        ((args.debug || args.names) && dxschema_runtime::pdb::has_magic(part.data()))
             .then_some("still holds a PDB; --private removes it")
     } else if kind.is_debug() {
         (args.reflection && kind != PartType::ILDN).then_some("still holds source or its names; --debug removes it")

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dxschema::Finding;
+use dxschema_runtime::Finding;
 use dxschema_shader::validate::{self, FILE_UNREADABLE};
 use serde_json::json;
 

@@ -1,8 +1,8 @@
 //! `assemble`.
 
-use dxschema::container::PartType;
-use dxschema::program::Program;
-use dxschema::{Container, DigestKind};
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::{Container, DigestKind};
 
 use crate::harness::{fixtures, run, run_with_input};
 

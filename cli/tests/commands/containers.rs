@@ -6,8 +6,8 @@ mod inspect;
 
 use std::ffi::OsStr;
 
-use dxschema::container::PartType;
-use dxschema::{Container, ContainerBuf, DigestKind, Part, PartBuf};
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::{Container, ContainerBuf, DigestKind, Part, PartBuf};
 
 use crate::harness::{Run, fixtures, run_with_input};
 

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use dxschema::program::Program;
-use dxschema::{Container, ContainerBuf, DigestKind};
+use dxschema_runtime::program::Program;
+use dxschema_runtime::{Container, ContainerBuf, DigestKind};
 use fastrand::Rng;
 
 use crate::harness::*;

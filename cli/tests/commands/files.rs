@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Command;
 
-use dxschema::ContainerBuf;
+use dxschema_runtime::ContainerBuf;
 use tempfile::TempDir;
 
 use crate::harness::fixtures;
@@ -16,7 +16,7 @@ impl Desk {
     fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
         fs::create_dir(desk.path("build")).unwrap();
-        let shader = fs::read(fixtures().join("../example/shaders/lit_ps.dxil")).unwrap();
+        let shader = fs::read(fixtures().join("../examples/renderer/shaders/lit_ps.dxil")).unwrap();
         desk.write("a.dxil", &shader);
         desk.write("build/b.dxil", &shader);
         desk.write("a.hlsl", "cbuffer Look { float4 tint; }; struct V { float4 at : SV_Position; };");
@@ -216,7 +216,7 @@ fn no_container_is_written_that_is_too_large_to_read() {
 #[test]
 fn json_is_written_without_being_held() {
     let (desk, mut container) = (Desk::new(), ContainerBuf::new());
-    let mut program = dxschema::program::Program::default();
+    let mut program = dxschema_runtime::program::Program::default();
     program.bitcode = vec![7; 8 << 20];
     container.set(&program).unwrap();
     desk.write("large.dxil", container.to_bytes().unwrap());

@@ -1,8 +1,8 @@
 //! `flags`.
 
-use dxschema::container::PartType;
-use dxschema::program::Program;
-use dxschema::{Container, ContainerBuf};
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::{Container, ContainerBuf};
 use serde_json::json;
 
 use crate::harness::{fixtures, run, run_with_input};

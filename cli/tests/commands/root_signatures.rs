@@ -1,11 +1,11 @@
 //! `root-signature derive` and `compile`, and the slots that bindings get.
 
-use dxschema::Container;
-use dxschema::program::ShaderKind;
-use dxschema::resources::{ResourceClass, ResourceKind};
-use dxschema::root_signature::RootSignature;
-use dxschema::root_signature_values::RootSignatureFlags as Flags;
-use dxschema::shader_flags::FeatureFlags;
+use dxschema_runtime::Container;
+use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::resources::{ResourceClass, ResourceKind};
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::root_signature_values::RootSignatureFlags as Flags;
+use dxschema_runtime::shader_flags::FeatureFlags;
 use dxschema_shader::reflect::Binding;
 use dxschema_shader::root_signature::{self, Slot};
 use dxschema_shader::{Reflection, validate};
@@ -118,7 +118,8 @@ fn slots_follow_offsets_and_visibility() {
 
 #[test]
 fn derived_text_compiles_to_the_derived_container() {
-    let [vertex, pixel] = ["lit_vs.dxil", "lit_ps.dxil"].map(|name| fixtures().join("../example/shaders").join(name));
+    let [vertex, pixel] =
+        ["lit_vs.dxil", "lit_ps.dxil"].map(|name| fixtures().join("../examples/renderer/shaders").join(name));
     let container = run(&[&"root-signature", &"derive", &vertex, &pixel]).expect(0).bytes;
     let text = run(&[&"root-signature", &"derive", &vertex, &pixel, &"--text"]).expect(0).stdout;
     assert!(text.contains("ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT"), "{text}");

@@ -1,8 +1,8 @@
 //! `to-yaml` and `from-yaml`. The forms themselves are tested with their library.
 
-use dxschema::container::PartType;
-use dxschema::program::Program;
-use dxschema::{Container, ContainerBuf, DigestKind};
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::{Container, ContainerBuf, DigestKind};
 
 use crate::harness::{fixtures, run, run_with_input};
 

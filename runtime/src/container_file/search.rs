@@ -12,13 +12,13 @@ impl<'a> Container<'a> {
     /// goes on inside it. Otherwise the search goes on after it, so search its parts for those that it holds.
     ///
     /// ```
-    /// use dxschema::{Container, ContainerBuf};
+    /// use dxschema_runtime::{Container, ContainerBuf};
     ///
     /// let shader = ContainerBuf::new().to_bytes()?;
     /// let archive = [b"DXBC, in a name", &shader[..], b"other data"].concat();
     /// let found: Vec<_> = Container::search(&archive).collect();
     /// assert!(matches!(&found[..], [(15, Ok(container))] if container.bytes() == shader));
-    /// # Ok::<(), dxschema::Error>(())
+    /// # Ok::<(), dxschema_runtime::Error>(())
     /// ```
     pub fn search(bytes: &'a [u8]) -> impl Iterator<Item = (usize, Result<Self>)> {
         let usual = ContainerHeader::default();

@@ -3,8 +3,8 @@
 mod bits;
 mod cursor;
 mod error;
-#[cfg(feature = "layout")]
-mod shader_types;
+#[cfg(feature = "glam")]
+mod glam_types;
 mod standard;
 
 use alloc::vec;

@@ -18,9 +18,6 @@ pub use alloc::boxed::Box;
 pub use alloc::vec::Vec;
 pub use core::marker::PhantomData;
 
-#[cfg(feature = "macros")]
-pub use dxschema_macros::schema_from;
-
 pub use check::Checker;
 pub use codec::{As, BigEndian, Codec, Plain};
 pub use decode::Decoder;

@@ -1,7 +1,7 @@
 //! Reflection as JSON.
 
 use anyhow::Result;
-use dxschema::program::ShaderKind;
+use dxschema_runtime::program::ShaderKind;
 use dxschema_shader::buffer::Buffer;
 use dxschema_shader::reflect::{Binding, EntryPoint, Function, Parameter, Record, Reflection};
 use dxschema_shader::root_signature::to_text;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use dxschema::subobjects::Subobject;
+use dxschema_runtime::subobjects::Subobject;
 use dxschema_shader::reflect::EntryPoint;
 use dxschema_text::settings;
 use serde_json::Value;
@@ -31,6 +31,6 @@ pub fn of_entry_point(point: &EntryPoint) -> Value {
     present_throughout(settings::of_entry_point(point))
 }
 
-pub fn of_subobject(subobject: &Subobject) -> dxschema::Result<Value> {
+pub fn of_subobject(subobject: &Subobject) -> dxschema_runtime::Result<Value> {
     settings::of_subobject(subobject).map(present_throughout)
 }

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use dxschema::components::ComponentMask;
-use dxschema::container::PartType;
-use dxschema::program::ShaderKind;
-use dxschema::resources::{ResourceClass, ResourceKind};
-use dxschema::semantics::SystemValue;
+use dxschema_runtime::components::ComponentMask;
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::resources::{ResourceClass, ResourceKind};
+use dxschema_runtime::semantics::SystemValue;
 use dxschema_shader::buffer::Buffer;
 use dxschema_shader::reflect::{Binding, EntryPoint, Parameter, Record, Reflection};
 use dxschema_shader::root_signature::to_text;

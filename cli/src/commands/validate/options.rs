@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dxschema::Version;
-use dxschema::shader_flags::FeatureFlags;
+use dxschema_runtime::Version;
+use dxschema_runtime::shader_flags::FeatureFlags;
 use dxschema_shader::validate;
 
 use crate::commands::flags::features;

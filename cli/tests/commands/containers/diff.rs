@@ -1,10 +1,10 @@
 //! `diff`.
 
-use dxschema::definition_values::{BindingType, BufferType, VariableClass};
-use dxschema::pipeline_state::PipelineState;
-use dxschema::resource_definitions::*;
-use dxschema::root_signature::RootSignature;
-use dxschema::signature::SignaturePart;
+use dxschema_runtime::definition_values::{BindingType, BufferType, VariableClass};
+use dxschema_runtime::pipeline_state::PipelineState;
+use dxschema_runtime::resource_definitions::*;
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::signature::SignaturePart;
 use dxschema_shader::root_signature;
 
 use super::*;

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use dxschema::program::Program;
-use dxschema::signature::SignaturePart;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::signature::SignaturePart;
 
 use super::*;
 use crate::harness::{containers, run, whole_corpus};
@@ -48,7 +48,7 @@ fn compacting_drops_spare_padding_but_not_unknown_content() {
     assert!(piped("rebuild -", &padded).expect(0).bytes == padded);
     assert!(piped("rebuild - --compact", &padded).expect(0).bytes == bytes);
 
-    let longer = with_model(&bytes, PartType::PSV0, |state: &mut dxschema::pipeline_state::PipelineState| {
+    let longer = with_model(&bytes, PartType::PSV0, |state: &mut dxschema_runtime::pipeline_state::PipelineState| {
         // Later revisions take the first bytes, and the rest is beyond them all.
         state.info_tail = vec![9; 256];
         state.compact();
@@ -194,7 +194,7 @@ fn setting_a_part_warns_of_data_that_does_not_read() {
     let bytes = shader("pipelines/lit_ps");
     let said = |tag: &str, data: &[u8]| {
         let run = set_part(&bytes, tag, data).expect(0);
-        assert_eq!(parse(&run.bytes).part(dxschema::Tag::from_text(tag).unwrap()).unwrap().data(), data);
+        assert_eq!(parse(&run.bytes).part(dxschema_runtime::Tag::from_text(tag).unwrap()).unwrap().data(), data);
         run.stderr
     };
     assert_eq!(said("ISG1", &SignaturePart::default().encode().unwrap()), "");

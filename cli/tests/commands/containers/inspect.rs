@@ -1,7 +1,7 @@
 //! `inspect`.
 
-use dxschema::root_signature::RootSignature;
-use dxschema::signature::SignaturePart;
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::signature::SignaturePart;
 use serde_json::json;
 
 use super::*;

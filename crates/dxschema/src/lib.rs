@@ -1,0 +1,91 @@
+//! Read, edit and check compiled Direct3D shaders, from DXC or FXC, without losing a byte.
+//!
+//! ```
+//! use dxschema::container::PartType;
+//! use dxschema::signature::{SignatureElement, SignaturePart};
+//! use dxschema::{Container, ContainerBuf, DigestKind};
+//!
+//! // A model owns its data and has no counts or offsets to keep right.
+//! let mut position = SignatureElement::default();
+//! position.name = "POSITION".into();
+//! let mut inputs = SignaturePart::default();
+//! inputs.elements.push(position);
+//!
+//! let mut file = ContainerBuf::new();
+//! file.set_as(PartType::ISG1, &inputs)?;
+//! file.sign(DigestKind::Retail)?;
+//! let bytes = file.to_bytes()?; // or `std::fs::read("lit.dxil")`
+//!
+//! // A view borrows the bytes, at any alignment, and allocates nothing.
+//! let container = Container::parse(&bytes)?;
+//! assert_eq!(container.digest_kind(), DigestKind::Retail);
+//! if let Some(part) = container.part(PartType::ISG1) {
+//!     for element in part.view::<SignaturePart>()?.elements {
+//!         assert_eq!(element?.name, "POSITION");
+//!     }
+//! }
+//! # Ok::<(), dxschema::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Read a file, or build and edit one | [`Container`], [`ContainerBuf`], and [`pdb`] for DXC's `.pdb` files |
+//! | Read a part | [`program`], [`signature`], [`pipeline_state`], [`root_signature`], [`runtime_data`], [`resource_definitions`], [`debug_info`], [`legacy`] |
+//! | Name a value | [`shader_flags`], [`semantics`], [`components`], [`resources`], [`stages`] |
+//! | Walk any model | [`visit`] |
+//!
+//! That much is always there, and is `no_std` with `alloc`. Features add the layers above it, and `full` adds them all.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `layout`, on by default | `cbuffer` and `varyings`: what the CPU hands to a shader. It is `no_std` too |
+//! | `macros` | `schema!` and the derives |
+//! | `include` | `include_shader!` |
+//! | `shader` | `Shader`, which reflects, validates, disassembles and edits |
+//! | `dxil`, `fxc` | Each compiler's programs as values |
+//! | `hlsl` | HLSL's preprocessor, and the layout of what it declares |
+//! | `text` | Outlines, JSON, YAML and comparisons of any part |
+//! | `host` | Rust and C++ types from shaders, for build scripts |
+//! | `glam`, `mint` | Those crates' types as members of buffers and signatures. They are not part of `full` |
+
+#![no_std]
+
+#[cfg(feature = "macros")]
+mod schema_macro;
+
+#[cfg(feature = "dxil")]
+pub use dxschema_dxil as dxil;
+#[cfg(feature = "fxc")]
+pub use dxschema_fxc as fxc;
+#[cfg(feature = "hlsl")]
+pub use dxschema_hlsl as hlsl;
+#[cfg(feature = "host")]
+pub use dxschema_host as host;
+#[cfg(feature = "include")]
+pub use dxschema_include::include_shader;
+#[cfg(feature = "layout")]
+pub use dxschema_layout::{
+    cbuffer::{self, ConstantBuffer, Structured},
+    included,
+    varyings::{self, Signature},
+};
+#[cfg(feature = "macros")]
+#[doc = include_str!("constant_buffer.md")]
+pub use dxschema_macros::ConstantBuffer;
+#[cfg(feature = "macros")]
+#[doc = include_str!("packed.md")]
+pub use dxschema_macros::Packed;
+#[cfg(feature = "macros")]
+#[doc = include_str!("signature.md")]
+pub use dxschema_macros::Signature;
+#[cfg(feature = "macros")]
+#[doc = include_str!("structured.md")]
+pub use dxschema_macros::Structured;
+#[cfg(feature = "macros")]
+#[doc(hidden)]
+pub use dxschema_macros::schema_from;
+pub use dxschema_runtime::*;
+#[cfg(feature = "shader")]
+pub use dxschema_shader::{self as shader, Reflection};
+#[cfg(feature = "text")]
+pub use dxschema_text as text;

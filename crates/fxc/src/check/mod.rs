@@ -1,0 +1,58 @@
+//! Checks a program on its own.
+
+mod flow;
+mod registers;
+mod report;
+mod slots;
+
+use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::{Finding, Version};
+
+use self::report::Report;
+use crate::generated::opcodes::Opcode;
+use crate::generated::rules;
+use crate::model::Program;
+use crate::text::profile;
+
+const SHADER_MODELS: [Version; 4] = [Version::new(4, 0), Version::new(4, 1), Version::new(5, 0), Version::new(5, 1)];
+
+impl Program {
+    /// What is wrong with its instructions, its flow control and its declarations.
+    ///
+    /// ```
+    /// let program = dxschema_fxc::Program::parse("vs_4_0\n dcl_temps 1\n mov r1.x, l(0)\n ret")?;
+    /// assert_eq!(program.check()[0].to_string(), "instructions[1]: r1 is not declared");
+    /// # Ok::<(), dxschema_fxc::ParseError>(())
+    /// ```
+    pub fn check(&self) -> Vec<Finding> {
+        let mut report = Report::new(self);
+        if !self.has_known_profile() {
+            report.add(rules::TOKENS_PROFILE, None, || format!("Direct3D has no profile `{}`", profile(self)));
+            return report.finish();
+        }
+        slots::check(&mut report);
+        flow::check(&mut report);
+        registers::check(&mut report);
+        let is_required = |opcode: &&Opcode| opcode.is_required() && opcode.stages().contains(&self.stage);
+        for &opcode in Opcode::values().iter().filter(is_required) {
+            if !self.instructions.iter().any(|instruction| instruction.opcode() == opcode) {
+                let (profile, mnemonic) = (profile(self), opcode.mnemonic_name().unwrap_or_default());
+                report.add(rules::TOKENS_DECLARATION_MISSING, None, || format!("`{profile}` needs `{mnemonic}`"));
+            }
+        }
+        report.finish()
+    }
+
+    fn has_known_profile(&self) -> bool {
+        let oldest = match self.stage {
+            ShaderKind::PIXEL
+            | ShaderKind::VERTEX
+            | ShaderKind::GEOMETRY
+            | ShaderKind::COMPUTE
+            | ShaderKind::LIBRARY => 4,
+            ShaderKind::HULL | ShaderKind::DOMAIN => 5,
+            _ => return false,
+        };
+        SHADER_MODELS.contains(&self.shader_model) && self.shader_model.major >= oldest
+    }
+}

@@ -1,0 +1,226 @@
+//! Types as Rust structs that derive `ConstantBuffer` or `Structured`, and have the same offsets.
+
+use std::collections::{HashMap, HashSet};
+
+use dxschema_layout::cbuffer::{Footprint, ROW_SIZE};
+use dxschema_shader::buffer::{Element, Member, Numeric, Order, Packing, Scalar, Shape};
+
+use super::arrange::{self, Arrangement, Field, Wanted};
+use crate::names::{Names, Style};
+use crate::types::{Definition, Form, Types};
+use crate::{Error, Result};
+
+/// The most levels of arrays that the derives accept, with those of vectors and matrices.
+const MAX_RANK: usize = 8;
+
+/// The source of each struct.
+pub fn items(types: &Types<'_>) -> Result<Vec<String>> {
+    let mut writer = Writer::default();
+    types.definitions.iter().try_for_each(|definition| writer.definition(definition))?;
+    Ok(writer.items.iter().map(Item::source).collect())
+}
+
+/// A struct, which serves both packings if they agree on it.
+struct Item {
+    name: String,
+    forms: Vec<Form>,
+    content: Content,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Content {
+    hlsl_name: String,
+    option: Option<&'static str>,
+    fields: Vec<FieldText>,
+}
+
+/// The keys of a field's attribute, and its line.
+type FieldText = (Vec<String>, String);
+
+impl Item {
+    fn source(&self) -> String {
+        let Self { name, forms, content: Content { hlsl_name, option, fields } } = self;
+        let derive =
+            |form: &Form| if *form == Form::Element { ", dxschema::Structured" } else { ", dxschema::ConstantBuffer" };
+        let attribute_name = if forms[0] == Form::Element { "structured" } else { "cbuffer" };
+        let attribute = |indent: &str, keys: &[String]| match keys {
+            [] => String::new(),
+            _ => format!("{indent}#[{attribute_name}({})]\n", keys.join(", ")),
+        };
+        let mut keys: Vec<_> = forms
+            .contains(&Form::Struct)
+            .then_some("as_struct")
+            .into_iter()
+            .chain(*option)
+            .map(str::to_owned)
+            .collect();
+        keys.extend((name != hlsl_name && !hlsl_name.is_empty()).then(|| format!("name = {hlsl_name:?}")));
+        let body: String =
+            fields.iter().map(|(keys, line)| format!("{}    {line}\n", attribute("    ", keys))).collect();
+        let (derives, attribute) = (forms.iter().map(derive).collect::<String>(), attribute("", &keys));
+        format!("#[derive(Clone, Copy, Debug, PartialEq{derives})]\n{attribute}pub struct {name} {{\n{body}}}\n")
+    }
+}
+
+/// How a definition has been written.
+struct Written {
+    item: usize,
+    footprint: Option<Footprint>,
+    has_16bit: bool,
+}
+
+#[derive(Default)]
+struct Writer {
+    items: Vec<Item>,
+    /// One for each definition.
+    written: Vec<Written>,
+    names: Names,
+    /// The items that are structs, and have only one form so far.
+    by_content: HashMap<Content, usize>,
+}
+
+impl Writer {
+    fn definition(&mut self, definition: &Definition<'_>) -> Result<()> {
+        let refuse =
+            |member: &Member, reason: String| Error::inexpressible("Rust", &member.name, definition.name, reason);
+        let stuck = |member: &Member| {
+            refuse(member, format!("no `packoffset` or padding puts a `{}` at offset {}", member.ty, member.offset))
+        };
+        let members: Vec<_> =
+            definition.members.iter().filter(|(member, _)| member.ty.element_count() > 0).copied().collect();
+        let packing = if definition.form == Form::Element { Packing::Structured } else { Packing::Constant };
+        let (mut wanted, mut has_16bit): (Vec<Wanted<'_>>, _) = (Vec::new(), false);
+        for &(member, inner) in &members {
+            let (inner, stride) = (inner.map(|inner| &self.written[inner]), member.ty.element_stride());
+            let footprint = inner.and_then(|inner| inner.footprint);
+            if member.ty.element_count() > 1
+                && footprint.is_some_and(|own| u64::from(packing.stride(own.size())) != stride)
+            {
+                return Err(refuse(member, format!("its elements are {stride} bytes apart")));
+            }
+            has_16bit |= inner.is_some_and(|inner| inner.has_16bit)
+                || matches!(member.ty.element, Element::Numeric(numeric) if numeric.scalar.size() == 2);
+            wanted.push((member, footprint));
+        }
+        let (found, footprint, option) = if definition.form == Form::Buffer {
+            let found = arrange::buffer(&wanted, has_16bit).map_err(stuck)?;
+            let option = (found.rules.native_16bit && !has_16bit).then_some("enable_16bit_types");
+            (found, None, option)
+        } else {
+            let (found, footprint) = arrange::structure(&wanted, has_16bit, packing).map_err(stuck)?;
+            if let Some(&(last, _)) =
+                wanted.last().filter(|_| packing == Packing::Structured && footprint.size() != definition.size)
+            {
+                return Err(refuse(last, format!("the struct goes on after it, to {} bytes", definition.size)));
+            }
+            let option = (found.rules.default_order == Order::RowMajor).then_some("row_major");
+            (found, Some(footprint), option)
+        };
+        let fields = self.fields(&found, &members).map_err(|(member, reason)| refuse(member, reason))?;
+        let item = self.item(definition, Content { hlsl_name: definition.name.to_owned(), option, fields });
+        self.written.push(Written { item, footprint, has_16bit });
+        Ok(())
+    }
+
+    fn item(&mut self, Definition { form, label, .. }: &Definition<'_>, content: Content) -> usize {
+        if *form == Form::Element
+            && let Some(shared) = self.by_content.remove(&content)
+        {
+            self.items[shared].forms.push(*form);
+            return shared;
+        }
+        if *form == Form::Struct {
+            self.by_content.insert(content.clone(), self.items.len());
+        }
+        let suffix = if *form == Form::Element && self.names.has(label, Style::RustType) { "_Element" } else { "" };
+        let name = self.names.add(&format!("{label}{suffix}"), Style::RustType);
+        self.items.push(Item { name, forms: vec![*form], content });
+        self.items.len() - 1
+    }
+
+    fn fields<'a>(
+        &self,
+        arrangement: &'a Arrangement,
+        members: &[(&Member, Option<usize>)],
+    ) -> std::result::Result<Vec<FieldText>, (&'a Member, String)> {
+        let (mut fields, mut names, mut hlsl_names) = (Vec::new(), Names::default(), HashSet::new());
+        let declared = members.iter().filter(|(member, _)| !member.is_base);
+        let declared: HashSet<&str> = declared.map(|(member, _)| member.name.as_str()).collect();
+        for Field { member, position, has_packoffset } in &arrangement.fields {
+            let mut keys = Vec::new();
+            let is_named = position.is_some() && !member.is_base;
+            let mut next_name = || match (position, member.name.as_str()) {
+                (None, _) | (_, "") => format!("_{}", names.add("padding", Style::RustField)),
+                (Some(_), name) => names.add(name, Style::RustField),
+            };
+            // To the derives, a base or padding has its field's name in HLSL too, which no member may have.
+            let mut name = next_name();
+            while !is_named && declared.contains(name.as_str()) {
+                name = next_name();
+            }
+            let hlsl_name = if is_named { member.name.clone() } else { name.clone() };
+            if !hlsl_name.is_empty() && !hlsl_names.insert(hlsl_name.clone()) {
+                return Err((member, "another member has its name".to_owned()));
+            }
+            keys.extend((name != hlsl_name).then(|| format!("name = {hlsl_name:?}")));
+            if *has_packoffset {
+                let component = ["", ".y", ".z", ".w"][(member.offset % ROW_SIZE / 4) as usize];
+                keys.push(format!("packoffset(c{}{component})", member.offset / ROW_SIZE));
+                if let Element::Numeric(numeric) = member.ty.element {
+                    keys.extend(numeric.misalignment(member.offset, member.size).map(|_| "misaligned".to_owned()));
+                }
+            }
+            keys.extend(member.is_base.then(|| "base".to_owned()));
+            keys.extend(member.bits.map(|bits| format!("bits = {}", bits.width)));
+            let mut lengths = member.ty.dimensions.clone();
+            let element = match (&member.ty.element, position.and_then(|at| members[at].1)) {
+                (&Element::Numeric(numeric), _) => {
+                    keys.extend(reading(numeric, &mut lengths, arrangement.rules.default_order).map(str::to_owned));
+                    keys.extend(numeric.scalar.is_min_precision().then(|| "min16".to_owned()));
+                    scalar(numeric.scalar)
+                }
+                (_, inner) => inner.map(|inner| self.items[self.written[inner].item].name.as_str()),
+            };
+            let element = element.ok_or_else(|| (member, format!("it has no type for a `{}`", member.ty)))?;
+            if lengths.len() > MAX_RANK {
+                return Err((member, format!("it needs more than {MAX_RANK} levels of arrays")));
+            }
+            let ty = lengths.iter().rfold(element.to_owned(), |inner, length| format!("[{inner}; {length}]"));
+            fields.push((keys, format!("pub {name}: {ty}, // offset {}", member.offset)));
+        }
+        Ok(fields)
+    }
+}
+
+/// Adds the levels of a vector or matrix to `lengths`, and returns the attribute that they need to be read as one.
+fn reading(numeric: Numeric, lengths: &mut Vec<u32>, default_order: Order) -> Option<&'static str> {
+    let (levels, key, has_default_order) = match numeric.shape {
+        Shape::Scalar => (0, "array", true),
+        // The derives know no vector this long, and a structured buffer stores it like an array.
+        Shape::Vector(length @ 5..) => {
+            lengths.push(length.into());
+            (0, "array", true)
+        }
+        Shape::Vector(_) => (1, "vector", true),
+        Shape::Matrix { order, .. } => (2, order.name(), order == default_order),
+    };
+    lengths.extend(&[numeric.vector_count(), numeric.vector_length()][2 - levels..]);
+    let natural_levels = lengths.iter().rev().take(2).take_while(|length| (2..=4).contains(*length)).count();
+    (levels != natural_levels || !has_default_order).then_some(key)
+}
+
+fn scalar(scalar: Scalar) -> Option<&'static str> {
+    Some(match scalar {
+        Scalar::Bool => "bool",
+        Scalar::Int16 => "i16",
+        Scalar::Int | Scalar::Min16Int | Scalar::Min12Int => "i32",
+        Scalar::Int64 => "i64",
+        Scalar::Uint16 => "u16",
+        Scalar::Uint | Scalar::Min16Uint => "u32",
+        Scalar::Uint64 => "u64",
+        Scalar::Float16 => "dxschema::cbuffer::Half",
+        Scalar::Float | Scalar::Min16Float | Scalar::Min10Float => "f32",
+        Scalar::Double => "f64",
+        _ => return None,
+    })
+}

@@ -1,0 +1,108 @@
+//! A 16-bit float, which stable Rust lacks.
+
+use dxschema_runtime::Packed;
+use dxschema_runtime::packed::derived::{Fault, Reader, Shape, Writer};
+
+use core::fmt;
+
+/// An IEEE 754 half-precision number: `float16_t`, or `half` with `-enable-16bit-types`. It compares by its bits.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Half(u16);
+
+const SIGN: u16 = 0x8000;
+const INFINITY: u16 = 0x7c00;
+const QUIET_NAN: u16 = 0x7e00;
+const SMALLEST_NORMAL: u16 = 0x0400;
+/// An `f32` has this many more bits of fraction.
+const DROPPED_BITS: u32 = 13;
+/// The difference between the two exponent biases, in an `f32`'s exponent field.
+const REBIAS: u32 = (127 - 15) << 23;
+/// The distance between subnormal numbers.
+const SUBNORMAL_STEP: f32 = 1.0 / (1 << 24) as f32;
+
+impl Half {
+    /// The number with these bits.
+    pub const fn from_bits(bits: u16) -> Self {
+        Self(bits)
+    }
+
+    /// Its bits.
+    pub const fn to_bits(self) -> u16 {
+        self.0
+    }
+
+    /// The nearest number, with ties going to the even one. What is too large becomes infinite.
+    pub const fn from_f32(value: f32) -> Self {
+        let magnitude = value.abs();
+        let bits = if value.is_nan() {
+            QUIET_NAN
+        } else if magnitude >= 65_520.0 {
+            INFINITY
+        } else if magnitude < Self(SMALLEST_NORMAL).to_f32() {
+            // An `f32` near one half has the same step, so the addition does the rounding.
+            ((magnitude + 0.5).to_bits() - 0.5f32.to_bits()) as u16
+        } else {
+            let wide = magnitude.to_bits() - REBIAS;
+            let to_even = (1 << (DROPPED_BITS - 1)) - 1 + (wide >> DROPPED_BITS & 1);
+            ((wide + to_even) >> DROPPED_BITS) as u16
+        };
+        Self(if value.is_sign_negative() { SIGN | bits } else { bits })
+    }
+
+    /// The same number, exactly.
+    pub const fn to_f32(self) -> f32 {
+        let magnitude = match self.0 & !SIGN {
+            bits @ ..SMALLEST_NORMAL => bits as f32 * SUBNORMAL_STEP,
+            bits @ ..INFINITY => f32::from_bits(((bits as u32) << DROPPED_BITS) + REBIAS),
+            INFINITY => f32::INFINITY,
+            _ => f32::NAN,
+        };
+        if self.0 & SIGN == 0 { magnitude } else { -magnitude }
+    }
+}
+
+impl fmt::Debug for Half {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_f32().fmt(formatter)
+    }
+}
+
+impl Packed for Half {
+    const SIZE: usize = u16::SIZE;
+    const __SHAPE: &'static Shape = u16::__SHAPE;
+
+    #[inline]
+    fn __read(reader: &mut Reader<'_>) -> Result<Self, Fault> {
+        u16::__read(reader).map(Self::from_bits)
+    }
+
+    #[inline]
+    fn __write(&self, writer: &mut Writer<'_>) -> Result<(), Fault> {
+        self.to_bits().__write(writer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn known_values() {
+        for (value, bits) in
+            [(1.0, 0x3c00), (-2.5, 0xc100), (65_504.0, 0x7bff), (1e9, INFINITY), (6e-8, 1), (-0.0, SIGN)]
+        {
+            assert_eq!(Half::from_f32(value).to_bits(), bits, "{value}");
+        }
+        assert!(Half::from_f32(f32::NAN).to_f32().is_nan());
+    }
+
+    #[test]
+    fn every_number_converts_back_and_ties_go_to_even() {
+        for bits in 0..INFINITY - 1 {
+            let (low, high) = (Half(bits).to_f32(), Half(bits + 1).to_f32());
+            let middle = (low + high) / 2.0;
+            let rounded = [low, middle.next_down(), middle, middle.next_up()].map(|value| Half::from_f32(value).0);
+            assert_eq!(rounded, [bits, bits, bits + bits % 2, bits + 1]);
+        }
+    }
+}

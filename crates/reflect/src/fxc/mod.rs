@@ -1,0 +1,9 @@
+//! FXC's programs in their containers: shaders, libraries and effects.
+
+mod bundle;
+mod declared;
+mod error;
+
+pub use bundle::{Bundle, program_of};
+pub use declared::declared_binding;
+pub use error::FxcError;

@@ -1,0 +1,163 @@
+//! Checks a shader against a root signature, as DXC's `VerifyRootSignatureWithShaderPSV` does.
+
+use dxschema_runtime::Finding;
+use dxschema_runtime::pipeline_state::PsvBinding;
+use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::resources::ResourceType;
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::root_signature_values::ShaderVisibility;
+
+use super::entries::{Entry, Index, Payload, Place, Registers, entries, visibility_of};
+use crate::generated::root_signature_rules as rules;
+
+/// Registers that a shader binds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Binding<'a> {
+    /// The variable's name, for messages.
+    pub name: Option<&'a str>,
+    /// What is bound.
+    pub resource_type: ResourceType,
+    /// The register space.
+    pub space: u32,
+    /// The first register.
+    pub lower_bound: u32,
+    /// The last register, or `u32::MAX` for an unbounded array.
+    pub upper_bound: u32,
+}
+
+impl<'a> Binding<'a> {
+    /// A binding without a name.
+    pub const fn new(resource_type: ResourceType, space: u32, lower_bound: u32, upper_bound: u32) -> Self {
+        Self { name: None, resource_type, space, lower_bound, upper_bound }
+    }
+
+    /// The same binding with a name. An empty one, as stripped reflection leaves, is none.
+    #[must_use]
+    pub const fn named(self, name: &'a str) -> Self {
+        Self { name: if name.is_empty() { None } else { Some(name) }, ..self }
+    }
+
+    fn registers(&self) -> Option<Registers> {
+        let (first, last) = (self.lower_bound, self.upper_bound.max(self.lower_bound));
+        Some(Registers { class: self.resource_type.class()?, space: self.space, first, last })
+    }
+}
+
+impl From<&PsvBinding> for Binding<'_> {
+    fn from(binding: &PsvBinding) -> Self {
+        Self::new(binding.resource_type, binding.space, binding.lower_bound, binding.upper_bound)
+    }
+}
+
+/// Checks that each of a shader's bindings lies within one entry that its stage sees, and that no flag denies the stage.
+pub fn check_bindings(signature: &RootSignature, stage: ShaderKind, bindings: &[Binding<'_>]) -> Vec<Finding> {
+    let visibility = visibility_of(stage);
+    let (visible, hidden): (Vec<Entry>, Vec<Entry>) = entries(signature)
+        .into_iter()
+        .partition(|entry| [ShaderVisibility::ALL, visibility].contains(&entry.visibility));
+    let coverage = Coverage {
+        stage,
+        visibility,
+        in_any_space: Index::new(visible.clone(), |registers| (registers.class, 0)),
+        visible: Index::new(visible, |registers| (registers.class, registers.space)),
+        hidden: Index::new(hidden, |registers| (registers.class, registers.space)),
+    };
+
+    let mut bound = bindings.iter().filter_map(|binding| Some((binding, binding.registers()?))).peekable();
+    let denial = signature.flags & visibility.denied_by();
+    let denied = bound.peek().zip(denial.hlsl_name()).map(|((binding, registers), flag)| {
+        let message = format!(
+            "{} binds {}, but the root flags deny it access; remove {flag}",
+            coverage.shader(),
+            subject(binding, *registers)
+        );
+        rules::ROOT_STAGE_DENIED.finding(message)
+    });
+    denied.into_iter().chain(bound.filter_map(|(binding, registers)| coverage.check(binding, registers))).collect()
+}
+
+fn subject(binding: &Binding<'_>, registers: Registers) -> String {
+    match binding.name {
+        Some(name) => format!("`{name}` ({registers})"),
+        None => format!("the {} binding ({registers})", registers.class),
+    }
+}
+
+/// A root signature as one stage sees it. Only `visible` decides; the other two explain a failure.
+struct Coverage {
+    stage: ShaderKind,
+    visibility: ShaderVisibility,
+    visible: Index,
+    hidden: Index,
+    in_any_space: Index,
+}
+
+impl Coverage {
+    fn shader(&self) -> String {
+        self.stage.stage_name().map_or("the shader".to_owned(), |stage| format!("the {stage} shader"))
+    }
+
+    fn check(&self, binding: &Binding<'_>, registers: Registers) -> Option<Finding> {
+        // Of an unbounded array, DXC asks only for the first register.
+        let last = if registers.is_unbounded() { registers.first } else { registers.last };
+        let covers = |entry: &&Entry| entry.registers.last >= last;
+        let subject = || subject(binding, registers);
+        let start = self.visible.at_first_of(registers);
+
+        if let Some(Entry { place, .. }) = start.filter(covers) {
+            let is_address = matches!(place, Place::Parameter(_, Payload::Descriptor));
+            return (is_address && !binding.resource_type.fits_root_descriptor()).then(|| {
+                let has_counter = binding.resource_type == ResourceType::UAV_STRUCTURED_WITH_COUNTER;
+                let kind = if has_counter { "has a counter" } else { "is a texture or typed buffer" };
+                rules::ROOT_BINDING_NEEDS_TABLE.finding(format!(
+                    "{} {kind}, but {place} is a root descriptor; replace it with `{}`",
+                    subject(),
+                    table_for(registers)
+                ))
+            });
+        }
+        if let Some(entry) = self.hidden.at_first_of(registers).filter(covers) {
+            let name = |visibility: ShaderVisibility| visibility.hlsl_name().unwrap_or_default();
+            let mut fix = name(ShaderVisibility::ALL).to_owned();
+            if self.visibility != ShaderVisibility::ALL {
+                fix += &format!(", or add an entry with {}", name(self.visibility));
+            }
+            return Some(rules::ROOT_BINDING_INVISIBLE.finding(format!(
+                "{} is in {}, which has {} and is hidden from {}; give it {fix}",
+                subject(),
+                entry.place,
+                name(entry.visibility),
+                self.shader()
+            )));
+        }
+        let problem = match (start, self.in_any_space.at_first_of(registers).filter(covers)) {
+            (Some(Entry { place: place @ Place::Parameter(_, Payload::Range(_)), registers: held, .. }), _) => format!(
+                "does not fit in {place} ({held}), and ranges are not joined; give that range `numDescriptors={}`",
+                u64::from(last - held.first) + 1
+            ),
+            (Some(Entry { place, .. }), _) => {
+                format!("is an array, but {place} binds one register; replace it with `{}`", table_for(registers))
+            }
+            (None, Some(Entry { place, registers: held, .. })) => format!(
+                "is not in the root signature; add `{}`, or if {place} is meant, change its space from {}",
+                table_for(registers),
+                held.space
+            ),
+            (None, None) => format!("is not in the root signature; add `{}`", table_for(registers)),
+        };
+        Some(rules::ROOT_BINDING_UNCOVERED.finding(format!("{} {problem}", subject())))
+    }
+}
+
+/// The clause that binds `registers`.
+fn table_for(registers: Registers) -> String {
+    let Registers { class, space, first, last } = registers;
+    let count = match last {
+        _ if last == first => String::new(),
+        u32::MAX => ", numDescriptors=unbounded".to_owned(),
+        _ => format!(", numDescriptors={}", last - first + 1),
+    };
+    let space = if space == 0 { String::new() } else { format!(", space={space}") };
+    format!("DescriptorTable({}({}{first}{count}{space}))", class.hlsl_name().unwrap_or_default(), registers.letter())
+}

@@ -1,0 +1,157 @@
+//! Each rule has a module that breaks it, written in `tests/rules/*.toml` as a small edit to a listing.
+//!
+//! | Key of a `[[case]]` | Meaning |
+//! | --- | --- |
+//! | `rule` | The rule that must be found. With a warning, or with `none`, there must be no error |
+//! | `file` | A listing in `tests/rules`, or a container in `fixtures` whose listing is taken |
+//! | `edits` | Pairs of a text and what replaces its first occurrence |
+//! | `remove`, `copy`, `flip`, `root` | Then: a part to drop; a part and the tag of a copy; a part, an offset and the bits to flip; a root signature to embed |
+//!
+//! With `DXSCHEMA_RULE_CASES` set to a folder, each container is written there, so that dxv can confirm it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use dxschema_dxil::Module;
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::{Container, ContainerBuf, DigestKind, Finding, PartBuf, Tag};
+use dxschema_shader::{assemble, root_signature, validate};
+use serde::Deserialize;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    rule: String,
+    file: String,
+    #[serde(default)]
+    edits: Vec<(String, String)>,
+    remove: Option<String>,
+    copy: Option<(String, String)>,
+    flip: Option<(String, usize, u8)>,
+    root: Option<String>,
+}
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/rules")
+}
+
+/// Each case with a name such as `entries-12`.
+fn cases() -> Vec<(String, Case)> {
+    #[derive(Deserialize)]
+    struct File {
+        case: Vec<Case>,
+    }
+    let of_file = |path: PathBuf| {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let file: File = toml::from_str(&text).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        let stem = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        file.case.into_iter().enumerate().map(move |(at, case)| (format!("{stem}-{at}"), case))
+    };
+    corpus::files_below(&folder(), &["toml"]).into_iter().flat_map(of_file).collect()
+}
+
+pub fn listing(file: &str) -> String {
+    if file.ends_with(".ll") {
+        return std::fs::read_to_string(folder().join(file)).unwrap();
+    }
+    let bytes = std::fs::read(corpus::fixtures().join(file)).unwrap();
+    let program = Container::parse(&bytes).unwrap().part(PartType::DXIL).unwrap().view::<Program>().unwrap();
+    Module::read(program.bitcode).unwrap().listing().unwrap()
+}
+
+fn bitcode(listing: &str) -> Result<Vec<u8>, String> {
+    let module = Module::parse(listing).map_err(|error| format!("{error}: {:.80}", &listing[error.span().start..]))?;
+    module.write().map_err(|error| error.to_string())
+}
+
+/// The container around a listing. If no parts can be derived from it, it gets those of `original`.
+pub fn container(listing: &str, original: &str) -> Result<ContainerBuf, String> {
+    let (edited, open) = (bitcode(listing)?, |bytes: &[u8]| ContainerBuf::from(Container::parse(bytes).unwrap()));
+    if let Ok(assembly) = assemble::assemble(&edited) {
+        // Validating the module in memory misses nothing that its bytes show.
+        let in_memory = assemble::assemble_listing(listing).unwrap();
+        let (found, mut options) = (in_memory.validate(), validate::Options::default());
+        options.allow_unsigned = true;
+        assert!(validate::check(&in_memory.bytes, &options).iter().all(|finding| found.contains(finding)), "{listing}");
+        return Ok(open(&assembly.bytes));
+    }
+    let bytes = assemble::assemble(&bitcode(original)?).map_err(|error| error.to_string())?.bytes;
+    let mut program: Program = Container::parse(&bytes).unwrap().part(PartType::DXIL).unwrap().decode().unwrap();
+    program.bitcode = edited;
+    let mut container = open(&bytes);
+    container.remove(PartType::HASH);
+    container.set(&program).unwrap();
+    Ok(container)
+}
+
+impl Case {
+    fn build(&self) -> Result<Vec<u8>, String> {
+        let original = listing(&self.file);
+        let mut text = original.clone();
+        for (old, new) in &self.edits {
+            let start = text.find(old).ok_or_else(|| format!("the listing lacks `{old}`"))?;
+            text.replace_range(start..start + old.len(), new);
+        }
+        let mut container = container(&text, &original)?;
+        let tag = |text: &str| Tag::from_text(text).unwrap();
+        let place =
+            |container: &ContainerBuf, text| container.parts.iter().position(|part| part.tag == tag(text)).unwrap();
+        if let Some(part) = &self.remove {
+            assert!(container.remove(tag(part)));
+        }
+        if let Some((part, copy)) = &self.copy {
+            let data = container.parts[place(&container, part)].data.clone();
+            container.parts.push(PartBuf::new(tag(copy), data));
+        }
+        if let Some((part, offset, bits)) = &self.flip {
+            let at = place(&container, part);
+            container.parts[at].data[*offset] ^= bits;
+        }
+        if let Some(text) = &self.root {
+            container.set(&root_signature::parse(text, &Default::default()).unwrap()).unwrap();
+        }
+        container.sign(DigestKind::Retail).unwrap();
+        Ok(container.to_bytes().unwrap())
+    }
+
+    fn run(&self, name: &str) -> Result<(), String> {
+        let bytes = self.build()?;
+        let findings = validate::check(&bytes, &validate::Options::default());
+        let own = findings.iter().find(|finding| finding.rule == self.rule);
+        if let Some(folder) = std::env::var_os("DXSCHEMA_RULE_CASES") {
+            let verdict = own.filter(|own| own.is_error()).map_or("valid", |own| own.dxv.unwrap_or("refused"));
+            std::fs::write(Path::new(&folder).join(format!("{name}+{}+{verdict}.dxil", self.rule)), &bytes).unwrap();
+        }
+        let is_right = match own {
+            Some(own) if own.is_error() => true,
+            own => (own.is_some() || self.rule == "none") && !findings.iter().any(Finding::is_error),
+        };
+        let found = findings.iter().map(|finding| format!("\n    {} {}: {finding}", finding.severity, finding.rule));
+        if is_right { Ok(()) } else { Err(format!("it has these findings:{}", found.collect::<String>())) }
+    }
+}
+
+#[test]
+fn each_case_breaks_its_rule() {
+    let fault = |(name, case): (String, Case)| Some(format!("{name} ({}): {}", case.rule, case.run(&name).err()?));
+    let faults: Vec<String> = cases().into_iter().filter_map(fault).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn each_of_dxvs_rules_has_a_rule_and_a_case() {
+    let text = std::fs::read_to_string(folder().join("dxv-names.txt")).unwrap();
+    let names: BTreeSet<&str> = text.lines().filter(|line| !line.starts_with('#')).collect();
+    assert_eq!(names.len(), 297);
+    let ours: BTreeSet<&str> = validate::rules().filter_map(|rule| rule.dxv).collect();
+    assert_eq!(Vec::from_iter(names.difference(&ours)), [&""; 0], "these have no rule");
+    assert_eq!(Vec::from_iter(ours.difference(&names)), [&""; 0], "dxv has no such rules");
+
+    let broken: BTreeSet<String> = cases().into_iter().map(|(_, case)| case.rule).collect();
+    let is_covered = |rule: &dxschema_runtime::Rule| rule.unreachable.is_some() || broken.contains(rule.id);
+    let covered: BTreeSet<&str> = validate::rules().filter(is_covered).filter_map(|rule| rule.dxv).collect();
+    assert_eq!(Vec::from_iter(names.difference(&covered)), [&""; 0], "these have no case");
+    let contradicted = validate::rules().find(|rule| rule.unreachable.is_some() && broken.contains(rule.id));
+    assert_eq!(contradicted, None, "a rule with a case is not unreachable");
+}

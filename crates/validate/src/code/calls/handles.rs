@@ -1,0 +1,205 @@
+//! Where handles come from. Validation follows no `phi` or `select`: a handle is the result of one call.
+
+use std::collections::BTreeMap;
+
+use dxschema_dxil::operation::{BoundRange, Call, OperandType, Operation, ResourceProperties, ResourceTraits};
+use dxschema_dxil::{CastOperator, Constant, Instruction, Type, Value};
+use dxschema_runtime::resources::{ResourceClass, ResourceKind, SamplerKind};
+
+use super::Invocation;
+use crate::code::context::{Code, since};
+use crate::code::findings::At;
+use crate::generated::code_calls::OPERATION_MISPLACED;
+use crate::generated::code_instructions::VALUE_UNDEFINED;
+use crate::generated::code_resources as rules;
+use crate::generated::resource_rules::RESOURCE_SYMBOL;
+use dxschema_reflect::interface::Binding;
+use dxschema_reflect::metadata::Resource;
+
+/// The number that DXC has for no kind of sampler.
+const INVALID_SAMPLER: SamplerKind = SamplerKind(3);
+
+pub(super) struct Handles {
+    /// In a library: each resource's global, the addresses in it, and what is loaded from those.
+    loaded: BTreeMap<Value, ResourceProperties>,
+}
+
+impl Handles {
+    pub fn new(code: &Code<'_>) -> Self {
+        let mut handles = Self { loaded: BTreeMap::new() };
+        if code.is_library {
+            code.metadata.resources.iter().for_each(|resource| handles.follow(code, resource));
+        }
+        handles
+    }
+
+    /// What a handle among the operands refers to. `None` if that is reported as unknown, or if it is a node's.
+    #[inline]
+    pub fn operand(&self, it: Invocation<'_, '_>, index: usize) -> Option<ResourceProperties> {
+        let handle = it.call.arguments[index];
+        if let Some(Constant::Undef | Constant::Null) = it.module.constant(handle) {
+            it.fault(VALUE_UNDEFINED, index, "was never given a handle");
+            return None;
+        }
+        if it.call.operation.operands()[index].ty != OperandType::HANDLE {
+            return None;
+        }
+        let resource = self.origin(&it, handle).filter(|resource| resource.kind() != ResourceKind::INVALID);
+        match resource {
+            None => {
+                let source = if it.has(since::ANNOTATED_HANDLES) {
+                    "`AnnotateHandle`"
+                } else {
+                    "a call that makes one for a declared resource"
+                };
+                it.fault(rules::HANDLE_UNTRACEABLE, index, format!("must be the result of {source}"));
+            }
+            Some(resource) if resource.traits().contains(ResourceTraits::REORDER_COHERENT) => {
+                it.needs(since::REORDERING, rules::HANDLE_REORDER_COHERENT_TOO_EARLY, "a `reordercoherent` resource");
+            }
+            Some(_) => {}
+        }
+        resource
+    }
+
+    #[inline]
+    fn origin(&self, code: &Code<'_>, handle: Value) -> Option<ResourceProperties> {
+        let call = Call::defining(code.module, handle)?;
+        match (call.operation, call.arguments) {
+            (Operation::ANNOTATE_HANDLE, &[_, properties]) => ResourceProperties::of(code.module, properties),
+            (Operation::CREATE_HANDLE, &[class, id, ..]) if !code.is_library => {
+                Some(properties(&declared(code, class, id)?.binding))
+            }
+            (Operation::CREATE_HANDLE_FOR_LIB, [loaded]) => self.loaded.get(loaded).copied(),
+            _ => None,
+        }
+    }
+
+    fn follow(&mut self, code: &Code<'_>, resource: &Resource) {
+        let (module, uses, own) = (code.module, code.analyses.uses(), properties(&resource.binding));
+        let mut pending = vec![resource.symbol];
+        while let Some(value) = pending.pop() {
+            if let Some(other) = self.loaded.insert(value, own) {
+                if other != own {
+                    let message = format!(
+                        "{} stands for {} and for {}",
+                        code.findings.value(At::Module, value),
+                        describe(other),
+                        describe(own)
+                    );
+                    code.findings.add(rules::RESOURCE_GLOBAL_SHARED, At::Module, message);
+                }
+                continue;
+            }
+            for user in uses.users(value) {
+                match module.definition(user) {
+                    Some(
+                        Instruction::ElementPointer { .. } | Instruction::Load { .. } | Instruction::AtomicLoad { .. },
+                    ) => pending.push(user),
+                    Some(Instruction::Call { .. }) => {}
+                    Some(Instruction::Cast { operator: CastOperator::BITCAST, .. }) if uses.users(user).len() == 0 => {}
+                    _ => {
+                        let message = format!(
+                            "the resource `@{}` can only be indexed, loaded and passed to a call",
+                            module.name(resource.symbol)
+                        );
+                        code.findings.add(rules::RESOURCE_GLOBAL_MISUSED, code.place(user), message);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A call that makes or annotates a handle.
+pub(super) fn creation(it: Invocation<'_, '_>) {
+    let (module, arguments) = (it.module, it.call.arguments);
+    let misplaced = |message: &str| it.report(OPERATION_MISPLACED, message);
+    let unknown = |index, problem: &str| it.fault(rules::REFERENCE_OUT_OF_RANGE, index, problem);
+    let register = |index, first: u32, last: u32| {
+        if let Some(register) = it.number(index).filter(|&register| !(first..=last).contains(&(register as u32))) {
+            unknown(index, &format!("is {register}, but the resource has the registers {first} to {last}"));
+        }
+    };
+    match it.call.operation {
+        Operation::CREATE_HANDLE_FOR_LIB if !it.is_library => misplaced("only a library makes handles from globals"),
+        Operation::CREATE_HANDLE if it.is_library => misplaced("a library makes handles from globals, not from ids"),
+        Operation::CREATE_HANDLE if it.has(since::ANNOTATED_HANDLES) => {
+            misplaced(&format!(
+                "from shader model {} on, handles are made from bindings, not from ids",
+                since::ANNOTATED_HANDLES
+            ));
+        }
+        Operation::CREATE_HANDLE => match declared(&it, arguments[0], arguments[1]) {
+            None => unknown(1, "and `resourceClass` must be constants that name a declared resource"),
+            Some(Resource { pointee: None, .. }) => {
+                it.fault(RESOURCE_SYMBOL, 1, "names a resource whose symbol must be a pointer to its type");
+            }
+            Some(resource)
+                if it.number(2).is_none()
+                    && !resource.pointee.is_some_and(|ty| matches!(module[ty], Type::Array { .. })) =>
+            {
+                unknown(2, "must be a constant, since the resource is no array");
+            }
+            Some(Resource { binding, .. }) => {
+                register(
+                    2,
+                    binding.register,
+                    binding.count.map_or(u32::MAX, |count| binding.register.wrapping_add(count).wrapping_sub(1)),
+                );
+            }
+        },
+        Operation::CREATE_HANDLE_FROM_BINDING => {
+            match BoundRange::of(module, arguments[0]).filter(|range| range.class.is_known()) {
+                Some(range) => register(1, range.first, range.last),
+                None => unknown(0, "must be a constant that ends in a class from 0 to 3"),
+            }
+        }
+        Operation::ANNOTATE_HANDLE
+            if ResourceProperties::of(module, arguments[1]).and_then(ResourceProperties::class).is_none() =>
+        {
+            unknown(1, "must be a constant that gives the resource a kind");
+        }
+        _ => {}
+    }
+}
+
+/// Such as `a Texture2D (SRV)`.
+pub(super) fn describe(resource: ResourceProperties) -> String {
+    match resource.class() {
+        Some(ResourceClass::SAMPLER) if resource.traits().contains(ResourceTraits::COUNTS_OR_COMPARES) => {
+            "a comparison sampler".into()
+        }
+        Some(ResourceClass::SAMPLER) => "a plain sampler".into(),
+        Some(ResourceClass::CBV) => "a constant buffer".into(),
+        Some(class) => format!("a {} ({class})", resource.kind()),
+        None => "no resource".into(),
+    }
+}
+
+fn declared<'m>(code: &Code<'m>, class: Value, id: Value) -> Option<&'m Resource> {
+    let class = Some(ResourceClass(code.module.unsigned(class)? as u32)).filter(|class| class.is_known())?;
+    code.metadata.resources_of(class).get(code.module.unsigned(id)? as usize)
+}
+
+/// What an annotation would say of a declared resource, but for the number of components, which no rule reads.
+fn properties(binding: &Binding) -> ResourceProperties {
+    let mut traits = ResourceTraits::empty();
+    traits.set(ResourceTraits::WRITABLE, binding.class == ResourceClass::UAV);
+    traits.set(ResourceTraits::RASTERIZER_ORDERED, binding.rasterizer_ordered);
+    traits.set(ResourceTraits::GLOBALLY_COHERENT, binding.globally_coherent);
+    traits.set(ResourceTraits::REORDER_COHERENT, binding.reorder_coherent);
+    traits.set(
+        ResourceTraits::COUNTS_OR_COMPARES,
+        binding.has_counter || binding.sampler == Some(SamplerKind::COMPARISON),
+    );
+    let detail = match binding.kind {
+        _ if binding.sampler == Some(INVALID_SAMPLER) => return ResourceProperties::default(),
+        ResourceKind::STRUCTURED_BUFFER => binding.stride,
+        kind if kind.is_typed() => {
+            Some(binding.component_type.unwrap_or_default().0 & 0xFF | (binding.samples.unwrap_or(0) & 0xFF) << 16)
+        }
+        _ => binding.size.or(binding.feedback.map(|feedback| feedback.0)),
+    };
+    ResourceProperties::new(binding.kind, traits, detail.unwrap_or(0))
+}
