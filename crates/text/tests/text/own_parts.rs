@@ -6,7 +6,7 @@ use dxschema_runtime::{Container, ContainerBuf};
 use dxschema_text::{Inspection, Json, Schemas, diff, outline, yaml};
 use serde_json::json;
 
-dxschema_runtime::schema!("engine.toml");
+dxschema::schema!("engine.toml");
 
 const BRICK: &str = "stage: Pixel
 passes: [Opaque, Shadow]
