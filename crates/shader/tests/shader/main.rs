@@ -1,17 +1,13 @@
-//! Tests of reflection, flags, listings, edits and rules on the cases. One binary, because linking is the slow part.
+//! Tests of reflection, flags, listings and edits on the cases. One binary, because linking is the slow part.
 
 mod assemble;
 mod causes;
-mod code_rules;
-mod findings;
 mod fxc;
 mod listings;
 mod mesa;
 mod rebind;
-mod rules;
 mod strip;
 mod structured;
-mod verdicts;
 
 use std::path::{Path, PathBuf};
 

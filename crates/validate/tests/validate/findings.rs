@@ -1,11 +1,11 @@
 //! What a finding says, and the warnings that go by a shader's instructions.
 
 use dxschema_dxil::Module;
+use dxschema_root_signature as root_signature;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{ContainerBuf, DigestKind, Finding, Part};
-use dxschema_shader::root_signature;
-use dxschema_shader::validate::{self, Options};
+use dxschema_validate::{self as validate, Options};
 
 use crate::rules::{container, listing};
 

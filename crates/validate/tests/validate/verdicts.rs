@@ -4,7 +4,7 @@ use std::path::Path;
 
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::{Container, ContainerBuf, DigestKind, Finding};
-use dxschema_shader::validate::{self, Options};
+use dxschema_validate::{self as validate, Options};
 use serde_json::Value;
 
 fn errors(bytes: &[u8]) -> Vec<Finding> {

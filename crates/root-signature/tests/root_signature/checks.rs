@@ -2,16 +2,16 @@
 
 use std::fs;
 
-use dxschema::container::PartType;
-use dxschema::pipeline_state::PipelineState;
-use dxschema::program::{Program, ShaderKind};
-use dxschema::resources::ResourceType;
-use dxschema::root_signature::RootSignature;
-use dxschema::{Container, Finding, Part};
-use dxschema_shader::root_signature::{Binding, check, check_bindings, check_embedded};
+use dxschema_root_signature::{Binding, check, check_bindings, check_embedded};
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::pipeline_state::PipelineState;
+use dxschema_runtime::program::{Program, ShaderKind};
+use dxschema_runtime::resources::ResourceType;
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::{Container, Finding, Part};
 use serde_json::Value;
 
-use crate::root_signature_text::parse;
+use crate::text::parse;
 
 fn stage_and_bindings(shader: &Container<'_>) -> Option<(ShaderKind, Vec<Binding<'static>>)> {
     let stage = shader.view::<Program>().unwrap()?.kind;

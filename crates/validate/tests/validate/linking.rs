@@ -1,12 +1,12 @@
 //! Checks of consecutive stages. Most cases change one thing in the reflection of a real pipeline.
 
-use dxschema::components::{ComponentMask, MinPrecision, RegisterComponentType};
-use dxschema::semantics::InterpolationMode;
-use dxschema::stages::{InputPrimitive, TessellatorDomain, TessellatorOutputPrimitive};
-use dxschema::{Finding, Version};
-use dxschema_shader::Reflection;
-use dxschema_shader::link::{Options, Stage, check};
-use dxschema_shader::reflect::{EntryPoint, Parameter};
+use dxschema_reflect::Reflection;
+use dxschema_reflect::reflect::{EntryPoint, Parameter};
+use dxschema_runtime::components::{ComponentMask, MinPrecision, RegisterComponentType};
+use dxschema_runtime::semantics::InterpolationMode;
+use dxschema_runtime::stages::{InputPrimitive, TessellatorDomain, TessellatorOutputPrimitive};
+use dxschema_runtime::{Finding, Version};
+use dxschema_validate::link::{Options, Stage, check};
 use serde_json::Value;
 
 const FITS: [&str; 0] = [];

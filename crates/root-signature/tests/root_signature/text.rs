@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use dxschema::root_signature::RootSignature;
-use dxschema::root_signature_values::{RootSignatureFlags, RootSignatureVersion};
-use dxschema::{Container, Part, container::PartType};
-use dxschema_shader::root_signature::{self, Options, to_text};
+use dxschema_root_signature::{self as root_signature, Options, to_text};
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::root_signature_values::{RootSignatureFlags, RootSignatureVersion};
+use dxschema_runtime::{Container, Part, container::PartType};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use dxschema::container::PartType;
-use dxschema::legacy::TokenProgram;
-use dxschema::pipeline_state::PipelineState;
-use dxschema::program::ShaderKind;
-use dxschema::shader_flags::{FeatureFlags, FeatureInfo};
-use dxschema::signature::SignaturePart;
-use dxschema::{Container, ContainerBuf, DigestKind, Finding, Part, PartBuf, Tag};
-use dxschema_shader::root_signature;
-use dxschema_shader::validate::{Options, check, features_named};
+use dxschema_root_signature as root_signature;
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::legacy::TokenProgram;
+use dxschema_runtime::pipeline_state::PipelineState;
+use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::shader_flags::{FeatureFlags, FeatureInfo};
+use dxschema_runtime::signature::SignaturePart;
+use dxschema_runtime::{Container, ContainerBuf, DigestKind, Finding, Part, PartBuf, Tag};
+use dxschema_validate::{Options, check, features_named};
 use serde_json::Value;
 
 const SHADER: &str = "pipelines/lit_ps.dxil";

@@ -1,0 +1,27 @@
+//! Shaders against root signatures.
+
+use corpus::{case_files, corpus_files};
+use dxschema_reflect::Reflection;
+use dxschema_reflect::reflect::Binding;
+use dxschema_root_signature as root_signature;
+use dxschema_validate as validate;
+
+#[test]
+fn every_shader_validates_against_what_is_derived_from_it() {
+    let mut paths = case_files("operations", &["dxil"]);
+    paths.extend(corpus_files("dxc/stages", &["dxil"]));
+    for path in paths {
+        let bytes = std::fs::read(&path).unwrap();
+        let shader = Reflection::parse(&bytes).unwrap();
+        let root = root_signature::derive([&shader]).unwrap();
+        let mut options = validate::Options::default();
+        assert_eq!(validate::check(&root_signature::to_container(&root).unwrap(), &options), [], "{path:?}");
+        for (binding, slot) in shader.bindings.iter().zip(root_signature::slots(&root, &shader)) {
+            assert_eq!(slot.is_none(), binding.register == Binding::UNASSIGNED, "{path:?}: {binding:?}");
+        }
+        options.root_signature = Some(root);
+        let mut findings = validate::check(&bytes, &options);
+        findings.retain(|finding| finding.rule.starts_with("root-"));
+        assert_eq!(findings, [], "{path:?}");
+    }
+}
