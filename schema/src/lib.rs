@@ -30,6 +30,7 @@ mod names;
 mod options;
 mod passes;
 pub mod project;
+mod rows;
 mod scope;
 mod source;
 mod syntax;

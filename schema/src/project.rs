@@ -7,6 +7,7 @@ use crate::ir::Items;
 use crate::load::Loader;
 use crate::mistakes::Error;
 use crate::options::Options;
+pub use crate::rows::Row;
 use crate::{emit, passes};
 
 /// A file name and its text.
@@ -34,6 +35,11 @@ impl Tables {
     /// A Rust module per file, and their `mod.rs`.
     pub fn modules(&self, options: &Options) -> Vec<Output> {
         emit::modules(&self.items, self.builtin, &options.runtime_path())
+    }
+
+    /// The rows of the enum or flag set with this name, if there is one.
+    pub fn rows(&self, name: &str) -> Option<Vec<Row<'_>>> {
+        Row::all(&self.items, name)
     }
 
     /// One C header for all the files.

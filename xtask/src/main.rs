@@ -5,6 +5,7 @@ mod layers;
 mod lock;
 mod outputs;
 mod tree;
+mod views;
 
 use std::path::Path;
 use std::process::ExitCode;

@@ -7,8 +7,8 @@ use anyhow::Result;
 use dxschema_codegen::Options;
 use dxschema_codegen::project::Tables;
 
-use crate::lock;
 use crate::tree::{self, Wanted};
+use crate::{lock, views};
 
 /// The folders of `schema/tables` that users cannot import: each with its crate, and the title of its reference.
 const OWN_TABLES: [(&str, &str, Option<&str>); 5] = [
@@ -40,6 +40,9 @@ pub fn generate(root: &Path) -> Result<Wanted> {
         if let Some(title) = title {
             let pages = tables.reference(title, &format!("A page for each table in `schema/tables/{name}`."));
             wanted.folder(&format!("docs/reference/{name}"), pages);
+        }
+        if name == "dxil" {
+            wanted.file(views::PATH, views::text(&tables)?);
         }
         sets.push(tables);
     }

@@ -42,6 +42,18 @@ pub(crate) fn narrow(ty: TypeId, double: u64) -> Option<u64> {
     (widen(ty, bits) == Some(double)).then_some(bits)
 }
 
+/// The `half`, `float` or `double` that is nearest to a double, with ties to even.
+pub(crate) fn nearest(ty: TypeId, number: f64) -> Option<u64> {
+    let Some((exponent_width, fraction_width)) = widths(ty) else { return narrow(ty, number.to_bits()) };
+    if !number.is_finite() {
+        return narrow(ty, if number.is_nan() { f64::NAN } else { number }.to_bits());
+    }
+    let power = f64::from_bits(number.to_bits() & DOUBLE_INFINITY);
+    let step = (power / f64::from(1 << fraction_width)).max(smallest(exponent_width, fraction_width));
+    let rounded = (number / step).round_ties_even() * step;
+    narrow(ty, rounded.to_bits()).or_else(|| narrow(ty, f64::INFINITY.copysign(number).to_bits()))
+}
+
 /// The smallest number above zero.
 fn smallest(exponent_width: u32, fraction_width: u32) -> f64 {
     let power = (1 << (exponent_width - 1)) - 2 + u64::from(fraction_width);
@@ -58,6 +70,17 @@ mod tests {
             assert_eq!(narrow(TypeId::HALF, widen(TypeId::HALF, bits).unwrap()), Some(bits));
         }
         assert_eq!(widen(TypeId::HALF, 0xC100), Some((-2.5f64).to_bits()));
+    }
+
+    #[test]
+    fn the_nearest_number_has_ties_to_even_and_overflows_to_infinity() {
+        for number in [0.1, -1e-46, 1e-45, 7e-46, 16_777_217.0, 16_777_219.0, 3.402_823_6e38, -1e300, f64::MAX] {
+            assert_eq!(nearest(TypeId::FLOAT, number), Some((number as f32).to_bits().into()), "{number}");
+        }
+        for (number, bits) in [(0.1, 0x2E66), (2049.0, 0x6800), (2051.0, 0x6802), (65519.0, 0x7BFF), (65520.0, 0x7C00)]
+        {
+            assert_eq!(nearest(TypeId::HALF, number), Some(bits), "{number}");
+        }
     }
 
     #[test]

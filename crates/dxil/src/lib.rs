@@ -9,7 +9,7 @@
 //! | Read and write bitcode | [`Module::read`], [`Module::write`] |
 //! | Print and parse LLVM's text | [`Module::listing`], [`Printer`], [`Module::parse`] |
 //! | Walk and change a module | [`Module`], indexed by typed ids; [`Instruction`], [`Value`], [`Type`], [`Metadata`] |
-//! | Recognise or call a DXIL operation | [`operation`] |
+//! | Recognise or call a DXIL operation | [`operation`], and a struct for each in [`op`] |
 //! | Read `dx.*` metadata | [`dx`] |
 //! | Find uses, control flow, dominators and calls | [`analysis`] |
 //! | Work on records, bit for bit | [`records`] |
@@ -60,6 +60,7 @@ mod float;
 mod generated;
 mod layout;
 mod model;
+pub mod op;
 pub mod operation;
 mod parse;
 mod print;

@@ -1,11 +1,11 @@
 //! How far into each constant buffer a shader's instructions read.
 
-use dxschema_dxil::operation::{self, BoundRange, Call, Operation};
-use dxschema_dxil::{DataLayout, Instruction, InstructionId, Module, Value};
+use dxschema_dxil::operation::{self, Check, Handle, HandleSource, Operation, Purpose};
+use dxschema_dxil::{DataLayout, Instruction, InstructionId};
 use dxschema_runtime::resources::ResourceClass;
 
 use dxschema_reflect::analysed::Analysed;
-use dxschema_reflect::metadata::Resource;
+use dxschema_reflect::metadata::ResourceIndex;
 
 const ROW: u64 = 16;
 
@@ -15,16 +15,19 @@ pub(super) fn of(analysed: &Analysed<'_>) -> Vec<u32> {
     let (module, buffers) = (analysed.module, analysed.metadata.resources_of(ResourceClass::CBV));
     let sizes = || buffers.iter().map(|buffer| buffer.binding.size.unwrap_or(0));
     let (layout, mut ends) = (DataLayout::new(module), vec![0; buffers.len()]);
-    let by_register =
-        buffers.iter().map(|Resource { binding, .. }| (binding.space, binding.register)).zip(0..).collect();
-    for (_, id, call) in operation::calls(module) {
-        let (Operation::CBUFFER_LOAD | Operation::CBUFFER_LOAD_LEGACY, &[handle, index, ..]) =
-            (call.operation, call.arguments)
-        else {
+    let resources = ResourceIndex::new(&analysed.metadata.resources);
+    for (_, id, call) in operation::calls(module).filter(|(.., it)| it.operation.check() == Some(Check::CONSTANT_LOAD))
+    {
+        let (Some(handle), Some(position)) = (call.operand(Purpose::RESOURCE), call.operand(Purpose::POSITION)) else {
             continue;
         };
-        let Some(buffer) = buffer_of(module, handle, &by_register) else { return sizes().collect() };
-        let end = module.unsigned(index).map_or(u64::MAX, |index| match call.operation {
+        // Constant buffers come first among the resources.
+        let buffer = match Handle::of(module, handle.value).source {
+            HandleSource::Id { id, .. } if !id.is_constant() => return sizes().collect(),
+            HandleSource::Global { .. } | HandleSource::Other(_) => return sizes().collect(),
+            source => resources.find(module, source),
+        };
+        let end = module.unsigned(position.value).map_or(u64::MAX, |index| match call.operation {
             Operation::CBUFFER_LOAD => index.saturating_add(layout.size_of(module.type_of(id))),
             _ => index.saturating_mul(ROW).saturating_add(end_in_row(analysed, id)),
         });
@@ -33,27 +36,6 @@ pub(super) fn of(analysed: &Analysed<'_>) -> Vec<u32> {
         }
     }
     ends.into_iter().zip(sizes()).map(|(end, size)| end.min(size.into()) as u32).collect()
-}
-
-/// The place of a handle's buffer, or `Some(None)` for one that has no register.
-fn buffer_of(
-    module: &Module,
-    handle: Value,
-    by_register: &std::collections::BTreeMap<(u32, u32), usize>,
-) -> Option<Option<usize>> {
-    let mut call = Call::defining(module, handle)?;
-    if call.operation == Operation::ANNOTATE_HANDLE {
-        call = Call::defining(module, *call.arguments.first()?)?;
-    }
-    match call.operation {
-        Operation::CREATE_HANDLE => Some(module.unsigned(call.argument("rangeId")?)?.try_into().ok()),
-        Operation::CREATE_HANDLE_FROM_BINDING => {
-            let range = BoundRange::of(module, call.argument("bind")?)?;
-            Some(by_register.get(&(range.space, range.first)).copied())
-        }
-        Operation::CREATE_HANDLE_FROM_HEAP => Some(None),
-        _ => None,
-    }
 }
 
 /// The end of the last component that is taken out of a row.

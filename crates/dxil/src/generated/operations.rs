@@ -6,26 +6,26 @@ use super::operations_demands::Check;
 use super::operations_demands::Demand;
 use super::operations_types::OperandType;
 use super::operations_types::Overload;
+use super::operations_types::Purpose;
 use super::qualifiers::AttributeKind;
 use super::support;
 
-/// What the analysis must look for in an operation's arguments. The opcode is argument 0.
+/// What the analysis of flags must look for in an operation's operands.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Role(pub u32);
 
 impl Role {
-    /// Samples with a clamp on the level as its last argument.
+    /// Samples with offsets, and a clamp on the level.
     pub const CLAMPED_SAMPLE: Self = Self(0);
-    /// Samples at a known level.
+    /// Samples with offsets, at a known level.
     pub const LEVEL_SAMPLE: Self = Self(1);
-    /// Loads through the handle in argument 1. Its offsets are arguments 6 to 8, but DXC looks at 6, 8 and
-    /// 9.
+    /// Loads from a texture, with offsets.
     pub const TEXTURE_LOAD: Self = Self(2);
-    /// Loads through the handle in argument 1.
+    /// Loads from a buffer that may have a format.
     pub const BUFFER_LOAD: Self = Self(3);
     /// Needs the double extensions when it works on doubles.
     pub const FUSED: Self = Self(4);
-    /// Updates the resource in argument 1.
+    /// Updates its resource.
     pub const ATOMIC: Self = Self(5);
     /// Takes a resource class and an id.
     pub const HANDLE_FROM_ID: Self = Self(6);
@@ -91,15 +91,6 @@ impl Role {
     /// The value that has this name in the schema.
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
-    }
-
-    /// One bit for each argument that needs `AdvancedTextureOps` unless it is a constant.
-    pub const fn offsets(self) -> Option<u16> {
-        match self {
-            Self::CLAMPED_SAMPLE | Self::LEVEL_SAMPLE => Some(896),
-            Self::TEXTURE_LOAD => Some(832),
-            _ => None,
-        }
     }
 
     /// Its name in LLVM.
@@ -2612,11 +2603,15 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("inputSigId", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("rowIndex", OperandType::I32),
+                        Parameter::new("rowIndex", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
                         Parameter::new("colIndex", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("gsVertexAxis", OperandType::I32),
+                        Parameter::new("gsVertexAxis", OperandType::I32)
+                            .with_purpose(Purpose::VERTEX),
                     ]
                 }
             }
@@ -2624,11 +2619,15 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("outputSigId", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("rowIndex", OperandType::I32),
+                        Parameter::new("rowIndex", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
                         Parameter::new("colIndex", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("value", OperandType::T),
+                        Parameter::new("value", OperandType::T)
+                            .with_purpose(Purpose::STORED),
                     ]
                 }
             }
@@ -2771,8 +2770,10 @@ impl Operation {
             Self::CBUFFER_LOAD => {
                 const {
                     &[
-                        Parameter::new("handle", OperandType::HANDLE),
-                        Parameter::new("byteOffset", OperandType::I32),
+                        Parameter::new("handle", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
+                        Parameter::new("byteOffset", OperandType::I32)
+                            .with_purpose(Purpose::POSITION),
                         Parameter::new("alignment", OperandType::I32),
                     ]
                 }
@@ -2780,8 +2781,10 @@ impl Operation {
             Self::CBUFFER_LOAD_LEGACY => {
                 const {
                     &[
-                        Parameter::new("handle", OperandType::HANDLE),
-                        Parameter::new("regIndex", OperandType::I32),
+                        Parameter::new("handle", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
+                        Parameter::new("regIndex", OperandType::I32)
+                            .with_purpose(Purpose::POSITION),
                     ]
                 }
             }
@@ -2789,6 +2792,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(
                                 &[
                                     Demand::SAMPLED,
@@ -2799,14 +2803,22 @@ impl Operation {
                             ),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::PLAIN_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
-                        Parameter::new("clamp", OperandType::F32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("clamp", OperandType::F32)
+                            .with_purpose(Purpose::CLAMP),
                     ]
                 }
             }
@@ -2814,6 +2826,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(
                                 &[
                                     Demand::SAMPLED,
@@ -2824,16 +2837,24 @@ impl Operation {
                             ),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::PLAIN_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                         Parameter::new("bias", OperandType::F32)
                             .with_demands(&[Demand::BIAS]),
-                        Parameter::new("clamp", OperandType::F32),
+                        Parameter::new("clamp", OperandType::F32)
+                            .with_purpose(Purpose::CLAMP),
                     ]
                 }
             }
@@ -2841,6 +2862,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(
                                 &[
                                     Demand::SAMPLED,
@@ -2851,13 +2873,20 @@ impl Operation {
                             ),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::PLAIN_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                         Parameter::new("LOD", OperandType::F32),
                     ]
                 }
@@ -2866,6 +2895,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(
                                 &[
                                     Demand::SAMPLED,
@@ -2876,20 +2906,34 @@ impl Operation {
                             ),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::PLAIN_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
-                        Parameter::new("ddx0", OperandType::F32),
-                        Parameter::new("ddx1", OperandType::F32),
-                        Parameter::new("ddx2", OperandType::F32),
-                        Parameter::new("ddy0", OperandType::F32),
-                        Parameter::new("ddy1", OperandType::F32),
-                        Parameter::new("ddy2", OperandType::F32),
-                        Parameter::new("clamp", OperandType::F32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("ddx0", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_X),
+                        Parameter::new("ddx1", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_X),
+                        Parameter::new("ddx2", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_X),
+                        Parameter::new("ddy0", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_Y),
+                        Parameter::new("ddy1", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_Y),
+                        Parameter::new("ddy2", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_Y),
+                        Parameter::new("clamp", OperandType::F32)
+                            .with_purpose(Purpose::CLAMP),
                     ]
                 }
             }
@@ -2897,6 +2941,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(
                                 &[
                                     Demand::SAMPLED,
@@ -2906,15 +2951,23 @@ impl Operation {
                             ),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::COMPARING_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                         Parameter::new("compareValue", OperandType::F32),
-                        Parameter::new("clamp", OperandType::F32),
+                        Parameter::new("clamp", OperandType::F32)
+                            .with_purpose(Purpose::CLAMP),
                     ]
                 }
             }
@@ -2922,6 +2975,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(
                                 &[
                                     Demand::SAMPLED,
@@ -2931,13 +2985,20 @@ impl Operation {
                             ),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::COMPARING_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                         Parameter::new("compareValue", OperandType::F32),
                     ]
                 }
@@ -2946,14 +3007,22 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::READABLE, Demand::LOADED_TEXTURE]),
-                        Parameter::new("mipLevelOrSampleCount", OperandType::I32),
-                        Parameter::new("coord0", OperandType::I32),
-                        Parameter::new("coord1", OperandType::I32),
-                        Parameter::new("coord2", OperandType::I32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
+                        Parameter::new("mipLevelOrSampleCount", OperandType::I32)
+                            .with_purpose(Purpose::LEVEL),
+                        Parameter::new("coord0", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                     ]
                 }
             }
@@ -2961,15 +3030,24 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::WRITABLE, Demand::STORED_TEXTURE]),
-                        Parameter::new("coord0", OperandType::I32),
-                        Parameter::new("coord1", OperandType::I32),
-                        Parameter::new("coord2", OperandType::I32),
-                        Parameter::new("value0", OperandType::T),
-                        Parameter::new("value1", OperandType::T),
-                        Parameter::new("value2", OperandType::T),
-                        Parameter::new("value3", OperandType::T),
+                        Parameter::new("coord0", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("value0", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value1", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value2", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value3", OperandType::T)
+                            .with_purpose(Purpose::STORED),
                         Parameter::new("mask", OperandType::I8)
+                            .with_purpose(Purpose::MASK)
                             .with_demands(&[Demand::CONSTANT]),
                     ]
                 }
@@ -2978,9 +3056,12 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::READABLE, Demand::BUFFER]),
-                        Parameter::new("index", OperandType::I32),
-                        Parameter::new("wot", OperandType::I32),
+                        Parameter::new("index", OperandType::I32)
+                            .with_purpose(Purpose::POSITION),
+                        Parameter::new("wot", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT_OFFSET),
                     ]
                 }
             }
@@ -2988,14 +3069,22 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("uav", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::WRITABLE, Demand::BUFFER]),
-                        Parameter::new("coord0", OperandType::I32),
-                        Parameter::new("coord1", OperandType::I32),
-                        Parameter::new("value0", OperandType::T),
-                        Parameter::new("value1", OperandType::T),
-                        Parameter::new("value2", OperandType::T),
-                        Parameter::new("value3", OperandType::T),
+                        Parameter::new("coord0", OperandType::I32)
+                            .with_purpose(Purpose::POSITION),
+                        Parameter::new("coord1", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT_OFFSET),
+                        Parameter::new("value0", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value1", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value2", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value3", OperandType::T)
+                            .with_purpose(Purpose::STORED),
                         Parameter::new("mask", OperandType::I8)
+                            .with_purpose(Purpose::MASK)
                             .with_demands(&[Demand::CONSTANT]),
                     ]
                 }
@@ -3004,6 +3093,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("uav", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(
                                 &[
                                     Demand::COUNTER_UAV,
@@ -3023,8 +3113,10 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("handle", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::MEASURED]),
-                        Parameter::new("mipLevel", OperandType::I32),
+                        Parameter::new("mipLevel", OperandType::I32)
+                            .with_purpose(Purpose::LEVEL),
                     ]
                 }
             }
@@ -3032,15 +3124,22 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::SAMPLED, Demand::GATHERED_KIND]),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::PLAIN_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                         Parameter::new("channel", OperandType::I32),
                     ]
                 }
@@ -3049,15 +3148,22 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::SAMPLED, Demand::GATHERED_KIND]),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::COMPARING_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                         Parameter::new("channel", OperandType::I32),
                         Parameter::new("compareValue", OperandType::F32),
                     ]
@@ -3066,7 +3172,8 @@ impl Operation {
             Self::TEXTURE_2D_MS_GET_SAMPLE_POSITION => {
                 const {
                     &[
-                        Parameter::new("srv", OperandType::HANDLE),
+                        Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("index", OperandType::I32),
                     ]
                 }
@@ -3078,11 +3185,15 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("handle", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::ATOMIC]),
                         Parameter::new("atomicOp", OperandType::I32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
                         Parameter::new("newValue", OperandType::T),
                     ]
                 }
@@ -3091,10 +3202,14 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("handle", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::ATOMIC]),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
                         Parameter::new("compareValue", OperandType::T),
                         Parameter::new("newValue", OperandType::T),
                     ]
@@ -3112,14 +3227,18 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("handle", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::SAMPLED, Demand::LEVEL_KIND]),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(
                                 &[Demand::LEVEL_SAMPLER, Demand::PLAIN_LEVEL_SAMPLER],
                             ),
-                        Parameter::new("coord0", OperandType::T),
-                        Parameter::new("coord1", OperandType::T),
-                        Parameter::new("coord2", OperandType::T),
+                        Parameter::new("coord0", OperandType::T)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::T)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::T)
+                            .with_purpose(Purpose::COORDINATE),
                         Parameter::new("clamped", OperandType::I1),
                     ]
                 }
@@ -3140,9 +3259,12 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("inputSigId", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("inputRowIndex", OperandType::I32),
+                        Parameter::new("inputRowIndex", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
                         Parameter::new("inputColIndex", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN)
                             .with_demands(&[Demand::CONSTANT]),
                         Parameter::new("offsetX", OperandType::I32),
                         Parameter::new("offsetY", OperandType::I32),
@@ -3153,9 +3275,12 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("inputSigId", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("inputRowIndex", OperandType::I32),
+                        Parameter::new("inputRowIndex", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
                         Parameter::new("inputColIndex", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN)
                             .with_demands(&[Demand::CONSTANT]),
                         Parameter::new("sampleIndex", OperandType::I32),
                     ]
@@ -3165,9 +3290,12 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("inputSigId", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("inputRowIndex", OperandType::I32),
+                        Parameter::new("inputRowIndex", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
                         Parameter::new("inputColIndex", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN)
                             .with_demands(&[Demand::CONSTANT]),
                     ]
                 }
@@ -3179,6 +3307,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("streamId", OperandType::I8)
+                            .with_purpose(Purpose::STREAM)
                             .with_demands(&[Demand::CONSTANT]),
                     ]
                 }
@@ -3196,9 +3325,12 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("inputSigId", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("row", OperandType::I32),
+                        Parameter::new("row", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
                         Parameter::new("col", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN)
                             .with_demands(&[Demand::CONSTANT]),
                         Parameter::new("index", OperandType::I32),
                     ]
@@ -3207,9 +3339,12 @@ impl Operation {
             Self::LOAD_PATCH_CONSTANT => {
                 const {
                     &[
-                        Parameter::new("inputSigId", OperandType::I32),
-                        Parameter::new("row", OperandType::I32),
-                        Parameter::new("col", OperandType::I8),
+                        Parameter::new("inputSigId", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT),
+                        Parameter::new("row", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
+                        Parameter::new("col", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN),
                     ]
                 }
             }
@@ -3225,11 +3360,15 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("outputSigID", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("row", OperandType::I32),
+                        Parameter::new("row", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
                         Parameter::new("col", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("value", OperandType::T),
+                        Parameter::new("value", OperandType::T)
+                            .with_purpose(Purpose::STORED),
                     ]
                 }
             }
@@ -3331,9 +3470,12 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("inputSigId", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("inputRowIndex", OperandType::I32),
+                        Parameter::new("inputRowIndex", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
                         Parameter::new("inputColIndex", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN)
                             .with_demands(&[Demand::CONSTANT]),
                         Parameter::new("VertexID", OperandType::I8),
                     ]
@@ -3343,10 +3485,14 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::READABLE, Demand::UNTYPED_BUFFER]),
-                        Parameter::new("index", OperandType::I32),
-                        Parameter::new("elementOffset", OperandType::I32),
-                        Parameter::new("mask", OperandType::I8),
+                        Parameter::new("index", OperandType::I32)
+                            .with_purpose(Purpose::POSITION),
+                        Parameter::new("elementOffset", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT_OFFSET),
+                        Parameter::new("mask", OperandType::I8)
+                            .with_purpose(Purpose::MASK),
                         Parameter::new("alignment", OperandType::I32)
                             .with_demands(&[Demand::ALIGNMENT]),
                     ]
@@ -3356,14 +3502,22 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("uav", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::WRITABLE, Demand::UNTYPED_BUFFER]),
-                        Parameter::new("index", OperandType::I32),
-                        Parameter::new("elementOffset", OperandType::I32),
-                        Parameter::new("value0", OperandType::T),
-                        Parameter::new("value1", OperandType::T),
-                        Parameter::new("value2", OperandType::T),
-                        Parameter::new("value3", OperandType::T),
+                        Parameter::new("index", OperandType::I32)
+                            .with_purpose(Purpose::POSITION),
+                        Parameter::new("elementOffset", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT_OFFSET),
+                        Parameter::new("value0", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value1", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value2", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value3", OperandType::T)
+                            .with_purpose(Purpose::STORED),
                         Parameter::new("mask", OperandType::I8)
+                            .with_purpose(Purpose::MASK)
                             .with_demands(&[Demand::CONSTANT]),
                         Parameter::new("alignment", OperandType::I32)
                             .with_demands(&[Demand::ALIGNMENT]),
@@ -3389,7 +3543,8 @@ impl Operation {
             Self::TRACE_RAY => {
                 const {
                     &[
-                        Parameter::new("AccelerationStructure", OperandType::HANDLE),
+                        Parameter::new("AccelerationStructure", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("RayFlags", OperandType::I32),
                         Parameter::new("InstanceInclusionMask", OperandType::I32),
                         Parameter::new(
@@ -3500,11 +3655,15 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("outputSigId", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("rowIndex", OperandType::I32),
+                        Parameter::new("rowIndex", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
                         Parameter::new("colIndex", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("value", OperandType::T),
+                        Parameter::new("value", OperandType::T)
+                            .with_purpose(Purpose::STORED),
                         Parameter::new("vertexIndex", OperandType::I32),
                     ]
                 }
@@ -3513,11 +3672,15 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("outputSigId", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("rowIndex", OperandType::I32),
+                        Parameter::new("rowIndex", OperandType::I32)
+                            .with_purpose(Purpose::ROW),
                         Parameter::new("colIndex", OperandType::I8)
+                            .with_purpose(Purpose::COLUMN)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("value", OperandType::T),
+                        Parameter::new("value", OperandType::T)
+                            .with_purpose(Purpose::STORED),
                         Parameter::new("primitiveIndex", OperandType::I32),
                     ]
                 }
@@ -3535,42 +3698,59 @@ impl Operation {
             Self::WRITE_SAMPLER_FEEDBACK => {
                 const {
                     &[
-                        Parameter::new("feedbackTex", OperandType::HANDLE),
+                        Parameter::new("feedbackTex", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("sampledTex", OperandType::HANDLE),
                         Parameter::new("sampler", OperandType::HANDLE),
-                        Parameter::new("c0", OperandType::F32),
-                        Parameter::new("c1", OperandType::F32),
-                        Parameter::new("c2", OperandType::F32),
-                        Parameter::new("c3", OperandType::F32),
-                        Parameter::new("clamp", OperandType::F32),
+                        Parameter::new("c0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("clamp", OperandType::F32)
+                            .with_purpose(Purpose::CLAMP),
                     ]
                 }
             }
             Self::WRITE_SAMPLER_FEEDBACK_BIAS => {
                 const {
                     &[
-                        Parameter::new("feedbackTex", OperandType::HANDLE),
+                        Parameter::new("feedbackTex", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("sampledTex", OperandType::HANDLE),
                         Parameter::new("sampler", OperandType::HANDLE),
-                        Parameter::new("c0", OperandType::F32),
-                        Parameter::new("c1", OperandType::F32),
-                        Parameter::new("c2", OperandType::F32),
-                        Parameter::new("c3", OperandType::F32),
+                        Parameter::new("c0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
                         Parameter::new("bias", OperandType::F32),
-                        Parameter::new("clamp", OperandType::F32),
+                        Parameter::new("clamp", OperandType::F32)
+                            .with_purpose(Purpose::CLAMP),
                     ]
                 }
             }
             Self::WRITE_SAMPLER_FEEDBACK_LEVEL => {
                 const {
                     &[
-                        Parameter::new("feedbackTex", OperandType::HANDLE),
+                        Parameter::new("feedbackTex", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("sampledTex", OperandType::HANDLE),
                         Parameter::new("sampler", OperandType::HANDLE),
-                        Parameter::new("c0", OperandType::F32),
-                        Parameter::new("c1", OperandType::F32),
-                        Parameter::new("c2", OperandType::F32),
-                        Parameter::new("c3", OperandType::F32),
+                        Parameter::new("c0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
                         Parameter::new("lod", OperandType::F32),
                     ]
                 }
@@ -3578,20 +3758,32 @@ impl Operation {
             Self::WRITE_SAMPLER_FEEDBACK_GRAD => {
                 const {
                     &[
-                        Parameter::new("feedbackTex", OperandType::HANDLE),
+                        Parameter::new("feedbackTex", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("sampledTex", OperandType::HANDLE),
                         Parameter::new("sampler", OperandType::HANDLE),
-                        Parameter::new("c0", OperandType::F32),
-                        Parameter::new("c1", OperandType::F32),
-                        Parameter::new("c2", OperandType::F32),
-                        Parameter::new("c3", OperandType::F32),
-                        Parameter::new("ddx0", OperandType::F32),
-                        Parameter::new("ddx1", OperandType::F32),
-                        Parameter::new("ddx2", OperandType::F32),
-                        Parameter::new("ddy0", OperandType::F32),
-                        Parameter::new("ddy1", OperandType::F32),
-                        Parameter::new("ddy2", OperandType::F32),
-                        Parameter::new("clamp", OperandType::F32),
+                        Parameter::new("c0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("c3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("ddx0", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_X),
+                        Parameter::new("ddx1", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_X),
+                        Parameter::new("ddx2", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_X),
+                        Parameter::new("ddy0", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_Y),
+                        Parameter::new("ddy1", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_Y),
+                        Parameter::new("ddy2", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_Y),
+                        Parameter::new("clamp", OperandType::F32)
+                            .with_purpose(Purpose::CLAMP),
                     ]
                 }
             }
@@ -3607,7 +3799,8 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("rayQueryHandle", OperandType::I32),
-                        Parameter::new("accelerationStructure", OperandType::HANDLE),
+                        Parameter::new("accelerationStructure", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("rayFlags", OperandType::I32),
                         Parameter::new("instanceInclusionMask", OperandType::I32),
                         Parameter::new("origin_X", OperandType::F32),
@@ -3767,14 +3960,21 @@ impl Operation {
             Self::TEXTURE_GATHER_RAW => {
                 const {
                     &[
-                        Parameter::new("srv", OperandType::HANDLE),
+                        Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("sampler", OperandType::HANDLE),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                     ]
                 }
             }
@@ -3782,6 +3982,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(
                                 &[
                                     Demand::SAMPLED,
@@ -3791,13 +3992,20 @@ impl Operation {
                             ),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::COMPARING_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                         Parameter::new("compareValue", OperandType::F32),
                         Parameter::new("lod", OperandType::F32),
                     ]
@@ -3806,15 +4014,24 @@ impl Operation {
             Self::TEXTURE_STORE_SAMPLE => {
                 const {
                     &[
-                        Parameter::new("srv", OperandType::HANDLE),
-                        Parameter::new("coord0", OperandType::I32),
-                        Parameter::new("coord1", OperandType::I32),
-                        Parameter::new("coord2", OperandType::I32),
-                        Parameter::new("value0", OperandType::T),
-                        Parameter::new("value1", OperandType::T),
-                        Parameter::new("value2", OperandType::T),
-                        Parameter::new("value3", OperandType::T),
-                        Parameter::new("mask", OperandType::I8),
+                        Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
+                        Parameter::new("coord0", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::I32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("value0", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value1", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value2", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("value3", OperandType::T)
+                            .with_purpose(Purpose::STORED),
+                        Parameter::new("mask", OperandType::I8)
+                            .with_purpose(Purpose::MASK),
                         Parameter::new("sampleIdx", OperandType::I32),
                     ]
                 }
@@ -3857,6 +4074,7 @@ impl Operation {
                         Parameter::new("MemoryTypeFlags", OperandType::I32)
                             .with_demands(&[Demand::BARRIER_FLAGS, Demand::FOUR_FLAGS]),
                         Parameter::new("SemanticFlags", OperandType::I32)
+                            .with_purpose(Purpose::SEMANTICS)
                             .with_demands(
                                 &[
                                     Demand::BARRIER_FLAGS,
@@ -3870,8 +4088,10 @@ impl Operation {
             Self::BARRIER_BY_MEMORY_HANDLE => {
                 const {
                     &[
-                        Parameter::new("object", OperandType::HANDLE),
+                        Parameter::new("object", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("SemanticFlags", OperandType::I32)
+                            .with_purpose(Purpose::SEMANTICS)
                             .with_demands(
                                 &[
                                     Demand::BARRIER_FLAGS,
@@ -3887,6 +4107,7 @@ impl Operation {
                     &[
                         Parameter::new("object", OperandType::RECORD_HANDLE),
                         Parameter::new("SemanticFlags", OperandType::I32)
+                            .with_purpose(Purpose::SEMANTICS)
                             .with_demands(
                                 &[
                                     Demand::BARRIER_FLAGS,
@@ -3934,6 +4155,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(
                                 &[
                                     Demand::SAMPLED,
@@ -3943,21 +4165,35 @@ impl Operation {
                             ),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::COMPARING_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                         Parameter::new("compareValue", OperandType::F32),
-                        Parameter::new("ddx0", OperandType::F32),
-                        Parameter::new("ddx1", OperandType::F32),
-                        Parameter::new("ddx2", OperandType::F32),
-                        Parameter::new("ddy0", OperandType::F32),
-                        Parameter::new("ddy1", OperandType::F32),
-                        Parameter::new("ddy2", OperandType::F32),
-                        Parameter::new("clamp", OperandType::F32),
+                        Parameter::new("ddx0", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_X),
+                        Parameter::new("ddx1", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_X),
+                        Parameter::new("ddx2", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_X),
+                        Parameter::new("ddy0", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_Y),
+                        Parameter::new("ddy1", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_Y),
+                        Parameter::new("ddy2", OperandType::F32)
+                            .with_purpose(Purpose::SLOPE_Y),
+                        Parameter::new("clamp", OperandType::F32)
+                            .with_purpose(Purpose::CLAMP),
                     ]
                 }
             }
@@ -3965,6 +4201,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("srv", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(
                                 &[
                                     Demand::SAMPLED,
@@ -3974,17 +4211,25 @@ impl Operation {
                             ),
                         Parameter::new("sampler", OperandType::HANDLE)
                             .with_demands(&[Demand::COMPARING_SAMPLER]),
-                        Parameter::new("coord0", OperandType::F32),
-                        Parameter::new("coord1", OperandType::F32),
-                        Parameter::new("coord2", OperandType::F32),
-                        Parameter::new("coord3", OperandType::F32),
-                        Parameter::new("offset0", OperandType::I32),
-                        Parameter::new("offset1", OperandType::I32),
-                        Parameter::new("offset2", OperandType::I32),
+                        Parameter::new("coord0", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord1", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord2", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("coord3", OperandType::F32)
+                            .with_purpose(Purpose::COORDINATE),
+                        Parameter::new("offset0", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset1", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
+                        Parameter::new("offset2", OperandType::I32)
+                            .with_purpose(Purpose::TEXEL_OFFSET),
                         Parameter::new("compareValue", OperandType::F32),
                         Parameter::new("bias", OperandType::F32)
                             .with_demands(&[Demand::BIAS]),
-                        Parameter::new("clamp", OperandType::F32),
+                        Parameter::new("clamp", OperandType::F32)
+                            .with_purpose(Purpose::CLAMP),
                     ]
                 }
             }
@@ -4002,6 +4247,7 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("accelerationStructure", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::SCENE]),
                         Parameter::new("rayFlags", OperandType::I32)
                             .with_demands(&[Demand::DEFINED]),
@@ -4185,9 +4431,12 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("buf", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::READABLE, Demand::UNTYPED_BUFFER]),
-                        Parameter::new("index", OperandType::I32),
-                        Parameter::new("elementOffset", OperandType::I32),
+                        Parameter::new("index", OperandType::I32)
+                            .with_purpose(Purpose::POSITION),
+                        Parameter::new("elementOffset", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT_OFFSET),
                         Parameter::new("alignment", OperandType::I32)
                             .with_demands(&[Demand::ALIGNMENT]),
                     ]
@@ -4197,10 +4446,14 @@ impl Operation {
                 const {
                     &[
                         Parameter::new("uav", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::WRITABLE, Demand::UNTYPED_BUFFER]),
-                        Parameter::new("index", OperandType::I32),
-                        Parameter::new("elementOffset", OperandType::I32),
+                        Parameter::new("index", OperandType::I32)
+                            .with_purpose(Purpose::POSITION),
+                        Parameter::new("elementOffset", OperandType::I32)
+                            .with_purpose(Purpose::ELEMENT_OFFSET),
                         Parameter::new("value0", OperandType::T)
+                            .with_purpose(Purpose::STORED)
                             .with_demands(&[Demand::STORED]),
                         Parameter::new("alignment", OperandType::I32)
                             .with_demands(&[Demand::ALIGNMENT]),
@@ -4280,10 +4533,13 @@ impl Operation {
             Self::LIN_ALG_MATRIX_LOAD_FROM_DESCRIPTOR => {
                 const {
                     &[
-                        Parameter::new("handle", OperandType::HANDLE),
+                        Parameter::new("handle", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("offset", OperandType::I32),
-                        Parameter::new("stride", OperandType::I32),
+                        Parameter::new("stride", OperandType::I32)
+                            .with_purpose(Purpose::STRIDE),
                         Parameter::new("layout", OperandType::I32)
+                            .with_purpose(Purpose::LAYOUT)
                             .with_demands(&[Demand::CONSTANT]),
                         Parameter::new("align", OperandType::I32)
                             .with_demands(
@@ -4301,8 +4557,10 @@ impl Operation {
                     &[
                         Parameter::new("memory", OperandType::SHARED_U),
                         Parameter::new("offset", OperandType::I32),
-                        Parameter::new("stride", OperandType::I32),
-                        Parameter::new("layout", OperandType::I32),
+                        Parameter::new("stride", OperandType::I32)
+                            .with_purpose(Purpose::STRIDE),
+                        Parameter::new("layout", OperandType::I32)
+                            .with_purpose(Purpose::LAYOUT),
                     ]
                 }
             }
@@ -4348,10 +4606,13 @@ impl Operation {
                         Parameter::new("matrix", OperandType::T)
                             .with_demands(&[Demand::SHARED]),
                         Parameter::new("handle", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::MATRIX_BUFFER]),
                         Parameter::new("offset", OperandType::I32),
-                        Parameter::new("stride", OperandType::I32),
+                        Parameter::new("stride", OperandType::I32)
+                            .with_purpose(Purpose::STRIDE),
                         Parameter::new("layout", OperandType::I32)
+                            .with_purpose(Purpose::LAYOUT)
                             .with_demands(&[Demand::CONSTANT, Demand::STRIDED_LAYOUT]),
                         Parameter::new("align", OperandType::I32)
                             .with_demands(
@@ -4370,8 +4631,10 @@ impl Operation {
                         Parameter::new("matrix", OperandType::T),
                         Parameter::new("memory", OperandType::SHARED_U),
                         Parameter::new("offset", OperandType::I32),
-                        Parameter::new("stride", OperandType::I32),
-                        Parameter::new("layout", OperandType::I32),
+                        Parameter::new("stride", OperandType::I32)
+                            .with_purpose(Purpose::STRIDE),
+                        Parameter::new("layout", OperandType::I32)
+                            .with_purpose(Purpose::LAYOUT),
                     ]
                 }
             }
@@ -4400,9 +4663,12 @@ impl Operation {
                         Parameter::new("matrix", OperandType::U)
                             .with_demands(&[Demand::PRIVATE, Demand::LEFT]),
                         Parameter::new("isOutputSigned", OperandType::I1)
+                            .with_purpose(Purpose::SIGNEDNESS)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("inputVector", OperandType::V),
+                        Parameter::new("inputVector", OperandType::V)
+                            .with_purpose(Purpose::VECTOR),
                         Parameter::new("interpretation", OperandType::I32)
+                            .with_purpose(Purpose::INTERPRETATION)
                             .with_demands(&[Demand::CONSTANT]),
                     ]
                 }
@@ -4413,11 +4679,15 @@ impl Operation {
                         Parameter::new("matrix", OperandType::U)
                             .with_demands(&[Demand::PRIVATE, Demand::LEFT]),
                         Parameter::new("isOutputSigned", OperandType::I1)
+                            .with_purpose(Purpose::SIGNEDNESS)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("inputVector", OperandType::V),
+                        Parameter::new("inputVector", OperandType::V)
+                            .with_purpose(Purpose::VECTOR),
                         Parameter::new("inputInterpretation", OperandType::I32)
+                            .with_purpose(Purpose::INTERPRETATION)
                             .with_demands(&[Demand::CONSTANT]),
-                        Parameter::new("biasVector", OperandType::W),
+                        Parameter::new("biasVector", OperandType::W)
+                            .with_purpose(Purpose::ADDEND),
                     ]
                 }
             }
@@ -4427,10 +4697,13 @@ impl Operation {
                         Parameter::new("matrix", OperandType::T)
                             .with_demands(&[Demand::SUM]),
                         Parameter::new("handle", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE)
                             .with_demands(&[Demand::MATRIX_BUFFER]),
                         Parameter::new("offset", OperandType::I32),
-                        Parameter::new("stride", OperandType::I32),
+                        Parameter::new("stride", OperandType::I32)
+                            .with_purpose(Purpose::STRIDE),
                         Parameter::new("layout", OperandType::I32)
+                            .with_purpose(Purpose::LAYOUT)
                             .with_demands(&[Demand::CONSTANT]),
                         Parameter::new("align", OperandType::I32)
                             .with_demands(
@@ -4450,8 +4723,10 @@ impl Operation {
                         Parameter::new("memory", OperandType::SHARED_U),
                         Parameter::new("targetType", OperandType::I32),
                         Parameter::new("offset", OperandType::I32),
-                        Parameter::new("stride", OperandType::I32),
-                        Parameter::new("layout", OperandType::I32),
+                        Parameter::new("stride", OperandType::I32)
+                            .with_purpose(Purpose::STRIDE),
+                        Parameter::new("layout", OperandType::I32)
+                            .with_purpose(Purpose::LAYOUT),
                     ]
                 }
             }
@@ -4475,7 +4750,8 @@ impl Operation {
             Self::LIN_ALG_VECTOR_ACCUMULATE_TO_DESCRIPTOR => {
                 const {
                     &[
-                        Parameter::new("handle", OperandType::HANDLE),
+                        Parameter::new("handle", OperandType::HANDLE)
+                            .with_purpose(Purpose::RESOURCE),
                         Parameter::new("offset", OperandType::I32),
                         Parameter::new("align", OperandType::I32),
                         Parameter::new("vector", OperandType::T),
@@ -5540,6 +5816,8 @@ pub struct Parameter {
     pub name: &'static str,
     /// Its type.
     pub ty: OperandType,
+    /// What it is for, if other operations have one like it. That also says whether it may be left out.
+    pub purpose: Option<Purpose>,
     /// What validation demands of it.
     pub demands: &'static [Demand],
     /// An integer constant is at least this, read without a sign.
@@ -5553,10 +5831,15 @@ impl Parameter {
         Self {
             name,
             ty,
+            purpose: None,
             demands: &[],
             least: None,
             most: None,
         }
+    }
+    pub(super) const fn with_purpose(mut self, purpose: Purpose) -> Self {
+        self.purpose = Some(purpose);
+        self
     }
     pub(super) const fn with_demands(mut self, demands: &'static [Demand]) -> Self {
         self.demands = demands;

@@ -538,6 +538,158 @@ impl OperandType {
 
 support::enumeration!(OperandType, u8);
 
+/// What an operand is for. Code that serves a family of operations finds their operands by this.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Purpose(pub u8);
+
+impl Purpose {
+    /// The handle of the resource that it works on.
+    pub const RESOURCE: Self = Self(0);
+    /// The id of an element of a signature.
+    pub const ELEMENT: Self = Self(1);
+    /// A row of that element.
+    pub const ROW: Self = Self(2);
+    /// A column of that element.
+    pub const COLUMN: Self = Self(3);
+    /// Which vertex to read, in a stage that sees several.
+    pub const VERTEX: Self = Self(4);
+    /// A geometry shader's stream.
+    pub const STREAM: Self = Self(5);
+    /// A place in a resource, along one axis.
+    pub const COORDINATE: Self = Self(6);
+    /// Whole texels to add, along one axis.
+    pub const TEXEL_OFFSET: Self = Self(7);
+    /// How a coordinate changes along the screen's x.
+    pub const SLOPE_X: Self = Self(8);
+    /// How a coordinate changes along the screen's y.
+    pub const SLOPE_Y: Self = Self(9);
+    /// A level or a sample, if the resource has any.
+    pub const LEVEL: Self = Self(10);
+    /// The largest level to use.
+    pub const CLAMP: Self = Self(11);
+    /// An element, row or byte of a buffer.
+    pub const POSITION: Self = Self(12);
+    /// A byte within an element of a structured buffer.
+    pub const ELEMENT_OFFSET: Self = Self(13);
+    /// A value to write.
+    pub const STORED: Self = Self(14);
+    /// Which of four components are moved.
+    pub const MASK: Self = Self(15);
+    /// The `BarrierSemantics` of a barrier.
+    pub const SEMANTICS: Self = Self(16);
+    /// The `MatrixLayout` in memory.
+    pub const LAYOUT: Self = Self(17);
+    /// The distance between rows or columns in memory.
+    pub const STRIDE: Self = Self(18);
+    /// Whether the result of a product is signed.
+    pub const SIGNEDNESS: Self = Self(19);
+    /// What a matrix multiplies.
+    pub const VECTOR: Self = Self(20);
+    /// The component type of that vector.
+    pub const INTERPRETATION: Self = Self(21);
+    /// What is added to the product.
+    pub const ADDEND: Self = Self(22);
+    /// Every value that has a name.
+    pub const fn values() -> &'static [Self] {
+        &[
+            Self::RESOURCE,
+            Self::ELEMENT,
+            Self::ROW,
+            Self::COLUMN,
+            Self::VERTEX,
+            Self::STREAM,
+            Self::COORDINATE,
+            Self::TEXEL_OFFSET,
+            Self::SLOPE_X,
+            Self::SLOPE_Y,
+            Self::LEVEL,
+            Self::CLAMP,
+            Self::POSITION,
+            Self::ELEMENT_OFFSET,
+            Self::STORED,
+            Self::MASK,
+            Self::SEMANTICS,
+            Self::LAYOUT,
+            Self::STRIDE,
+            Self::SIGNEDNESS,
+            Self::VECTOR,
+            Self::INTERPRETATION,
+            Self::ADDEND,
+        ]
+    }
+
+    /// Its name in the schema.
+    pub const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::RESOURCE => Some("Resource"),
+            Self::ELEMENT => Some("Element"),
+            Self::ROW => Some("Row"),
+            Self::COLUMN => Some("Column"),
+            Self::VERTEX => Some("Vertex"),
+            Self::STREAM => Some("Stream"),
+            Self::COORDINATE => Some("Coordinate"),
+            Self::TEXEL_OFFSET => Some("TexelOffset"),
+            Self::SLOPE_X => Some("SlopeX"),
+            Self::SLOPE_Y => Some("SlopeY"),
+            Self::LEVEL => Some("Level"),
+            Self::CLAMP => Some("Clamp"),
+            Self::POSITION => Some("Position"),
+            Self::ELEMENT_OFFSET => Some("ElementOffset"),
+            Self::STORED => Some("Stored"),
+            Self::MASK => Some("Mask"),
+            Self::SEMANTICS => Some("Semantics"),
+            Self::LAYOUT => Some("Layout"),
+            Self::STRIDE => Some("Stride"),
+            Self::SIGNEDNESS => Some("Signedness"),
+            Self::VECTOR => Some("Vector"),
+            Self::INTERPRETATION => Some("Interpretation"),
+            Self::ADDEND => Some("Addend"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this name in the schema.
+    pub const fn from_name(name: &str) -> Option<Self> {
+        support::find!(name, name, same_case)
+    }
+
+    /// How many of a call's operands with this purpose must be given. The later ones default to `undef`.
+    pub const fn needed(self) -> u8 {
+        match self {
+            Self::RESOURCE | Self::ELEMENT | Self::ROW | Self::COLUMN => 1,
+            Self::VERTEX => 0,
+            Self::STREAM | Self::COORDINATE => 1,
+            Self::TEXEL_OFFSET => 0,
+            Self::SLOPE_X | Self::SLOPE_Y => 1,
+            Self::LEVEL | Self::CLAMP => 0,
+            Self::POSITION => 1,
+            Self::ELEMENT_OFFSET => 0,
+            Self::STORED
+            | Self::MASK
+            | Self::SEMANTICS
+            | Self::LAYOUT
+            | Self::STRIDE
+            | Self::SIGNEDNESS
+            | Self::VECTOR
+            | Self::INTERPRETATION
+            | Self::ADDEND => 1,
+            _ => 0,
+        }
+    }
+
+    /// Its name in LLVM.
+    pub const fn llvm_name(self) -> Option<&'static str> {
+        self.name()
+    }
+
+    /// The value that has this `llvm_name`.
+    pub const fn from_llvm_name(name: &str) -> Option<Self> {
+        support::find!(name, llvm_name, same_case)
+    }
+}
+
+support::enumeration!(Purpose, u8);
+
 /// The place of a matrix in `A × B + Accumulator`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MatrixUse(pub u32);

@@ -165,6 +165,11 @@ impl Module {
 }
 
 impl Constant {
+    /// Whether an integer of this width can hold a number, with or without a sign.
+    pub(crate) const fn fits(number: i64, bits: u32) -> bool {
+        sign_extend(number, bits) == number || zero_extend(number, bits) == number as u64
+    }
+
     /// The integer or float of this type that has these bits.
     pub(crate) const fn number(ty: &Type, bits: u64) -> Self {
         match *ty {

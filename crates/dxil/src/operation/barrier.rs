@@ -1,8 +1,8 @@
 //! What a barrier needs of the stage that it is in.
 
-use crate::generated::operations::Role;
+use super::{Call, Purpose, Role};
 use crate::generated::operations_barriers::{BarrierMemory, BarrierMode, BarrierSemantics};
-use crate::{Module, Value};
+use crate::{Module, Value, op};
 
 /// What follows from the flags of a barrier. Flags that are not constant count as none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,17 +19,20 @@ pub struct Barrier {
 }
 
 impl Barrier {
-    /// For an operation with this role and these arguments after the opcode, if that is a barrier.
-    pub(super) fn new(module: &Module, role: Role, arguments: &[Value]) -> Option<Self> {
-        let flags = |index: usize| Some(module.unsigned(*arguments.get(index)?)? as u32);
-        let semantics = || BarrierSemantics(flags(1).unwrap_or(0));
+    pub(super) fn new(module: &Module, call: Call<'_>) -> Option<Self> {
+        let flags = |value: Option<Value>| Some(module.unsigned(value?)? as u32);
+        let semantics = || BarrierSemantics(flags(call.operand(Purpose::SEMANTICS).map(|it| it.value)).unwrap_or(0));
         let on_handle = || Self { has_mode: false, ..Self::scoped(BarrierMemory::empty(), semantics()) };
-        Some(match role {
+        Some(match call.operation.role()? {
             Role::MODE_BARRIER => {
-                let needs_group = flags(0).is_some_and(|mode| BarrierMode(mode) != BarrierMode::DEVICE_UAVS);
-                Self { needs_group, has_mode: flags(0).is_some_and(|mode| mode != 0), ..Self::default() }
+                let mode = flags(call.view().map(|op::Barrier { barrier_mode }| barrier_mode));
+                let needs_group = mode.is_some_and(|mode| BarrierMode(mode) != BarrierMode::DEVICE_UAVS);
+                Self { needs_group, has_mode: mode.is_some_and(|mode| mode != 0), ..Self::default() }
             }
-            Role::TYPE_BARRIER => Self::scoped(BarrierMemory(flags(0).unwrap_or(0)), semantics()),
+            Role::TYPE_BARRIER => {
+                let memory = flags(call.view::<op::BarrierByMemoryType>().map(|it| it.memory_type_flags));
+                Self::scoped(BarrierMemory(memory.unwrap_or(0)), semantics())
+            }
             Role::HANDLE_BARRIER => on_handle(),
             Role::RECORD_BARRIER => Self { needs_node: true, needs_reordering: false, ..on_handle() },
             _ => return None,

@@ -1,106 +1,109 @@
-//! The constants that say what a handle refers to, from shader model 6.6 on.
+//! How a handle was made.
 
-use dxschema_runtime::components::ComponentType;
-use dxschema_runtime::resources::{ResourceClass, ResourceKind};
+use dxschema_runtime::resources::ResourceClass;
 
-use crate::generated::operations_types::ResourceTraits;
-use crate::{Constant, Module, Value};
+use super::{BoundRange, Call, Operation, ResourceProperties};
+use crate::{GlobalId, Instruction, MAX_NESTING, Module, Value, op};
 
-/// The two words of `dx.types.ResourceProperties`, which `AnnotateHandle` takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ResourceProperties(pub [u32; 2]);
+/// What the calls behind a `%dx.types.Handle` say about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Handle {
+    /// What `AnnotateHandle` says, from shader model 6.6 on. Their kind is invalid if they are no constant.
+    pub properties: Option<ResourceProperties>,
+    /// Where it comes from, before that annotation.
+    pub source: HandleSource,
+}
 
-impl ResourceProperties {
-    /// Properties with this kind, these traits and this [`detail`](Self::detail).
-    pub const fn new(kind: ResourceKind, traits: ResourceTraits, detail: u32) -> Self {
-        Self([kind.0 & 0xFF | traits.0, detail])
-    }
+/// The ways to make a handle. An `index` counts from the first register of the space, not of the resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HandleSource {
+    /// `CreateHandle`, before shader model 6.6.
+    Id {
+        /// The list in the metadata that has the resource.
+        class: ResourceClass,
+        /// Its place in that list. In a valid module it is a constant.
+        id: Value,
+        /// The register.
+        index: Value,
+    },
+    /// `CreateHandleFromBinding`.
+    Range {
+        /// The registers of the resource.
+        range: BoundRange,
+        /// The register.
+        index: Value,
+    },
+    /// `CreateHandleForLib`, in a library.
+    Global {
+        /// What the call takes.
+        loaded: Value,
+        /// The variable which that was loaded from, if it was.
+        global: Option<GlobalId>,
+        /// Whether it was loaded from the variable itself, and not from an element or through a cast.
+        is_whole: bool,
+    },
+    /// `CreateHandleFromHeap`.
+    Heap {
+        /// The descriptor.
+        index: Value,
+        /// Whether the heap is that of the samplers.
+        is_sampler: bool,
+    },
+    /// Any other value, such as an argument, a `phi`, or a call whose class or range is no constant.
+    Other(Value),
+}
 
-    /// Reads a constant of two integers.
+impl Handle {
+    /// Looks at the call that gives `handle`, and if that is an annotation, at the one before.
     #[inline]
-    pub fn of(module: &Module, constant: Value) -> Option<Self> {
-        words(module, constant).map(Self)
-    }
-
-    /// The shape of the resource.
-    pub const fn kind(self) -> ResourceKind {
-        ResourceKind(self.0[0] & 0xFF)
-    }
-
-    /// The kind of register, unless the kind is invalid.
-    pub const fn class(self) -> Option<ResourceClass> {
-        Some(match self.kind() {
-            ResourceKind::INVALID => return None,
-            ResourceKind::CBUFFER => ResourceClass::CBV,
-            ResourceKind::SAMPLER => ResourceClass::SAMPLER,
-            _ if self.traits().contains(ResourceTraits::WRITABLE) => ResourceClass::UAV,
-            _ => ResourceClass::SRV,
-        })
-    }
-
-    /// Its flags.
-    pub const fn traits(self) -> ResourceTraits {
-        ResourceTraits(self.0[0] & ResourceTraits::all().0)
-    }
-
-    /// The power of two that its base is aligned to, or 0 if that is unknown.
-    pub const fn alignment_log2(self) -> u8 {
-        (self.0[0] >> 8 & 0xF) as u8
-    }
-
-    /// The stride of a structured buffer, the size of a constant buffer, or the type of a feedback texture.
-    pub const fn detail(self) -> u32 {
-        self.0[1]
-    }
-
-    /// The type of a texel's components, if the kind is typed.
-    pub const fn component_type(self) -> ComponentType {
-        ComponentType(self.0[1] & 0xFF)
-    }
-
-    /// The components of a texel, if the kind is typed.
-    pub const fn components(self) -> u8 {
-        (self.0[1] >> 8) as u8
-    }
-
-    /// The samples of a texel, if the source gave them.
-    pub const fn samples(self) -> u8 {
-        (self.0[1] >> 16) as u8
-    }
-}
-
-/// `dx.types.ResBind`, which `CreateHandleFromBinding` takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct BoundRange {
-    /// The first register.
-    pub first: u32,
-    /// The last register, or `u32::MAX` for an unbounded array.
-    pub last: u32,
-    /// The register space.
-    pub space: u32,
-    /// The kind of register.
-    pub class: ResourceClass,
-}
-
-impl BoundRange {
-    /// Reads a constant of four integers.
-    pub fn of(module: &Module, constant: Value) -> Option<Self> {
-        let [first, last, space, class] = words(module, constant)?;
-        Some(Self { first, last, space, class: ResourceClass(class) })
-    }
-}
-
-#[inline]
-fn words<const N: usize>(module: &Module, constant: Value) -> Option<[u32; N]> {
-    let mut words = [0; N];
-    match module.constant(constant)? {
-        Constant::Null if module[module.type_of(constant)].length() == Some(N as u64) => {}
-        Constant::Aggregate { elements } if elements.len() == N => {
-            for (word, &element) in words.iter_mut().zip(elements) {
-                *word = module.unsigned(element)? as u32;
+    pub fn of(module: &Module, handle: Value) -> Self {
+        let call = Call::defining(module, handle);
+        let (properties, made, maker) = match call.and_then(Call::view) {
+            Some(op::AnnotateHandle { res, props }) => {
+                (Some(ResourceProperties::of(module, props).unwrap_or_default()), res, Call::defining(module, res))
             }
+            None => (None, handle, call),
+        };
+        Self { properties, source: maker.and_then(|call| source(module, call)).unwrap_or(HandleSource::Other(made)) }
+    }
+}
+
+fn source(module: &Module, call: Call<'_>) -> Option<HandleSource> {
+    Some(match call.operation {
+        Operation::CREATE_HANDLE => {
+            let op::CreateHandle { resource_class, range_id, index, .. } = call.view()?;
+            HandleSource::Id { class: ResourceClass(module.unsigned(resource_class)? as u32), id: range_id, index }
+        }
+        Operation::CREATE_HANDLE_FROM_BINDING => {
+            let op::CreateHandleFromBinding { bind, index, .. } = call.view()?;
+            HandleSource::Range { range: BoundRange::of(module, bind)?, index }
+        }
+        Operation::CREATE_HANDLE_FOR_LIB => {
+            let op::CreateHandleForLib { resource: loaded } = call.view()?;
+            let pointer = match module.definition(loaded) {
+                Some(&Instruction::Load { pointer, .. }) => Some(pointer),
+                _ => None,
+            };
+            let global = pointer.and_then(|pointer| global_behind(module, pointer));
+            HandleSource::Global { loaded, global, is_whole: matches!(pointer, Some(Value::Global(_))) }
+        }
+        Operation::CREATE_HANDLE_FROM_HEAP => {
+            let op::CreateHandleFromHeap { index, sampler_heap, .. } = call.view()?;
+            HandleSource::Heap { index, is_sampler: module.unsigned(sampler_heap).is_some_and(|bit| bit != 0) }
         }
         _ => return None,
+    })
+}
+
+/// The variable that a pointer leads into, through offsets and casts. Code that never runs may make those a cycle.
+fn global_behind(module: &Module, pointer: Value) -> Option<GlobalId> {
+    let inner = |&outer: &Value| match *module.definition(outer)? {
+        Instruction::Cast { value, .. } | Instruction::ElementPointer { pointer: value, .. } => Some(value),
+        _ => None,
+    };
+    match std::iter::successors(Some(pointer), inner).take(MAX_NESTING).last()? {
+        Value::Global(global) => Some(global),
+        _ => None,
     }
-    Some(words)
 }

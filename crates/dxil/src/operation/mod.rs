@@ -1,35 +1,30 @@
 //! The DXIL operations: calls to `dx.op.*` functions whose first argument is an [`Operation`].
 //!
-//! ```
-//! use dxschema_dxil::operation::{Call, Operation};
-//! use dxschema_dxil::{Module, TypeId};
-//!
-//! let mut module = Module::default();
-//! let angle = module.add_float(0.5);
-//! let sine = Operation::SIN.call(&mut module, &[TypeId::FLOAT], &[angle])?;
-//!
-//! let call = Call::of(&module, &sine).unwrap();
-//! assert_eq!(module.name(call.function), "dx.op.unary.f32");
-//! assert_eq!((call.operation, call.argument("value")), (Operation::SIN, Some(angle)));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! [`Call`] recognises one, and [`Handle`] says where its resource comes from. To read or make a call by the names of
+//! its operands, see [`op`](crate::op).
 
 mod barrier;
 mod handle;
+mod properties;
+mod request;
 mod signature;
 #[cfg(test)]
 mod tests;
 mod types;
+mod view;
 
 pub use self::barrier::Barrier;
-pub use self::handle::{BoundRange, ResourceProperties};
+pub use self::handle::{Handle, HandleSource};
+pub use self::properties::{BoundRange, ResourceProperties};
+pub use self::request::{CallError, Input, Request};
 pub use self::signature::{OverloadError, Overloads};
 pub use self::types::{MATRIX_PREFIX, Precision};
+pub use self::view::{NamedValue, Operands};
 pub use crate::generated::operations::{Operation, Parameter, Role};
 pub use crate::generated::operations_barriers::{BarrierMemory, BarrierMode, BarrierSemantics};
 pub use crate::generated::operations_demands::{Check, Demand};
 pub use crate::generated::operations_types::{MatrixLayout, MatrixScope, MatrixUse};
-pub use crate::generated::operations_types::{OperandType, Overload, ResourceTraits, TypeClasses};
+pub use crate::generated::operations_types::{OperandType, Overload, Purpose, ResourceTraits, TypeClasses};
 use crate::{FunctionId, Instruction, InstructionId, Module, Value};
 
 /// A call to an operation. Its opcode may be unknown, and until the module is validated its arguments may be any.
@@ -59,14 +54,9 @@ impl<'m> Call<'m> {
         Self::of(module, module.definition(value)?)
     }
 
-    /// The argument with this name, as in the comments of a listing: `srv` or `coord0`.
-    pub fn argument(&self, name: &str) -> Option<Value> {
-        self.arguments.get(self.operation.operands().iter().position(|operand| operand.name == name)?).copied()
-    }
-
     /// What it needs of its stage, if it is a barrier.
     pub fn barrier(&self, module: &Module) -> Option<Barrier> {
-        Barrier::new(module, self.operation.role()?, self.arguments)
+        Barrier::new(module, *self)
     }
 }
 

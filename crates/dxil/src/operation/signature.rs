@@ -23,10 +23,7 @@ impl fmt::Display for OverloadError {
         let Some(name) = self.0.name() else { return write!(formatter, "there is no operation {}", self.0.0) };
         write!(formatter, "`{name}` is not overloaded on these types")?;
         for (index, overload) in self.0.overloads().iter().enumerate() {
-            let scalars = overload.types().iter().map(|class| class.to_string());
-            let vectors = overload.vectors().iter().map(|class| format!("<N x {class}>"));
-            let choices = scalars.chain(vectors).collect::<Vec<_>>().join(", ").to_lowercase();
-            write!(formatter, "{} one of {choices}", if index == 0 { ", but on" } else { "; then on" })?;
+            write!(formatter, "{} one of {}", if index == 0 { ", but on" } else { "; then on" }, overload.choices())?;
         }
         Ok(())
     }
@@ -84,6 +81,10 @@ impl Operation {
     /// If the operation has no such overload.
     pub fn declare(self, module: &mut Module, overloads: &[TypeId]) -> Result<FunctionId, OverloadError> {
         self.check_overloads(module, overloads)?;
+        let name = self.function_name(module, overloads);
+        if let Some(function) = module.function(&name) {
+            return Ok(function);
+        }
         let precision = Precision::of(module);
         let mut add = |ty: OperandType| ty.add_to(module, overloads, precision).ok_or(OverloadError(self));
         let result = add(self.result())?;
@@ -92,10 +93,11 @@ impl Operation {
         let ty = module.function_type(result, parameters);
         let attributes = std::iter::once(AttributeKind::NO_UNWIND).chain(self.attribute());
         let attributes = module.add_attributes(attributes.map(|kind| (Place::FUNCTION, kind.into())).collect());
-        Ok(module.declare_function(self.function_name(module, overloads), ty, attributes))
+        Ok(module.declare_function(name, ty, attributes))
     }
 
     /// A call for [`Module::insert`]. The function is declared, and the opcode is put before `arguments`.
+    /// [`Module::call_operation`] also finds the overloads, and checks the arguments.
     ///
     /// # Errors
     /// If the operation has no such overload.

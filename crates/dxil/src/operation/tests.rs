@@ -5,7 +5,7 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 
 use super::*;
-use crate::{Printer, Type, TypeId};
+use crate::{Printer, Type, TypeId, op};
 
 #[test]
 fn each_function_that_dxc_declares_follows_from_its_row() {
@@ -57,4 +57,90 @@ fn the_operations_of_a_class_have_one_signature() {
         let first = Operation::values().iter().find(|other| family(other) == family(row)).unwrap();
         assert_eq!(shape(row), shape(first), "{row}");
     }
+}
+
+/// Which operands are given, which are left out, and the overload, all as DXC has them.
+#[test]
+fn each_call_that_dxc_makes_can_be_requested() {
+    let mut seen = BTreeSet::new();
+    for path in corpus::case_files("operations", &["dxil"]) {
+        let bytes = std::fs::read(&path).unwrap();
+        let program = Container::parse(&bytes).unwrap().part(PartType::DXIL).unwrap().view::<Program>().unwrap();
+        let module = Module::read(program.bitcode).unwrap();
+        let mut copy = module.clone();
+        for (_, id, call) in calls(&module).filter(|(.., call)| seen.insert(call.operation)) {
+            let input = |&value: &Value| match (module.signed(value), module.is_undef(value)) {
+                (Some(number), _) if [TypeId::I8, TypeId::I32].contains(&module.type_of(value)) => {
+                    Input::Integer(number)
+                }
+                (_, true) => Input::Undef,
+                _ => Input::Value(value),
+            };
+            let mut request = Request::new(call.operation, call.arguments.iter().map(input));
+            if let Some(&ty) = call.operation.overloads_of(&module, call.function).unwrap().first() {
+                request = request.of(ty);
+            }
+            assert_eq!(copy.call_operation(request).unwrap().as_call(), module[id].as_call(), "{}", call.operation);
+        }
+    }
+    assert!(seen.len() > 50);
+}
+
+#[derive(Default)]
+struct Listed(Module, Vec<String>);
+
+impl op::Emit for Listed {
+    type Error = CallError;
+
+    fn emit(&mut self, call: impl Into<Request>) -> Result<Value, CallError> {
+        let call = self.0.call_operation(call)?;
+        let (function, arguments) = call.as_call().unwrap();
+        let shown = |&value: &Value| Printer::new(&self.0).value(None, value);
+        let arguments: Vec<String> = arguments.iter().filter(|value| value.is_constant()).map(shown).collect();
+        self.1.push(format!("{}({})", self.0.name(function), arguments.join(", ")));
+        Ok(self.0.add_instruction(call).unwrap().into())
+    }
+}
+
+#[test]
+fn overloads_follow_from_operands_and_literals_take_their_types() -> Result<(), CallError> {
+    use op::Emit;
+    let mut code = Listed::default();
+    let half = code.load_input(TypeId::HALF, 1, 0, 255)?;
+    code.fmax(0.1, half)?;
+    code.sin(0.5)?;
+    code.flattened_thread_id_in_group()?;
+    let buffer = code.create_handle(1, 0, 3, false)?;
+    code.emit(op::BufferStore::new(buffer, 4, 7, 3).value1(8))?;
+    assert_eq!(
+        code.1,
+        [
+            "dx.op.loadInput.f16(i32 4, i32 1, i32 0, i8 -1, i32 undef)",
+            "dx.op.binary.f16(i32 35, half 0xH2E66)",
+            "dx.op.unary.f32(i32 13, float 5.000000e-01)",
+            "dx.op.flattenedThreadIdInGroup.i32(i32 96)",
+            "dx.op.createHandle(i32 57, i8 1, i32 0, i32 3, i1 false)",
+            "dx.op.bufferStore.i32(i32 69, i32 4, i32 undef, i32 7, i32 8, i32 undef, i32 undef, i8 3)",
+        ]
+    );
+    Ok(())
+}
+
+#[test]
+fn a_type_mistake_names_its_operand_and_declares_nothing() {
+    let mut module = Module::default();
+    let (word, real) = (module.add_integer(TypeId::I32, 1), module.add_float(1.0));
+    for (request, message) in [
+        (op::FMax::new(real, word).into(), "`b` of `FMax` is i32, but must be f32"),
+        (op::Dot2::new(1.0, 1.0, word, 1.0).into(), "`bx` of `Dot2` is i32, but must be one of f16, f32"),
+        (op::ThreadId::new(0.5).into(), "`component` of `ThreadId` is the float 0.5, but must be i32"),
+        (op::EmitStream::new(256).into(), "`streamId` of `EmitStream` is the integer 256, but must be i8"),
+        (op::GetDimensions::new(word).into(), "`handle` of `GetDimensions` is i32, but must be %dx.types.Handle"),
+        (op::LoadInput::new(0, 0, 0).into(), "`LoadInput` needs a type, which is one of f16, f32, i16, i32"),
+        (op::Coverage.of(TypeId::FLOAT), "`Coverage` is overloaded on f32, but must be one of i32"),
+        (Request::new(Operation::SIN, []), "`Sin` takes 1 operands, not 0"),
+    ] {
+        assert_eq!(module.call_operation(request).unwrap_err().to_string(), message);
+    }
+    assert_eq!(module.functions().len(), 0);
 }

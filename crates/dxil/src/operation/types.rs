@@ -149,7 +149,31 @@ impl OperandType {
     }
 }
 
+/// The scalar types, each with its class.
+const SCALARS: [(TypeId, TypeClasses); 8] = [
+    (TypeId::FLOAT, TypeClasses::F32),
+    (TypeId::I32, TypeClasses::I32),
+    (TypeId::HALF, TypeClasses::F16),
+    (TypeId::DOUBLE, TypeClasses::F64),
+    (TypeId::I1, TypeClasses::I1),
+    (TypeId::I8, TypeClasses::I8),
+    (TypeId::I16, TypeClasses::I16),
+    (TypeId::I64, TypeClasses::I64),
+];
+
 impl Overload {
+    /// What the type parameter stands for, if it has no choice.
+    pub(super) fn only_type(self) -> Option<TypeId> {
+        SCALARS.into_iter().find(|&(_, class)| class == self.types() && self.vectors().is_empty()).map(|(ty, _)| ty)
+    }
+
+    /// Its types for a message, such as `f16, f32`.
+    pub(super) fn choices(self) -> String {
+        let scalars = self.types().iter().map(|class| class.to_string());
+        let vectors = self.vectors().iter().map(|class| format!("<N x {class}>"));
+        scalars.chain(vectors).collect::<Vec<_>>().join(", ").to_lowercase()
+    }
+
     /// Whether the type parameter may stand for `ty`.
     pub fn allows(self, module: &Module, ty: TypeId) -> bool {
         match module[ty] {
@@ -161,15 +185,11 @@ impl Overload {
 
 /// DXC takes a pointer to a scalar for that scalar.
 fn class(module: &Module, ty: TypeId) -> TypeClasses {
-    match module[ty].pointee().unwrap_or(ty) {
-        TypeId::HALF => TypeClasses::F16,
-        TypeId::FLOAT => TypeClasses::F32,
-        TypeId::DOUBLE => TypeClasses::F64,
-        TypeId::I1 => TypeClasses::I1,
-        TypeId::I8 => TypeClasses::I8,
-        TypeId::I16 => TypeClasses::I16,
-        TypeId::I32 => TypeClasses::I32,
-        TypeId::I64 => TypeClasses::I64,
+    let inner = module[ty].pointee().unwrap_or(ty);
+    if let Some(&(_, class)) = SCALARS.iter().find(|(scalar, _)| *scalar == inner) {
+        return class;
+    }
+    match inner {
         own if own == ty && module[own].name().is_some_and(|name| !name.is_empty()) => TypeClasses::OBJECT,
         pointee if pointee != ty && matches!(module[pointee], Type::Struct { .. } | Type::Opaque { .. }) => {
             TypeClasses::RECORD
@@ -191,6 +211,21 @@ pub(super) fn spell(module: &Module, ty: TypeId, text: &mut Text) {
             text.extend_from_slice(&name()[MATRIX_PREFIX.len()..]);
         }
         class => text.extend_from_slice(class.suffix().map_or_else(name, str::as_bytes)),
+    }
+}
+
+/// A type for a message, in the words of [`Overload::choices`].
+pub(super) fn describe(module: &Module, ty: TypeId) -> String {
+    match module[ty] {
+        Type::Pointer { pointee, .. } => format!("a pointer to {}", describe(module, pointee)),
+        Type::Vector { length, element } => format!("<{length} x {}>", describe(module, element)),
+        Type::Array { length, element } => format!("[{length} x {}]", describe(module, element)),
+        Type::Integer { bits } => format!("i{bits}"),
+        ref other => match (other.name(), other.bits()) {
+            (Some(name), _) => format!("%{}", module.text(name)),
+            (_, Some(bits)) => format!("f{bits}"),
+            _ => other.code().to_string().to_lowercase(),
+        },
     }
 }
 

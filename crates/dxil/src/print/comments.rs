@@ -6,8 +6,8 @@ use dxschema_runtime::resources::{ResourceKind, SamplerFeedbackType};
 
 use super::text::Text;
 use crate::model::Placed;
-use crate::operation::{Operation, ResourceProperties, ResourceTraits};
-use crate::{DebugNode, MAX_NESTING, MetadataId, Value};
+use crate::operation::{Call, ResourceProperties, ResourceTraits};
+use crate::{DebugNode, MAX_NESTING, MetadataId, Value, op};
 
 impl Text<'_> {
     #[inline]
@@ -25,11 +25,8 @@ impl Text<'_> {
             self.slot(" ; line:", Some(line));
             self.slot(" col:", Some(column));
         }
-        if let Some((name, [opcode, arguments @ ..])) = call
-            && name.starts_with(b"dx.op.")
-            && let Some(opcode) = module.unsigned(*opcode)
-        {
-            self.operation(Operation(opcode as u32), arguments);
+        if let Some(call) = Call::of(module, &placed.instruction) {
+            self.operation(call);
         }
     }
 
@@ -60,7 +57,8 @@ impl Text<'_> {
         [label, "\"", &printable(&String::from_utf8_lossy(name)), "\""].into_iter().for_each(|piece| self.put(piece));
     }
 
-    fn operation(&mut self, operation: Operation, arguments: &[Value]) {
+    fn operation(&mut self, call: Call<'_>) {
+        let operation = call.operation;
         let Some(name) = operation.name() else { return self.slot("  ; invalid DXIL opcode #", Some(operation.0)) };
         self.put("  ; ");
         self.put(name);
@@ -72,11 +70,11 @@ impl Text<'_> {
             self.put(operand.name);
         }
         self.put(")");
-        if let (Operation::ANNOTATE_HANDLE, &[_, properties]) = (operation, arguments)
-            && properties.is_constant()
+        if let Some(op::AnnotateHandle { props, .. }) = call.view()
+            && props.is_constant()
         {
             self.put("  resource: ");
-            self.resource(ResourceProperties::of(self.module, properties).unwrap_or_default());
+            self.resource(ResourceProperties::of(self.module, props).unwrap_or_default());
         }
     }
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use dxschema_dxil::operation::{BoundRange, Call, ResourceProperties, ResourceTraits, Role};
+use dxschema_dxil::operation::{Call, Handle, HandleSource, Purpose, ResourceTraits};
 use dxschema_dxil::{Instruction, InstructionId, Module, Type, TypeId, Value};
 use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 
-use crate::metadata::Resource;
+use crate::metadata::{Resource, ResourceIndex};
 
 #[derive(Clone, Copy)]
 pub(super) struct Uav {
@@ -15,80 +15,67 @@ pub(super) struct Uav {
     pub components: u8,
 }
 
-/// The UAVs that a module declares, and the three ways in which a handle names one.
+/// The UAVs that a module declares, as DXC finds them from handles.
 pub(super) struct Handles<'m> {
     module: &'m Module,
-    /// Each with its place among all the module's resources.
-    by_id: Vec<(usize, Uav)>,
-    by_global: BTreeMap<Value, usize>,
-    /// By lower bound, upper bound and space.
-    by_range: BTreeMap<[u32; 3], usize>,
+    resources: &'m [Resource],
+    /// Only a module with UAVs needs it.
+    index: Option<ResourceIndex>,
+    /// How many scalars the structs hold that have been counted.
+    counted: BTreeMap<TypeId, u8>,
     /// Where each `phi` or `select` that was followed leads, so that none is followed twice.
     first_choices: BTreeMap<InstructionId, Value>,
 }
 
 impl<'m> Handles<'m> {
-    pub fn new(module: &'m Module, resources: &[Resource]) -> Self {
-        let (mut by_id, mut by_global, mut by_range) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
-        let mut counted = BTreeMap::new();
-        let uavs = resources.iter().enumerate().filter(|(_, resource)| resource.binding.class == ResourceClass::UAV);
-        for (position, Resource { symbol, ty, binding, .. }) in uavs {
-            let element = ty.filter(|_| binding.kind.is_typed()).and_then(|ty| module[ty].member(0));
-            let components = element.map_or(0, |element| scalars(module, element, &mut counted));
-            by_global.insert(*symbol, by_id.len());
-            by_range.entry([binding.register, binding.last_register(), binding.space]).or_insert(by_id.len());
-            by_id.push((position, Uav { kind: binding.kind, components }));
-        }
-        Self { module, by_id, by_global, by_range, first_choices: BTreeMap::new() }
+    pub fn new(module: &'m Module, resources: &'m [Resource]) -> Self {
+        let has_uav = resources.iter().any(|resource| resource.binding.class == ResourceClass::UAV);
+        let index = has_uav.then(|| ResourceIndex::new(resources));
+        Self { module, resources, index, counted: BTreeMap::new(), first_choices: BTreeMap::new() }
     }
 
-    /// The UAV behind the handle that a call takes first.
+    /// The UAV that a call works on.
     pub fn uav_taken_by(&mut self, call: Call<'_>) -> Option<Uav> {
-        let maker = self.maker_of_handle(call)?;
-        self.uav_made_by(maker)
+        let handle = self.first_choice(call.operand(Purpose::RESOURCE)?.value);
+        self.uav(handle)
     }
 
-    /// The UAV behind the handle that a call gives.
-    pub fn uav_made_by(&mut self, call: Call<'_>) -> Option<Uav> {
-        let module = self.module;
-        let id = match (call.operation.role()?, call.arguments) {
-            (Role::ANNOTATION, &[_, properties, ..]) => {
-                let properties = ResourceProperties::of(module, properties)?;
-                let uav = Uav { kind: properties.kind(), components: properties.components() };
-                return properties.traits().contains(ResourceTraits::WRITABLE).then_some(uav);
-            }
-            (Role::HANDLE_FROM_ID, &[class, id, ..]) if module.unsigned(class)? == u64::from(ResourceClass::UAV.0) => {
-                module.unsigned(self.first_choice(id))?.try_into().ok()?
-            }
-            (Role::HANDLE_FROM_GLOBAL, &[loaded, ..]) => self.loaded_uav(loaded)?,
-            _ => return None,
+    /// The UAV behind a handle. One that is made from a range counts only once it is annotated.
+    pub fn uav(&mut self, handle: Value) -> Option<Uav> {
+        let (module, handle) = (self.module, Handle::of(self.module, handle));
+        if let Some(properties) = handle.properties {
+            let uav = Uav { kind: properties.kind(), components: properties.components() };
+            return properties.traits().contains(ResourceTraits::WRITABLE).then_some(uav);
+        }
+        let source = match handle.source {
+            HandleSource::Id { class, id, index } => HandleSource::Id { class, id: self.first_choice(id), index },
+            HandleSource::Range { .. } => return None,
+            other => other,
         };
-        self.by_id.get(id).map(|&(_, uav)| uav)
+        let Resource { ty, binding, .. } = &self.resources[self.declared(source)?];
+        let element = ty.filter(|_| binding.kind.is_typed()).and_then(|ty| module[ty].member(0));
+        let components = element.map_or(0, |element| scalars(module, element, &mut self.counted));
+        Some(Uav { kind: binding.kind, components })
     }
 
     /// The place among the module's resources of the UAV that an atomic acts on. If DXC finds none, it assumes the heap.
     pub fn declaration_of(&mut self, atomic: Call<'_>) -> Option<usize> {
-        let annotation = self.maker_of_handle(atomic).filter(|call| call.operation.role() == Some(Role::ANNOTATION))?;
-        let maker = Call::defining(self.module, *annotation.arguments.first()?)?;
-        let id = match (maker.operation.role()?, *maker.arguments.first()?) {
-            (Role::HANDLE_FROM_BINDING, range) => {
-                let range = BoundRange::of(self.module, range).filter(|range| range.class == ResourceClass::UAV)?;
-                *self.by_range.get(&[range.first, range.last, range.space])?
-            }
-            (Role::HANDLE_FROM_GLOBAL, loaded) => self.loaded_uav(loaded)?,
-            _ => return None,
-        };
-        Some(self.by_id[id].0)
+        let handle = Handle::of(self.module, self.first_choice(atomic.operand(Purpose::RESOURCE)?.value));
+        let place = handle.properties.and_then(|_| self.declared(handle.source))?;
+        match handle.source {
+            HandleSource::Range { range, .. } if range.last != self.resources[place].binding.last_register() => None,
+            HandleSource::Id { .. } => None,
+            _ => Some(place),
+        }
     }
 
-    /// DXC recognises only a load from the global itself, so not from an element of an array of UAVs.
-    fn loaded_uav(&self, loaded: Value) -> Option<usize> {
-        let Instruction::Load { pointer, .. } = self.module.definition(loaded)? else { return None };
-        self.by_global.get(pointer).copied()
-    }
-
-    fn maker_of_handle(&mut self, call: Call<'_>) -> Option<Call<'m>> {
-        Call::defining(self.module, self.first_choice(*call.arguments.first()?))
+    /// In a library DXC recognises only a load from the global itself, so not from an element of an array of UAVs.
+    fn declared(&self, source: HandleSource) -> Option<usize> {
+        if matches!(source, HandleSource::Global { is_whole: false, .. }) {
+            return None;
+        }
+        let place = self.index.as_ref()?.find(self.module, source)?;
+        (self.resources[place].binding.class == ResourceClass::UAV).then_some(place)
     }
 
     /// Follows each `phi` and `select` to the first value that it may give, as DXC does.

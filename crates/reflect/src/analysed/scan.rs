@@ -1,7 +1,7 @@
 //! What the instructions of one function need.
 
-use dxschema_dxil::operation::{Call, Role, is_operation};
-use dxschema_dxil::{FunctionId, GlobalId, Instruction, InstructionId, Module, Type, TypeId, Value};
+use dxschema_dxil::operation::{Call, Handle, HandleSource, Purpose, Role, is_operation};
+use dxschema_dxil::{FunctionId, GlobalId, Instruction, InstructionId, Module, Type, TypeId, Value, op};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_flags::ModuleFlags;
 
@@ -34,7 +34,7 @@ pub(super) struct Scanner<'m> {
 }
 
 impl<'m> Scanner<'m> {
-    pub fn new(module: &'m Module, metadata: &Metadata) -> Self {
+    pub fn new(module: &'m Module, metadata: &'m Metadata) -> Self {
         // DXC looks at scalars only, so a vector of doubles sets nothing until it is taken apart.
         let flag = |ty: TypeId| match module[ty] {
             Type::Double => ModuleFlags::DOUBLES,
@@ -69,7 +69,7 @@ impl<'m> Scanner<'m> {
                 let barrier = call.barrier(module).unwrap_or_default();
                 scan.evidence.remove(call.operation.clears());
                 flags |= call.operation.implies()
-                    | self.flags_of_arguments(call, flags)
+                    | self.flags_of_arguments(id, call, flags)
                     | when(barrier.needs_group, ModuleFlags::REQUIRES_GROUP);
                 let is_64_bit = flags.contains(ModuleFlags::INT64_OPS);
                 let target = Target::of_call(call.operation, barrier, is_64_bit, self.is_library, self.validator);
@@ -105,20 +105,21 @@ impl<'m> Scanner<'m> {
     }
 
     /// `types` holds the flags that the call's types set.
-    fn flags_of_arguments(&mut self, call: Call<'_>, types: ModuleFlags) -> ModuleFlags {
+    fn flags_of_arguments(&mut self, id: InstructionId, call: Call<'_>, types: ModuleFlags) -> ModuleFlags {
         let Some(role) = call.operation.role() else { return ModuleFlags::empty() };
         let (module, validator) = (self.module, self.validator);
-        // The bits of the column count the opcode too.
-        let varies = role.offsets().is_some_and(|offsets| {
-            call.arguments
-                .iter()
-                .zip(1..u16::BITS)
-                .any(|(argument, at)| offsets >> at & 1 != 0 && !argument.is_constant())
-        });
+        let varies = match (role, call.view::<op::TextureLoad>()) {
+            // DXC overlooks the second offset of a load.
+            (_, Some(op::TextureLoad { offset0, offset2, .. })) => !(offset0.is_constant() && offset2.is_constant()),
+            (Role::CLAMPED_SAMPLE | Role::LEVEL_SAMPLE, _) => {
+                call.operands(Purpose::TEXEL_OFFSET).any(|offset| !offset.value.is_constant())
+            }
+            _ => false,
+        };
         let specific = match role {
             Role::CLAMPED_SAMPLE => {
-                let has_effect = |&clamp: &Value| !module.is_undef(clamp) && module.float(clamp) != Some(0.0);
-                let is_clamped = call.arguments.last().is_some_and(has_effect);
+                let has_effect = |clamp: Value| !module.is_undef(clamp) && module.float(clamp) != Some(0.0);
+                let is_clamped = call.operand(Purpose::CLAMP).is_some_and(|clamp| has_effect(clamp.value));
                 when(is_clamped && validator.has(Behaviour::CLAMP_NEEDS_TILING), ModuleFlags::TILED_RESOURCES)
             }
             Role::TEXTURE_LOAD | Role::BUFFER_LOAD => {
@@ -134,12 +135,12 @@ impl<'m> Scanner<'m> {
                 when(is_typed, ModuleFlags::ATOMIC_INT64_ON_TYPED_RESOURCE)
                     | when(declared.is_none(), ModuleFlags::ATOMIC_INT64_ON_HEAP_RESOURCE)
             }
-            Role::HANDLE_FROM_HEAP => match call.arguments.get(1).and_then(|&is_sampler| module.unsigned(is_sampler)) {
-                Some(1..) => ModuleFlags::SAMPLER_DESCRIPTOR_HEAP_INDEXING,
+            Role::HANDLE_FROM_HEAP => match Handle::of(module, id.into()).source {
+                HandleSource::Heap { is_sampler: true, .. } => ModuleFlags::SAMPLER_DESCRIPTOR_HEAP_INDEXING,
                 _ => ModuleFlags::RESOURCE_DESCRIPTOR_HEAP_INDEXING,
             },
             Role::HANDLE_FROM_ID | Role::HANDLE_FROM_GLOBAL | Role::ANNOTATION => {
-                match self.handles.uav_made_by(call) {
+                match self.handles.uav(id.into()) {
                     // Otherwise only a declaration counts as multisampled, and a UAV from the heap has none.
                     Some(uav) if uav.kind.is_multisampled() && validator.has(Behaviour::UAV_FLAGS_FROM_HANDLES) => {
                         ModuleFlags::RES_MAY_NOT_ALIAS | ModuleFlags::WRITEABLE_MSAA_TEXTURES

@@ -5,6 +5,7 @@
 pub mod annotations;
 mod elements;
 mod entries;
+mod index;
 mod nodes;
 mod resources;
 mod subobjects;
@@ -18,6 +19,7 @@ use dxschema_runtime::shader_flags::ModuleFlags;
 use dxschema_runtime::subobjects::Subobject;
 use dxschema_runtime::{Name, Version};
 pub use entries::Entry;
+pub use index::ResourceIndex;
 pub use resources::Resource;
 
 use crate::validator::Validator;

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use dxschema_dxil::operation::{BoundRange, Call, Role};
-use dxschema_dxil::{BinaryOperator, BlockId, Constant, FunctionId, Instruction, InstructionId, Module, TypeId, Value};
+use dxschema_dxil::operation::{BoundRange, Call, Handle, HandleSource, Role};
+use dxschema_dxil::{BinaryOperator, BlockId, FunctionId, Instruction, InstructionId, Module, Value, op};
 use dxschema_runtime::resources::ResourceClass;
 
 use super::Error;
@@ -44,10 +44,14 @@ impl Moved {
         for id in std::mem::take(&mut module[function][block].instructions) {
             if let Some((relocation, range, index)) = self.relocation_of(module, id)? {
                 let distance = relocation.to_register.wrapping_sub(relocation.from_register);
-                let new_index = shifted(module, index, distance, uses, &mut instructions)?;
-                let new_range = range.map(|range| moved_range(module, range, &relocation, distance));
-                set_argument(module, id, "index", new_index);
-                new_range.into_iter().for_each(|range| set_argument(module, id, "bind", range));
+                let index = shifted(module, index, distance, uses, &mut instructions)?;
+                let bind = range.map(|range| moved_range(range, &relocation, distance).add_to(module));
+                let call = Call::of(module, &module[id]);
+                if let Some((old, bind)) = call.and_then(Call::view).zip(bind) {
+                    module.set_operands(id, op::CreateHandleFromBinding { bind, index, ..old });
+                } else if let Some(old) = call.and_then(Call::view) {
+                    module.set_operands(id, op::CreateHandle { index, ..old });
+                }
             }
             instructions.push(id);
         }
@@ -60,24 +64,23 @@ impl Moved {
         &self,
         module: &Module,
         id: InstructionId,
-    ) -> Result<Option<(Relocation, Option<Value>, Value)>, Error> {
+    ) -> Result<Option<(Relocation, Option<BoundRange>, Value)>, Error> {
         let Some(call) = Call::of(module, &module[id]) else { return Ok(None) };
+        if !matches!(call.operation.role(), Some(Role::HANDLE_FROM_ID | Role::HANDLE_FROM_BINDING)) {
+            return Ok(None);
+        }
         let unknown =
             || Error::new(format_args!("a call of {} does not name its resource by a constant", call.operation));
-        let number =
-            |name: &str| call.argument(name).and_then(|it| module.unsigned(it)).map(|it| it as u32).ok_or_else(unknown);
-        let range = call.argument("bind");
-        let relocation = match call.operation.role() {
-            Some(Role::HANDLE_FROM_ID) => {
-                self.by_id.get(&(ResourceClass(number("resourceClass")?), number("rangeId")?))
+        let (relocation, range, index) = match Handle::of(module, id.into()).source {
+            HandleSource::Id { class, id, index } => {
+                (self.by_id.get(&(class, module.unsigned(id).ok_or_else(unknown)? as u32)), None, index)
             }
-            Some(Role::HANDLE_FROM_BINDING) => {
-                let range = range.and_then(|range| BoundRange::of(module, range)).ok_or_else(unknown)?;
-                self.by_range.get(&(range.class, range.space, range.first))
+            HandleSource::Range { range, index } => {
+                (self.by_range.get(&(range.class, range.space, range.first)), Some(range), index)
             }
-            _ => None,
+            _ => return Err(unknown()),
         };
-        Ok(relocation.zip(call.argument("index")).map(|(relocation, index)| (*relocation, range, index)))
+        Ok(relocation.map(|relocation| (*relocation, range, index)))
     }
 }
 
@@ -129,22 +132,7 @@ fn shifted(
     Ok(id.into())
 }
 
-fn moved_range(module: &mut Module, range: Value, relocation: &Relocation, distance: u32) -> Value {
-    let old_last = BoundRange::of(module, range).map_or(u32::MAX, |range| range.last);
-    let last = if relocation.count.is_some() { old_last.wrapping_add(distance) } else { old_last };
-    let numbers = [relocation.to_register, last, relocation.to_space, relocation.class.0];
-    let ty = module.type_of(range);
-    let members: Vec<TypeId> = module[ty].parts().collect();
-    let elements = members.into_iter().zip(numbers).map(|(ty, number)| module.add_integer(ty, number)).collect();
-    module.add_constant(ty, Constant::Aggregate { elements })
-}
-
-fn set_argument(module: &mut Module, id: InstructionId, name: &str, value: Value) {
-    let operands = Call::of(module, &module[id]).map(|call| call.operation.operands()).unwrap_or_default();
-    if let (Some(place), Instruction::Call { arguments, .. }) =
-        (operands.iter().position(|it| it.name == name), &mut module[id])
-    {
-        // The opcode comes first.
-        arguments[1 + place] = value;
-    }
+fn moved_range(range: BoundRange, relocation: &Relocation, distance: u32) -> BoundRange {
+    let last = if relocation.count.is_some() { range.last.wrapping_add(distance) } else { range.last };
+    BoundRange { first: relocation.to_register, last, space: relocation.to_space, ..range }
 }

@@ -1,6 +1,7 @@
 //! Barriers, against the threads and the memory that their stage has.
 
-use dxschema_dxil::operation::{BarrierMode, Operation};
+use dxschema_dxil::op;
+use dxschema_dxil::operation::BarrierMode;
 use dxschema_runtime::program::ShaderKind;
 
 use super::Invocation;
@@ -17,18 +18,20 @@ pub(super) fn check(it: Invocation<'_, '_>) {
     if barrier.needs_node && !is_unknown && it.stage != ShaderKind::NODE {
         it.report(rules::BARRIER_NEEDS_NODE, format!("it orders node records, but a {stage} shader has none"));
     }
-    if let Some(number) = it.number(0).filter(|_| it.call.operation == Operation::BARRIER && may_have_group) {
+    if let Some(op::Barrier { barrier_mode }) = it.call.named_view()
+        && let Some(number) = it.number(barrier_mode).filter(|_| may_have_group)
+    {
         let (mode, uavs) = (BarrierMode(number as u32), BarrierMode::DEVICE_UAVS | BarrierMode::GROUP_UAVS);
         if mode.contains(uavs) {
             it.fault(
                 rules::BARRIER_SCOPE_REDUNDANT,
-                0,
+                barrier_mode,
                 format!("is {mode}, but the device's scope includes the group's"),
             );
         } else if !mode.intersects(uavs | BarrierMode::GROUP_SHARED) {
             it.fault(
                 rules::BARRIER_WITHOUT_MEMORY,
-                0,
+                barrier_mode,
                 format!("is {number}, but must name UAVs or group-shared memory"),
             );
         }

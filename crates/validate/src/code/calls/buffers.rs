@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use dxschema_dxil::operation::{Call, OperandType, Operation};
-use dxschema_dxil::{Instruction, TypeId};
+use dxschema_dxil::operation::{Handle, HandleSource, OperandType, Operation, Purpose};
+use dxschema_dxil::{Instruction, TypeId, op};
 use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 
 use super::Invocation;
@@ -14,23 +14,24 @@ use crate::generated::code_resources as rules;
 /// The bytes in a row of a constant buffer.
 const ROW: i32 = 16;
 
-/// The operands start with a buffer, an index and an offset into the element. `component` is what is moved.
+/// `component` is what is moved.
 pub(super) fn access(it: Invocation<'_, '_>, component: Option<TypeId>) {
     if component.is_some_and(|ty| it.module[ty].bits() == Some(64)) {
         it.needs(since::WIDE_RAW_ACCESS, rules::BUFFER_ACCESS_TOO_WIDE, "moving 64-bit components");
     }
-    match (it.resource.unwrap_or_default().kind(), it.is_undef(2)) {
+    let Some(offset) = it.call.operand(Purpose::ELEMENT_OFFSET) else { return };
+    match (it.resource.unwrap_or_default().kind(), it.is_undef(offset)) {
         (ResourceKind::STRUCTURED_BUFFER, true) => {
             it.fault(
                 rules::BUFFER_OFFSET_MISSING,
-                2,
+                offset,
                 "is `undef`, but a structured buffer needs an offset into its element",
             );
         }
         (kind @ (ResourceKind::RAW_BUFFER | ResourceKind::TYPED_BUFFER | ResourceKind::TBUFFER), false) => {
             it.fault(
                 rules::BUFFER_OFFSET_EXTRA,
-                2,
+                offset,
                 format!("must be `undef`, since a {kind} is addressed by one number"),
             );
         }
@@ -39,25 +40,22 @@ pub(super) fn access(it: Invocation<'_, '_>, component: Option<TypeId>) {
 }
 
 pub(super) fn store(it: Invocation<'_, '_>) {
-    access(it, Some(it.module.type_of(it.call.arguments[3])));
+    access(it, it.call.operand(Purpose::STORED).map(|stored| it.module.type_of(stored.value)));
     let is_typed =
         [ResourceKind::TYPED_BUFFER, ResourceKind::TBUFFER].contains(&it.resource.unwrap_or_default().kind());
-    if it.call.operation != Operation::RAW_BUFFER_VECTOR_STORE {
-        mask(it, is_typed && it.call.operation == Operation::BUFFER_STORE);
-    }
+    mask(it, is_typed && it.call.operation == Operation::BUFFER_STORE);
 }
 
-/// A store's mask follows its four values, and selects exactly those that are defined.
+/// A store's mask selects exactly the values that are defined.
 pub(super) fn mask(it: Invocation<'_, '_>, is_typed: bool) {
-    let operand = it.place_of("mask");
-    let Some(mask) = it.number(operand) else { return };
+    let Some((operand, mask)) = it.constant(Purpose::MASK) else { return };
     if is_typed && mask != 0b1111 {
         it.fault(rules::STORE_MASK_PARTIAL, operand, format!("is {mask}, but must be 15 for a resource with a format"));
     }
     if ![0b1, 0b11, 0b111, 0b1111].contains(&mask) {
         it.fault(rules::STORE_MASK_GAP, operand, format!("is {mask}, but must be 1, 3, 7 or 15"));
     }
-    let values = (operand - 4..operand).zip(0..).map(|(value, bit)| (value, mask >> bit & 1 == 1));
+    let values = it.call.operands(Purpose::STORED).zip(0..).map(|(value, bit)| (value, mask >> bit & 1 == 1));
     if let Some((value, _)) = values.clone().find(|&(value, is_selected)| is_selected && it.is_undef(value)) {
         it.fault(rules::STORED_VALUE_UNDEFINED, value, format!("is `undef`, but the mask {mask} stores it"));
     } else if let Some((value, _)) = values.clone().find(|&(value, is_selected)| !is_selected && !it.is_undef(value)) {
@@ -67,30 +65,35 @@ pub(super) fn mask(it: Invocation<'_, '_>, is_typed: bool) {
 
 /// DXC looks at a load only if its position is a constant, and reckons in signed words.
 pub(super) fn constants(it: Invocation<'_, '_>) {
-    let (Some(resource), Some(position)) = (it.resource, it.number(1)) else { return };
+    let (Some(resource), Some(handle)) = (it.resource, it.call.operand(Purpose::RESOURCE)) else { return };
+    let Some((operand, position)) = it.constant(Purpose::POSITION) else { return };
     let unit = if it.call.operation == Operation::CBUFFER_LOAD_LEGACY { ROW } else { 1 };
     let (offset, size) = ((position as i32).wrapping_mul(unit), resource.detail() as i32);
     if resource.class() != Some(ResourceClass::CBV) {
-        it.fault(rules::CONSTANTS_NOT_CBUFFER, 0, format!("is {}, but must be a constant buffer", describe(resource)));
+        it.fault(
+            rules::CONSTANTS_NOT_CBUFFER,
+            handle,
+            format!("is {}, but must be a constant buffer", describe(resource)),
+        );
     } else if size > 0 && offset >= size {
         it.fault(
             rules::CONSTANTS_OUT_OF_BOUNDS,
-            1,
+            operand,
             format!("is {position}, which starts at byte {offset} of a buffer of {size}"),
         );
     }
 }
 
 pub(super) fn status(it: Invocation<'_, '_>) {
-    let module = it.module;
-    if let Some(Instruction::ExtractValue { aggregate, indices }) = module.definition(it.call.arguments[0])
+    let (module, Some(op::CheckAccessFullyMapped { status })) = (it.module, it.call.named_view()) else { return };
+    if let Some(Instruction::ExtractValue { aggregate, indices }) = module.definition(status.value)
         && let (ty, &[index @ (1 | 4)]) = (module.type_of(*aggregate), indices.as_slice())
         && module[ty].length() == Some(u64::from(index) + 1)
         && OperandType::LOADED_T.matches(module, ty, module[ty].member(0).as_slice(), it.precision)
     {
         return;
     }
-    it.fault(rules::STATUS_NOT_FROM_LOAD, 0, "must be the last field of what a load or a sample returns");
+    it.fault(rules::STATUS_NOT_FROM_LOAD, status, "must be the last field of what a load or a sample returns");
 }
 
 /// For the id of each buffer whose counter has been updated, whether that was upwards.
@@ -99,12 +102,13 @@ pub(super) struct Counters(BTreeMap<u64, bool>);
 
 impl Counters {
     pub fn check(&mut self, it: Invocation<'_, '_>) {
-        if let Some(Call { operation: Operation::CREATE_HANDLE, arguments: &[_, id, ..], .. }) =
-            Call::defining(it.module, it.call.arguments[0])
-            && let (Some(id), Some(step)) = (it.module.unsigned(id), it.number(1))
+        if let Some(op::BufferUpdateCounter { uav, inc }) = it.call.named_view()
+            && let Handle { properties: None, source: HandleSource::Id { id, .. }, .. } =
+                Handle::of(it.module, uav.value)
+            && let (Some(id), Some(step)) = (it.module.unsigned(id), it.number(inc))
             && *self.0.entry(id).or_insert(step == 1) != (step == 1)
         {
-            it.fault(rules::COUNTER_BOTH_WAYS, 1, "moves the counter the other way than an earlier call does");
+            it.fault(rules::COUNTER_BOTH_WAYS, inc, "moves the counter the other way than an earlier call does");
         }
     }
 }

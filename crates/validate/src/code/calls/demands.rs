@@ -2,7 +2,7 @@
 
 use dxschema_dxil::Value;
 use dxschema_dxil::operation::{
-    Check, Demand, MatrixScope, MatrixUse, OperandType, ResourceProperties, ResourceTraits,
+    Check, Demand, MatrixScope, MatrixUse, OperandType, Purpose, ResourceProperties, ResourceTraits,
 };
 use dxschema_runtime::Rule;
 use dxschema_runtime::resources::ResourceKind;
@@ -14,35 +14,37 @@ use crate::code::findings::one_of;
 use crate::generated::RULES;
 use crate::generated::code_calls::OPERAND_OUT_OF_RANGE;
 
-/// Checks every operand and the result. Gives what the first operand refers to, if it is a known handle.
+/// Checks every operand and the result. Gives the resource that the call works on, if that is known.
 #[inline]
 pub(super) fn check(it: Invocation<'_, '_>, handles: &Handles, matrices: &Matrices<'_>) -> Option<ResourceProperties> {
     let operation = it.call.operation;
     let applies = |demand: &&Demand| {
         demand.since().is_none_or(|model| it.has(model)) && demand.before().is_none_or(|model| !it.has(model))
     };
-    let mut first = None;
-    for (index, (operand, &value)) in operation.operands().iter().zip(it.call.arguments).enumerate() {
+    let mut worked_on = None;
+    for operand in it.call.all_operands() {
+        let value = operand.value;
         let is_handle =
             matches!(operand.ty, OperandType::HANDLE | OperandType::NODE_HANDLE | OperandType::RECORD_HANDLE);
         if is_handle && operation.check() != Some(Check::ANNOTATION) {
-            let Some(resource) = handles.operand(it, index) else { continue };
-            first = first.or(Some(resource).filter(|_| index == 0));
+            let Some(resource) = handles.operand(it, operand) else { continue };
+            worked_on = worked_on.or(Some(resource).filter(|_| operand.purpose == Some(Purpose::RESOURCE)));
             for &demand in operand.demands.iter().filter(applies) {
                 if let Err(problem) = of_resource(demand, resource) {
-                    it.fault(rule(demand), index, problem);
+                    it.fault(rule(demand), operand, problem);
                 }
             }
         } else {
             if (operand.least.is_some() || operand.most.is_some())
-                && let Some(Err(problem)) = it.number(index).map(|it| of_integer(it, operand.least, operand.most, None))
+                && let Some(Err(problem)) =
+                    it.number(operand).map(|it| of_integer(it, operand.least, operand.most, None))
             {
-                it.fault(OPERAND_OUT_OF_RANGE, index, problem);
+                it.fault(OPERAND_OUT_OF_RANGE, operand, problem);
             }
             for &demand in operand.demands.iter().filter(applies) {
                 if let Err(problem) = of_value(it, demand, value).and_then(|()| of_matrix(it, demand, value, matrices))
                 {
-                    it.fault(rule(demand), index, problem);
+                    it.fault(rule(demand), operand, problem);
                 }
             }
         }
@@ -52,7 +54,7 @@ pub(super) fn check(it: Invocation<'_, '_>, handles: &Handles, matrices: &Matric
             it.report(rule(demand), format!("the result {problem}"));
         }
     }
-    first
+    worked_on
 }
 
 #[cold]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dxschema_dxil::{Instruction, Value};
+use dxschema_dxil::{Instruction, Value, op};
 
 use super::Invocation;
 use crate::generated::code_addressing::Addressing;
@@ -19,8 +19,15 @@ impl Dimensions {
         let Some(defined) = Some(Addressing(kind.0)).filter(|row| row.is_known()).map(Addressing::dimensions) else {
             return;
         };
-        if !kind.is_texture() && !it.is_undef(1) {
-            it.fault(rules::DIMENSION_LEVEL_ON_BUFFER, 1, format!("must be `undef`, since a {kind} has no levels"));
+        if let Some(op::GetDimensions { mip_level, .. }) = it.call.named_view()
+            && !kind.is_texture()
+            && !it.is_undef(mip_level)
+        {
+            it.fault(
+                rules::DIMENSION_LEVEL_ON_BUFFER,
+                mip_level,
+                format!("must be `undef`, since a {kind} has no levels"),
+            );
         }
         let mut pending = vec![Value::from(it.id)];
         while let Some(result) = pending.pop() {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use dxschema_dxil::operation::{BoundRange, Call, OperandType, Operation, ResourceProperties, ResourceTraits};
-use dxschema_dxil::{CastOperator, Constant, Instruction, Type, Value};
+use dxschema_dxil::operation::{Handle, HandleSource, NamedValue, OperandType, Operation};
+use dxschema_dxil::operation::{ResourceProperties, ResourceTraits};
+use dxschema_dxil::{CastOperator, Constant, Instruction, Type, Value, op};
 use dxschema_runtime::resources::{ResourceClass, ResourceKind, SamplerKind};
 
 use super::Invocation;
@@ -35,13 +36,13 @@ impl Handles {
 
     /// What a handle among the operands refers to. `None` if that is reported as unknown, or if it is a node's.
     #[inline]
-    pub fn operand(&self, it: Invocation<'_, '_>, index: usize) -> Option<ResourceProperties> {
-        let handle = it.call.arguments[index];
+    pub fn operand(&self, it: Invocation<'_, '_>, operand: NamedValue) -> Option<ResourceProperties> {
+        let handle = operand.value;
         if let Some(Constant::Undef | Constant::Null) = it.module.constant(handle) {
-            it.fault(VALUE_UNDEFINED, index, "was never given a handle");
+            it.fault(VALUE_UNDEFINED, operand, "was never given a handle");
             return None;
         }
-        if it.call.operation.operands()[index].ty != OperandType::HANDLE {
+        if operand.ty != OperandType::HANDLE {
             return None;
         }
         let resource = self.origin(&it, handle).filter(|resource| resource.kind() != ResourceKind::INVALID);
@@ -52,7 +53,7 @@ impl Handles {
                 } else {
                     "a call that makes one for a declared resource"
                 };
-                it.fault(rules::HANDLE_UNTRACEABLE, index, format!("must be the result of {source}"));
+                it.fault(rules::HANDLE_UNTRACEABLE, operand, format!("must be the result of {source}"));
             }
             Some(resource) if resource.traits().contains(ResourceTraits::REORDER_COHERENT) => {
                 it.needs(since::REORDERING, rules::HANDLE_REORDER_COHERENT_TOO_EARLY, "a `reordercoherent` resource");
@@ -64,15 +65,12 @@ impl Handles {
 
     #[inline]
     fn origin(&self, code: &Code<'_>, handle: Value) -> Option<ResourceProperties> {
-        let call = Call::defining(code.module, handle)?;
-        match (call.operation, call.arguments) {
-            (Operation::ANNOTATE_HANDLE, &[_, properties]) => ResourceProperties::of(code.module, properties),
-            (Operation::CREATE_HANDLE, &[class, id, ..]) if !code.is_library => {
-                Some(properties(&declared(code, class, id)?.binding))
-            }
-            (Operation::CREATE_HANDLE_FOR_LIB, [loaded]) => self.loaded.get(loaded).copied(),
+        let handle = Handle::of(code.module, handle);
+        handle.properties.or_else(|| match handle.source {
+            HandleSource::Id { .. } if !code.is_library => Some(properties(&declared(code, handle.source)?.binding)),
+            HandleSource::Global { loaded, .. } => self.loaded.get(&loaded).copied(),
             _ => None,
-        }
+        })
     }
 
     fn follow(&mut self, code: &Code<'_>, resource: &Resource) {
@@ -113,14 +111,7 @@ impl Handles {
 
 /// A call that makes or annotates a handle.
 pub(super) fn creation(it: Invocation<'_, '_>) {
-    let (module, arguments) = (it.module, it.call.arguments);
     let misplaced = |message: &str| it.report(OPERATION_MISPLACED, message);
-    let unknown = |index, problem: &str| it.fault(rules::REFERENCE_OUT_OF_RANGE, index, problem);
-    let register = |index, first: u32, last: u32| {
-        if let Some(register) = it.number(index).filter(|&register| !(first..=last).contains(&(register as u32))) {
-            unknown(index, &format!("is {register}, but the resource has the registers {first} to {last}"));
-        }
-    };
     match it.call.operation {
         Operation::CREATE_HANDLE_FOR_LIB if !it.is_library => misplaced("only a library makes handles from globals"),
         Operation::CREATE_HANDLE if it.is_library => misplaced("a library makes handles from globals, not from ids"),
@@ -130,37 +121,43 @@ pub(super) fn creation(it: Invocation<'_, '_>) {
                 since::ANNOTATED_HANDLES
             ));
         }
-        Operation::CREATE_HANDLE => match declared(&it, arguments[0], arguments[1]) {
-            None => unknown(1, "and `resourceClass` must be constants that name a declared resource"),
+        _ => reference(it, Handle::of(it.module, it.id.into())),
+    }
+}
+
+/// What such a call names must exist.
+fn reference(it: Invocation<'_, '_>, handle: Handle) {
+    let unknown = |operand, problem: &str| it.fault(rules::REFERENCE_OUT_OF_RANGE, operand, problem);
+    let register = |index, first: u32, last: u32| {
+        if let Some(register) = it.number(index).filter(|&register| !(first..=last).contains(&(register as u32))) {
+            unknown(index, &format!("is {register}, but the resource has the registers {first} to {last}"));
+        }
+    };
+    if let Some(op::CreateHandle { range_id, index, .. }) = it.call.named_view() {
+        match declared(&it, handle.source) {
+            None => unknown(range_id, "and `resourceClass` must be constants that name a declared resource"),
             Some(Resource { pointee: None, .. }) => {
-                it.fault(RESOURCE_SYMBOL, 1, "names a resource whose symbol must be a pointer to its type");
+                it.fault(RESOURCE_SYMBOL, range_id, "names a resource whose symbol must be a pointer to its type");
             }
-            Some(resource)
-                if it.number(2).is_none()
-                    && !resource.pointee.is_some_and(|ty| matches!(module[ty], Type::Array { .. })) =>
+            Some(&Resource { pointee: Some(ty), .. })
+                if it.number(index).is_none() && !matches!(it.module[ty], Type::Array { .. }) =>
             {
-                unknown(2, "must be a constant, since the resource is no array");
+                unknown(index, "must be a constant, since the resource is no array");
             }
             Some(Resource { binding, .. }) => {
-                register(
-                    2,
-                    binding.register,
-                    binding.count.map_or(u32::MAX, |count| binding.register.wrapping_add(count).wrapping_sub(1)),
-                );
-            }
-        },
-        Operation::CREATE_HANDLE_FROM_BINDING => {
-            match BoundRange::of(module, arguments[0]).filter(|range| range.class.is_known()) {
-                Some(range) => register(1, range.first, range.last),
-                None => unknown(0, "must be a constant that ends in a class from 0 to 3"),
+                let last = binding.count.map_or(u32::MAX, |count| binding.register.wrapping_add(count).wrapping_sub(1));
+                register(index, binding.register, last);
             }
         }
-        Operation::ANNOTATE_HANDLE
-            if ResourceProperties::of(module, arguments[1]).and_then(ResourceProperties::class).is_none() =>
-        {
-            unknown(1, "must be a constant that gives the resource a kind");
+    } else if let Some(op::CreateHandleFromBinding { bind, index, .. }) = it.call.named_view() {
+        match handle.source {
+            HandleSource::Range { range, .. } if range.class.is_known() => register(index, range.first, range.last),
+            _ => unknown(bind, "must be a constant that ends in a class from 0 to 3"),
         }
-        _ => {}
+    } else if let Some(op::AnnotateHandle { props, .. }) = it.call.named_view()
+        && handle.properties.and_then(ResourceProperties::class).is_none()
+    {
+        unknown(props, "must be a constant that gives the resource a kind");
     }
 }
 
@@ -177,8 +174,8 @@ pub(super) fn describe(resource: ResourceProperties) -> String {
     }
 }
 
-fn declared<'m>(code: &Code<'m>, class: Value, id: Value) -> Option<&'m Resource> {
-    let class = Some(ResourceClass(code.module.unsigned(class)? as u32)).filter(|class| class.is_known())?;
+fn declared<'m>(code: &Code<'m>, source: HandleSource) -> Option<&'m Resource> {
+    let HandleSource::Id { class, id, .. } = source else { return None };
     code.metadata.resources_of(class).get(code.module.unsigned(id)? as usize)
 }
 

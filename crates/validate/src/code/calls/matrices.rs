@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use dxschema_dxil::TypeId;
 use dxschema_dxil::dx::records::TargetType;
-use dxschema_dxil::operation::{MATRIX_PREFIX, MatrixLayout, MatrixScope, MatrixUse, Operation};
+use dxschema_dxil::operation::{MATRIX_PREFIX, MatrixLayout, MatrixScope, MatrixUse, NamedValue, Operation, Purpose};
+use dxschema_dxil::{TypeId, op};
 use dxschema_runtime::components::ComponentType;
 use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 
@@ -31,13 +31,13 @@ impl<'m> Matrices<'m> {
 
     pub fn check(&self, it: Invocation<'_, '_>) {
         let (module, operation) = (it.module, it.call.operation);
-        let type_of = |index: usize| module.type_of(it.call.arguments[index]);
-        for (index, operand) in operation.operands().iter().enumerate() {
-            if it.is_undef(index) {
-                it.fault(VALUE_UNDEFINED, index, "is `undef`, but must have a value");
+        let type_of = |operand: NamedValue| module.type_of(operand.value);
+        for operand in it.call.all_operands() {
+            if it.is_undef(operand) {
+                it.fault(VALUE_UNDEFINED, operand, "is `undef`, but must have a value");
             }
-            if it.type_name(type_of(index)).starts_with(MATRIX_PREFIX.as_bytes()) {
-                self.declaration(it, type_of(index), || format!("`{}`", operand.name));
+            if it.type_name(type_of(operand)).starts_with(MATRIX_PREFIX.as_bytes()) {
+                self.declaration(it, type_of(operand), || format!("`{}`", operand.name));
             }
         }
         let result = module.type_of(it.id);
@@ -45,26 +45,29 @@ impl<'m> Matrices<'m> {
             self.declaration(it, result, || "the result".into());
         }
 
-        let operands = (0..it.call.arguments.len()).map_while(|index| self.of(type_of(index)));
+        let operands = it.call.all_operands().map_while(|operand| Some((operand, self.of(type_of(operand))?)));
         match (operation, self.of(result), &operands.collect::<Vec<_>>()[..]) {
-            (Operation::LIN_ALG_MATRIX_MULTIPLY, Some(result), [left, right]) => product(it, result, left, right, None),
-            (Operation::LIN_ALG_MATRIX_MULTIPLY_ACCUMULATE, Some(result), [left, right, addend]) => {
+            (Operation::LIN_ALG_MATRIX_MULTIPLY, Some(result), &[left, (_, right)]) => {
+                product(it, result, left, right, None)
+            }
+            (Operation::LIN_ALG_MATRIX_MULTIPLY_ACCUMULATE, Some(result), &[left, (_, right), (_, addend)]) => {
                 product(it, result, left, right, Some(addend));
             }
-            (Operation::LIN_ALG_MATRIX_ACCUMULATE, Some(result), [sum, addend]) => {
+            (Operation::LIN_ALG_MATRIX_ACCUMULATE, Some(result), &[(operand, sum), addend]) => {
                 if sum.ty != result.ty {
                     it.fault(
                         rules::MATRIX_SUM_TYPE,
-                        0,
+                        operand,
                         format!("must have the result's type, {}", it.findings.ty(result.ty)),
                     );
                 }
-                pair(it, result, 1, addend, false);
+                pair(it, result, addend, false);
             }
-            (Operation::LIN_ALG_COPY_CONVERT_MATRIX, Some(result), [source]) => {
-                pair(it, result, 0, source, it.number(1) == Some(1))
+            (Operation::LIN_ALG_COPY_CONVERT_MATRIX, Some(result), &[source]) => {
+                let transpose = it.call.view::<op::LinAlgCopyConvertMatrix>().map(|call| call.transpose);
+                pair(it, result, source, transpose.and_then(|flag| module.unsigned(flag)) == Some(1));
             }
-            (Operation::LIN_ALG_MAT_VEC_MUL | Operation::LIN_ALG_MAT_VEC_MUL_ADD, _, [matrix]) => {
+            (Operation::LIN_ALG_MAT_VEC_MUL | Operation::LIN_ALG_MAT_VEC_MUL_ADD, _, &[(_, matrix)]) => {
                 vector_product(it, matrix)
             }
             (Operation::LIN_ALG_MATRIX_LOAD_FROM_DESCRIPTOR, Some(result), _) => {
@@ -72,15 +75,16 @@ impl<'m> Matrices<'m> {
                 let is_plain = |class, kind| (class, kind) == (Some(ResourceClass::SRV), ResourceKind::RAW_BUFFER);
                 if let Some(resource) = it.resource.filter(|resource| !is_plain(resource.class(), resource.kind()))
                     && MatrixScope(result.scope) == MatrixScope::THREAD
+                    && let Some(handle) = it.call.operand(Purpose::RESOURCE)
                 {
                     it.fault(
                         rules::MATRIX_BUFFER_NOT_READ_ONLY,
-                        0,
+                        handle,
                         format!("is {}, but must be a `ByteAddressBuffer`", describe(resource)),
                     );
                 }
             }
-            (Operation::LIN_ALG_MATRIX_ACCUMULATE_TO_DESCRIPTOR, _, [matrix]) => layout(it, matrix),
+            (Operation::LIN_ALG_MATRIX_ACCUMULATE_TO_DESCRIPTOR, _, &[(_, matrix)]) => layout(it, matrix),
             _ => {}
         }
     }
@@ -122,7 +126,7 @@ fn component(it: Invocation<'_, '_>, ty: ComponentType, name: impl Fn() -> Strin
 fn product(
     it: Invocation<'_, '_>,
     result: &TargetType,
-    left: &TargetType,
+    (operand, left): (NamedValue, &TargetType),
     right: &TargetType,
     addend: Option<&TargetType>,
 ) {
@@ -140,7 +144,7 @@ fn product(
     if left.columns != right.rows {
         it.fault(
             rules::MATRIX_PRODUCT_DEPTH,
-            0,
+            operand,
             format!("has {} columns, but `matrixB` has {} rows", left.columns, right.rows),
         );
     }
@@ -156,7 +160,12 @@ fn product(
 }
 
 /// An operand that goes into the result element by element.
-fn pair(it: Invocation<'_, '_>, result: &TargetType, operand: usize, matrix: &TargetType, is_transposed: bool) {
+fn pair(
+    it: Invocation<'_, '_>,
+    result: &TargetType,
+    (operand, matrix): (NamedValue, &TargetType),
+    is_transposed: bool,
+) {
     let describe = |(rows, columns, scope)| format!("{rows}x{columns} with the scope {}", MatrixScope(scope));
     let (rows, columns) = if is_transposed { (matrix.columns, matrix.rows) } else { (matrix.rows, matrix.columns) };
     let (given, wanted) = ((rows, columns, matrix.scope), (result.rows, result.columns, result.scope));
@@ -169,24 +178,24 @@ fn pair(it: Invocation<'_, '_>, result: &TargetType, operand: usize, matrix: &Ta
     }
 }
 
-/// The operands are the matrix, whether the result is signed, the vector, its component type, and perhaps a bias.
 fn vector_product(it: Invocation<'_, '_>, matrix: &TargetType) {
     let module = it.module;
     let (result, rows, columns) = (module.type_of(it.id), matrix.rows, matrix.columns);
     let length = |ty: TypeId| module[ty].length().unwrap_or(0);
-    if let Some(packed) = it.number(3).and_then(|ty| component(it, ComponentType(ty as u32), || "`inputVector`".into()))
+    if let (Some(vector), Some((_, ty))) = (it.call.operand(Purpose::VECTOR), it.constant(Purpose::INTERPRETATION))
+        && let Some(packed) = component(it, ComponentType(ty as u32), || format!("`{}`", vector.name))
     {
-        let (given, wanted) = (length(module.type_of(it.call.arguments[2])), columns.div_ceil(packed.packed()));
+        let (given, wanted) = (length(module.type_of(vector.value)), columns.div_ceil(packed.packed()));
         if given != u64::from(wanted) {
             it.fault(
                 rules::MATRIX_INPUT_LENGTH,
-                2,
+                vector,
                 format!("has {given} components, but {columns} columns of {packed} take {wanted}"),
             );
         }
     }
-    let bias = it.call.arguments.get(4).map(|&bias| module.type_of(bias));
-    for (name, ty) in [("the result", result)].into_iter().chain(bias.map(|bias| ("`biasVector`", bias))) {
+    let bias = it.call.operand(Purpose::ADDEND).map(|bias| (bias, module.type_of(bias.value)));
+    for (name, ty) in [("the result", result)].into_iter().chain(bias.map(|(_, ty)| ("`biasVector`", ty))) {
         if length(ty) != u64::from(rows) {
             it.report(
                 rules::MATRIX_OUTPUT_LENGTH,
@@ -195,18 +204,27 @@ fn vector_product(it: Invocation<'_, '_>, matrix: &TargetType) {
         }
     }
     let scalar = module.scalar_type(result);
-    if module[scalar].is_float() && it.number(1) == Some(0) {
-        it.fault(rules::MATRIX_OUTPUT_UNSIGNED, 1, format!("must be true for a result of {}", it.findings.ty(scalar)));
+    if module[scalar].is_float()
+        && let Some((is_signed, 0)) = it.constant(Purpose::SIGNEDNESS)
+    {
+        it.fault(
+            rules::MATRIX_OUTPUT_UNSIGNED,
+            is_signed,
+            format!("must be true for a result of {}", it.findings.ty(scalar)),
+        );
     }
-    if bias.is_some_and(|bias| module.scalar_type(bias) != scalar) {
-        it.fault(rules::MATRIX_BIAS_TYPE, 4, format!("must hold {}, as the result does", it.findings.ty(scalar)));
+    if let Some((bias, _)) = bias.filter(|&(_, ty)| module.scalar_type(ty) != scalar) {
+        it.fault(rules::MATRIX_BIAS_TYPE, bias, format!("must hold {}, as the result does", it.findings.ty(scalar)));
     }
 }
 
 /// Of a matrix that is loaded from a buffer, or added to one.
 fn layout(it: Invocation<'_, '_>, matrix: &TargetType) {
-    let (operand, stride, scope) = (it.place_of("layout"), it.place_of("stride"), MatrixScope(matrix.scope));
-    let Some(layout) = it.number(operand).map(|number| MatrixLayout(number as u32)) else { return };
+    let (Some((operand, number)), Some(stride)) = (it.constant(Purpose::LAYOUT), it.call.operand(Purpose::STRIDE))
+    else {
+        return;
+    };
+    let (layout, scope) = (MatrixLayout(number as u32), MatrixScope(matrix.scope));
     let suits = |layout: &&MatrixLayout| match scope {
         MatrixScope::WAVE | MatrixScope::THREAD_GROUP => layout.has_stride(),
         MatrixScope::THREAD if it.call.operation == Operation::LIN_ALG_MATRIX_ACCUMULATE_TO_DESCRIPTOR => {

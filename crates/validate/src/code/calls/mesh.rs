@@ -2,7 +2,7 @@
 
 use dxschema_dxil::analysis::Dominators;
 use dxschema_dxil::operation::Operation;
-use dxschema_dxil::{BlockId, FunctionId, InstructionId, TypeId};
+use dxschema_dxil::{BlockId, FunctionId, InstructionId, TypeId, op};
 use dxschema_runtime::program::ShaderKind;
 
 use super::Invocation;
@@ -28,10 +28,10 @@ impl MeshCalls {
         let (is_repeated, rule) = match it.call.operation {
             Operation::SET_MESH_OUTPUT_COUNTS => (self.counts.replace(it.id).is_some(), rules::MESH_COUNTS_REPEATED),
             Operation::GET_MESH_PAYLOAD => (self.payload.replace(it.id).is_some(), rules::MESH_PAYLOAD_REPEATED),
-            Operation::DISPATCH_MESH => (
-                self.dispatch.replace((it.id, it.module.type_of(it.call.arguments[3]))).is_some(),
-                rules::DISPATCH_NOT_ONCE,
-            ),
+            Operation::DISPATCH_MESH => {
+                let Some(op::DispatchMesh { payload, .. }) = it.call.view() else { return };
+                (self.dispatch.replace((it.id, it.module.type_of(payload))).is_some(), rules::DISPATCH_NOT_ONCE)
+            }
             Operation::STORE_VERTEX_OUTPUT | Operation::STORE_PRIMITIVE_OUTPUT | Operation::EMIT_INDICES => {
                 return self.outputs.push(it.id);
             }

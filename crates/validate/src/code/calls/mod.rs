@@ -17,8 +17,8 @@ mod textures;
 
 use std::ops::Deref;
 
-use dxschema_dxil::operation::{Call, Check, Operation, ResourceProperties};
-use dxschema_dxil::{FunctionId, InstructionId, TypeId, Value};
+use dxschema_dxil::operation::{Call, Check, NamedValue, Purpose, ResourceProperties};
+use dxschema_dxil::{FunctionId, InstructionId, TypeId, Value, op};
 use dxschema_runtime::Rule;
 
 use self::buffers::Counters;
@@ -55,7 +55,7 @@ pub(super) struct Calls<'c, 'm> {
 struct Invocation<'c, 'm> {
     site: Site<'c, 'm>,
     call: Call<'m>,
-    /// What its first operand refers to, if that is a handle with a known origin.
+    /// The resource that it works on, if the origin of that handle is known.
     resource: Option<ResourceProperties>,
 }
 
@@ -86,8 +86,8 @@ impl<'c, 'm> Calls<'c, 'm> {
         if let Some(check) = call.operation.check() {
             self.check_family(it, check);
         }
-        if let (Operation::OUTPUT_COMPLETE, &[handle]) = (call.operation, call.arguments) {
-            self.completions.push((handle, site.id));
+        if let Some(op::OutputComplete { output }) = call.view() {
+            self.completions.push((output, site.id));
         }
     }
 
@@ -101,7 +101,8 @@ impl<'c, 'm> Calls<'c, 'm> {
     }
 
     fn check_family(&mut self, it: Invocation<'_, '_>, check: Check) {
-        let (module, arguments) = (it.module, it.call.arguments);
+        let module = it.module;
+        let is_half = |operand: NamedValue| module.scalar_type(module.type_of(operand.value)) == TypeId::HALF;
         match check {
             Check::HANDLE | Check::ANNOTATION => handles::creation(it),
             Check::SAMPLE => textures::sample(it),
@@ -121,26 +122,32 @@ impl<'c, 'm> Calls<'c, 'm> {
             Check::ATOMIC if module.type_of(it.id) == TypeId::I64 => {
                 it.needs(since::WIDE_ATOMICS, rules::OPERATION_MISPLACED, "a 64-bit atomic");
             }
-            Check::CLASSIFICATION if module.scalar_type(module.type_of(arguments[0])) == TypeId::HALF => {
+            Check::CLASSIFICATION if it.call.all_operands().any(is_half) => {
                 it.needs(since::HALF_CLASSES, rules::HALF_CLASSIFIED_TOO_EARLY, "classifying a `half`");
             }
-            Check::RAY_QUERY => {
-                if let (Some(ray), Some(query)) = (it.number(0), it.number(1))
-                    && ray & FORCE_TWO_STATES != 0
-                    && query & ALLOW_MICROMAPS == 0
-                {
-                    it.fault(
-                        rules::QUERY_WITHOUT_MICROMAPS,
-                        1,
-                        "must allow opacity micromaps, which the ray flags force to two states",
-                    );
-                }
-            }
-            Check::REORDER if it.is_undef(1) && it.number(2).is_some_and(|bits| bits != 0) => {
-                it.fault(rules::COHERENCE_HINT_UNDEFINED, 1, "is `undef`, although some of its bits count");
-            }
+            Check::RAY_QUERY => ray_query(it),
+            Check::REORDER => reorder(it),
             _ => {}
         }
+    }
+}
+
+fn ray_query(it: Invocation<'_, '_>) {
+    if let Some(op::AllocateRayQuery2 { const_ray_flags, const_ray_query_flags }) = it.call.named_view()
+        && it.number(const_ray_flags).is_some_and(|flags| flags & FORCE_TWO_STATES != 0)
+        && it.number(const_ray_query_flags).is_some_and(|flags| flags & ALLOW_MICROMAPS == 0)
+    {
+        let problem = "must allow opacity micromaps, which the ray flags force to two states";
+        it.fault(rules::QUERY_WITHOUT_MICROMAPS, const_ray_query_flags, problem);
+    }
+}
+
+fn reorder(it: Invocation<'_, '_>) {
+    if let Some(op::MaybeReorderThread { coherence_hint, num_coherence_hint_bits_from_lsb, .. }) = it.call.named_view()
+        && it.is_undef(coherence_hint)
+        && it.number(num_coherence_hint_bits_from_lsb).is_some_and(|bits| bits != 0)
+    {
+        it.fault(rules::COHERENCE_HINT_UNDEFINED, coherence_hint, "is `undef`, although some of its bits count");
     }
 }
 
@@ -152,24 +159,24 @@ impl<'c, 'm> Deref for Invocation<'c, 'm> {
     }
 }
 
-/// Operands are counted after the opcode, as in the table.
 impl Invocation<'_, '_> {
-    fn number(self, operand: usize) -> Option<u64> {
-        self.module.unsigned(self.call.arguments[operand])
+    fn number(self, operand: NamedValue) -> Option<u64> {
+        self.module.unsigned(operand.value)
     }
 
-    fn is_undef(self, operand: usize) -> bool {
-        self.module.is_undef(self.call.arguments[operand])
+    fn is_undef(self, operand: NamedValue) -> bool {
+        self.module.is_undef(operand.value)
     }
 
-    /// Where the operand with this name is. Only names that the operation has may be asked for.
-    fn place_of(self, name: &str) -> usize {
-        self.call.operation.operands().iter().position(|operand| operand.name == name).expect("the table lists it")
+    /// The operand with this purpose and its number, if it is an integer constant.
+    fn constant(self, purpose: Purpose) -> Option<(NamedValue, u64)> {
+        let operand = self.call.operand(purpose)?;
+        Some((operand, self.number(operand)?))
     }
 
     /// Reports a problem as a sentence that starts with the operand's name.
     #[cold]
-    fn fault(self, rule: Rule, operand: usize, problem: impl AsRef<str>) {
-        self.report(rule, format!("`{}` {}", self.call.operation.operands()[operand].name, problem.as_ref()));
+    fn fault(self, rule: Rule, operand: NamedValue, problem: impl AsRef<str>) {
+        self.report(rule, format!("`{}` {}", operand.name, problem.as_ref()));
     }
 }

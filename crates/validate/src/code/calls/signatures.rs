@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use dxschema_dxil::FunctionId;
-use dxschema_dxil::operation::Operation;
+use dxschema_dxil::operation::{Operation, Purpose};
+use dxschema_dxil::{FunctionId, op};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::semantics::{InterpolationMode, SemanticKind};
 use dxschema_runtime::stages::{PrimitiveTopology, TessellatorDomain};
@@ -92,10 +92,12 @@ impl Signatures {
             Operation::DOMAIN_LOCATION => {
                 let domain = point.tessellation.as_ref().map(|state| state.domain).unwrap_or_default();
                 let count = if domain == TessellatorDomain::QUAD { 2 } else { 3 };
-                if let Some(component) = it.number(0).filter(|&component| component >= count) {
+                if let Some(op::DomainLocation { component: operand }) = it.call.named_view()
+                    && let Some(component) = it.number(operand).filter(|&component| component >= count)
+                {
                     it.fault(
                         rules::DOMAIN_LOCATION_OUT_OF_RANGE,
-                        0,
+                        operand,
                         format!("is {component}, but must be below {count} for the domain {domain}"),
                     );
                 }
@@ -106,11 +108,12 @@ impl Signatures {
                 it.report(rules::INPUT_BOTH_COVERAGES, "the shader reads both `SV_Coverage` and `SV_InnerCoverage`");
             }
             Operation::EMIT_STREAM | Operation::CUT_STREAM | Operation::EMIT_THEN_CUT_STREAM => {
-                if let Some(stream) = it.number(0).filter(|&stream| !streams(point).any(|own| u64::from(own) == stream))
+                if let Some((operand, stream)) = it.constant(Purpose::STREAM)
+                    && !streams(point).any(|own| u64::from(own) == stream)
                 {
                     it.fault(
                         rules::OPERAND_OUT_OF_RANGE,
-                        0,
+                        operand,
                         format!("is {stream}, but must be an active stream: {}", one_of(streams(point))),
                     );
                 }
@@ -119,33 +122,37 @@ impl Signatures {
         }
     }
 
-    /// The operands start with an element, a row and a column.
     fn element<'m>(&mut self, it: Invocation<'_, 'm>, entry: usize, signature: usize) -> Option<&'m Element> {
-        let (elements, id) = (&it.site.code.metadata.entries[entry].signatures[signature], it.number(0)? as usize);
+        let (operand, id) = it.constant(Purpose::ELEMENT)?;
+        let (elements, id) = (&it.site.code.metadata.entries[entry].signatures[signature], id as usize);
         let Some(element) = elements.get(id) else {
             it.fault(
                 REFERENCE_OUT_OF_RANGE,
-                0,
+                operand,
                 format!("is {id}, but must be below {}, the length of the signature", elements.len()),
             );
             return None;
         };
         let (name, rows, columns) = (&element.name, element.rows, element.columns);
-        if let Some(row) = it.number(1).filter(|&row| row >= u64::from(rows)) {
+        if let Some((operand, row)) = it.constant(Purpose::ROW).filter(|&(_, row)| row >= u64::from(rows)) {
             it.fault(
                 rules::OPERAND_OUT_OF_RANGE,
-                1,
+                operand,
                 format!("is {row}, but must be below {rows}, the height of `{name:.256}`"),
             );
         }
-        if let Some(column) = it.number(2) {
+        if let Some((operand, column)) = it.constant(Purpose::COLUMN) {
             if it.call.operation != Operation::LOAD_OUTPUT_CONTROL_POINT {
                 self.entries[entry].columns[signature][id] |= 1_u32.wrapping_shl(column as u32);
             }
             if column >= u64::from(columns) {
                 let rule =
                     if column == u64::from(columns) { rules::COLUMN_PAST_ELEMENT } else { rules::OPERAND_OUT_OF_RANGE };
-                it.fault(rule, 2, format!("is {column}, but must be below {columns}, the width of `{name:.256}`"));
+                it.fault(
+                    rule,
+                    operand,
+                    format!("is {column}, but must be below {columns}, the width of `{name:.256}`"),
+                );
             }
         }
         Some(element)
@@ -219,13 +226,14 @@ fn components(mask: u32) -> String {
     }
 }
 
-/// The fourth operand of `LoadInput`, in the stages that see a whole primitive or patch.
+/// The vertex that `LoadInput` reads, in the stages that see a whole primitive or patch.
 fn vertex(it: Invocation<'_, '_>, point: &EntryPoint) {
-    let count = match (point.stage, it.number(3)) {
-        (ShaderKind::VERTEX | ShaderKind::PIXEL, _) if !it.is_undef(3) => {
+    let Some(operand) = it.call.operand(Purpose::VERTEX) else { return };
+    let count = match (point.stage, it.number(operand)) {
+        (ShaderKind::VERTEX | ShaderKind::PIXEL, _) if !it.is_undef(operand) => {
             return it.fault(
                 rules::INPUT_VERTEX_UNEXPECTED,
-                3,
+                operand,
                 "must be `undef`, since the stage has one set of inputs",
             );
         }
@@ -237,10 +245,10 @@ fn vertex(it: Invocation<'_, '_>, point: &EntryPoint) {
         _ => return it.report(rules::OPERATION_MISPLACED, "only the stages from vertex to pixel have inputs"),
     };
     let count = count.unwrap_or(0).into();
-    if let Some(vertex) = it.module.signed(it.call.arguments[3]).filter(|vertex| !(0..count).contains(vertex)) {
+    if let Some(vertex) = it.module.signed(operand.value).filter(|vertex| !(0..count).contains(vertex)) {
         it.fault(
             rules::OPERAND_OUT_OF_RANGE,
-            3,
+            operand,
             format!("is {vertex}, but must be below {count}, the number of vertices"),
         );
     }

@@ -1,7 +1,9 @@
 //! The coordinates and offsets that an operation gives a texture. Those that the texture lacks must be `undef`.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
+use dxschema_dxil::op;
+use dxschema_dxil::operation::{NamedValue, Purpose};
 use dxschema_runtime::resources::ResourceClass;
 
 use super::Invocation;
@@ -12,44 +14,43 @@ use crate::generated::code_resources as rules;
 /// What four bits hold, as in Direct3D 11's bytecode.
 const IMMEDIATE_OFFSETS: RangeInclusive<i64> = -8..=7;
 
-/// The operands are a texture, a sampler, four coordinates and three offsets.
 pub(super) fn sample(it: Invocation<'_, '_>) {
     if let Some(count) = addressing(it).coordinates() {
-        coordinates(it, 2..6, count);
-        offsets(it, 6..9);
+        coordinates(it, count);
+        offsets(it);
     }
 }
 
-/// The same with two offsets, which may be computed.
+/// A gather has two offsets, which may be computed.
 pub(super) fn gather(it: Invocation<'_, '_>) {
     let Some(count) = addressing(it).coordinates() else { return };
-    coordinates(it, 2..6, count);
+    coordinates(it, count);
+    let mut offsets = it.call.operands(Purpose::TEXEL_OFFSET);
     if addressing(it).offsets() == Some(0) {
-        (6..8).filter(|&operand| !it.is_undef(operand)).for_each(|operand| extra_offset(it, operand));
-    } else if !it.is_undef(6) && it.is_undef(7) {
-        missing_offset(it, 7);
+        offsets.filter(|&offset| !it.is_undef(offset)).for_each(|offset| extra_offset(it, offset));
+    } else if offsets.next().is_some_and(|first| !it.is_undef(first)) {
+        offsets.filter(|&offset| it.is_undef(offset)).for_each(|offset| missing_offset(it, offset));
     }
 }
 
-/// The operands are a texture, a sampler and three coordinates.
 pub(super) fn level(it: Invocation<'_, '_>) {
     if let Some(count) = addressing(it).directions() {
-        coordinates(it, 2..5, count);
+        coordinates(it, count);
     }
 }
 
-/// The operands are a texture, a level or sample, three coordinates and three offsets.
 pub(super) fn load(it: Invocation<'_, '_>) {
+    let Some(op::TextureLoad { mip_level_or_sample_count: level, .. }) = it.call.named_view() else { return };
     let Some(resource) = it.resource else { return };
     let (kind, is_uav) = (resource.kind(), resource.class() == Some(ResourceClass::UAV));
-    if kind.is_multisampled() && it.is_undef(1) {
-        it.fault(rules::LOAD_SAMPLE_MISSING, 1, format!("is `undef`, but must name a sample of the {kind}"));
-    } else if is_uav && !kind.is_multisampled() && !it.is_undef(1) {
-        it.fault(rules::LOAD_LEVEL_ON_UAV, 1, "must be `undef`, since a UAV has one level");
+    if kind.is_multisampled() && it.is_undef(level) {
+        it.fault(rules::LOAD_SAMPLE_MISSING, level, format!("is `undef`, but must name a sample of the {kind}"));
+    } else if is_uav && !kind.is_multisampled() && !it.is_undef(level) {
+        it.fault(rules::LOAD_LEVEL_ON_UAV, level, "must be `undef`, since a UAV has one level");
     }
-    match (5..8).find(|&operand| !it.is_undef(operand)) {
-        Some(operand) if is_uav => it.fault(rules::LOAD_OFFSET_ON_UAV, operand, "must be `undef` for a UAV"),
-        Some(_) => offsets(it, 5..8),
+    match it.call.operands(Purpose::TEXEL_OFFSET).find(|&offset| !it.is_undef(offset)) {
+        Some(offset) if is_uav => it.fault(rules::LOAD_OFFSET_ON_UAV, offset, "must be `undef` for a UAV"),
+        Some(_) => offsets(it),
         None => {}
     }
 }
@@ -59,7 +60,8 @@ fn addressing(it: Invocation<'_, '_>) -> Addressing {
     Addressing(it.resource.unwrap_or_default().kind().0)
 }
 
-fn coordinates(it: Invocation<'_, '_>, operands: Range<usize>, count: u8) {
+fn coordinates(it: Invocation<'_, '_>, count: u8) {
+    let operands = it.call.operands(Purpose::COORDINATE);
     for (operand, axis) in operands.zip(0..).filter(|&(operand, axis)| it.is_undef(operand) == (axis < count)) {
         let (rule, problem) = if axis < count {
             (rules::COORDINATE_MISSING, "is `undef`, but")
@@ -71,12 +73,12 @@ fn coordinates(it: Invocation<'_, '_>, operands: Range<usize>, count: u8) {
 }
 
 /// The first offset says whether there are any. DXC lets even a cube have that one.
-fn offsets(it: Invocation<'_, '_>, operands: Range<usize>) {
+fn offsets(it: Invocation<'_, '_>) {
     let Some(count) = addressing(it).offsets() else { return };
-    let has_offsets = !it.is_undef(operands.start);
+    let operands = it.call.operands(Purpose::TEXEL_OFFSET);
+    let has_offsets = operands.clone().next().is_some_and(|first| !it.is_undef(first));
     for (operand, axis) in operands.zip(0..) {
-        let is_immediate =
-            || it.module.signed(it.call.arguments[operand]).is_some_and(|offset| IMMEDIATE_OFFSETS.contains(&offset));
+        let is_immediate = || it.module.signed(operand.value).is_some_and(|offset| IMMEDIATE_OFFSETS.contains(&offset));
         match (axis < count.max(1), it.is_undef(operand)) {
             (false, false) => extra_offset(it, operand),
             (true, true) if has_offsets => missing_offset(it, operand),
@@ -94,7 +96,7 @@ fn offsets(it: Invocation<'_, '_>, operands: Range<usize>) {
     }
 }
 
-fn extra_offset(it: Invocation<'_, '_>, operand: usize) {
+fn extra_offset(it: Invocation<'_, '_>, operand: NamedValue) {
     it.fault(
         rules::TEXEL_OFFSET_EXTRA,
         operand,
@@ -102,6 +104,6 @@ fn extra_offset(it: Invocation<'_, '_>, operand: usize) {
     );
 }
 
-fn missing_offset(it: Invocation<'_, '_>, operand: usize) {
+fn missing_offset(it: Invocation<'_, '_>, operand: NamedValue) {
     it.fault(rules::TEXEL_OFFSET_MISSING, operand, "is `undef`, although the first offset is not");
 }
