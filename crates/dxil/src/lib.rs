@@ -10,7 +10,7 @@
 //! | Print and parse LLVM's text | [`Module::listing`], [`Printer`], [`Module::parse`] |
 //! | Walk and change a module | [`Module`], indexed by typed ids; [`Instruction`], [`Value`], [`Type`], [`Metadata`] |
 //! | Recognise or call a DXIL operation | [`operation`], and a struct for each in [`op`] |
-//! | Read `dx.*` metadata | [`dx`] |
+//! | Read and write `dx.*` metadata | [`dx`] |
 //! | Find uses, control flow, dominators and calls | [`analysis`] |
 //! | Work on records, bit for bit | [`records`] |
 //!

@@ -7,11 +7,13 @@
 pub mod allowance;
 #[doc(hidden)]
 pub mod analysed;
+pub mod counters;
 #[doc(hidden)]
 pub mod debug_info;
 #[doc(hidden)]
 pub mod derived;
 pub mod elements;
+pub mod finish;
 pub mod flags;
 #[doc(hidden)]
 pub mod fxc;
@@ -25,6 +27,7 @@ pub mod listing;
 pub mod mangling;
 #[doc(hidden)]
 pub mod metadata;
+mod propagation;
 pub mod reflect;
 mod residue;
 pub mod signature;

@@ -124,11 +124,11 @@ impl Module<'_> {
         if model.has_structs { self.model_structs(of, model) } else { self.model_enum(of, model) }
     }
 
-    /// A struct for each row with a field for each operand, and the trait through which one loop fills them all.
+    /// A struct for each row with a field for each operand, and the trait through which one loop reads or writes them all.
     fn model_structs(&self, of: &Enum, model: &Model) -> TokenStream {
         let kinds = &self.items.enums[model.kinds];
         let (name, attribute, code) = (ident(&model.declared.rust), doc(&model.declared), ident(&of.declared.rust));
-        let unique = self.path_beside(&kinds.declared, &kinds.borrowed_names()[1]);
+        let [shared, unique] = kinds.borrowed_names().map(|name| self.path_beside(&kinds.declared, &name));
         let structs = of.own_rows().map(|row| {
             let (own, constant, attribute) = (variant(row), ident(&row.declared.rust), doc(&row.declared));
             let derives = model.derives.iter().map(|name| ident(name));
@@ -136,10 +136,13 @@ impl Module<'_> {
                 let (field, attribute) = (ident(&operand.declared.rust), doc(&operand.declared));
                 quote!(#attribute pub #field: #ty)
             });
-            let arms = row.operands(model.column).iter().enumerate().map(|(index, operand)| {
-                let (index, field, kind) = (integer(index), ident(&operand.declared.rust), operand.kind(kinds));
-                let (value, kind) = (held_type(kinds, kind).map(|_| quote!((&mut self.#field))), variant(kind));
-                quote!(#index => Some(#unique::#kind #value),)
+            let [read, change] = [(&shared, quote!(&)), (&unique, quote!(&mut))].map(|(borrowed, borrow)| {
+                let arms = row.operands(model.column).iter().enumerate().map(|(index, operand)| {
+                    let (index, field, kind) = (integer(index), ident(&operand.declared.rust), operand.kind(kinds));
+                    let (value, kind) = (held_type(kinds, kind).map(|_| quote!((#borrow self.#field))), variant(kind));
+                    quote!(#index => Some(#borrowed::#kind #value),)
+                });
+                arms.collect::<TokenStream>()
             });
             quote! {
                 #attribute
@@ -150,7 +153,9 @@ impl Module<'_> {
                 impl #name for #own {
                     const CODE: #code = #code::#constant;
                     #[inline]
-                    fn operand_mut(&mut self, index: usize) -> Option<#unique<'_>> { match index { #(#arms)* _ => None } }
+                    fn operand(&self, index: usize) -> Option<#shared<'_>> { match index { #read _ => None } }
+                    #[inline]
+                    fn operand_mut(&mut self, index: usize) -> Option<#unique<'_>> { match index { #change _ => None } }
                 }
             }
         });
@@ -159,6 +164,8 @@ impl Module<'_> {
             pub trait #name: Default {
                 /// Its row.
                 const CODE: #code;
+                /// The operand at this position in its row.
+                fn operand(&self, index: usize) -> Option<#shared<'_>>;
                 /// The operand at this position in its row, to change.
                 fn operand_mut(&mut self, index: usize) -> Option<#unique<'_>>;
             }

@@ -15,6 +15,8 @@ pub struct Dominators {
     subtrees: Vec<Range<u32>>,
     /// The blocks that paths reach, each after its dominators.
     order: Vec<u32>,
+    /// For each block, the one above it in the tree.
+    above: Vec<u32>,
 }
 
 impl Dominators {
@@ -29,7 +31,9 @@ impl Dominators {
         let leaving = (0..exit).filter(|&node| flow.forward.targets(node).is_empty());
         let edges: Vec<_> = flow.forward.edges().chain(leaving.map(|node| (node, exit))).collect();
         let with_exit = ControlFlow::from_edges(exit as usize + 1, &edges);
-        Self::from_root(&with_exit.backward, &with_exit.forward, Some(exit))
+        let mut tree = Self::from_root(&with_exit.backward, &with_exit.forward, Some(exit));
+        tree.above.iter_mut().filter(|above| **above == exit).for_each(|above| *above = NONE);
+        tree
     }
 
     /// Whether any path reaches the block.
@@ -42,6 +46,11 @@ impl Dominators {
     #[inline]
     pub fn dominates(&self, earlier: BlockId, later: BlockId) -> bool {
         !self.reaches(later) || self.subtrees[earlier.index()].contains(&self.subtrees[later.index()].start)
+    }
+
+    /// The nearest other block that dominates this one.
+    pub fn immediate(&self, block: BlockId) -> Option<BlockId> {
+        Some(self.above[block.index()]).filter(|&above| above != NONE).map(self::block)
     }
 
     /// A number by which blocks sort so that each is directly followed by all that it dominates.
@@ -80,7 +89,11 @@ impl Dominators {
             subtrees[node as usize] = start..start + sizes[number];
             next_child[number] = start + 1;
         }
-        Self { subtrees, order }
+        let mut above = vec![NONE; forward.len()];
+        for (number, &node) in order.iter().enumerate().skip(1) {
+            above[node as usize] = order[immediate[number] as usize];
+        }
+        Self { subtrees, order, above }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What DXIL says in its `dx.*` metadata: versions, entry points, signatures, resources and annotations.
 //!
-//! Each [record](records) and [tag](tags) is a row of a table, and one [`Reader`] reads them all. A record refers to
-//! other nodes by [`Link`]s, which cost nothing until they are followed.
+//! Each [record](records) and [tag](tags) is a row of a table, which one [`Reader`] reads and one [`Writer`] writes. A
+//! record refers to other nodes by [`Link`]s, which cost nothing until they are followed.
 //!
 //! ```
 //! use dxschema_dxil::Module;
@@ -23,20 +23,19 @@
 //!
 //! Reading fails only when an operand is missing or of the wrong kind. What DXC would refuse besides, such as an
 //! unknown tag or a further operand, is stepped over and kept in [`Reader::take_flaws`].
-//!
-//! To edit, change an operand of a [link's node](Link::node), whose place [`RecordCode::place`](records::RecordCode::place)
-//! or [`Reader::placed_tags`] gives. All else in the node stays, known or not.
 
 mod error;
 mod operand;
 mod reader;
 mod rows;
+mod writer;
 
 pub use error::Error;
 pub use reader::{Link, Reader};
 pub use rows::Tag;
+pub use writer::Writer;
 
-pub use crate::generated::{dx_operands as operands, dx_records as records, dx_tags as tags};
+pub use crate::generated::{dx_counters as counters, dx_operands as operands, dx_records as records, dx_tags as tags};
 
 /// The result of reading metadata.
 pub type Result<T> = std::result::Result<T, Error>;

@@ -83,7 +83,8 @@ impl<'m> Reader<'m> {
             (DxKindMut::Texts(texts), _) => *texts = self.each(node()?, |node, at| self.text(node, at, None))?,
             (DxKindMut::Bytes(bytes), Some(value)) => {
                 *bytes = self.array(value, TypeId::I8, |byte| byte as u8)?.ok_or_else(wrong)?;
-                if bytes.is_empty() {
+                if bytes.iter().all(|&byte| byte == 0) {
+                    bytes.clear();
                     self.note(source.link, format_args!("{} has only zeros", source.noun));
                 }
             }
@@ -140,12 +141,17 @@ impl<'m> Reader<'m> {
         Ok(items)
     }
 
-    /// The numbers of a constant array of `element`, or none if all are zero.
+    /// The numbers of a constant array of `element`.
     fn array<T>(&self, value: Value, element: TypeId, convert: fn(u64) -> T) -> Result<Option<Vec<T>>> {
         let module = self.module;
         let has_type = matches!(module[module.type_of(value)], Type::Array { element: own, .. } if own == element);
         Ok(match module.constant(value) {
-            Some(Constant::Null) => Some(Vec::new()),
+            Some(Constant::Null) => {
+                let length = module[module.type_of(value)].length().filter(|_| has_type).unwrap_or(0);
+                let length = usize::try_from(length).unwrap_or(usize::MAX);
+                self.charge(length.saturating_mul(size_of::<T>()))?;
+                Some((0..length).map(|_| convert(0)).collect())
+            }
             Some(Constant::Data { elements }) if has_type => {
                 self.charge(elements.len().saturating_mul(size_of::<T>()))?;
                 Some(elements.iter().copied().map(convert).collect())

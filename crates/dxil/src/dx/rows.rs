@@ -1,6 +1,6 @@
-//! What the reader needs to know of a table's rows.
+//! What the reader and the writer need to know of a table's rows.
 
-use super::operands::{DxKindMut, DxOperand, DxShape};
+use super::operands::{DxKindMut, DxKindRef, DxOperand, DxShape};
 use super::records::RecordCode;
 use super::tags::*;
 
@@ -12,6 +12,13 @@ pub trait Tag: Sized {
     /// The tag with this number and its operands at their defaults, with its row, if it is known.
     #[doc(hidden)]
     fn blank(number: u32) -> Option<(Self, DxShape, &'static [DxOperand])>;
+
+    /// Its number and its row.
+    #[doc(hidden)]
+    fn row(&self) -> (u32, DxShape, &'static [DxOperand]);
+
+    #[doc(hidden)]
+    fn get(&self, index: usize) -> Option<DxKindRef<'_>>;
 
     #[doc(hidden)]
     fn slot(&mut self, index: usize) -> Option<DxKindMut<'_>>;
@@ -26,6 +33,15 @@ macro_rules! families {
             fn blank(number: u32) -> Option<(Self, DxShape, &'static [DxOperand])> {
                 let code = $code(number);
                 Some((Self::new(code)?, code.shape().unwrap_or(DxShape::BARE), code.operands()))
+            }
+
+            fn row(&self) -> (u32, DxShape, &'static [DxOperand]) {
+                let code = self.code();
+                (code.0, code.shape().unwrap_or(DxShape::BARE), code.operands())
+            }
+
+            fn get(&self, index: usize) -> Option<DxKindRef<'_>> {
+                self.operand(index)
             }
 
             #[inline]

@@ -36,7 +36,7 @@ impl DxKind {
     pub const TEXTS: Self = Self(11);
     /// A constant array of bytes.
     pub const BYTES: Self = Self(12);
-    /// A constant array of words, which is read as empty if all are zero.
+    /// A constant array of words.
     pub const WORDS: Self = Self(13);
     /// Another node, which is read on demand.
     pub const NODE: Self = Self(14);
@@ -194,7 +194,7 @@ pub enum DxKindRef<'a> {
     Texts(&'a Vec<dxschema_runtime::Name>),
     /// A constant array of bytes.
     Bytes(&'a Vec<u8>),
-    /// A constant array of words, which is read as empty if all are zero.
+    /// A constant array of words.
     Words(&'a Vec<u32>),
     /// Another node, which is read on demand.
     Node(&'a crate::dx::Link),
@@ -249,7 +249,7 @@ pub enum DxKindMut<'a> {
     Texts(&'a mut Vec<dxschema_runtime::Name>),
     /// A constant array of bytes.
     Bytes(&'a mut Vec<u8>),
-    /// A constant array of words, which is read as empty if all are zero.
+    /// A constant array of words.
     Words(&'a mut Vec<u32>),
     /// Another node, which is read on demand.
     Node(&'a mut crate::dx::Link),
@@ -326,10 +326,16 @@ pub struct DxOperand {
     pub name: &'static str,
     /// What it holds.
     pub kind: DxKind,
+    /// Whether DXC writes it as an `i32`, although its kind has another width.
+    pub is_word: bool,
 }
 
 impl DxOperand {
     pub(super) const fn new(name: &'static str, kind: DxKind) -> Self {
-        Self { name, kind }
+        Self { name, kind, is_word: false }
+    }
+    pub(super) const fn with_is_word(mut self) -> Self {
+        self.is_word = true;
+        self
     }
 }

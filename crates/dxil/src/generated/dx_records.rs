@@ -4,6 +4,7 @@
 
 use super::dx_operands::DxKind;
 use super::dx_operands::DxKindMut;
+use super::dx_operands::DxKindRef;
 use super::dx_operands::DxOperand;
 use super::support;
 
@@ -145,7 +146,7 @@ impl NamedNode {
             Self::TARGET_TYPES => RecordCode::TARGET_TYPE,
             Self::ROOT_SIGNATURE => RecordCode::ROOT_SIGNATURE,
             Self::SUBOBJECTS => RecordCode::SUBOBJECT,
-            Self::COUNTERS => RecordCode::COUNTER,
+            Self::COUNTERS => RecordCode::COUNT,
             Self::INTERMEDIATE_OPTIONS => RecordCode::INTERMEDIATE_OPTION,
             Self::SOURCE_CONTENTS => RecordCode::SOURCE_FILE,
             Self::SOURCE_DEFINES
@@ -249,7 +250,7 @@ impl RecordCode {
     /// What an opaque matrix type of linear algebra stands for.
     pub const TARGET_TYPE: Self = Self(19);
     /// One count of instructions or bytes.
-    pub const COUNTER: Self = Self(20);
+    pub const COUNT: Self = Self(20);
     /// A file of the source.
     pub const SOURCE_FILE: Self = Self(21);
     /// Strings that belong together.
@@ -258,6 +259,8 @@ impl RecordCode {
     pub const BINDING_OVERRIDE: Self = Self(23);
     /// An option for later passes of the compiler.
     pub const INTERMEDIATE_OPTION: Self = Self(24);
+    /// A `SignatureElement` as LLVM's HLSL front end hands it to its back end. No compiled shader has one.
+    pub const LLVM_SIGNATURE_ELEMENT: Self = Self(25);
     /// Every value that has a name.
     pub const fn values() -> &'static [Self] {
         &[
@@ -281,11 +284,12 @@ impl RecordCode {
             Self::PAYLOAD_ANNOTATION,
             Self::SUBOBJECT,
             Self::TARGET_TYPE,
-            Self::COUNTER,
+            Self::COUNT,
             Self::SOURCE_FILE,
             Self::STRINGS,
             Self::BINDING_OVERRIDE,
             Self::INTERMEDIATE_OPTION,
+            Self::LLVM_SIGNATURE_ELEMENT,
         ]
     }
 
@@ -312,11 +316,12 @@ impl RecordCode {
             Self::PAYLOAD_ANNOTATION => Some("PayloadAnnotation"),
             Self::SUBOBJECT => Some("Subobject"),
             Self::TARGET_TYPE => Some("TargetType"),
-            Self::COUNTER => Some("Counter"),
+            Self::COUNT => Some("Count"),
             Self::SOURCE_FILE => Some("SourceFile"),
             Self::STRINGS => Some("Strings"),
             Self::BINDING_OVERRIDE => Some("BindingOverride"),
             Self::INTERMEDIATE_OPTION => Some("IntermediateOption"),
+            Self::LLVM_SIGNATURE_ELEMENT => Some("LlvmSignatureElement"),
             _ => None,
         }
     }
@@ -348,11 +353,12 @@ impl RecordCode {
             Self::PAYLOAD_ANNOTATION => "a payload's annotation",
             Self::SUBOBJECT => "a subobject",
             Self::TARGET_TYPE => "a target type",
-            Self::COUNTER => "the counters",
+            Self::COUNT => "the counters",
             Self::SOURCE_FILE => "a source file",
             Self::STRINGS => "a list of strings",
             Self::BINDING_OVERRIDE => "a binding table entry",
             Self::INTERMEDIATE_OPTION => "an intermediate option",
+            Self::LLVM_SIGNATURE_ELEMENT => "a signature element",
             _ => "",
         }
     }
@@ -363,8 +369,8 @@ impl RecordCode {
             Self::VERSION => {
                 const {
                     &[
-                        DxOperand::new("major", DxKind::WIDE),
-                        DxOperand::new("minor", DxKind::WIDE),
+                        DxOperand::new("major", DxKind::WIDE).with_is_word(),
+                        DxOperand::new("minor", DxKind::WIDE).with_is_word(),
                     ]
                 }
             }
@@ -557,7 +563,7 @@ impl RecordCode {
                     ]
                 }
             }
-            Self::COUNTER => {
+            Self::COUNT => {
                 const {
                     &[
                         DxOperand::new("name", DxKind::TEXT),
@@ -592,6 +598,25 @@ impl RecordCode {
                     ]
                 }
             }
+            Self::LLVM_SIGNATURE_ELEMENT => {
+                const {
+                    &[
+                        DxOperand::new("id", DxKind::NUMBER),
+                        DxOperand::new("name", DxKind::TEXT),
+                        DxOperand::new("component_type", DxKind::COMPONENT_TYPE),
+                        DxOperand::new("kind", DxKind::NUMBER),
+                        DxOperand::new("indices", DxKind::NUMBERS),
+                        DxOperand::new("interpolation", DxKind::NUMBER),
+                        DxOperand::new("rows", DxKind::NUMBER),
+                        DxOperand::new("columns", DxKind::BYTE),
+                        DxOperand::new("start_row", DxKind::NUMBER),
+                        DxOperand::new("start_column", DxKind::BYTE),
+                        DxOperand::new("usage_mask", DxKind::BYTE),
+                        DxOperand::new("dynamic_index_mask", DxKind::BYTE),
+                        DxOperand::new("stream", DxKind::NUMBER),
+                    ]
+                }
+            }
             _ => &[],
         }
     }
@@ -614,6 +639,9 @@ pub trait Record: Default {
     /// Its row.
     const CODE: RecordCode;
 
+    /// The operand at this position in its row.
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>>;
+
     /// The operand at this position in its row, to change.
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>>;
 }
@@ -630,6 +658,15 @@ pub struct Version {
 
 impl Record for Version {
     const CODE: RecordCode = RecordCode::VERSION;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Wide(&self.major)),
+            1 => Some(DxKindRef::Wide(&self.minor)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -655,6 +692,16 @@ pub struct ShaderModel {
 
 impl Record for ShaderModel {
     const CODE: RecordCode = RecordCode::SHADER_MODEL;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Text(&self.profile)),
+            1 => Some(DxKindRef::Number(&self.major)),
+            2 => Some(DxKindRef::Number(&self.minor)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -687,6 +734,18 @@ impl Record for EntryPoint {
     const CODE: RecordCode = RecordCode::ENTRY_POINT;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Function(&self.function)),
+            1 => Some(DxKindRef::Text(&self.name)),
+            2 => Some(DxKindRef::NodeIfRead(&self.signatures)),
+            3 => Some(DxKindRef::NodeIfRead(&self.resources)),
+            4 => Some(DxKindRef::NodeOrNull(&self.properties)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Function(&mut self.function)),
@@ -713,6 +772,16 @@ pub struct Signatures {
 
 impl Record for Signatures {
     const CODE: RecordCode = RecordCode::SIGNATURES;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::NodeOrNull(&self.inputs)),
+            1 => Some(DxKindRef::NodeOrNull(&self.outputs)),
+            2 => Some(DxKindRef::NodeOrNull(&self.patch_or_primitive)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -757,6 +826,24 @@ impl Record for SignatureElement {
     const CODE: RecordCode = RecordCode::SIGNATURE_ELEMENT;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.id)),
+            1 => Some(DxKindRef::Text(&self.name)),
+            2 => Some(DxKindRef::Byte(&self.component_type)),
+            3 => Some(DxKindRef::Byte(&self.kind)),
+            4 => Some(DxKindRef::Numbers(&self.indices)),
+            5 => Some(DxKindRef::Byte(&self.interpolation)),
+            6 => Some(DxKindRef::Number(&self.rows)),
+            7 => Some(DxKindRef::Byte(&self.columns)),
+            8 => Some(DxKindRef::Number(&self.start_row)),
+            9 => Some(DxKindRef::Byte(&self.start_column)),
+            10 => Some(DxKindRef::NodeOrNull(&self.tags)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Number(&mut self.id)),
@@ -791,6 +878,17 @@ pub struct Resources {
 
 impl Record for Resources {
     const CODE: RecordCode = RecordCode::RESOURCES;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::NodeOrNull(&self.srvs)),
+            1 => Some(DxKindRef::NodeOrNull(&self.uavs)),
+            2 => Some(DxKindRef::NodeOrNull(&self.cbvs)),
+            3 => Some(DxKindRef::NodeOrNull(&self.samplers)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -830,6 +928,22 @@ pub struct Srv {
 
 impl Record for Srv {
     const CODE: RecordCode = RecordCode::SRV;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.id)),
+            1 => Some(DxKindRef::Constant(&self.symbol)),
+            2 => Some(DxKindRef::Text(&self.name)),
+            3 => Some(DxKindRef::Number(&self.space)),
+            4 => Some(DxKindRef::Number(&self.register)),
+            5 => Some(DxKindRef::Number(&self.count)),
+            6 => Some(DxKindRef::ResourceKind(&self.kind)),
+            7 => Some(DxKindRef::Number(&self.samples)),
+            8 => Some(DxKindRef::NodeOrNull(&self.tags)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -880,6 +994,24 @@ impl Record for Uav {
     const CODE: RecordCode = RecordCode::UAV;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.id)),
+            1 => Some(DxKindRef::Constant(&self.symbol)),
+            2 => Some(DxKindRef::Text(&self.name)),
+            3 => Some(DxKindRef::Number(&self.space)),
+            4 => Some(DxKindRef::Number(&self.register)),
+            5 => Some(DxKindRef::Number(&self.count)),
+            6 => Some(DxKindRef::ResourceKind(&self.kind)),
+            7 => Some(DxKindRef::Flag(&self.globally_coherent)),
+            8 => Some(DxKindRef::Flag(&self.has_counter)),
+            9 => Some(DxKindRef::Flag(&self.rasterizer_ordered)),
+            10 => Some(DxKindRef::NodeOrNull(&self.tags)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Number(&mut self.id)),
@@ -924,6 +1056,21 @@ impl Record for Cbv {
     const CODE: RecordCode = RecordCode::CBV;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.id)),
+            1 => Some(DxKindRef::Constant(&self.symbol)),
+            2 => Some(DxKindRef::Text(&self.name)),
+            3 => Some(DxKindRef::Number(&self.space)),
+            4 => Some(DxKindRef::Number(&self.register)),
+            5 => Some(DxKindRef::Number(&self.count)),
+            6 => Some(DxKindRef::Number(&self.size)),
+            7 => Some(DxKindRef::NodeOrNull(&self.tags)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Number(&mut self.id)),
@@ -963,6 +1110,21 @@ impl Record for Sampler {
     const CODE: RecordCode = RecordCode::SAMPLER;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.id)),
+            1 => Some(DxKindRef::Constant(&self.symbol)),
+            2 => Some(DxKindRef::Text(&self.name)),
+            3 => Some(DxKindRef::Number(&self.space)),
+            4 => Some(DxKindRef::Number(&self.register)),
+            5 => Some(DxKindRef::Number(&self.count)),
+            6 => Some(DxKindRef::Number(&self.kind)),
+            7 => Some(DxKindRef::Ignored),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Number(&mut self.id)),
@@ -990,6 +1152,14 @@ impl Record for RootSignature {
     const CODE: RecordCode = RecordCode::ROOT_SIGNATURE;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Bytes(&self.bytes)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Bytes(&mut self.bytes)),
@@ -1008,6 +1178,14 @@ pub struct ViewIdState {
 
 impl Record for ViewIdState {
     const CODE: RecordCode = RecordCode::VIEW_ID_STATE;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Words(&self.words)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -1032,6 +1210,15 @@ impl Record for Annotations {
     const CODE: RecordCode = RecordCode::ANNOTATIONS;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.subject)),
+            1 => Some(DxKindRef::Rest(&self.pairs)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Number(&mut self.subject)),
@@ -1053,6 +1240,15 @@ pub struct AnnotatedStruct {
 
 impl Record for AnnotatedStruct {
     const CODE: RecordCode = RecordCode::ANNOTATED_STRUCT;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Type(&self.ty)),
+            1 => Some(DxKindRef::Node(&self.annotation)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -1079,6 +1275,15 @@ impl Record for StructAnnotation {
     const CODE: RecordCode = RecordCode::STRUCT_ANNOTATION;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.size)),
+            1 => Some(DxKindRef::Rest(&self.fields)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Number(&mut self.size)),
@@ -1100,6 +1305,15 @@ pub struct AnnotatedFunction {
 
 impl Record for AnnotatedFunction {
     const CODE: RecordCode = RecordCode::ANNOTATED_FUNCTION;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Function(&self.function)),
+            1 => Some(DxKindRef::Node(&self.parameters)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -1125,6 +1339,16 @@ pub struct ParameterAnnotation {
 
 impl Record for ParameterAnnotation {
     const CODE: RecordCode = RecordCode::PARAMETER_ANNOTATION;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.qualifier)),
+            1 => Some(DxKindRef::Node(&self.tags)),
+            2 => Some(DxKindRef::Numbers(&self.indices)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -1155,6 +1379,17 @@ impl Record for PayloadAnnotation {
     const CODE: RecordCode = RecordCode::PAYLOAD_ANNOTATION;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.subject)),
+            1 => Some(DxKindRef::Type(&self.ty)),
+            2 => Some(DxKindRef::Node(&self.fields)),
+            3 => Some(DxKindRef::Rest(&self.others)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Number(&mut self.subject)),
@@ -1178,6 +1413,15 @@ pub struct Subobject {
 
 impl Record for Subobject {
     const CODE: RecordCode = RecordCode::SUBOBJECT;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Text(&self.name)),
+            1 => Some(DxKindRef::Rest(&self.content)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -1211,6 +1455,19 @@ impl Record for TargetType {
     const CODE: RecordCode = RecordCode::TARGET_TYPE;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Type(&self.ty)),
+            1 => Some(DxKindRef::ComponentType(&self.component_type)),
+            2 => Some(DxKindRef::Number(&self.rows)),
+            3 => Some(DxKindRef::Number(&self.columns)),
+            4 => Some(DxKindRef::Number(&self.usage)),
+            5 => Some(DxKindRef::Number(&self.scope)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Type(&mut self.ty)),
@@ -1227,15 +1484,24 @@ impl Record for TargetType {
 /// One count of instructions or bytes.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Counter {
+pub struct Count {
     /// What is counted.
     pub name: dxschema_runtime::Name,
     /// How many there are.
     pub count: u32,
 }
 
-impl Record for Counter {
-    const CODE: RecordCode = RecordCode::COUNTER;
+impl Record for Count {
+    const CODE: RecordCode = RecordCode::COUNT;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Text(&self.name)),
+            1 => Some(DxKindRef::Number(&self.count)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -1261,6 +1527,15 @@ impl Record for SourceFile {
     const CODE: RecordCode = RecordCode::SOURCE_FILE;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Text(&self.name)),
+            1 => Some(DxKindRef::Text(&self.content)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Text(&mut self.name)),
@@ -1280,6 +1555,14 @@ pub struct Strings {
 
 impl Record for Strings {
     const CODE: RecordCode = RecordCode::STRINGS;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Rest(&self.strings)),
+            _ => None,
+        }
+    }
 
     #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
@@ -1308,6 +1591,17 @@ impl Record for BindingOverride {
     const CODE: RecordCode = RecordCode::BINDING_OVERRIDE;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Text(&self.name)),
+            1 => Some(DxKindRef::Number(&self.class)),
+            2 => Some(DxKindRef::Number(&self.register)),
+            3 => Some(DxKindRef::Number(&self.space)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Text(&mut self.name)),
@@ -1333,10 +1627,95 @@ impl Record for IntermediateOption {
     const CODE: RecordCode = RecordCode::INTERMEDIATE_OPTION;
 
     #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.tag)),
+            1 => Some(DxKindRef::Number(&self.flags)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
         match index {
             0 => Some(DxKindMut::Number(&mut self.tag)),
             1 => Some(DxKindMut::Number(&mut self.flags)),
+            _ => None,
+        }
+    }
+}
+
+/// A `SignatureElement` as LLVM's HLSL front end hands it to its back end. No compiled shader has one.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LlvmSignatureElement {
+    /// Its place in its signature.
+    pub id: u32,
+    /// The semantic, without its index.
+    pub name: dxschema_runtime::Name,
+    /// The type of each component.
+    pub component_type: dxschema_runtime::components::ComponentType,
+    /// A `SemanticKind`.
+    pub kind: u32,
+    /// The semantic index of each row.
+    pub indices: Vec<u32>,
+    /// An `InterpolationMode`.
+    pub interpolation: u32,
+    /// How many rows it takes.
+    pub rows: u32,
+    /// How many columns it takes.
+    pub columns: u8,
+    /// Its first row, or -1.
+    pub start_row: u32,
+    /// Its first column, or -1.
+    pub start_column: u8,
+    /// The components that the shader uses.
+    pub usage_mask: u8,
+    /// The components whose row it chooses at run time.
+    pub dynamic_index_mask: u8,
+    /// The geometry shader stream that it belongs to.
+    pub stream: u32,
+}
+
+impl Record for LlvmSignatureElement {
+    const CODE: RecordCode = RecordCode::LLVM_SIGNATURE_ELEMENT;
+
+    #[inline]
+    fn operand(&self, index: usize) -> Option<DxKindRef<'_>> {
+        match index {
+            0 => Some(DxKindRef::Number(&self.id)),
+            1 => Some(DxKindRef::Text(&self.name)),
+            2 => Some(DxKindRef::ComponentType(&self.component_type)),
+            3 => Some(DxKindRef::Number(&self.kind)),
+            4 => Some(DxKindRef::Numbers(&self.indices)),
+            5 => Some(DxKindRef::Number(&self.interpolation)),
+            6 => Some(DxKindRef::Number(&self.rows)),
+            7 => Some(DxKindRef::Byte(&self.columns)),
+            8 => Some(DxKindRef::Number(&self.start_row)),
+            9 => Some(DxKindRef::Byte(&self.start_column)),
+            10 => Some(DxKindRef::Byte(&self.usage_mask)),
+            11 => Some(DxKindRef::Byte(&self.dynamic_index_mask)),
+            12 => Some(DxKindRef::Number(&self.stream)),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn operand_mut(&mut self, index: usize) -> Option<DxKindMut<'_>> {
+        match index {
+            0 => Some(DxKindMut::Number(&mut self.id)),
+            1 => Some(DxKindMut::Text(&mut self.name)),
+            2 => Some(DxKindMut::ComponentType(&mut self.component_type)),
+            3 => Some(DxKindMut::Number(&mut self.kind)),
+            4 => Some(DxKindMut::Numbers(&mut self.indices)),
+            5 => Some(DxKindMut::Number(&mut self.interpolation)),
+            6 => Some(DxKindMut::Number(&mut self.rows)),
+            7 => Some(DxKindMut::Byte(&mut self.columns)),
+            8 => Some(DxKindMut::Number(&mut self.start_row)),
+            9 => Some(DxKindMut::Byte(&mut self.start_column)),
+            10 => Some(DxKindMut::Byte(&mut self.usage_mask)),
+            11 => Some(DxKindMut::Byte(&mut self.dynamic_index_mask)),
+            12 => Some(DxKindMut::Number(&mut self.stream)),
             _ => None,
         }
     }

@@ -1252,7 +1252,7 @@ impl ElementTagCode {
             Self::STREAM => const { &[DxOperand::new("stream", DxKind::NUMBER)] }
             Self::SYMBOL => const { &[DxOperand::new("symbol", DxKind::IGNORED)] }
             Self::DYNAMIC_INDEX_MASK | Self::USAGE_MASK => {
-                const { &[DxOperand::new("mask", DxKind::BYTE)] }
+                const { &[DxOperand::new("mask", DxKind::BYTE).with_is_word()] }
             }
             _ => &[],
         }
@@ -1418,8 +1418,12 @@ impl ViewTagCode {
                 const { &[DxOperand::new("component_type", DxKind::COMPONENT_TYPE)] }
             }
             Self::STRIDE => const { &[DxOperand::new("bytes", DxKind::NUMBER)] }
-            Self::FEEDBACK => const { &[DxOperand::new("feedback", DxKind::BYTE)] }
-            Self::USED_BY_ATOMIC => const { &[DxOperand::new("used", DxKind::FLAG)] }
+            Self::FEEDBACK => {
+                const { &[DxOperand::new("feedback", DxKind::BYTE).with_is_word()] }
+            }
+            Self::USED_BY_ATOMIC => {
+                const { &[DxOperand::new("used", DxKind::FLAG).with_is_word()] }
+            }
             Self::REORDER_COHERENT => {
                 const { &[DxOperand::new("coherent", DxKind::FLAG)] }
             }

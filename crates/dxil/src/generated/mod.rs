@@ -6,6 +6,7 @@ pub mod bitcode;
 pub mod constants;
 pub mod debug;
 pub mod dwarf;
+pub mod dx_counters;
 pub mod dx_operands;
 pub mod dx_records;
 pub mod dx_tags;

@@ -5,6 +5,7 @@ mod editing;
 mod encodings;
 mod language;
 mod limits;
+mod metadata;
 mod mistakes;
 mod real_files;
 mod support;

@@ -3,7 +3,6 @@
 mod cause;
 mod declarations;
 mod handles;
-mod inheritance;
 mod mismatch;
 mod scan;
 mod survey;

@@ -8,9 +8,10 @@ use dxschema_runtime::shader_flags::ModuleFlags;
 use super::cause::Evidence;
 use super::scan::{Scan, Scanner};
 use super::target::Target;
-use super::{Cause, declarations, flags_where, inheritance};
+use super::{Cause, declarations, flags_where};
 use crate::mangling::unmangled;
 use crate::metadata::{Entry, Metadata};
+use crate::propagation::propagate;
 use crate::validator::Behaviour;
 
 /// All that the analysis learns, part of which only `RDAT` and `PSV0` record.
@@ -122,7 +123,7 @@ fn add_entry(evidence: &mut Evidence, entry: &Entry, metadata: &Metadata) {
 fn combine(functions: &mut [FunctionSurvey], calls: &CallGraph) {
     let callers = |callee| calls.callers(FunctionId::new(callee)).map(FunctionId::index);
     let mut needs: Vec<_> = functions.iter().map(|function| (function.own, function.target)).collect();
-    inheritance::propagate(&mut needs, callers, |caller, callee| (caller.0 | callee.0, caller.1.and(callee.1)));
+    propagate(&mut needs, callers, |caller, callee| (caller.0 | callee.0, caller.1.and(callee.1)));
     for (function, needs) in functions.iter_mut().zip(needs) {
         (function.combined, function.target) = needs;
     }

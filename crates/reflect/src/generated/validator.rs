@@ -17,6 +17,10 @@ impl Behaviour {
     pub const BOOL_REGISTER_TYPE: Self = Self(2);
     /// A signature part stores equal names once, and is padded to whole words.
     pub const COMPACT_SIGNATURE_NAMES: Self = Self(3);
+    /// A module says in `dx.viewIdState` what its outputs depend on.
+    pub const VIEW_ID_STATE: Self = Self(4);
+    /// The record of a UAV says whether a 64-bit atomic acts on it.
+    pub const ATOMIC_USE_TAGS: Self = Self(5);
     /// `PSV0` has revision 1, with the signatures.
     pub const PSV_SIGNATURES: Self = Self(10);
     /// `PSV0` has revision 2, with the thread group and the kinds of resources.
@@ -72,6 +76,8 @@ impl Behaviour {
             Self::USAGE_MASKS,
             Self::BOOL_REGISTER_TYPE,
             Self::COMPACT_SIGNATURE_NAMES,
+            Self::VIEW_ID_STATE,
+            Self::ATOMIC_USE_TAGS,
             Self::PSV_SIGNATURES,
             Self::PSV_THREAD_GROUP,
             Self::PSV_ENTRY_NAME,
@@ -106,6 +112,8 @@ impl Behaviour {
             Self::USAGE_MASKS => Some("UsageMasks"),
             Self::BOOL_REGISTER_TYPE => Some("BoolRegisterType"),
             Self::COMPACT_SIGNATURE_NAMES => Some("CompactSignatureNames"),
+            Self::VIEW_ID_STATE => Some("ViewIdState"),
+            Self::ATOMIC_USE_TAGS => Some("AtomicUseTags"),
             Self::PSV_SIGNATURES => Some("PsvSignatures"),
             Self::PSV_THREAD_GROUP => Some("PsvThreadGroup"),
             Self::PSV_ENTRY_NAME => Some("PsvEntryName"),
@@ -147,6 +155,8 @@ impl Behaviour {
                 Some(support::Version::new(1, 5))
             }
             Self::COMPACT_SIGNATURE_NAMES => Some(support::Version::new(1, 7)),
+            Self::VIEW_ID_STATE => Some(support::Version::new(1, 1)),
+            Self::ATOMIC_USE_TAGS => Some(support::Version::new(1, 6)),
             Self::PSV_SIGNATURES => Some(support::Version::new(1, 1)),
             Self::PSV_THREAD_GROUP => Some(support::Version::new(1, 6)),
             Self::PSV_ENTRY_NAME => Some(support::Version::new(1, 8)),

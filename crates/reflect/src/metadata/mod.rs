@@ -90,7 +90,9 @@ impl Metadata {
         if let Some(records::RootSignature { bytes, .. }) = reader.single(NamedNode::ROOT_SIGNATURE)? {
             metadata.root_signature = bytes;
         }
-        if let Some(records::ViewIdState { words, .. }) = reader.single(NamedNode::VIEW_ID_STATE)? {
+        if let Some(records::ViewIdState { words, .. }) = reader.single(NamedNode::VIEW_ID_STATE)?
+            && words.iter().any(|&word| word != 0)
+        {
             metadata.view_id_state = words;
         }
         for link in reader.named(NamedNode::SUBOBJECTS) {
