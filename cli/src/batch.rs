@@ -120,7 +120,7 @@ impl Outcome {
             Ok((Said::Text(text), answer)) => Self { text, answer, failure: None },
             Ok((Said::Json(object), answer)) => Self { text: line(object), answer, failure: None },
             Err(error) => {
-                let (reason, is_unreadable) = (format!("{error:#}"), error.is::<CannotRun>());
+                let (reason, is_unreadable) = (crate::describe(&error), error.is::<CannotRun>());
                 let text = if is_json { line(json!({"error": reason})) } else { String::new() };
                 let message = if reason.contains(label) { reason } else { format!("{label}: {reason}") };
                 Self { text, answer: Answer::No, failure: Some((message, is_unreadable)) }

@@ -5,9 +5,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use dxschema_runtime::{Container, ContainerBuf, DigestKind, RawPart, Tag, Version};
+use dxschema_shader::Shader;
 
 use crate::files::{self, Output};
 use crate::{CannotRun, text, warn};
+
+/// The shader in a file. An error names the file.
+pub fn open(path: &Path) -> Result<Shader> {
+    Shader::from_vec(files::read(path)?).with_context(|| files::label(path))
+}
 
 /// The bytes of a file or, if it is a PDB, of the container inside it.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -66,11 +72,7 @@ pub fn part<'a>(path: &Path, container: &Container<'a>, tag: impl Into<Tag>) -> 
 /// Writes an edited container with the kind of digest that the original had.
 pub fn write_edited(output: &Output, original: &Container<'_>, mut edited: ContainerBuf) -> Result<()> {
     edited.sign_like(original)?;
-    write_edited_bytes(output, &edited.to_bytes()?)
-}
-
-/// Writes a file that an edit has given the original's kind of digest.
-pub fn write_edited_bytes(output: &Output, bytes: &[u8]) -> Result<()> {
+    let bytes = &edited.to_bytes()?;
     write(output, bytes)?;
     if Container::parse(bytes).is_ok_and(|edited| edited.digest_kind() == DigestKind::Wrong) {
         warn("the input's digest is wrong, so the output's is too; `dxschema sign` writes a true one");

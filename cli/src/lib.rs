@@ -6,6 +6,7 @@ pub mod batch;
 pub mod buffers;
 mod commands;
 pub mod containers;
+pub mod edits;
 pub mod excerpt;
 pub mod files;
 pub mod findings;
@@ -69,9 +70,15 @@ pub fn main() -> ExitCode {
     };
     match error.downcast_ref::<excerpt::Rendered>() {
         Some(rendered) => note(&rendered.0),
-        None => fail(&format!("{error:#}")),
+        None => fail(&describe(&error)),
     }
     ExitCode::from(if error.is::<CannotRun>() { 2 } else { 1 })
+}
+
+/// An error with its causes. One of the library's already says what its own cause does.
+pub fn describe(error: &anyhow::Error) -> String {
+    let shown = error.chain().position(|cause| cause.is::<dxschema_runtime::Error>()).map_or(usize::MAX, |at| at + 1);
+    error.chain().take(shown).map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
 /// Writes a line to standard error.

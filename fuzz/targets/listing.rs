@@ -19,9 +19,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(again.listing(), Ok(listing));
     }
     if let Ok(assembly) = assemble_listing(text) {
-        let (found, mut options) = (assembly.validate(), validate::Options::default());
+        let mut options = validate::Options::default();
         options.allow_unsigned = true;
-        let missed = validate::check(&assembly.bytes, &options).into_iter().find(|it| !found.contains(it));
-        assert_eq!(missed, None, "the module in memory shows all that its bytes do");
+        let error = validate::check(&assembly.bytes, &options).into_iter().find(|it| it.is_error());
+        assert_eq!(error, None, "only what is valid is assembled");
     }
 });

@@ -29,7 +29,7 @@ pub mod visit;
 
 pub use container_file::{Container, ContainerBuf, PartBuf, RawPart};
 pub use digest::{DigestKind, md5};
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, Place, Rule, Severity};
 pub use generated::*;
 pub use name::{Name, NameRef};

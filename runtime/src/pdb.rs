@@ -6,6 +6,8 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::{Error, ErrorKind};
+
 const MAGIC: &[u8] = b"Microsoft C/C++ MSF 7.00\r\n\x1aDS\0\0\0";
 const BLOCK_SIZE_AT: u64 = 32;
 const BLOCK_COUNT_AT: u64 = 40;
@@ -144,3 +146,14 @@ impl fmt::Display for PdbError {
 }
 
 impl core::error::Error for PdbError {}
+
+impl From<PdbError> for Error {
+    fn from(error: PdbError) -> Self {
+        let kind = match error.0 {
+            Problem::HeaderCutShort { .. } | Problem::CutShort { .. } => ErrorKind::Truncated,
+            Problem::NoContainer => ErrorKind::Unsupported,
+            _ => ErrorKind::Malformed,
+        };
+        Self::wrap(kind, error)
+    }
+}

@@ -5,10 +5,10 @@ mod colour;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use dxschema_shader::listing::{self, Options};
+use dxschema_shader::listing::Options;
 
-use crate::Answer;
 use crate::files::{self, Output};
+use crate::{Answer, containers};
 
 /// Print the program in a shader
 ///
@@ -34,7 +34,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Answer> {
     let mut options = Options::default();
     (options.function, options.exact) = (args.function.clone(), args.exact);
-    let text = listing::disassemble(&files::read(&args.file)?, &options).with_context(|| files::label(&args.file))?;
+    let text = containers::open(&args.file)?.disassemble_with(&options).with_context(|| files::label(&args.file))?;
     let has_colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
     if has_colour && files::is_stream(args.output.path()) {
         args.output.styled(&colour::painted(&text))?;

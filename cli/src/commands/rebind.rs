@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use dxschema_shader::edit::{self, Move};
+use anyhow::Result;
+use dxschema_shader::edit::Move;
 
-use crate::files::{self, Output};
-use crate::{Answer, containers, findings};
+use crate::Answer;
+use crate::edits::{self, Checks};
+use crate::files::Output;
 
 /// Move bindings to other registers and spaces
 ///
@@ -26,13 +27,11 @@ pub struct Args {
     #[arg(long = "move", value_name = "FROM=TO", required = true, num_args = 1..)]
     moves: Vec<Move>,
     #[command(flatten)]
+    checks: Checks,
+    #[command(flatten)]
     output: Output,
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let bytes = containers::read(&args.file)?;
-    let edited = edit::rebind(&bytes, &args.moves).with_context(|| files::label(&args.file))?;
-    containers::write_edited_bytes(&args.output, &edited.bytes)?;
-    edited.findings.iter().for_each(|finding| crate::note(&findings::line(finding)));
-    Ok(Answer::Yes)
+    edits::write(&args.output, &args.file, args.checks.open(&args.file)?.rebind(&args.moves))
 }

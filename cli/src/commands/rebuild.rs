@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use dxschema_runtime::{ContainerBuf, RawPart};
-use dxschema_text::diff;
 
+use crate::edits::{self, Checks};
 use crate::files::{self, Output};
 use crate::text::counted;
 use crate::{Answer, containers, warn};
@@ -25,12 +25,14 @@ pub struct Args {
     #[arg(long)]
     compact: bool,
     #[command(flatten)]
+    checks: Checks,
+    #[command(flatten)]
     output: Output,
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let bytes = containers::read(&args.file)?;
-    let container = containers::parse(&args.file, &bytes)?;
+    let shader = args.checks.open(&args.file)?;
+    let container = containers::parse(&args.file, shader.bytes())?;
     let mut rebuilt = ContainerBuf::from(container);
     for (raw, part) in container.parts().zip(&mut rebuilt.parts) {
         if let Some(data) = encoded(&raw, args.compact).with_context(|| files::label(&args.file))? {
@@ -43,15 +45,13 @@ pub fn run(args: &Args) -> Result<Answer> {
         warn(&format!("{} outside every part, unexplained by any field", counted(unexplained, "byte")));
     }
     if args.compact {
-        rebuilt.close_gaps();
-        containers::write_edited(&args.output, &container, rebuilt)?;
-    } else {
-        containers::write(&args.output, &rebuilt.to_bytes()?)?;
+        return edits::write(&args.output, &args.file, shader.compact());
     }
+    containers::write(&args.output, &rebuilt.to_bytes()?)?;
     Ok(Answer::Yes)
 }
 
-/// `None` for an unknown part.
+/// A part by way of its model, with a warning about what that does not explain. `None` for an unknown part.
 fn encoded(raw: &RawPart<'_>, compact: bool) -> Result<Option<Vec<u8>>> {
     let Some(mut part) = raw.decode_any()? else { return Ok(None) };
     let unexplained = part.unexplained_size();
@@ -64,14 +64,5 @@ fn encoded(raw: &RawPart<'_>, compact: bool) -> Result<Option<Vec<u8>>> {
     for (size, fate) in [(kept, "copied"), (unexplained - kept, "dropped")].into_iter().filter(|(size, _)| *size > 0) {
         warn(&format!("part {tag}: {} {fate}, unexplained by any field", counted(size, "byte")));
     }
-    let data = part.encode()?;
-    if data != raw.data() {
-        let again = part.schema().decode(&data, raw.context())?;
-        ensure!(
-            diff::fields(part.model(), again.model()).is_empty(),
-            "part {}: a new layout would change it",
-            raw.tag()
-        );
-    }
-    Ok(Some(data))
+    Ok(Some(part.encode()?))
 }

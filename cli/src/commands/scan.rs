@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<Answer> {
     candidates.iter().for_each(|candidate| files::protect(&candidate.path));
     let mut folder = args.output.as_deref().map(|path| Folder { path, uses: HashMap::new() });
     let (listing, mut is_any, mut failure) = (Output::from(PathBuf::from("-")), false, None);
-    let report = |error: anyhow::Error| crate::fail(&format!("{error:#}"));
+    let report = |error: anyhow::Error| crate::fail(&crate::describe(&error));
     for path in candidates.iter().map(|candidate| &candidate.path) {
         match containers::read(path) {
             Ok(file) => is_any |= list(args, path, &file, folder.as_mut(), &listing)?,

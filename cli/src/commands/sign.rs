@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dxschema_runtime::{ContainerBuf, DigestKind};
 
+use crate::Answer;
+use crate::edits::{self, Checks};
 use crate::files::Output;
-use crate::{Answer, containers};
 
-/// Write the digest that Direct3D checks before it loads a shader
+/// Validate a shader, and write the digest that Direct3D checks before it loads one
 ///
-/// Only the sixteen bytes of the digest change. Signing does not check the shader; `validate` does.
+/// Only the sixteen bytes of the digest change. A shader model in preview gets the preview marker instead.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema sign lit_ps.dxil -o lit_ps.dxil
@@ -22,13 +22,12 @@ pub struct Args {
     #[arg(long)]
     bypass: bool,
     #[command(flatten)]
+    checks: Checks,
+    #[command(flatten)]
     output: Output,
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let bytes = containers::read(&args.file)?;
-    let mut container = ContainerBuf::from(containers::parse(&args.file, &bytes)?);
-    container.sign(if args.bypass { DigestKind::Bypass } else { DigestKind::Retail })?;
-    containers::write(&args.output, &container.to_bytes()?)?;
-    Ok(Answer::Yes)
+    let shader = args.checks.open(&args.file)?;
+    edits::write(&args.output, &args.file, if args.bypass { shader.bypass() } else { shader.sign() })
 }

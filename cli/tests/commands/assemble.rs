@@ -61,14 +61,15 @@ fn a_listing_gives_one_container_however_it_was_saved() {
 }
 
 #[test]
-fn findings_are_warnings_unless_it_is_strict() {
+fn an_error_stops_it_unless_that_is_allowed() {
     let text = listing("dxc/pipelines/blur_cs.dxil");
     let group = text.lines().find_map(|line| line.strip_prefix("; NumThreads=(")?.strip_suffix(')')).unwrap();
     let too_many = text.replace(&format!("!{{i32 {}}}", group.replace(',', ", i32 ")), "!{i32 64, i32 64, i32 1}");
-    let lenient = run_with_input(&[&"assemble", &"-", &"-o", &"-"], too_many.as_bytes()).expect(0);
-    assert!(lenient.stderr.starts_with("warning[") && lenient.stderr.contains("4096"), "{}", lenient.stderr);
-    let strict = run_with_input(&[&"assemble", &"-", &"--strict", &"-o", &"-"], too_many.as_bytes()).expect(1);
-    assert!(strict.bytes.is_empty() && strict.stderr.starts_with("error["), "{}", strict.stderr);
+    let refused = run_with_input(&[&"assemble", &"-", &"-o", &"-"], too_many.as_bytes()).expect(1);
+    assert!(refused.bytes.is_empty() && refused.stderr.starts_with("error["), "{}", refused.stderr);
+    let forced = run_with_input(&[&"assemble", &"-", &"--allow-invalid", &"-o", &"-"], too_many.as_bytes()).expect(0);
+    assert_eq!(Container::parse(&forced.bytes).unwrap().digest_kind(), DigestKind::Retail);
+    assert!(refused.stderr.starts_with(&forced.stderr) && forced.stderr.contains("4096"), "{}", forced.stderr);
 }
 
 #[test]

@@ -18,10 +18,11 @@ fn a_listing_is_what_dxc_prints() {
 }
 
 #[test]
-fn rebinding_says_what_the_root_signature_has_lost() {
+fn the_root_signature_follows_a_binding() {
     let shader = fixtures().join("dxc/pipelines/lit_ps.dxil");
     let moved = run(&[&"rebind", &shader, &"--move", &"shadowMap=t40,space7"]).expect(0);
-    assert!(moved.stderr.contains("no longer covers `shadowMap` (t40,space7)"), "{}", moved.stderr);
+    assert_eq!(moved.stderr, "");
+    run_with_input(&[&"validate", &"-", &"--deny-warnings"], &moved.bytes).expect(0);
     let reflected = run_with_input(&[&"reflect", &"-", &"--json"], &moved.bytes).expect(0).json();
     let binding = reflected["bindings"].as_array().unwrap().iter().find(|it| it["name"] == "shadowMap").unwrap();
     assert_eq!((binding["register"].as_u64(), binding["space"].as_u64()), (Some(40), Some(7)));

@@ -53,6 +53,7 @@
 pub mod analysis;
 mod bitstream;
 pub mod dx;
+mod error;
 mod float;
 #[rustfmt::skip]
 #[allow(dead_code, reason = "tables are complete, whether or not a row is used")]

@@ -86,6 +86,6 @@ pub use dxschema_macros::Structured;
 pub use dxschema_macros::schema_from;
 pub use dxschema_runtime::*;
 #[cfg(feature = "shader")]
-pub use dxschema_shader::{self as shader, Reflection};
+pub use dxschema_shader::{self as shader, Reflection, Shader, Strictness};
 #[cfg(feature = "text")]
 pub use dxschema_text as text;

@@ -68,15 +68,23 @@ impl Analysis {
         let Some((tag, part)) = parts.next() else { return Ok(None) };
         let damaged = |error| Error::Bitcode(tag, error);
         let module = Module::read(part.view::<Program>()?.bitcode).map_err(damaged)?;
-        let mut analysed = Analysed::new(&module, Some(container)).map_err(|error| damaged(error.into()))?;
-        name_resources(&mut analysed.survey.causes, container);
-        let features = container.view::<FeatureInfo>()?.map(|info| info.flags);
-        Ok(Some(Self::new(analysed, features.or((tag == PartType::DXIL).then(FeatureFlags::empty)))))
+        let analysed = Analysed::new(&module, Some(container)).map_err(|error| damaged(error.into()))?;
+        Ok(Some(Self::of_analysed(&analysed, Some(container))?))
     }
 
     /// Analyses bare bitcode.
     pub fn of_bitcode(bitcode: &[u8]) -> Result<Self, BitcodeError> {
         Ok(Self::new(Analysed::new(&Module::read(bitcode)?, None)?, None))
+    }
+
+    /// The same for a module that has been analysed, and the container that holds it.
+    #[doc(hidden)]
+    pub fn of_analysed(analysed: &Analysed<'_>, container: Option<&Container<'_>>) -> dxschema_runtime::Result<Self> {
+        let mut analysed = analysed.clone();
+        let Some(container) = container else { return Ok(Self::new(analysed, None)) };
+        name_resources(&mut analysed.survey.causes, container);
+        let features = container.view::<FeatureInfo>()?.map(|info| info.flags);
+        Ok(Self::new(analysed, features.or(container.part(PartType::DXIL).map(|_| FeatureFlags::empty()))))
     }
 
     fn new(mut analysed: Analysed<'_>, stored_features: Option<FeatureFlags>) -> Self {

@@ -1,32 +1,38 @@
-//! What a compiled Direct3D shader means: reflection, flag analysis and validation, on any platform and without COM.
+//! Reflect, validate, disassemble and edit compiled Direct3D shaders, on any platform and without COM.
 //!
-//! One call reflects the output of DXC or FXC:
+//! Start at [`Shader`], which takes the output of DXC or FXC:
 //!
 //! ```
-//! # let bytes = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/dxc/stages/cs_cbuffer_layouts.dxil"))?;
-//! let shader = dxschema_shader::Reflection::parse(&bytes)?;
-//! for binding in &shader.bindings {
+//! # let bytes = std::fs::read(corpus::fixtures().join("dxc/stages/cs_cbuffer_layouts.dxil"))?;
+//! let shader = dxschema_shader::Shader::parse(&bytes)?;
+//! for binding in &shader.reflect()?.bindings {
 //!     println!("{}: {} {} in space {}", binding.name, binding.class, binding.register, binding.space);
 //! }
-//! # assert_eq!(shader.binding("Packed").map(|binding| binding.register), Some(3));
+//! # assert_eq!(shader.reflect()?.binding("Packed").map(|binding| binding.register), Some(3));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! | To | Use |
+//! | For | See |
 //! | --- | --- |
-//! | List bindings, buffers and signatures | [`Reflection`], with the types in [`reflect`] and [`buffer`] |
-//! | Find out why a shader needs a feature | [`flags`] |
-//! | Check a shader or a pipeline | [`validate`], [`link`] |
-//! | Print, parse or check a root signature | [`root_signature`] |
-//! | Build a container around bitcode | [`assemble`], and [`elements`] for signature metadata |
-//! | Print a program, move its bindings or strip its names | [`listing`], [`edit`] |
-//! | Lay out what HLSL source declares | [`hlsl`], [`signature`] |
-//! | See what stripping leaves in a module | [`Residue`] |
+//! | What its answers hold | [`reflect`], [`buffer`], [`flags`] |
+//! | The options of its checks and listings | [`validate`], [`listing`] |
+//! | What its edits take | [`edit`], [`assemble`], [`Strictness`] |
+//! | Whether stages fit together | [`link`] |
+//! | Root signatures | [`root_signature`] |
+//! | What HLSL source declares | [`hlsl`], [`signature`] |
 
 pub mod assemble;
+mod blame;
 pub mod edit;
+mod exit;
+mod form;
 mod fxc;
 mod relocation;
+mod shader;
+
+pub use blame::{EditNotes, Origin, Strictness};
+pub use form::Form;
+pub use shader::Shader;
 
 pub use dxschema_dxil as dxil;
 pub use dxschema_hlsl::{self as hlsl, buffer};

@@ -1,6 +1,6 @@
 //! The checks of a container with a DXIL program: its module, and the other parts against that.
 
-use dxschema_dxil::Module;
+use dxschema_dxil::{BitcodeError, Module};
 use dxschema_runtime::container::{HashFlags, PartType, ShaderHash};
 use dxschema_runtime::md5;
 use dxschema_runtime::program::{Program, ShaderKind};
@@ -13,34 +13,37 @@ use dxschema_reflect::metadata::Entry;
 
 impl<'a> Checker<'a> {
     pub(super) fn dxil(&mut self, embedded: Option<&RootSignature>) {
-        if let Some(module) = self.assembled {
-            return self.with_module(module, None, embedded);
-        }
         if let Some(bitcode) = self.bitcode(PartType::DXIL) {
             self.hash(bitcode);
         }
         let debug = self.module(PartType::ILDB);
-        if let Some(module) = self.module(PartType::DXIL) {
-            self.with_module(&module, debug.as_ref(), embedded);
+        if let Some(analysed) = self.analysed {
+            self.faults(PartType::DXIL, analysed.module.irregularities());
+            return self.with_module(analysed, debug.as_ref(), embedded);
+        }
+        let Some(module) = self.module(PartType::DXIL) else { return };
+        match Analysed::new(&module, Some(&self.container)) {
+            Ok(analysed) => self.with_module(&analysed, debug.as_ref(), embedded),
+            Err(error) => {
+                let mut report = Report::default();
+                module::report_flaws(&module, &[error], &mut report);
+                self.findings.extend(report.finish(&module, debug.as_ref()));
+                self.unreadable.push(PartType::DXIL.into());
+            }
         }
     }
 
-    fn with_module(&mut self, module: &Module, debug: Option<&Module>, embedded: Option<&RootSignature>) {
-        let (analysed, mut report) = (Analysed::new(module, Some(&self.container)), Report::default());
-        match &analysed {
-            Ok(analysed) => self.program(analysed, &mut report),
-            Err(error) => module::report_flaws(module, std::slice::from_ref(error), &mut report),
-        }
-        self.findings.extend(report.finish(module, debug));
-        let Ok(analysed) = analysed else { return self.unreadable.push(PartType::DXIL.into()) };
+    fn with_module(&mut self, analysed: &Analysed<'_>, debug: Option<&Module>, embedded: Option<&RootSignature>) {
+        let mut report = Report::default();
+        self.program(analysed, &mut report);
+        self.findings.extend(report.finish(analysed.module, debug));
 
         let metadata = &analysed.metadata;
         self.findings.extend(self.options.judge_model(metadata.shader_model));
         self.part_set(metadata.kind, &metadata.entries);
-        let compare = if self.assembled.is_some() { agreement::check_derived } else { agreement::check };
-        let differences = compare(&self.container, &analysed).into_iter();
+        let differences = agreement::check(&self.container, analysed).into_iter();
         self.findings.extend(differences.filter(|it| it.part.is_none_or(|tag| !self.unreadable.contains(&tag))));
-        self.dxil_bindings(&analysed, embedded);
+        self.dxil_bindings(analysed, embedded);
         self.dxil_features(&analysed.survey);
     }
 
@@ -56,11 +59,14 @@ impl<'a> Checker<'a> {
     /// Reads the module in a part, and reports what keeps DXC from reading it.
     fn module(&mut self, tag: PartType) -> Option<Module> {
         let module = Module::read(self.bitcode(tag)?);
-        let faults = module.as_ref().map_or_else(std::slice::from_ref, Module::irregularities);
+        self.faults(tag, module.as_ref().map_or_else(std::slice::from_ref, Module::irregularities));
+        module.inspect_err(|_| self.unreadable.push(tag.into())).ok()
+    }
+
+    fn faults(&mut self, tag: PartType, faults: &[BitcodeError]) {
         for fault in faults {
             self.add(rules::MODULE_MALFORMED.finding(fault.to_string()).in_part(tag).at("bitcode"));
         }
-        module.inspect_err(|_| self.unreadable.push(tag.into())).ok()
     }
 
     /// `None` if the part is absent, or has been reported as unreadable.

@@ -16,8 +16,7 @@
 #[doc(hidden)]
 #[rustfmt::skip]
 pub mod generated;
-#[doc(hidden)]
-pub mod agreement;
+mod agreement;
 mod code;
 mod constants_read;
 mod debug;
@@ -35,7 +34,7 @@ mod structure;
 
 use std::cell::OnceCell;
 
-use dxschema_dxil::Module;
+use dxschema_reflect::analysed::Analysed;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::{Container, Finding, Tag};
 pub use features::features_named;
@@ -52,16 +51,10 @@ pub fn check(file: &[u8], options: &Options) -> Vec<Finding> {
     options.apply(findings(file, options))
 }
 
-/// Like [`check`], for a container that has just been built around `module` and given its digests.
+/// Like [`check`], for a container whose `DXIL` part has been read and analysed already.
 #[doc(hidden)]
-pub fn check_assembled(file: &[u8], module: &Module, options: &Options) -> Vec<Finding> {
-    // A module in memory may hold things that were not written, so whatever is found is looked for again in the file.
-    let is_clean = Container::parse(file).is_ok_and(|container| {
-        let mut checker = Checker::new(container, options);
-        checker.assembled = Some(module);
-        checker.run().is_empty()
-    });
-    if is_clean { Vec::new() } else { check(file, options) }
+pub fn check_analysed(container: Container<'_>, analysed: &Analysed<'_>, options: &Options) -> Vec<Finding> {
+    options.apply(Checker { analysed: Some(analysed), ..Checker::new(container, options) }.run())
 }
 
 fn findings(file: &[u8], options: &Options) -> Vec<Finding> {
@@ -87,22 +80,20 @@ struct Checker<'a> {
     /// The parts that later checks need not report again.
     unreadable: Vec<Tag>,
     reflection: OnceCell<Result<Reflection, reflect::Error>>,
-    /// The module that the container was just built from. Its programs and digests then need not be read back.
-    assembled: Option<&'a Module>,
+    /// The module of the `DXIL` part, if the caller has it.
+    analysed: Option<&'a Analysed<'a>>,
 }
 
 impl<'a> Checker<'a> {
     fn new(container: Container<'a>, options: &'a Options) -> Self {
-        let (findings, unreadable, reflection, assembled) = Default::default();
-        Self { container, options, findings, unreadable, reflection, assembled }
+        let (findings, unreadable, reflection, analysed) = Default::default();
+        Self { container, options, findings, unreadable, reflection, analysed }
     }
 
     fn run(mut self) -> Vec<Finding> {
         let content = Content::of(&self.container);
         self.structure(content);
-        if self.assembled.is_none() {
-            self.digest(content);
-        }
+        self.digest(content);
         self.parts(content);
         let embedded = self.root_signatures();
         match content {

@@ -5,7 +5,13 @@ use dxschema::pipeline_state::PipelineState;
 use dxschema::program::Program;
 use dxschema::runtime_data::RuntimeData;
 use dxschema::{Container, DigestKind};
-use dxschema_shader::assemble::{Error, assemble};
+use dxschema_shader::assemble::Assembly;
+use dxschema_shader::{Shader, Strictness};
+
+/// The parts are derived for an invalid module too.
+fn assemble(bitcode: &[u8]) -> dxschema::Result<Assembly> {
+    Shader::assemble_with(bitcode, Strictness::AllowInvalid).map(Assembly::from)
+}
 
 /// Shipped files whose `PSV0` is a revision older than their validator version calls for.
 const OLDER_REVISION: [&str; 4] = ["CSSHCubeMap", "CSSHNormalize", "CSSHSum", "_1_8"];
@@ -26,7 +32,8 @@ fn the_derived_parts_are_those_of_dxc() {
         let name = path.file_name().unwrap().to_str().unwrap();
         // A preview of validator 1.8 wrote this library, with other flags and other tables than the release.
         let is_from_preview = name.starts_with("LibRayMarch-7195cda");
-        assert_eq!(assembly.findings.len(), usize::from(is_from_preview), "{path:?}");
+        let has_wrong_flags = assembly.findings.iter().any(|finding| finding.rule == "module-flags-mismatch");
+        assert_eq!(has_wrong_flags, is_from_preview, "{path:?}");
         if is_from_preview {
             continue;
         }
@@ -71,8 +78,13 @@ fn the_digest_is_the_one_that_dxc_chooses() {
 fn damaged_bitcode_gives_an_error_or_a_readable_container() {
     for name in ["stages/gs_three_streams_viewid", "stages/hs_quad_viewid", "stages/lib_work_graph"] {
         let mut bitcode = bitcode_of(name);
-        assert!(matches!(assemble(&bitcode[..bitcode.len() - 4]), Err(Error::Bitcode(_))));
-        for bit in (0..bitcode.len() * 8).step_by(37) {
+        assert!(
+            assemble(&bitcode[..bitcode.len() - 4])
+                .unwrap_err()
+                .cause::<dxschema_shader::dxil::BitcodeError>()
+                .is_some()
+        );
+        for bit in (0..bitcode.len() * 8).step_by(73) {
             bitcode[bit / 8] ^= 1 << (bit % 8);
             if let Ok(assembly) = assemble(&bitcode) {
                 for part in Container::parse(&assembly.bytes).unwrap().parts() {

@@ -110,7 +110,7 @@ impl ContainerBuf {
         let context = self.context(tag);
         if !T::TAGS.contains(&context.tag) {
             return Err(
-                Error::new(format_args!("a `{}` is not stored under this tag", T::NAME)).in_part(Some(context.tag))
+                Error::invalid(format_args!("a `{}` is not stored under this tag", T::NAME)).in_part(context.tag)
             );
         }
         self.set_data(context.tag, model.encode_for(context)?);
@@ -180,10 +180,13 @@ impl ContainerBuf {
         let extents = self.parts.iter().map(|part| part.gap.len() + PartHeader::MIN_SIZE + part.data.len());
         let size = table_end + extents.sum::<usize>() + self.slack.len();
         let Some(file_size) = u32::try_from(size).ok().filter(|_| self.parts.len() <= Container::MAX_PARTS) else {
-            return Err(Error::new(format_args!("a container holds at most 4 GiB and {} parts", Container::MAX_PARTS)));
+            return Err(Error::limit(format_args!(
+                "a container holds at most 4 GiB and {} parts",
+                Container::MAX_PARTS
+            )));
         };
         if self.parts.iter().filter(|part| part.tag == PartType::DXIL.into()).count() > 1 {
-            return Err(Error::new(format_args!("a container cannot have a second DXIL part")));
+            return Err(Error::invalid(format_args!("a container cannot have a second DXIL part")));
         }
         let Self { digest, major_version, minor_version, .. } = *self;
         let part_count = self.parts.len() as u32;

@@ -12,7 +12,7 @@ use crate::container::{ContainerHeader, ContainerHeaderView, PartHeader, PartTyp
 use crate::part::{AnyPart, Context, Part, PartSchema, Record};
 use crate::program::Program;
 use crate::support::Codec;
-use crate::{DigestKind, Error, Finding, Result, Tag};
+use crate::{DigestKind, Error, ErrorKind, Finding, Result, Tag};
 
 const MAGIC: &[u8; 4] = b"DXBC";
 /// The digest covers all that follows it.
@@ -56,27 +56,30 @@ impl<'a> Container<'a> {
     #[inline]
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         if !Self::has_magic(bytes) {
-            return Err(Error::new(format_args!("this is not a DXContainer: it does not start with `DXBC`")));
+            let kind = if MAGIC.starts_with(bytes) { ErrorKind::Truncated } else { ErrorKind::Malformed };
+            return Err(Error::malformed("this is not a DXContainer: it does not start with `DXBC`").of_kind(kind));
         }
         let header = <ContainerHeader as Record>::view(bytes)?;
         let (size, count) = (header.file_size as usize, header.part_count as usize);
         let in_header =
             |field: &str, from_end: usize, error: Error| error.within(field).at(ContainerHeader::MIN_SIZE - from_end);
         if count > Self::MAX_PARTS {
-            let reason = Error::new(format_args!("{count} parts are more than the limit of {}", Self::MAX_PARTS));
+            let reason = Error::limit(format_args!("{count} parts are more than the limit of {}", Self::MAX_PARTS));
             return Err(in_header("part_count", 4, reason));
         }
         let table_end = ContainerHeader::MIN_SIZE + count * OFFSET_SIZE;
+        let cut_short = |error: Error| if size > bytes.len() { error.of_kind(ErrorKind::Truncated) } else { error };
         let stated = &bytes[..size.min(bytes.len())];
         let Some(offsets) = stated.get(ContainerHeader::MIN_SIZE..table_end) else {
             let reason =
                 Error::new(format_args!("the header and {count} offsets do not fit in {} bytes", stated.len()));
-            return Err(in_header("part_count", 4, reason));
+            return Err(in_header("part_count", 4, cut_short(reason)));
         };
         let mut container = Self { bytes, header, offsets, program_kind: None };
-        container.locate_parts(stated, table_end)?;
+        container.locate_parts(stated, table_end).map_err(cut_short)?;
         if size > bytes.len() {
-            let reason = Error::new(format_args!("the file is cut short: it has {} of {size} bytes", bytes.len()));
+            let reason =
+                Error::truncated(format_args!("the file is cut short: it has {} of {size} bytes", bytes.len()));
             return Err(in_header("file_size", 8, reason));
         }
         Ok(container)

@@ -80,6 +80,7 @@ impl fmt::Debug for PartSchema {
 /// [`Part`] in a form that can stand behind a pointer.
 trait Model: Visit + Send + Sync {
     fn duplicate(&self) -> Box<dyn Model>;
+    fn equals(&self, other: &AnyPart) -> bool;
     fn remembered(&mut self) -> &mut Layout;
     fn bytes(&self, context: Context) -> Result<Vec<u8>>;
     fn findings(&self, context: Context) -> Vec<Finding>;
@@ -90,6 +91,10 @@ trait Model: Visit + Send + Sync {
 impl<T: Part> Model for T {
     fn duplicate(&self) -> Box<dyn Model> {
         Box::new(self.clone())
+    }
+
+    fn equals(&self, other: &AnyPart) -> bool {
+        other.downcast_ref() == Some(self)
     }
 
     fn remembered(&mut self) -> &mut Layout {
@@ -173,6 +178,13 @@ impl AnyPart {
 impl Clone for AnyPart {
     fn clone(&self) -> Self {
         Self { model: self.model.duplicate(), ..*self }
+    }
+}
+
+/// As for a model, the layout does not count.
+impl PartialEq for AnyPart {
+    fn eq(&self, other: &Self) -> bool {
+        self.model.equals(other)
     }
 }
 

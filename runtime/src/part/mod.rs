@@ -72,7 +72,9 @@ impl Probe {
 ///
 /// Parts are usually read through a [`Container`](crate::Container) and stored through a
 /// [`ContainerBuf`](crate::ContainerBuf), which supply the [`Context`].
-pub trait Part: Codec<Model = Self, Params = Context, Pools = ()> + Visit + Clone + Default + Send + Sync {
+pub trait Part:
+    Codec<Model = Self, Params = Context, Pools = ()> + Visit + Clone + Default + PartialEq + Send + Sync
+{
     /// Its name in the schema.
     const NAME: &'static str;
     /// The tags that it is stored under. The first is used where none is given.
@@ -106,7 +108,7 @@ pub trait Part: Codec<Model = Self, Params = Context, Pools = ()> + Visit + Clon
     fn decode(data: &[u8], context: Context) -> Result<Self> {
         let (mut model, layout) = decode_meaning::<Self>(data, context)?;
         let encoder = Encoder { layout: &layout, ..encoder(&model, context) };
-        *model.layout_mut() = encoder.trace(data).map_err(|error| error.in_part(Some(context.tag)))?;
+        *model.layout_mut() = encoder.trace(data).map_err(|error| error.in_part(context.tag))?;
         Ok(model)
     }
 
@@ -122,14 +124,14 @@ pub trait Part: Codec<Model = Self, Params = Context, Pools = ()> + Visit + Clon
 
     /// The part's data. Counts, sizes and offsets are filled in.
     fn encode_for(&self, context: Context) -> Result<Vec<u8>> {
-        encoder(self, context).encode().map_err(|error| error.in_part(Some(context.tag)))
+        encoder(self, context).encode().map_err(|error| error.in_part(context.tag))
     }
 
     /// The part's data in a new layout, whose pools start with the given entries. Shared contents use those, so this
     /// reproduces a producer that fills its pools in another order than that of the fields.
     fn encode_with_pools(&self, first_entries: &[PoolEntries<'_>]) -> Result<Vec<u8>> {
         let context = Context::new(Self::TAGS[0]);
-        encoder(self, context).encode_with_pools(first_entries).map_err(|error| error.in_part(Some(context.tag)))
+        encoder(self, context).encode_with_pools(first_entries).map_err(|error| error.in_part(context.tag))
     }
 
     /// Applies the schema's rules, for its first tag.
@@ -161,6 +163,6 @@ fn encoder<T: Part>(model: &T, context: Context) -> Encoder<'_, T> {
 /// The model without its layout, and what the views know of that.
 fn decode_meaning<T: Part>(data: &[u8], context: Context) -> Result<(T, Layout)> {
     let mut decoder = Decoder::for_part(data.len(), context.crowding.into());
-    let model = T::own(T::view(data, context)?, &mut decoder).map_err(|error| error.in_part(Some(context.tag)))?;
+    let model = T::own(T::view(data, context)?, &mut decoder).map_err(|error| error.in_part(context.tag))?;
     Ok((model, decoder.layout))
 }

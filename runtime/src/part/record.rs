@@ -35,7 +35,7 @@ pub trait Record: Codec<Model = Self, Params = (), Pools = ()> {
         let mut decoder = Decoder::for_file(bytes.len());
         let mut model = Self::own(<Self as Record>::view(bytes)?, &mut decoder)?;
         if model.file_layout().is_some() && u32::try_from(bytes.len()).is_err() {
-            return Err(Error::new(format_args!("the file is larger than the limit of 4 GiB")));
+            return Err(Error::limit(format_args!("the file is larger than the limit of 4 GiB")));
         }
         let traced = model.file_layout().map(|_| encoder(&model, &decoder.layout).trace(bytes)).transpose()?;
         if let Some((layout, traced)) = model.file_layout_mut().zip(traced) {

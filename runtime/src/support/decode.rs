@@ -53,20 +53,21 @@ impl Decoder {
     fn spend_on<T: Codec>(&mut self, count: usize) -> Result<()> {
         let weight = count.saturating_mul(weight::<T>());
         self.spend(weight)?;
-        let reason = || Error::new(format_args!("the part's records pass the limit of {} MiB", MAX_PART_WEIGHT >> 20));
+        let reason =
+            || Error::limit(format_args!("the part's records pass the limit of {} MiB", MAX_PART_WEIGHT >> 20));
         self.allowance = self.allowance.checked_sub(weight).ok_or_else(reason)?;
         Ok(())
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
-        let reason = || Error::new(format_args!("it unfolds to far more than the part's size, past the limit"));
+        let reason = || Error::limit(format_args!("it unfolds to far more than the part's size, past the limit"));
         self.budget = self.budget.checked_sub(bytes).ok_or_else(reason)?;
         Ok(())
     }
 
     fn deeper<T: Codec>(&mut self, view: T::View<'_>) -> Result<T::Model> {
         if self.depth == MAX_DEPTH {
-            return Err(Error::new(format_args!("it nests deeper than the limit of {MAX_DEPTH}")));
+            return Err(Error::limit(format_args!("it nests deeper than the limit of {MAX_DEPTH}")));
         }
         self.depth += 1;
         let model = T::own(view, self);

@@ -9,9 +9,13 @@ use super::*;
 use crate::harness::{containers, run, whole_corpus};
 
 fn set_part(bytes: &[u8], tag: &str, data: &[u8]) -> Run {
+    set_part_with(bytes, tag, data, "--output=-")
+}
+
+fn set_part_with(bytes: &[u8], tag: &str, data: &[u8], option: &str) -> Run {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, data).unwrap();
-    run_with_input(&[&"set-part", &"-", &tag, &file.path(), &"-o", &"-"], bytes)
+    run_with_input(&[&"set-part", &"-", &tag, &file.path(), &option], bytes)
 }
 
 fn is_end_to_end(bytes: &[u8]) -> bool {
@@ -60,17 +64,22 @@ fn compacting_drops_spare_padding_but_not_unknown_content() {
 
 #[test]
 fn signing_restores_the_compilers_digest() {
-    let all = containers().into_iter().chain([("odd".into(), odd_container())]);
-    let signed: Vec<_> = all.filter(|(_, bytes)| parse(bytes).digest_kind() == DigestKind::Retail).collect();
+    let signed: Vec<_> =
+        containers().into_iter().filter(|(_, bytes)| parse(bytes).digest_kind() == DigestKind::Retail).collect();
     assert!(signed.len() > 20);
     for (path, bytes) in signed {
         let mut zeroed = bytes.clone();
         zeroed[4..20].fill(0);
-        assert!(piped("sign -", &zeroed).expect(0).bytes == bytes, "{path:?}");
+        let signed = piped("sign -", &zeroed);
+        assert!(
+            signed.bytes == bytes || (signed.bytes.is_empty() && piped("validate -", &bytes).status == 1),
+            "{path:?}"
+        );
     }
     let mut marked = odd_container();
     marked[4..20].fill(1);
-    assert_eq!(piped("sign - --bypass", &odd_container()).expect(0).bytes, marked);
+    assert!(piped("sign - --bypass", &odd_container()).expect(1).bytes.is_empty());
+    assert_eq!(piped("sign - --bypass --allow-invalid", &odd_container()).expect(0).bytes, marked);
 }
 
 #[test]
@@ -183,24 +192,27 @@ fn setting_a_part_adds_or_replaces_it() {
     let bare = piped("strip - --private", &bytes).expect(0).bytes;
     assert_eq!(set_part(&bare, "PRIV", private).expect(0).bytes, bytes);
 
-    let added = set_part(&bytes, "ENGN", b"1234").expect(0);
-    assert!(tags(&added.bytes).ends_with("DXIL ENGN PRIV") && added.stderr.is_empty());
+    assert!(set_part(&bytes, "ENGN", b"1234").expect(1).stderr.starts_with("error[part-forbidden]"));
+    let added = set_part_with(&bytes, "ENGN", b"1234", "--allow-invalid").expect(0);
+    assert!(tags(&added.bytes).ends_with("DXIL ENGN PRIV"));
     let replaced = set_part(&added.bytes, "ENGN", b"").expect(0).bytes;
     assert!(tags(&replaced) == tags(&added.bytes) && parse(&replaced).part(b"ENGN").unwrap().data().is_empty());
 }
 
 #[test]
-fn setting_a_part_warns_of_data_that_does_not_read() {
+fn data_that_does_not_fit_is_stored_only_if_that_is_allowed() {
     let bytes = shader("pipelines/lit_ps");
     let said = |tag: &str, data: &[u8]| {
-        let run = set_part(&bytes, tag, data).expect(0);
-        assert_eq!(parse(&run.bytes).part(dxschema_runtime::Tag::from_text(tag).unwrap()).unwrap().data(), data);
-        run.stderr
+        let refused = set_part(&bytes, tag, data).expect(1);
+        let forced = set_part_with(&bytes, tag, data, "--allow-invalid").expect(0).bytes;
+        assert_eq!(parse(&forced).part(dxschema_runtime::Tag::from_text(tag).unwrap()).unwrap().data(), data);
+        assert!(refused.bytes.is_empty());
+        refused.stderr
     };
-    assert_eq!(said("ISG1", &SignaturePart::default().encode().unwrap()), "");
-    assert!(said("ISG1", b"\x09\0\0\0\x08\0\0\0").contains("does not read as a valid ISG1 part"));
-    assert!(said("DXIL", b"BC\xC0\xDE").contains("does not read as a valid DXIL part"));
-    assert!(said("RTS0", &shader("pipelines/terrain_root")).contains("it is a whole container"));
+    assert!(said("ISG1", &SignaturePart::default().encode().unwrap()).starts_with("error[signature-mismatch]"));
+    assert!(said("ISG1", b"\x09\0\0\0\x08\0\0\0").starts_with("error[part-unreadable]: ISG1"));
+    assert!(said("DXIL", b"BC\xC0\xDE").starts_with("error[part-unreadable]: DXIL"));
+    assert!(said("RTS0", &shader("pipelines/terrain_root")).contains("is a whole container"));
 }
 
 #[test]

@@ -30,7 +30,7 @@ mod graph;
 mod loops;
 mod uses;
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 pub use self::calls::CallGraph;
 pub use self::dominators::Dominators;
@@ -40,13 +40,13 @@ pub use self::uses::Uses;
 use crate::{BlockId, FunctionId, InstructionId, Module, Position};
 
 /// The analyses of one module. Each is computed when it is first asked for, and then kept.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Analyses<'m> {
     module: &'m Module,
-    positions: OnceCell<Vec<Option<Position>>>,
-    uses: OnceCell<Uses>,
-    flows: Vec<OnceCell<ControlFlow>>,
-    dominators: Vec<OnceCell<Dominators>>,
+    positions: OnceLock<Vec<Option<Position>>>,
+    uses: OnceLock<Uses>,
+    flows: Vec<OnceLock<ControlFlow>>,
+    dominators: Vec<OnceLock<Dominators>>,
 }
 
 impl<'m> Analyses<'m> {
@@ -54,10 +54,10 @@ impl<'m> Analyses<'m> {
     pub fn new(module: &'m Module) -> Self {
         Self {
             module,
-            positions: OnceCell::new(),
-            uses: OnceCell::new(),
-            flows: vec![OnceCell::new(); module.function_count()],
-            dominators: vec![OnceCell::new(); module.function_count()],
+            positions: OnceLock::new(),
+            uses: OnceLock::new(),
+            flows: vec![OnceLock::new(); module.function_count()],
+            dominators: vec![OnceLock::new(); module.function_count()],
         }
     }
 

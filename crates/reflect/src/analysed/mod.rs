@@ -26,6 +26,7 @@ use crate::validator::Behaviour;
 pub const GROUP_SHARED: u32 = 3;
 
 /// A module that has been read and analysed.
+#[derive(Clone)]
 pub struct Analysed<'m> {
     pub module: &'m Module,
     pub metadata: Metadata,

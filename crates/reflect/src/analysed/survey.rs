@@ -15,6 +15,7 @@ use crate::propagation::propagate;
 use crate::validator::Behaviour;
 
 /// All that the analysis learns, part of which only `RDAT` and `PSV0` record.
+#[derive(Clone)]
 pub struct Survey {
     pub flags: ModuleFlags,
     /// In the order of their bits.

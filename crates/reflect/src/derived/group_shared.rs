@@ -42,7 +42,7 @@ pub(super) fn bytes_by_function(Analysed { module, calls, survey, .. }: &Analyse
             }
         }
         if steps > MAX_STEPS {
-            return Err(Error::unfit(format!(
+            return Err(Error::limit(format!(
                 "group-shared variables are reached through more than {MAX_STEPS} calls"
             )));
         }

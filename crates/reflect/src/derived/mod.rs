@@ -1,17 +1,16 @@
 //! The parts that follow from a module. Assembling writes them, and validation compares them with the stored ones.
 
 mod dependencies;
-mod error;
 mod group_shared;
 mod introsort;
 pub mod pipeline_state;
 pub mod runtime_data;
 pub mod signature;
 
+pub use dxschema_runtime::Error;
 use dxschema_runtime::Version;
 use dxschema_runtime::program::{Program, ShaderKind};
 use dxschema_runtime::shader_flags::ModuleFlags;
-pub use error::Error;
 
 use crate::analysed::Analysed;
 pub use crate::metadata::OFFLINE_MODEL;
@@ -38,7 +37,7 @@ impl Analysed<'_> {
                 Ok(Some(Shader { stage, entry, flags: self.flags(), validator: self.metadata.validator }))
             }
             (_, entries) => {
-                Err(Error::unfit(format!("a shader has one entry point, but this module has {}", entries.len())))
+                Err(Error::invalid(format!("a shader has one entry point, but this module has {}", entries.len())))
             }
         }
     }
@@ -62,7 +61,9 @@ impl Analysed<'_> {
 
 /// `number` in the narrower type of a part's field.
 fn narrow<T: TryFrom<u32>>(number: u32, what: &str) -> Result<T, Error> {
-    number.try_into().map_err(|_| Error::unfit(format!("{what} is {number}, which is more than a container can hold")))
+    number
+        .try_into()
+        .map_err(|_| Error::invalid(format!("{what} is {number}, which is more than a container can hold")))
 }
 
 /// A generated model with some fields set, in the order written. Models may grow, so they have no literals.

@@ -16,3 +16,9 @@ impl From<dxschema_fxc::Error> for FxcError {
         Self::new(error)
     }
 }
+
+impl From<FxcError> for dxschema_runtime::Error {
+    fn from(error: FxcError) -> Self {
+        Self::wrap(dxschema_runtime::ErrorKind::Malformed, error)
+    }
+}

@@ -22,7 +22,7 @@ impl Comments {
         let mut definitions = Definitions {
             out: self,
             module,
-            annotations: Annotations::read(&reader).map_err(Error::new)?,
+            annotations: Annotations::read(&reader)?,
             layout: DataLayout::new(module),
             is_native: metadata.flags.contains(ModuleFlags::NATIVE_LOW_PRECISION_MODE),
         };
@@ -94,7 +94,7 @@ impl<'a> Definitions<'a> {
             None => comment!(self.out, "   [{size} x i8] {NOT_ANNOTATED}"),
             Some(_) if described == element => self.structure(element, "$Element", At::top(size as u32, true))?,
             Some(annotation) => {
-                let field = annotation.field(0).map_err(Error::new)?.unwrap_or_default();
+                let field = annotation.field(0)?.unwrap_or_default();
                 self.member(
                     element,
                     &FieldAnnotation { name: "$Element".to_owned(), ..field },
@@ -111,7 +111,7 @@ impl<'a> Definitions<'a> {
     fn structure(&mut self, ty: TypeId, name: &str, at: At) -> Result<(), Error> {
         // Types that hold each other twice double the text with each level.
         if self.out.0.len() > MAX_LISTING / 4 {
-            return Err(Error::new("the definitions of the buffers are too long"));
+            return Err(Error::limit("the definitions of the buffers are too long"));
         }
         let (module, indent) = (self.module, spaces(at.indent()));
         comment!(self.out, "{indent}struct {}", shown(module.text(module[ty].name().unwrap_or_default()).0));
@@ -120,7 +120,7 @@ impl<'a> Definitions<'a> {
         if let Some(annotation) = self.annotation(ty)? {
             let offsets: Vec<u64> = if at.is_packed { self.layout.offsets(ty).collect() } else { Vec::new() };
             for (index, member) in module[ty].parts().enumerate() {
-                let field = annotation.field(index).map_err(Error::new)?.unwrap_or_default();
+                let field = annotation.field(index)?.unwrap_or_default();
                 let offset = at.offset.wrapping_add(offsets.get(index).map_or(field.offset, |&offset| offset as u32));
                 self.member(member, &field, At { offset, size: 0, depth: at.depth + 1, ..at })?;
             }
@@ -176,7 +176,7 @@ impl<'a> Definitions<'a> {
     }
 
     fn annotation(&self, ty: TypeId) -> Result<Option<StructAnnotation<'a>>, Error> {
-        self.annotations.of(ty).map_err(Error::new)
+        Ok(self.annotations.of(ty)?)
     }
 
     /// Whether HLSL would call it a struct. To LLVM a matrix is one too.

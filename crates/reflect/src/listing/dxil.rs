@@ -22,19 +22,30 @@ pub(super) fn bare_bitcode(file: &[u8]) -> Option<&[u8]> {
 }
 
 pub(super) fn of_bitcode(bitcode: &[u8], options: &Options) -> Result<String, Error> {
-    print(&Module::read(bitcode).map_err(Error::new)?, None, Comments::default(), options)
+    print(&Module::read(bitcode)?, None, Comments::default(), options)
 }
 
 pub(super) fn of_container(container: &Container<'_>, options: &Options) -> Result<String, Error> {
-    let Some(part) = container.part(PartType::ILDB).or_else(|| container.part(PartType::DXIL)) else {
-        return Err(Error::new("the container has no program"));
+    let Some(part) = listed_part(container) else {
+        return Err(Error::unsupported("the container has no program"));
     };
-    let program = part.view::<Program>().map_err(Error::new)?;
-    let module = Module::read(program.bitcode).map_err(|error| Error::new(format_args!("{}: {error}", part.tag())))?;
+    let module =
+        Module::read(part.view::<Program>()?.bitcode).map_err(|error| Error::from(error).in_part(part.tag()))?;
+    of_module(&module, container, options)
+}
+
+/// The listing of a container whose module has been read: that of `ILDB`, or else that of `DXIL`.
+pub fn of_module(module: &Module, container: &Container<'_>, options: &Options) -> Result<String, Error> {
     let mut header = Comments::default();
-    let described = header.parts(container, program.kind).map_err(Error::new);
-    header.excuse(described);
-    print(&module, Some(container), header, options)
+    if let Some(part) = listed_part(container) {
+        let described = header.parts(container, part.view::<Program>()?.kind);
+        header.excuse(described);
+    }
+    print(module, Some(container), header, options)
+}
+
+fn listed_part<'a>(container: &Container<'a>) -> Option<RawPart<'a>> {
+    container.part(PartType::ILDB).or_else(|| container.part(PartType::DXIL))
 }
 
 fn print(
@@ -50,19 +61,19 @@ fn print(
         let described = header.module(module, container);
         header.excuse(described);
     }
-    Ok(header.0 + &module.listing().map_err(Error::new)?)
+    Ok(header.0 + &module.listing()?)
 }
 
 fn functions(module: &Module, wanted: &str) -> Result<String, Error> {
     let plain_name = |function: FunctionId| unmangled(module.name(function)).to_str().unwrap_or_default();
     let printer = Printer::new(module);
     let matching = module.functions().filter(|&it| module.name(it) == wanted || plain_name(it) == wanted);
-    let texts = matching.map(|it| printer.function(it)).collect::<Result<Vec<String>, _>>().map_err(Error::new)?;
+    let texts = matching.map(|it| printer.function(it)).collect::<Result<Vec<String>, _>>()?;
     if texts.is_empty() {
         let defined: Vec<&str> = module.functions().filter(|&it| module[it].is_defined()).map(plain_name).collect();
         let help = dxschema_diagnostic::did_you_mean(wanted, defined.iter().copied());
         let help = help.unwrap_or_else(|| format!("it defines `{}`", defined[..defined.len().min(12)].join("`, `")));
-        return Err(Error::new(format_args!("the module has no function `{wanted}`; {help}")));
+        return Err(Error::invalid(format_args!("the module has no function `{wanted}`; {help}")));
     }
     Ok(texts.join("\n"))
 }
@@ -71,12 +82,12 @@ impl Comments {
     /// A damaged part or node cuts the header short, but should not hide the program, as it does in DXC.
     fn excuse(&mut self, described: Result<(), Error>) {
         if let Err(error) = described {
-            comment!(self, " not described: {}", shown(&error.0));
+            comment!(self, " not described: {}", shown(&error.to_string()));
         }
     }
 
     fn module(&mut self, module: &Module, container: Option<&Container<'_>>) -> Result<(), Error> {
-        let metadata = Metadata::read(module).map_err(Error::new)?;
+        let metadata = Metadata::read(module)?;
         if let (Some(entry), false) = (metadata.entries.first(), metadata.kind == ShaderKind::LIBRARY) {
             let titles = match metadata.kind {
                 ShaderKind::MESH => ["Input", "Vertex Output", "Primitive Output"],
@@ -88,16 +99,15 @@ impl Comments {
                 .for_each(|(title, elements)| self.module_signature(title, elements));
         }
         let part = |tag: PartType| container.and_then(|container| container.part(tag));
-        let in_stat = |error: &dyn std::fmt::Display| Error::new(format_args!("STAT: {error}"));
+        let in_stat = |error: Error| error.context("STAT");
         match part(PartType::STAT).and_then(|part| part.view::<Program>().ok()) {
             Some(program) => {
-                let named = Module::read_declarations(program.bitcode).map_err(|error| in_stat(&error))?;
-                self.interface(&named, &Metadata::read(&named).map_err(|error| in_stat(&error))?)?;
+                let named = Module::read_declarations(program.bitcode).map_err(|error| in_stat(error.into()))?;
+                self.interface(&named, &Metadata::read(&named).map_err(|error| in_stat(error.into()))?)?;
             }
             None => self.interface(module, &metadata)?,
         }
-        let stored =
-            part(PartType::RDAT).as_ref().map(RawPart::decode::<RuntimeData>).transpose().map_err(Error::new)?;
+        let stored = part(PartType::RDAT).as_ref().map(RawPart::decode::<RuntimeData>).transpose()?;
         let stored = stored.map(|data| data.subobjects).filter(|subobjects| !subobjects.is_empty());
         self.subobjects(stored.as_ref().unwrap_or(&metadata.subobjects));
         Ok(())

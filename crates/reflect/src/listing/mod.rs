@@ -19,6 +19,9 @@ mod signatures;
 mod subobjects;
 mod view_id;
 
+#[doc(hidden)]
+pub use dxil::of_module;
+use dxschema_runtime::Error;
 use dxschema_runtime::legacy::TokenProgram;
 
 use crate::fxc::Bundle;
@@ -33,25 +36,20 @@ pub struct Options {
     pub exact: bool,
 }
 
-dxschema_diagnostic::message_error! {
-    /// Why there is no listing.
-    pub struct Error;
-}
-
 /// The listing of a container, an effect, a PDB, a `DXIL` part's data or bare bitcode.
 ///
 /// As in DXC, the module with debug information is preferred, and the header takes its names from `STAT`.
 pub fn disassemble(file: &[u8], options: &Options) -> Result<String, Error> {
-    let unwrapped = dxschema_runtime::pdb::container(file).map_err(Error::new)?;
+    let unwrapped = dxschema_runtime::pdb::container(file)?;
     let file = unwrapped.as_deref().unwrap_or(file);
     if let Some(bitcode) = dxil::bare_bitcode(file) {
         return dxil::of_bitcode(bitcode, options);
     }
-    match Bundle::parse(file).map_err(Error::new)? {
+    match Bundle::parse(file)? {
         Bundle::Shader(container) if container.find::<TokenProgram>().is_none() => {
             dxil::of_container(&container, options)
         }
-        _ if options.function.is_some() => Err(Error::new("only a DXIL module has functions to choose from")),
-        _ => fxc::listing(file, options.exact).map_err(Error::new),
+        _ if options.function.is_some() => Err(Error::unsupported("only a DXIL module has functions to choose from")),
+        _ => Ok(fxc::listing(file, options.exact)?),
     }
 }

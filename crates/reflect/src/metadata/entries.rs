@@ -14,7 +14,7 @@ use super::{Metadata, elements, nodes, string};
 use crate::elements::Element;
 use crate::interface::{EntryPoint, Geometry, Mesh, Tessellation, WaveSize};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Entry {
     pub function: Option<FunctionId>,
     pub patch_constant_function: Option<FunctionId>,

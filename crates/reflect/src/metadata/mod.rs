@@ -30,7 +30,7 @@ pub const NEWEST_MODEL: Version = Version::new(6, 10);
 /// The shader model of `lib_6_x`, which is only ever linked.
 pub const OFFLINE_MODEL: Version = Version::new(6, 15);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Metadata {
     pub kind: ShaderKind,
     /// The offline library profile `lib_6_x` has minor version 15.

@@ -13,7 +13,7 @@ use crate::interface::Binding;
 pub(super) const CLASSES: [ResourceClass; 4] =
     [ResourceClass::CBV, ResourceClass::SAMPLER, ResourceClass::SRV, ResourceClass::UAV];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Resource {
     /// Its record. All classes have `name`, `space` and `register` in the same places.
     pub link: Link,

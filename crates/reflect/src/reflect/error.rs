@@ -35,3 +35,13 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<Error> for dxschema_runtime::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Container(error) => error,
+            Error::Bitcode(part, error) => Self::from(error).in_part(part),
+            Error::Part(part, message) => Self::malformed(message).in_part(part),
+        }
+    }
+}

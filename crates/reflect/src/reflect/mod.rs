@@ -15,6 +15,8 @@ use dxschema_runtime::{Container, Version};
 pub use error::Error;
 #[doc(hidden)]
 pub use read::of_module;
+#[doc(hidden)]
+pub use separate::container as container_of_separate;
 pub use separate::is_separate;
 
 pub use crate::generated::records::RecordKind;

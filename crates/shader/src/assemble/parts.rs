@@ -2,26 +2,23 @@
 
 use dxschema_dxil::Module;
 use dxschema_dxil::dx::records::NamedNode;
-use dxschema_runtime::container::{PartType, ShaderHash};
+use dxschema_runtime::container::{HashFlags, PartType, ShaderHash};
 use dxschema_runtime::part::Context;
 use dxschema_runtime::program::{Program, ShaderKind};
 use dxschema_runtime::shader_flags::FeatureInfo;
-use dxschema_runtime::{Container, ContainerBuf, DigestKind, Finding, Part};
+use dxschema_runtime::{Container, ContainerBuf, Finding, Part, RawPart};
 
 use dxschema_reflect::analysed::Analysed;
 use dxschema_reflect::derived::signature::{SIGNATURES, Signature};
-use dxschema_reflect::derived::{Error, OFFLINE_MODEL, model, pipeline_state, runtime_data};
+use dxschema_reflect::derived::{Error, model, pipeline_state, runtime_data};
 use dxschema_reflect::metadata::Metadata;
 use dxschema_reflect::validator::Behaviour;
-use dxschema_validate::agreement;
 use dxschema_validate::generated::assemble as rules;
 
 /// What is known about a program once it is in its container.
 pub(super) struct Stored {
     pub metadata: Metadata,
     pub findings: Vec<Finding>,
-    /// The kind that DXC would give it.
-    pub digest: DigestKind,
     /// Whether the old container had the very same bitcode.
     pub is_unchanged: bool,
 }
@@ -33,7 +30,16 @@ pub(crate) fn store(
     mut module: Module,
     original: &Container<'_>,
 ) -> Result<Vec<Finding>, Error> {
-    Ok(write(container, &mut module, None, Some(original))?.findings)
+    let has_hash = container.part(PartType::HASH).is_some();
+    let stored = write(container, &mut module, None, Some(original))?;
+    container.retain(|part| has_hash || part.tag != PartType::HASH.into());
+    Ok(stored.findings)
+}
+
+/// The parts that follow from a module, laid out as its validator demands.
+pub(crate) fn derived(analysed: &Analysed<'_>) -> Result<ContainerBuf, Error> {
+    let mut container = ContainerBuf::new();
+    write_derived(&mut container, analysed).map(|()| container)
 }
 
 /// `bitcode` is what `module` was read from, if it has not changed since. A library takes its subobjects from `old`.
@@ -45,12 +51,7 @@ pub(super) fn write(
 ) -> Result<Stored, Error> {
     let analysed = Analysed::new(module, old)?;
     write_derived(container, &analysed)?;
-    let (mut program, mut findings) = (analysed.program_header()?, agreement::module_flags(&analysed));
-    let digest = match analysed.metadata.shader_model {
-        OFFLINE_MODEL => DigestKind::Unsigned,
-        _ if analysed.is_preview() => DigestKind::PreviewBypass,
-        _ => DigestKind::Retail,
-    };
+    let (mut program, mut findings) = (analysed.program_header()?, Vec::new());
     let metadata = analysed.metadata;
 
     let moves = if metadata.kind == ShaderKind::LIBRARY { NamedNode::SUBOBJECTS } else { NamedNode::ROOT_SIGNATURE };
@@ -70,14 +71,17 @@ pub(super) fn write(
     let old_program = old_part(PartType::DXIL).and_then(|part| part.view::<Program>().ok());
     let is_unchanged = old_program.is_some_and(|old| old.bitcode == program.bitcode);
     if metadata.validator.has(Behaviour::SHADER_HASH) {
-        // The old hash may cover the source, and names the PDB.
-        match old_part(PartType::HASH).filter(|_| is_unchanged) {
+        // A hash of the source cannot be made again, and names the PDB.
+        let is_of_source = |hash: &RawPart<'_>| {
+            hash.view::<ShaderHash>().is_ok_and(|it| it.flags.contains(HashFlags::INCLUDES_SOURCE))
+        };
+        match old_part(PartType::HASH).filter(|hash| is_unchanged && is_of_source(hash)) {
             Some(hash) => container.set_data(PartType::HASH, hash.data().to_vec()),
             None => container.set(&model!(ShaderHash { digest: dxschema_runtime::md5(&program.bitcode) }))?,
         }
     }
     container.set(&program)?;
-    Ok(Stored { metadata, findings, digest, is_unchanged })
+    Ok(Stored { metadata, findings, is_unchanged })
 }
 
 fn write_derived(container: &mut ContainerBuf, analysed: &Analysed<'_>) -> Result<(), Error> {

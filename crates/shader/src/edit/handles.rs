@@ -9,8 +9,8 @@ use dxschema_dxil::operation::{BoundRange, Call, Handle, HandleSource, Role};
 use dxschema_dxil::{BinaryOperator, BlockId, FunctionId, Instruction, InstructionId, Module, Value, op};
 use dxschema_runtime::resources::ResourceClass;
 
-use super::Error;
 use crate::relocation::Relocation;
+use dxschema_runtime::Error;
 
 /// The relocations of one module, by each way to name a resource.
 #[derive(Default)]
@@ -69,8 +69,9 @@ impl Moved {
         if !matches!(call.operation.role(), Some(Role::HANDLE_FROM_ID | Role::HANDLE_FROM_BINDING)) {
             return Ok(None);
         }
-        let unknown =
-            || Error::new(format_args!("a call of {} does not name its resource by a constant", call.operation));
+        let unknown = || {
+            Error::unsupported(format_args!("a call of {} does not name its resource by a constant", call.operation))
+        };
         let (relocation, range, index) = match Handle::of(module, id.into()).source {
             HandleSource::Id { class, id, index } => {
                 (self.by_id.get(&(class, module.unsigned(id).ok_or_else(unknown)? as u32)), None, index)
@@ -127,7 +128,7 @@ fn shifted(
         return Ok(index);
     }
     let instruction = sum(module, index, distance);
-    let id = module.add_instruction(instruction).map_err(Error::new)?;
+    let id = module.add_instruction(instruction)?;
     instructions.push(id);
     Ok(id.into())
 }

@@ -1,40 +1,28 @@
-//! Edits that rewrite the program, and keep the other parts true to it.
-//!
-//! ```
-//! use dxschema_shader::{Reflection, edit};
-//!
-//! # let bytes = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/dxc/stages/cs_cbuffer_layouts.dxil"))?;
-//! let moved = edit::rebind(&bytes, &["Packed=b7,space2".parse()?])?;
-//! let binding = Reflection::parse(&moved.bytes)?.binding("Packed").cloned().unwrap();
-//! assert_eq!((binding.register, binding.space), (7, 2));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
-//! The output has the kind of digest that the input had.
+//! What [`Shader`]'s edits take: the [`Move`]s of [`Shader::rebind`], and what [`Shader::strip`] removes.
 
+mod compact;
 mod handles;
 mod moves;
 mod names;
+mod parts;
 mod programs;
 mod rebind;
+mod roots;
 mod strip;
 
-use dxschema_runtime::Finding;
+use dxschema_runtime::{Container, Error};
 pub use moves::{Move, Register};
-pub use rebind::rebind;
-pub use strip::{Strip, strip};
+pub use strip::Strip;
 
-/// A file after an edit.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Edited {
-    /// The file.
-    pub bytes: Vec<u8>,
-    /// What the edit has made wrong, such as a root signature that no longer covers the shader.
-    pub findings: Vec<Finding>,
+use crate::assemble::Assembly;
+use crate::shader::Shader;
+
+/// [`Shader::rebind`], from bytes to bytes.
+pub fn rebind(file: &[u8], moves: &[Move]) -> Result<Assembly, Error> {
+    Shader::parse(file)?.rebind(moves).map(Assembly::from)
 }
 
-dxschema_diagnostic::message_error! {
-    /// Why an edit was not made.
-    pub struct Error;
+/// [`Shader::strip`], from bytes to bytes.
+pub fn strip(container: &Container<'_>, what: Strip) -> Result<Assembly, Error> {
+    Shader::from_vec([container.bytes(), container.trailing_bytes()].concat())?.strip(what).map(Assembly::from)
 }

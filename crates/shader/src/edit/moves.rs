@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use dxschema_runtime::resources::ResourceClass;
 
-use super::Error;
 use crate::relocation::Relocation;
 use dxschema_reflect::interface::Binding;
+use dxschema_runtime::Error;
 
 /// Direct3D keeps the spaces from here on for itself.
 const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
@@ -60,7 +60,7 @@ impl Move {
             } else {
                 dxschema_diagnostic::did_you_mean(name, bindings.iter().map(|binding| binding.name.as_str()))
             };
-            return Error::new(format_args!(
+            return Error::invalid(format_args!(
                 "no binding is named `{name}`{}",
                 help.map(|it| format!("; {it}")).unwrap_or_default()
             ));
@@ -71,9 +71,9 @@ impl Move {
         };
         match bindings.iter().find(|binding| holds(binding)) {
             Some(array) => {
-                Error::new(format_args!("{register} is inside {}, which moves only as a whole", described(array)))
+                Error::invalid(format_args!("{register} is inside {}, which moves only as a whole", described(array)))
             }
-            None => Error::new(format_args!("nothing is bound to {register}")),
+            None => Error::invalid(format_args!("nothing is bound to {register}")),
         }
     }
 }
@@ -86,14 +86,14 @@ pub(super) fn plan(bindings: &[Binding], moves: &[Move]) -> Result<Vec<(usize, R
         let named = selected().find(|(_, binding)| step.is_named(binding));
         if let (Some((_, named)), Some((_, other))) = (named, selected().find(|(_, binding)| !step.is_named(binding))) {
             let (named, other) = (described(named), described(other));
-            return Err(Error::new(format_args!(
+            return Err(Error::invalid(format_args!(
                 "this could mean {named} or {other}; give the register with its space"
             )));
         }
         for (position, binding) in selected() {
             check(binding, step.to)?;
             if moved_by[position].replace(step).is_some() {
-                return Err(Error::new(format_args!("{} is moved twice", described(binding))));
+                return Err(Error::invalid(format_args!("{} is moved twice", described(binding))));
             }
         }
     }
@@ -119,7 +119,7 @@ fn check(binding: &Binding, to: Register) -> Result<(), Error> {
     } else {
         return Ok(());
     };
-    Err(Error::new(format_args!("{} cannot move to {to}: {reason}", described(binding))))
+    Err(Error::invalid(format_args!("{} cannot move to {to}: {reason}", described(binding))))
 }
 
 /// A library may have bindings that overlap already. They may stay, or move together.
@@ -137,7 +137,7 @@ fn refuse_collisions(bindings: &[Binding], moved_by: &[Option<&Move>]) -> Result
             let collides = |&other: &usize| end(other) > start(at).number.into() && moved_by[other] != moved_by[at];
             if let Some(other) = furthest.into_iter().flatten().find(collides) {
                 let (first, second, register) = (described(&bindings[other]), described(&bindings[at]), start(at));
-                return Err(Error::new(format_args!("{first} and {second} would both be bound to {register}")));
+                return Err(Error::invalid(format_args!("{first} and {second} would both be bound to {register}")));
             }
             let own = &mut furthest[usize::from(moved_by[at].is_some())];
             *own = own.filter(|&other| end(other) >= end(at)).or(Some(at));
@@ -171,7 +171,7 @@ impl FromStr for Register {
             let space = space.trim().strip_prefix("space")?.parse().ok()?;
             Some(Self { class: ResourceClass::from_register_name(letter)?, number: number.parse().ok()?, space })
         };
-        parse().ok_or_else(|| Error::new(format_args!("`{text}` is no register such as `t3` or `t3,space1`")))
+        parse().ok_or_else(|| Error::malformed(format_args!("`{text}` is no register such as `t3` or `t3,space1`")))
     }
 }
 
@@ -188,7 +188,7 @@ impl FromStr for Move {
     fn from_str(text: &str) -> Result<Self, Error> {
         let halves = text.rsplit_once('=').map(|(from, to)| (from.trim(), to)).filter(|(from, _)| !from.is_empty());
         let (from, to) =
-            halves.ok_or_else(|| Error::new("a move is FROM=TO, such as `albedo=t3` or `t0=t3,space1`"))?;
+            halves.ok_or_else(|| Error::malformed("a move is FROM=TO, such as `albedo=t3` or `t0=t3,space1`"))?;
         let register = if from.contains(',') { Some(from.parse()?) } else { from.parse().ok() };
         Ok(Self { name: Some(from.to_owned()), register, to: to.parse()? })
     }

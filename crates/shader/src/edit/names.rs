@@ -12,10 +12,10 @@ use dxschema_dxil::{
 };
 use dxschema_runtime::program::ShaderKind;
 
-use super::Error;
 use dxschema_reflect::mangling;
 use dxschema_reflect::metadata::Metadata;
 use dxschema_reflect::metadata::annotations::Annotations;
+use dxschema_runtime::Error;
 
 /// Hints about aliasing, which quote the names of types and parameters. A program means the same without them.
 const HINTS: [AttachmentKind; 4] =
@@ -23,7 +23,7 @@ const HINTS: [AttachmentKind; 4] =
 
 /// Says whether there were any.
 pub(super) fn remove(module: &mut Module) -> Result<bool, Error> {
-    let metadata = Metadata::read(module).map_err(Error::new)?;
+    let metadata = Metadata::read(module)?;
     let names = module.types().filter_map(|ty| module[ty].name()).map(|name| module.text(name).0);
     let symbols = module.globals().map(|it| module.name(it).0).chain(module.functions().map(|it| module.name(it).0));
     let words = names.chain(symbols).flat_map(mangling::pieces);
@@ -32,7 +32,7 @@ pub(super) fn remove(module: &mut Module) -> Result<bool, Error> {
     remover.types();
     remover.symbols(&metadata);
     remover.locals();
-    remover.annotations().map_err(Error::new)?;
+    remover.annotations()?;
     Ok(remover.has_changed)
 }
 

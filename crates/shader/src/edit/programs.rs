@@ -5,7 +5,7 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{Container, ContainerBuf};
 
-use super::Error;
+use dxschema_runtime::Error;
 
 /// Lets `edit` have the module of each part of `original` that is still among `parts`. It says whether it changed
 /// anything. The parts that follow from the program are derived again.
@@ -18,17 +18,17 @@ pub(super) fn edit_modules(
         if parts.part(part.tag()).is_none() {
             continue;
         }
-        let in_part = |error: &dyn std::fmt::Display| Error::new(format_args!("{}: {error}", part.tag()));
-        let mut program: Program = part.decode().map_err(Error::new)?;
-        let mut module = Module::read(&program.bitcode).map_err(|error| in_part(&error))?;
-        if !edit(&mut module).map_err(|error| in_part(&error))? {
+        let in_part = |error: Error| error.in_part(part.tag());
+        let mut program: Program = part.decode()?;
+        let mut module = Module::read(&program.bitcode).map_err(|error| in_part(error.into()))?;
+        if !edit(&mut module).map_err(in_part)? {
             continue;
         }
         if part.tag() == PartType::DXIL.into() {
-            crate::assemble::store(parts, module, original).map_err(|error| in_part(&error))?;
+            crate::assemble::store(parts, module, original).map_err(in_part)?;
         } else {
-            program.bitcode = module.write().map_err(|error| in_part(&error))?;
-            parts.set_as(part.tag(), &program).map_err(Error::new)?;
+            program.bitcode = module.write().map_err(|error| in_part(error.into()))?;
+            parts.set_as(part.tag(), &program)?;
         }
     }
     Ok(())

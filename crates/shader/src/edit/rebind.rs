@@ -6,59 +6,67 @@ use dxschema_dxil::dx::records::RecordCode;
 use dxschema_dxil::{Module, TypeId};
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
-use dxschema_runtime::root_signature::RootSignature;
-use dxschema_runtime::{Container, ContainerBuf, Finding, Part};
+use dxschema_runtime::{Container, ContainerBuf, Error};
 
 use super::moves::{self, Move};
 use super::programs::edit_modules;
-use super::{Edited, Error, handles};
+use super::{handles, roots};
+use crate::exit::Draft;
 use crate::fxc::Bundle;
 use crate::relocation::Relocation;
+use crate::shader::Shader;
 use dxschema_reflect::Reflection;
-use dxschema_reflect::generated::edits::REBIND_UNCOVERED;
 use dxschema_reflect::interface::Binding;
 use dxschema_reflect::metadata::Metadata;
 
-/// Makes all `moves` at once, so that two bindings can change places. The file is a container or an effect.
-///
-/// It fails if a move selects no binding, or if two bindings would then share a register.
-pub fn rebind(file: &[u8], moves: &[Move]) -> Result<Edited, Error> {
-    let before = Reflection::parse(file).map_err(Error::new)?;
-    let shaders = if before.embedded.is_empty() { std::slice::from_ref(&before) } else { &before.embedded };
-    let bindings: Vec<&Binding> = shaders.iter().flat_map(|shader| &shader.bindings).collect();
-    if let Some(idle) = moves.iter().find(|step| !bindings.iter().any(|binding| step.selects(binding))) {
-        return Err(idle.not_found(&bindings));
-    }
-    let bytes = match Bundle::parse(file).map_err(Error::new)? {
-        Bundle::Shader(container) if container.find::<Program>().is_some() => {
-            of_dxil(&container, &before.bindings, moves)?
+impl Shader {
+    /// This shader with bindings in other registers. All `moves` happen at once, so two bindings can change places.
+    ///
+    /// An embedded root signature follows, so each binding keeps its root parameter and its offset in a table. Only if it
+    /// binds the new registers already does it stay as it is.
+    ///
+    /// It fails if a move selects no binding, or if two bindings would then share a register.
+    pub fn rebind(&self, moves: &[Move]) -> Result<Self, Error> {
+        self.expect_whole()?;
+        let before = self.reflect()?;
+        let shaders = if before.embedded.is_empty() { std::slice::from_ref(&*before) } else { &before.embedded };
+        let bindings: Vec<&Binding> = shaders.iter().flat_map(|shader| &shader.bindings).collect();
+        if let Some(idle) = moves.iter().find(|step| !bindings.iter().any(|binding| step.selects(binding))) {
+            return Err(idle.not_found(&bindings));
         }
-        bundle => of_fxc(bundle, moves)?,
-    };
-    let findings = uncovered(&before, &Reflection::parse(&bytes).map_err(Error::new)?);
-    Ok(Edited { bytes, findings })
+        self.release(Draft::new(match Bundle::parse(self.bytes())? {
+            Bundle::Shader(container) if container.find::<Program>().is_some() => of_dxil(container, &before, moves)?,
+            bundle => of_fxc(bundle, moves)?,
+        }))
+    }
 }
 
 fn of_fxc(bundle: Bundle<'_>, moves: &[Move]) -> Result<Vec<u8>, Error> {
     let edited = bundle.edit(|shader, parts| {
-        let bindings = Reflection::parse(shader.bytes()).map_err(crate::fxc::FxcError::new)?.bindings;
-        let plan = moves::plan(&bindings, moves).map_err(crate::fxc::FxcError::new)?;
-        crate::fxc::rebind(parts, &plan.into_iter().map(|(_, relocation)| relocation).collect::<Vec<Relocation>>())
+        let before = Reflection::parse(shader.bytes()).map_err(crate::fxc::FxcError::new)?;
+        let plan = moves::plan(&before.bindings, moves).map_err(crate::fxc::FxcError::new)?;
+        let relocations: Vec<Relocation> = plan.into_iter().map(|(_, relocation)| relocation).collect();
+        roots::follow(parts, before.stage, &relocations)?;
+        crate::fxc::rebind(parts, &relocations)
     });
-    edited.map_err(Error::new)
+    Ok(edited?)
 }
 
-fn of_dxil(container: &Container<'_>, bindings: &[Binding], moves: &[Move]) -> Result<Vec<u8>, Error> {
-    let plan = moves::plan(bindings, moves)?;
+fn of_dxil(container: Container<'_>, before: &Reflection, moves: &[Move]) -> Result<Vec<u8>, Error> {
+    let (bindings, plan) = (&before.bindings, moves::plan(&before.bindings, moves)?);
+    let mut parts = ContainerBuf::from(container);
+    roots::follow(&mut parts, before.stage, &plan.iter().map(|(_, relocation)| *relocation).collect::<Vec<_>>())?;
+    // A library's `RDAT` is derived again, with the subobjects that this one has.
+    let with_roots = parts.to_bytes()?;
+    let container = &Container::parse(&with_roots)?;
     // A library's resources can share a register, or have none, so there the name tells them apart.
     let is_library = container.part(PartType::RDAT).is_some();
     let key =
         |binding: &Binding| (binding.class, binding.space, binding.register, is_library.then(|| binding.name.clone()));
     let plan: BTreeMap<_, Relocation> =
         plan.into_iter().map(|(at, relocation)| (key(&bindings[at]), relocation)).collect();
-    let mut parts = ContainerBuf::from(*container);
     edit_modules(container, &mut parts, |module| {
-        let resources = Metadata::read(module).map_err(Error::new)?.resources;
+        let resources = Metadata::read(module)?.resources;
         let mut moved = handles::Moved::default();
         for resource in &resources {
             let (Some(relocation), Some(record)) = (plan.get(&key(&resource.binding)), resource.link.node()) else {
@@ -70,7 +78,7 @@ fn of_dxil(container: &Container<'_>, bindings: &[Binding], moves: &[Move]) -> R
         moved.apply(module)?;
         Ok(true)
     })?;
-    parts.sign_like(container).and_then(|()| parts.to_bytes()).map_err(Error::new)
+    parts.to_bytes()
 }
 
 /// The records of all classes have their registers where an SRV's has them.
@@ -82,28 +90,4 @@ fn set_numbers(module: &mut Module, record: dxschema_dxil::MetadataId, relocatio
             operands[place] = Some(number);
         }
     }
-}
-
-/// A warning for each binding that one of the file's root signatures held, and that now none does.
-fn uncovered(before: &Reflection, after: &Reflection) -> Vec<Finding> {
-    let of_entries = before.entry_points.iter().filter_map(|entry| entry.root_signature.clone());
-    let of_subobjects = before.subobjects.iter().filter_map(|subobject| {
-        let data = &subobject.content.as_root_signature()?.data;
-        RootSignature::decode(data, dxschema_runtime::part::Context::new(PartType::RTS0)).ok()
-    });
-    let roots: Vec<RootSignature> =
-        before.root_signature.iter().cloned().chain(of_entries).chain(of_subobjects).collect();
-    let covered = |shader: &Reflection| {
-        let mut covered = vec![false; shader.bindings.len()];
-        for slots in roots.iter().map(|root| dxschema_root_signature::slots(root, shader)) {
-            covered.iter_mut().zip(slots).for_each(|(covered, slot)| *covered |= slot.is_some());
-        }
-        covered
-    };
-    let lost =
-        after.bindings.iter().zip(covered(before).into_iter().zip(covered(after))).filter(|(_, (was, is))| *was && !is);
-    let finding = |binding: &Binding| {
-        REBIND_UNCOVERED.finding(format!("the embedded root signature no longer covers {}", moves::described(binding)))
-    };
-    lost.map(|(binding, _)| finding(binding)).collect()
 }

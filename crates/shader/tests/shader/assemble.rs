@@ -3,13 +3,13 @@
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::{Container, ContainerBuf, Tag};
 use dxschema_shader::Reflection;
-use dxschema_shader::assemble::{Assembly, assemble, assemble_module, replace_bitcode, replace_module};
+use dxschema_shader::assemble::{Assembly, assemble_module, replace_bitcode, replace_module};
 use dxschema_shader::dxil::Module;
 
-use crate::{bitcode_of, case, cases, edited, errors, fixture};
+use crate::{bitcode_of, case, cases, edited, errors, fixture, forced};
 
 fn report(name: &str) -> Assembly {
-    assemble(&case(&format!("reports/files/{name}.bc"))).unwrap()
+    forced(&case(&format!("reports/files/{name}.bc")))
 }
 
 fn tags(container: &[u8]) -> String {
@@ -99,7 +99,7 @@ fn a_root_signature_stays_with_a_shader_but_not_with_a_library() {
 #[test]
 fn unknown_flags_of_a_node_reach_the_runtime_data() {
     let module = edited(&fixture("stages/lib_work_graph"), "!{i32 1, i32 65,", "!{i32 1, i32 1089,");
-    let bytes = assemble_module(module).unwrap().bytes;
+    let bytes = forced(module).bytes;
     let data: dxschema_runtime::runtime_data::RuntimeData =
         Container::parse(&bytes).unwrap().decode().unwrap().unwrap();
     assert!(data.node_ios.iter().any(|io| io.kind_reserved == 1024));
@@ -109,7 +109,7 @@ fn unknown_flags_of_a_node_reach_the_runtime_data() {
 fn what_is_neither_input_nor_output_has_no_limit_of_records() {
     let limits = |kind: &str| {
         let module = edited(&fixture("stages/lib_work_graph"), "!{i32 1, i32 65,", &format!("!{{i32 1, i32 {kind},"));
-        let bytes = assemble_module(module).unwrap().bytes;
+        let bytes = forced(module).bytes;
         let data: dxschema_runtime::runtime_data::RuntimeData =
             Container::parse(&bytes).unwrap().decode().unwrap().unwrap();
         data.node_io_attributes.iter().filter(|it| it.value.as_max_records() == Some(&16)).count()

@@ -2,11 +2,10 @@
 
 use dxschema_runtime::Container;
 use dxschema_runtime::shader_flags::{FeatureFlags, ModuleFlags};
-use dxschema_shader::assemble::assemble_module;
 use dxschema_shader::dxil::Module;
 use dxschema_shader::flags::{Analysis, Flag};
 
-use crate::{bitcode_of, cases, edited, fixture};
+use crate::{bitcode_of, cases, edited, fixture, forced};
 
 #[test]
 fn an_instruction_is_quoted_as_the_listing_has_it() {
@@ -24,7 +23,7 @@ fn an_instruction_is_quoted_as_the_listing_has_it() {
 
 #[test]
 fn a_flag_that_an_edit_makes_needless_is_a_mismatch_in_the_metadata_only() {
-    let assembly = assemble_module(edited(&fixture("flags/doubles_divide"), "fdiv", "fmul")).unwrap();
+    let assembly = forced(edited(&fixture("flags/doubles_divide"), "fdiv", "fmul"));
     let analysis = Analysis::of(&Container::parse(&assembly.bytes).unwrap()).unwrap().unwrap();
     assert_eq!(analysis.stored_features, Some(FeatureFlags::DOUBLES));
     let [mismatch] = &analysis.mismatches[..] else { panic!("{:?}", analysis.mismatches) };

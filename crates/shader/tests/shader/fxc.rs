@@ -7,7 +7,7 @@ use dxschema_runtime::definition_values::{ProgramType, ResourceDimension, Resour
 use dxschema_runtime::legacy::{LibraryHeader, Statistics};
 use dxschema_runtime::resource_definitions::ResourceDefinitions;
 use dxschema_runtime::{Container, ContainerBuf, DigestKind, Part};
-use dxschema_shader::assemble::{self, replace_listing};
+use dxschema_shader::assemble::replace_listing;
 use dxschema_shader::{Reflection, listing, validate};
 
 fn fixture(name: &str) -> Vec<u8> {
@@ -53,7 +53,7 @@ fn with_part<T: Part>(file: &[u8], edit: impl FnOnce(&mut T)) -> Vec<u8> {
 fn with_text(file: &[u8], from: &str, to: &str) -> Vec<u8> {
     let listing = listed(file, true);
     assert!(listing.contains(from), "{from}");
-    replace_listing(file, &listing.replace(from, to)).unwrap().bytes
+    crate::lenient(file).with_program(&listing.replace(from, to)).unwrap().into_bytes()
 }
 
 /// An older effect and an `fx_5_0` one, each with these shaders among other data.
@@ -147,7 +147,8 @@ fn a_listing_goes_only_where_it_fits() {
         "the listing is FXC's, but the container holds DXIL"
     );
     let mistaken = listing.replace("mov o0.w", "mob o0.w");
-    let Err(assemble::Error::Listing(error)) = replace_listing(&fixture("ps_level9"), &mistaken) else { panic!() };
+    let error = replace_listing(&fixture("ps_level9"), &mistaken).unwrap_err();
+    let error = error.cause::<dxschema_dxil::ParseError>().unwrap();
     assert_eq!((&mistaken[error.span()], error.help()), ("mob", Some("did you mean `mov`?")));
 }
 

@@ -4,7 +4,7 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::signature::SignaturePart;
 use dxschema_runtime::{Container, ContainerBuf};
-use dxschema_shader::assemble::{self, assemble_listing};
+use dxschema_shader::assemble::assemble_listing;
 use dxschema_shader::listing::{self, Options};
 
 use crate::{case, errors, fixture, module_text, text, valid_shaders};
@@ -34,7 +34,7 @@ fn a_listing_assembles_to_a_valid_shader_with_the_same_module() {
 #[test]
 fn a_mistake_in_the_metadata_has_its_place_in_the_listing() {
     let mistaken = text(&fixture("pipelines/lit_ps")).replace("!{!\"ps\",", "!{!\"pixel\",");
-    let Err(assemble::Error::Listing(error)) = assemble_listing(&mistaken) else { panic!() };
+    let error = assemble_listing(&mistaken).unwrap_err().cause::<dxschema_dxil::ParseError>().cloned().unwrap();
     assert!(mistaken[error.span()].starts_with("{!\"pixel\", i32 6,") && mistaken[error.span()].ends_with('}'));
     assert_eq!(error.message(), "\"pixel\" is not a known profile");
     assert_eq!(assemble_listing("").unwrap_err().to_string(), "the module has no `dx.shaderModel`, so it is not DXIL");

@@ -2,9 +2,11 @@
 
 mod assemble;
 mod causes;
+mod exit;
 mod fxc;
 mod listings;
 mod mesa;
+mod opening;
 mod rebind;
 mod strip;
 mod structured;
@@ -14,8 +16,9 @@ use std::path::{Path, PathBuf};
 use dxschema_runtime::Container;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
+use dxschema_shader::assemble::{Assembly, Source};
 use dxschema_shader::dxil::Module;
-use dxschema_shader::{listing, validate};
+use dxschema_shader::{Shader, Strictness, listing, validate};
 use serde_json::Value;
 
 /// Each container in a folder of the cases, with its bytes and its entry in `expected.json`.
@@ -32,6 +35,16 @@ fn cases(folder: &str) -> impl Iterator<Item = (PathBuf, Vec<u8>, Value)> {
 /// A container that DXC wrote, from the fixtures.
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(corpus::fixtures().join(format!("dxc/{name}.dxil"))).unwrap()
+}
+
+/// A shader whose edits are not stopped by their errors.
+fn lenient(file: &[u8]) -> Shader {
+    Shader::parse(file).unwrap().with_strictness(Strictness::AllowInvalid)
+}
+
+/// A container around a program that may be invalid.
+fn forced<'a>(source: impl Into<Source<'a>>) -> Assembly {
+    Shader::assemble_with(source, Strictness::AllowInvalid).unwrap().into()
 }
 
 fn bitcode_of(container: &[u8]) -> &[u8] {

@@ -1,20 +1,37 @@
 //! `rebind`.
 
+use dxschema_root_signature::Slot;
 use dxschema_runtime::Container;
-use dxschema_runtime::container::PartType;
-use dxschema_shader::edit::{self, Edited, Move, Register};
+use dxschema_runtime::part::Context;
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::{Part, container::PartType};
+use dxschema_shader::Reflection;
+use dxschema_shader::assemble::Assembly;
+use dxschema_shader::edit::{self, Move, Register};
 use dxschema_shader::reflect::Binding;
-use dxschema_shader::{Reflection, assemble};
 
 use crate::{case, errors, fixture, module_text, text, valid_shaders};
 
-fn rebind(file: &[u8], moves: &[&str]) -> Result<Edited, String> {
+fn rebind(file: &[u8], moves: &[&str]) -> Result<Assembly, String> {
     let moves: Result<Vec<Move>, _> = moves.iter().map(|text| text.parse()).collect();
     moves.and_then(|moves| edit::rebind(file, &moves)).map_err(|error| error.to_string())
 }
 
 fn place(binding: &Binding, registers: u32, spaces: u32) -> Register {
     Register { class: binding.class, number: binding.register + registers, space: binding.space + spaces }
+}
+
+/// Where each of a shader's root signatures has each of its bindings.
+fn slots(shader: &Reflection) -> Vec<Vec<Option<Slot>>> {
+    let nested = shader.subobjects.iter().filter_map(|it| it.content.as_root_signature());
+    let nested = nested.map(|root| RootSignature::decode(&root.data, Context::nested(PartType::RTS0)).unwrap());
+    shader
+        .root_signature
+        .iter()
+        .cloned()
+        .chain(nested)
+        .map(|root| dxschema_root_signature::slots(&root, shader))
+        .collect()
 }
 
 #[test]
@@ -32,15 +49,16 @@ fn every_binding_moves_and_moves_back() {
         assert_eq!(Reflection::parse(&moved.bytes).unwrap().bindings, expected, "{}", path.display());
         let container = Container::parse(&moved.bytes).unwrap();
         assert_eq!(container.digest_kind(), Container::parse(&file).unwrap().digest_kind());
-        if container.part(PartType::RTS0).is_some() && !there.is_empty() {
-            assert_eq!(moved.findings.len(), there.len(), "{}", path.display());
-        } else {
-            assert_eq!(errors(&moved.bytes, true), [""; 0], "{}", path.display());
-        }
+        assert_eq!(errors(&moved.bytes, true), [""; 0], "{}", path.display());
+        assert_eq!(slots(&Reflection::parse(&moved.bytes).unwrap()), slots(&before), "{}", path.display());
 
         let back: Vec<Move> = bound().map(|it| Move::by_register(place(it, 5, 100), place(it, 0, 0))).collect();
         let returned = edit::rebind(&moved.bytes, &back).unwrap().bytes;
-        assert_eq!(Reflection::parse(&returned).unwrap(), before, "{}", path.display());
+        let mut returned = Reflection::parse(&returned).unwrap();
+        assert_eq!(slots(&returned), slots(&before), "{}", path.display());
+        // A range that was cut stays in pieces.
+        (returned.root_signature, returned.subobjects) = (before.root_signature.clone(), before.subobjects.clone());
+        assert_eq!(returned, before, "{}", path.display());
     }
 }
 
@@ -78,7 +96,7 @@ fn indices_follow_their_array() {
         !6 = !{i32 0, i64 16, i32 4, !7}
         !7 = !{i32 1, i32 1, i32 1}
     "#;
-    let file = assemble::assemble_module(dxschema_dxil::Module::parse(listing).unwrap()).unwrap().bytes;
+    let file = crate::forced(listing).bytes;
     let moved = module_text(&rebind(&file, &["a=t12"]).unwrap().bytes);
     for expected in [
         "i32 14, i1 false",

@@ -118,7 +118,7 @@ fn separate_reflection_is_read_unless_it_is_cut_short() {
     assert_eq!(shader.entry_points[0].outputs[0].semantic, "SV_Target");
     for length in [4, 8, bytes.len() - 1] {
         let error = Reflection::parse(&bytes[..length]).unwrap_err();
-        assert_eq!(error.to_string(), "STAT: the file ends within this part");
+        assert_eq!(error.to_string(), "part STAT: the file ends within this part");
     }
 }
 

@@ -14,7 +14,7 @@ use dxschema_runtime::program::Program;
 use dxschema_runtime::runtime_data::RuntimeData;
 use dxschema_runtime::signature::SignaturePart;
 use dxschema_runtime::{Container, Finding, Part, Rule, Version};
-pub use flags::module_flags;
+use flags::module_flags;
 
 use self::differences::{Difference, differences};
 use crate::generated::agreement as rules;
@@ -25,29 +25,15 @@ use dxschema_reflect::derived::{Error, Shader, runtime_data};
 /// Where the module's own flags, the program headers, `SFI0`, the signatures, `PSV0` and `RDAT` are not what `analysed`
 /// calls for. A part that is missing, or does not belong in such a container, is not looked at.
 pub(crate) fn check(container: &Container<'_>, analysed: &Analysed<'_>) -> Vec<Finding> {
-    compare(container, analysed, |_| true)
-}
-
-/// The same for parts that have just been derived. Only `PSV0` can still show a fault, which is then the module's.
-pub(crate) fn check_derived(container: &Container<'_>, analysed: &Analysed<'_>) -> Vec<Finding> {
-    compare(container, analysed, |tag| tag == PartType::PSV0)
-}
-
-fn compare(container: &Container<'_>, analysed: &Analysed<'_>, is_wanted: fn(PartType) -> bool) -> Vec<Finding> {
     let mut findings = module_flags(analysed);
-    if let Err(error) = check_parts(container, analysed, is_wanted, &mut findings) {
+    if let Err(error) = check_parts(container, analysed, &mut findings) {
         findings.push(rules::MODULE_UNFIT.finding(error.to_string()).in_part(PartType::DXIL));
     }
     findings
 }
 
-fn check_parts(
-    container: &Container<'_>,
-    analysed: &Analysed<'_>,
-    is_wanted: fn(PartType) -> bool,
-    findings: &mut Vec<Finding>,
-) -> Result<(), Error> {
-    let data = |tag: PartType| container.part(tag).filter(|_| is_wanted(tag)).map(|part| part.data());
+fn check_parts(container: &Container<'_>, analysed: &Analysed<'_>, findings: &mut Vec<Finding>) -> Result<(), Error> {
+    let data = |tag: PartType| container.part(tag).map(|part| part.data());
     for tag in [PartType::DXIL, PartType::ILDB] {
         if let Some(stored) = data(tag) {
             findings.extend(program(tag, stored, analysed)?);

@@ -1,7 +1,7 @@
 //! The rules about code, on what `tests/rules` cannot say: modules that no listing parses to, and very large ones.
 
 use dxschema_dxil::{CastOperator, Instruction, Module, Predicate};
-use dxschema_shader::{assemble, validate};
+use dxschema_shader::{Shader, Strictness, validate};
 
 use crate::rules::listing;
 
@@ -13,7 +13,7 @@ fn shader(body: &str) -> Module {
 }
 
 fn findings(module: &Module) -> Vec<String> {
-    let bytes = assemble::assemble(&module.write().unwrap()).unwrap().bytes;
+    let bytes = Shader::assemble_with(&module.write().unwrap(), Strictness::AllowInvalid).unwrap().into_bytes();
     let findings = validate::check(&bytes, &validate::Options::default());
     findings.into_iter().map(|finding| format!("{}: {}", finding.rule, finding.message)).collect()
 }

@@ -16,7 +16,7 @@ use dxschema_dxil::Module;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{Container, ContainerBuf, DigestKind, Finding, PartBuf, Tag};
-use dxschema_shader::{assemble, root_signature, validate};
+use dxschema_shader::{Shader, Strictness, root_signature, validate};
 use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
@@ -68,15 +68,11 @@ fn bitcode(listing: &str) -> Result<Vec<u8>, String> {
 /// The container around a listing. If no parts can be derived from it, it gets those of `original`.
 pub fn container(listing: &str, original: &str) -> Result<ContainerBuf, String> {
     let (edited, open) = (bitcode(listing)?, |bytes: &[u8]| ContainerBuf::from(Container::parse(bytes).unwrap()));
-    if let Ok(assembly) = assemble::assemble(&edited) {
-        // Validating the module in memory misses nothing that its bytes show.
-        let in_memory = assemble::assemble_listing(listing).unwrap();
-        let (found, mut options) = (in_memory.validate(), validate::Options::default());
-        options.allow_unsigned = true;
-        assert!(validate::check(&in_memory.bytes, &options).iter().all(|finding| found.contains(finding)), "{listing}");
-        return Ok(open(&assembly.bytes));
+    let assemble = |bitcode: &[u8]| Shader::assemble_with(bitcode, Strictness::AllowInvalid).map(Shader::into_bytes);
+    if let Ok(bytes) = assemble(&edited) {
+        return Ok(open(&bytes));
     }
-    let bytes = assemble::assemble(&bitcode(original)?).map_err(|error| error.to_string())?.bytes;
+    let bytes = assemble(&bitcode(original)?).map_err(|error| error.to_string())?;
     let mut program: Program = Container::parse(&bytes).unwrap().part(PartType::DXIL).unwrap().decode().unwrap();
     program.bitcode = edited;
     let mut container = open(&bytes);

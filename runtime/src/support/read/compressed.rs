@@ -6,8 +6,8 @@ use core::fmt;
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 
 use super::{List, Reader};
-use crate::Result;
 use crate::support::{Codec, Integer, Measure, Num, num};
+use crate::{ErrorKind, Result};
 
 /// A list that may be compressed, in a view. Decode the part to get at its elements.
 pub struct Compressed<'a, T: Codec> {
@@ -48,7 +48,10 @@ impl<'a, T: Codec<Pools = ()>> Compressed<'a, T> {
     pub(crate) fn inflate(&self, limit: usize) -> Result<Option<Vec<u8>>> {
         let Some(stated) = self.plain_size else { return Ok(None) };
         let Some(size) = usize::try_from(stated.0).ok().filter(|&size| size <= limit) else {
-            return Err(self.reader.error(format_args!("it inflates to {stated} bytes, past the limit of {limit}")));
+            return Err(self
+                .reader
+                .error(format_args!("it inflates to {stated} bytes, past the limit of {limit}"))
+                .of_kind(ErrorKind::Limit));
         };
         match decompress_to_vec_zlib_with_limit(self.stored(), size + 1) {
             Ok(plain) if plain.len() == size => Ok(Some(plain)),

@@ -3,8 +3,8 @@
 use core::fmt;
 
 use super::{Bound, Reader};
-use crate::Result;
 use crate::support::{Codec, MAX_DEPTH, Measure, Num, num};
+use crate::{ErrorKind, Result};
 
 /// A list in a view. Its elements are read as they are asked for, so each comes as a `Result`.
 pub struct List<'a, T: Codec> {
@@ -71,9 +71,9 @@ impl<'a> Reader<'a> {
     fn too_many(self, count: Num, size: usize) -> crate::Error {
         match (self.bound, self.rest.len()) {
             (Bound::Absent, _) => self.error(format_args!("it has {count} elements, but its offset is null")),
-            (_, left) => {
-                self.error(format_args!("{count} elements of {size} bytes do not fit in the {left} that are left"))
-            }
+            (_, left) => self
+                .error(format_args!("{count} elements of {size} bytes do not fit in the {left} that are left"))
+                .of_kind(ErrorKind::Truncated),
         }
     }
 
@@ -103,7 +103,9 @@ impl<'a> Reader<'a> {
     ) -> Result<List<'a, T>> {
         // An offset can lead back to a list that is being stepped over.
         if usize::from(self.depth) > MAX_DEPTH {
-            return Err(self.error(format_args!("it nests deeper than the limit of {MAX_DEPTH}")));
+            return Err(self
+                .error(format_args!("it nests deeper than the limit of {MAX_DEPTH}"))
+                .of_kind(ErrorKind::Limit));
         }
         let (mut reader, mut count) = (Self { depth: self.depth + 1, ..*self }, 0);
         let mut has_more = goes_on(count, reader.rest, None);

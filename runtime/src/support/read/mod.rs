@@ -16,7 +16,7 @@ pub use lazy::{Iter, Lazy, List};
 
 use super::measure::{Origin, big_endian, little_endian};
 use super::{Codec, Integer, Measure, Num, Plain, num, revision_at};
-use crate::{Error, NameRef, Result, Tag};
+use crate::{Error, ErrorKind, NameRef, Result, Tag};
 
 /// A position in a part, and the bytes that may be read from there.
 #[derive(Clone, Copy, Debug)]
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
     // By value, so that the fast path can keep the reader in registers.
     #[cold]
     fn error(self, reason: fmt::Arguments<'_>) -> Error {
-        Error::new(reason).at(self.position()).within(self.field).in_part(self.tag)
+        self.tag.into_iter().fold(Error::new(reason).at(self.position()).within(self.field), Error::in_part)
     }
 
     #[cold]
@@ -111,7 +111,9 @@ impl<'a> Reader<'a> {
         match (self.bound, self.rest.len()) {
             _ if needed < 0 => self.error(format_args!("its size comes out as {needed}")),
             (Bound::Absent, _) => self.error(format_args!("it needs {needed} bytes, but its offset is null")),
-            (_, left) => self.error(format_args!("it needs {needed} bytes, and only {left} are left")),
+            (_, left) => self
+                .error(format_args!("it needs {needed} bytes, and only {left} are left"))
+                .of_kind(ErrorKind::Truncated),
         }
     }
 

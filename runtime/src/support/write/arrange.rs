@@ -122,9 +122,8 @@ impl Arrangement {
         let content = &self.graph.objects[object];
         let name = target.pool.unwrap_or_default();
         let Some(position) = self.graph.pool(name) else {
-            return Err(
-                Error::new(format_args!("it belongs in the pool `{name}`, which is not stored")).within(content.field)
-            );
+            return Err(Error::invalid(format_args!("it belongs in the pool `{name}`, which is not stored"))
+                .within(content.field));
         };
         let (shape, pool, bytes) = (self.graph.pools[position].shape, &mut self.pools[position], &content.bytes);
         let run = || {
@@ -154,7 +153,7 @@ impl Arrangement {
         let Some(offset) = offset.filter(|&offset| content.slot.holds(offset) && Some(offset) != content.target.null)
         else {
             let reason = format_args!("its offset cannot say where it is stored, at {place}");
-            return Err(Error::new(reason).within(content.field));
+            return Err(Error::invalid(reason).within(content.field));
         };
         self.graph.point_to(object, offset);
         Ok(())

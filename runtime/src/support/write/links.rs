@@ -6,10 +6,10 @@ use core::mem;
 
 use super::graph::{Object, PoolPlace};
 use super::{PoolShape, Target, Writer};
-use crate::Result;
 use crate::part::Section;
 use crate::support::measure::Origin;
 use crate::support::{MAX_DEPTH, Measure, Slot};
+use crate::{ErrorKind, Result};
 
 /// A tile of a Direct3D resource, which is more than any file asks for.
 const MAX_ALIGNMENT: u32 = 1 << 16;
@@ -30,7 +30,9 @@ impl Writer<'_> {
     fn fill_object(&mut self, object: usize, content: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         // A level of a model can take a link, a size and a stride.
         if self.depth > MAX_DEPTH * 3 {
-            return Err(self.error(format_args!("it nests deeper than the limit of {MAX_DEPTH}")));
+            return Err(self
+                .error(format_args!("it nests deeper than the limit of {MAX_DEPTH}"))
+                .of_kind(ErrorKind::Limit));
         }
         let outer = (mem::replace(&mut self.current, object), mem::take(&mut self.start), mem::take(&mut self.room));
         self.depth += 1;
@@ -48,9 +50,9 @@ impl Writer<'_> {
         content: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         match self.prepare(offset) {
-            _ if target.alignment > MAX_ALIGNMENT => {
-                Err(self.error(format_args!("its alignment is past the limit of {MAX_ALIGNMENT}")))
-            }
+            _ if target.alignment > MAX_ALIGNMENT => Err(self
+                .error(format_args!("its alignment is past the limit of {MAX_ALIGNMENT}"))
+                .of_kind(ErrorKind::Limit)),
             Origin::Earlier(slot) if !self.is_measuring => {
                 let object = self.add(Object { slot, target, field: self.field, ..Object::default() });
                 self.fill_object(object, content)

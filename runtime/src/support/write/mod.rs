@@ -101,7 +101,7 @@ impl<'l> Writer<'l> {
 
     #[cold]
     fn error(&self, reason: fmt::Arguments<'_>) -> Error {
-        Error::new(reason).within(self.field)
+        Error::invalid(reason).within(self.field)
     }
 
     fn reserve(&mut self, slot: Slot) -> Slot {

@@ -45,7 +45,7 @@ impl<T: Codec> Encoder<'_, T> {
             return Ok(part);
         } else if self.has_unknown_content() {
             let whole = if self.is_file { "file" } else { "part" };
-            return Err(Error::new(format_args!(
+            return Err(Error::invalid(format_args!(
                 "the change moves the {whole}'s contents, and bytes of unknown meaning may point to them or be lost; \
                  drop the {whole}'s layout to accept that"
             )));
@@ -101,7 +101,7 @@ impl<T: Codec> Encoder<'_, T> {
 
     /// The layout that makes the model into `original`. `self.layout` has the pools, sections and streams already.
     pub fn trace(&self, original: &[u8]) -> Result<Layout> {
-        let lossy = || Error::new(format_args!("it holds something that its model cannot keep"));
+        let lossy = || Error::unsupported(format_args!("it holds something that its model cannot keep"));
         let mut graph = self.write(&self.layout.pools)?;
         let mut layout = self.layout.clone();
         layout.offsets = vec![0; graph.objects.len() - 1];

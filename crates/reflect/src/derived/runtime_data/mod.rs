@@ -42,7 +42,7 @@ pub fn encode(analysed: &Analysed<'_>) -> Result<Vec<u8>, Error> {
         builder.data.subobjects =
             analysed.metadata.subobjects.iter().map(|it| subobjects::pooled(it, &mut builder.pools)).collect();
     }
-    Ok(builder.data.encode_with_pools(&builder.pools.into_entries())?)
+    builder.data.encode_with_pools(&builder.pools.into_entries())
 }
 
 struct Builder<'a> {

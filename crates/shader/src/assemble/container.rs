@@ -1,0 +1,29 @@
+//! Puts a module, the parts that follow from it and those that stay into one container.
+
+use dxschema_dxil::Module;
+use dxschema_reflect::debug_info;
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::{Container, ContainerBuf, Part, Result};
+
+use super::{kept, parts};
+use crate::exit::Draft;
+
+/// `bitcode` is what `module` was read from, if it has not changed since.
+pub(super) fn build(mut module: Module, bitcode: Option<&[u8]>, old: Option<&Container<'_>>) -> Result<Draft> {
+    let mut container = ContainerBuf::new();
+    let whole = || bitcode.map_or_else(|| module.write(), |bitcode| Ok(bitcode.to_vec()));
+    let for_debuggers = debug_info::is_in(&module).then(whole).transpose()?;
+    let is_stripped = for_debuggers.is_some() && debug_info::strip(&mut module);
+    let stored = parts::write(&mut container, &mut module, bitcode.filter(|_| !is_stripped), old)?;
+    if let (Some(bitcode), Some(program)) = (for_debuggers, container.part(PartType::DXIL)) {
+        let mut program = Program::decode(program, container.context(PartType::DXIL))?;
+        program.bitcode = bitcode;
+        container.set_as(PartType::ILDB, &program)?;
+    }
+    let dropped = old.map(|old| kept::carry_over(old, &stored, &mut container)).unwrap_or_default();
+    // Parts that DXC does not write go before the private one, which it demands last.
+    let private = PartType::PRIV.dxc_order();
+    container.parts.sort_by_key(|part| PartType::from(part.tag).dxc_order().map_or((private, 0), |it| (Some(it), 1)));
+    Ok(Draft { findings: stored.findings, dropped, ..Draft::new(container.to_bytes()?) })
+}

@@ -1,0 +1,130 @@
+//! The one way out. Every edit ends here: its result is read back and validated, and only then gets a digest.
+//!
+//! A digest tells Direct3D that a shader has been validated, so nothing else in this crate hands out a signed file.
+
+use dxschema_reflect::derived::OFFLINE_MODEL;
+use dxschema_runtime::{ContainerBuf, DigestKind, Error, Finding, Result, Tag};
+use dxschema_validate::generated::validation::DIGEST_WRONG;
+
+use crate::blame::{self, EditNotes, Origin, Strictness};
+use crate::form::Form;
+use crate::shader::Shader;
+
+/// An edited file, with the parts that follow from its programs, that has not been validated.
+pub(crate) struct Draft {
+    /// Its digest may be anything.
+    pub bytes: Vec<u8>,
+    /// What the edit has found, and the file no longer shows.
+    pub findings: Vec<Finding>,
+    pub dropped: Vec<Tag>,
+    pub digest: Digest,
+}
+
+/// The digest that a [`Draft`] is to get.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Digest {
+    /// The kind that the input had.
+    Kept,
+    /// The kind that DXC gives its shader model.
+    Signed,
+    Of(DigestKind),
+}
+
+/// What a [`Draft`] was made from, whose findings it does not answer for.
+#[derive(Clone, Copy)]
+pub(crate) enum Input<'a> {
+    None,
+    Shader(&'a Shader),
+    Elsewhere(&'a Origin),
+}
+
+impl Draft {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self { bytes, findings: Vec::new(), dropped: Vec::new(), digest: Digest::Kept }
+    }
+
+    pub fn release(self, input: Input<'_>, strictness: Strictness) -> Result<Shader> {
+        let shader = Shader::from_vec(self.bytes)?.with_strictness(strictness);
+        let [findings, inherited] = input.split([self.findings, shader.flaws()].concat());
+        let refused = findings.iter().filter(|finding| strictness.refuses(finding));
+        if let Some(example) = refused.clone().min_by_key(|finding| !finding.is_error()) {
+            let others = Some(refused.count() - 1).filter(|&more| more > 0).map(|more| format!(" (and {more} more)"));
+            let reason = format!("the result would not be valid: {example}{}", others.unwrap_or_default());
+            return Err(Error::invalid(reason).with_findings(findings));
+        }
+        // To forgive an error is not to vouch for it.
+        let is_forgiven = strictness != Strictness::AllowInvalid && inherited.iter().any(Finding::is_error);
+        let bytes = with_digest(&shader, if is_forgiven { Digest::Kept } else { self.digest }, input)?;
+        Ok(shader.sealed(bytes, EditNotes { findings, inherited, dropped: self.dropped }))
+    }
+}
+
+impl Input<'_> {
+    fn split(self, found: Vec<Finding>) -> [Vec<Finding>; 2] {
+        match self {
+            Self::Shader(input) if !found.is_empty() => {
+                let known = input.flaws();
+                blame::split(found, known.iter().map(|finding| finding.rule), &known)
+            }
+            Self::Elsewhere(origin) => blame::split(found, origin.rules.iter().map(String::as_str), &[]),
+            _ => [found, Vec::new()],
+        }
+    }
+}
+
+fn with_digest(draft: &Shader, digest: Digest, input: Input<'_>) -> Result<Vec<u8>> {
+    if draft.form() == Form::Effect {
+        return Ok(draft.bytes().to_vec());
+    }
+    let mut parts = ContainerBuf::from(draft.container()?);
+    match (digest, input) {
+        (Digest::Kept, Input::Shader(input)) => parts.sign_like(&input.container()?)?,
+        (Digest::Kept, Input::Elsewhere(origin)) => parts.sign(origin.digest)?,
+        (Digest::Kept, Input::None) => parts.sign(DigestKind::Unsigned)?,
+        (Digest::Of(kind), _) => parts.sign(kind)?,
+        (Digest::Signed, _) => parts.sign(match draft.analysed() {
+            Ok(analysed) if analysed.metadata.shader_model == OFFLINE_MODEL => DigestKind::Unsigned,
+            Ok(analysed) if analysed.is_preview() => DigestKind::PreviewBypass,
+            _ => DigestKind::Retail,
+        })?,
+    }
+    parts.to_bytes()
+}
+
+impl Shader {
+    /// What [`accept`](Self::accept) must know of this shader to judge an edit of it.
+    pub fn origin(&self) -> Result<Origin> {
+        let rules = self.flaws().iter().map(|finding| finding.rule.to_owned()).collect();
+        Ok(Origin { digest: self.container()?.digest_kind(), rules })
+    }
+
+    /// Validates a container that was edited elsewhere, and gives it a digest of the kind `digest`.
+    ///
+    /// It does not answer for the findings of `origin`. If it still has such an error, it gets that one's kind of digest.
+    pub fn accept(edited: Vec<u8>, digest: DigestKind, origin: &Origin, strictness: Strictness) -> Result<Self> {
+        Draft { digest: Digest::Of(digest), ..Draft::new(edited) }.release(Input::Elsewhere(origin), strictness)
+    }
+
+    /// Ends an edit of this shader.
+    pub(crate) fn release(&self, draft: Draft) -> Result<Self> {
+        self.expect_whole()?;
+        draft.release(Input::Shader(self), self.strictness())
+    }
+
+    /// Refuses to edit a piece of a container.
+    pub(crate) fn expect_whole(&self) -> Result<()> {
+        if self.form().is_bare() {
+            return Err(Error::unsupported("this is only a piece of a container; assemble or edit a whole one"));
+        }
+        Ok(())
+    }
+
+    /// Its findings, but for those about its own digest.
+    pub(crate) fn flaws(&self) -> Vec<Finding> {
+        let mut options = dxschema_validate::Options::default();
+        options.allow_unsigned = true;
+        let mut findings = self.validate_with(&options);
+        findings.retain(|finding| finding.rule != DIGEST_WRONG.id || finding.part.is_some());
+        findings
+    }
+}
