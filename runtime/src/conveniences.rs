@@ -8,6 +8,7 @@ use crate::pipeline_state::{PsvBinding, PsvBindingView};
 use crate::program::{Program, ProgramView};
 use crate::resource_definitions::{ResourceDefinitions, ResourceDefinitionsView};
 use crate::runtime_data::{RuntimeFunction, RuntimeFunctionView};
+use crate::shader_models::{Capability, ShaderModel};
 
 /// Gives each of the types the same methods.
 macro_rules! methods {
@@ -59,6 +60,26 @@ methods!(PsvBinding, PsvBindingView<'_> => {
         self.lower_bound..=self.upper_bound
     }
 });
+
+impl ShaderModel {
+    /// The latest that the tables describe, be it a preview.
+    pub const NEWEST: Self = match Self::values() {
+        [.., newest, Self::OFFLINE] => *newest,
+        _ => panic!("`Offline` is the last row of `ShaderModel`"),
+    };
+
+    /// The model that has this version, if the tables know it.
+    pub fn of(version: Version) -> Option<Self> {
+        Self::values().iter().copied().find(|model| model.version() == version)
+    }
+}
+
+impl Capability {
+    /// The first shader model that has it.
+    pub const fn since(self) -> Version {
+        self.model().version()
+    }
+}
 
 #[cfg(test)]
 mod tests {

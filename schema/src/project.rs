@@ -1,8 +1,9 @@
-//! Sets of table files that become a module each, with their reference pages and their promises.
+//! Sets of table files that become a module each, with their reference pages and their snapshot.
 
 use std::path::PathBuf;
 
 use crate::emit::c::CHeader;
+pub use crate::emit::lock::Fact;
 use crate::ir::Items;
 use crate::load::Loader;
 use crate::mistakes::Error;
@@ -62,8 +63,9 @@ impl Tables {
         emit::reference::rules_page(sets.into_iter().map(|set| (&set.items, set.builtin)))
     }
 
-    /// What users may rely on, as keys and values. Of tables that are not embedded, that is only their rule ids.
-    pub fn promises(&self) -> Vec<(String, String)> {
-        emit::lock::promises(&self.items, self.builtin)
+    /// A snapshot for review. Of tables that are not embedded it has only the rules and the `instruction_sets`: each the
+    /// name of an enum, and of the column that spells its rows in a listing.
+    pub fn facts(&self, instruction_sets: &[(&str, &str)]) -> Vec<Fact> {
+        emit::lock::facts(&self.items, self.builtin, instruction_sets)
     }
 }

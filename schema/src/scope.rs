@@ -16,6 +16,7 @@ pub enum Item {
     Enum(usize),
     Operand(usize),
     Matrix,
+    Extension,
     Record(usize),
     Formula(usize),
 }

@@ -30,7 +30,7 @@ pub fn generate(root: &Path) -> Result<Wanted> {
     wanted.folder("runtime/src/generated", builtin.modules(&Options::default().runtime("crate")?));
     wanted.folder("docs/reference", builtin.reference("Format reference", INTRODUCTION));
     wanted.file("generated-tests/tests/downstream/tables.rs", builtin.tests());
-    let mut sets: Vec<Tables> = Vec::new();
+    let (mut sets, mut facts) = (Vec::new(), lock::facts(&builtin, ""));
     for (name, home, title) in OWN_TABLES {
         let tables = Tables::load(&table_files(&root.join("schema/tables").join(name))?)?;
         wanted.folder(
@@ -44,12 +44,13 @@ pub fn generate(root: &Path) -> Result<Wanted> {
         if name == "dxil" {
             wanted.file(views::PATH, views::text(&tables)?);
         }
+        facts.extend(lock::facts(&tables, &format!("{name} ")));
         sets.push(tables);
     }
     sets.push(builtin);
     wanted.file("docs/reference/rules.md", Tables::rules_page(&sets));
     let locked = tree::read(&root.join(lock::PATH))?.unwrap_or_default();
-    wanted.file(lock::PATH, lock::update(&locked, sets.iter().rev().flat_map(Tables::promises).collect())?);
+    wanted.file(lock::PATH, lock::update(&locked, &facts)?);
     Ok(wanted)
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A digest tells Direct3D that a shader has been validated, so nothing else in this crate hands out a signed file.
 
-use dxschema_reflect::derived::OFFLINE_MODEL;
+use dxschema_runtime::shader_models::ShaderModel;
 use dxschema_runtime::{ContainerBuf, DigestKind, Error, Finding, Result, Tag};
 use dxschema_validate::generated::validation::DIGEST_WRONG;
 
@@ -83,7 +83,7 @@ fn with_digest(draft: &Shader, digest: Digest, input: Input<'_>) -> Result<Vec<u
         (Digest::Kept, Input::None) => parts.sign(DigestKind::Unsigned)?,
         (Digest::Of(kind), _) => parts.sign(kind)?,
         (Digest::Signed, _) => parts.sign(match draft.analysed() {
-            Ok(analysed) if analysed.metadata.shader_model == OFFLINE_MODEL => DigestKind::Unsigned,
+            Ok(analysed) if analysed.metadata.shader_model == ShaderModel::OFFLINE.version() => DigestKind::Unsigned,
             Ok(analysed) if analysed.is_preview() => DigestKind::PreviewBypass,
             _ => DigestKind::Retail,
         })?,

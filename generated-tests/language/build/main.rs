@@ -13,9 +13,10 @@ const MANUAL: &str = "../../docs/schema-language.md";
 const TOUR: &str = "../../docs/tour.md";
 const FOLDER: &str = "folder";
 const REPORTED: &str = "../../fixtures/cases/reports/schemas";
+const ATTEMPTS: &str = "../../fixtures/cases/formats";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    [MANUAL, TOUR, FOLDER, REPORTED].iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
+    [MANUAL, TOUR, FOLDER, REPORTED, ATTEMPTS].iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
     println!("cargo::rerun-if-env-changed=DXSCHEMA_SCHEMA_SEEDS");
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     let manual = fs::read_to_string(MANUAL)?;
@@ -28,7 +29,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let tour = fs::read_to_string(TOUR)?;
     schemas.push(("tour".to_owned(), blocks(&tour, "toml").collect()));
     fs::write(folder.join("tour_use.rs"), format!("{{{}}}", blocks(&tour, "rust").last().unwrap_or_default()))?;
-    for entry in fs::read_dir(REPORTED)? {
+    for entry in fs::read_dir(REPORTED)?.chain(fs::read_dir(ATTEMPTS)?) {
         let path = entry?.path();
         schemas
             .push((format!("reported_{}", path.file_stem().unwrap_or_default().display()), fs::read_to_string(path)?));

@@ -852,6 +852,7 @@ fn resource_return_type() {
             (ResourceReturnType::MIXED, "Mixed", 6),
             (ResourceReturnType::DOUBLE, "Double", 7),
             (ResourceReturnType::CONTINUED, "Continued", 8),
+            (ResourceReturnType::UNUSED, "Unused", 9),
         ],
     );
     expect::names_lead_back(
@@ -1612,6 +1613,66 @@ fn hit_group_type() {
         HitGroupType::values(),
         HitGroupType::llvm_name,
         HitGroupType::from_llvm_name,
+    );
+}
+
+#[test]
+fn shader_model() {
+    use dxschema::shader_models::ShaderModel;
+    expect::rows(
+        &[
+            (ShaderModel::MODEL_4_0, "Model4_0", 64),
+            (ShaderModel::MODEL_4_1, "Model4_1", 65),
+            (ShaderModel::MODEL_5_0, "Model5_0", 80),
+            (ShaderModel::MODEL_5_1, "Model5_1", 81),
+            (ShaderModel::MODEL_6_0, "Model6_0", 96),
+            (ShaderModel::MODEL_6_1, "Model6_1", 97),
+            (ShaderModel::MODEL_6_2, "Model6_2", 98),
+            (ShaderModel::MODEL_6_3, "Model6_3", 99),
+            (ShaderModel::MODEL_6_4, "Model6_4", 100),
+            (ShaderModel::MODEL_6_5, "Model6_5", 101),
+            (ShaderModel::MODEL_6_6, "Model6_6", 102),
+            (ShaderModel::MODEL_6_7, "Model6_7", 103),
+            (ShaderModel::MODEL_6_8, "Model6_8", 104),
+            (ShaderModel::MODEL_6_9, "Model6_9", 105),
+            (ShaderModel::MODEL_6_10, "Model6_10", 106),
+            (ShaderModel::OFFLINE, "Offline", 255),
+        ],
+    );
+    expect::names_lead_back(
+        ShaderModel::values(),
+        ShaderModel::llvm_name,
+        ShaderModel::from_llvm_name,
+    );
+}
+
+#[test]
+fn capability() {
+    use dxschema::shader_models::Capability;
+    expect::rows(
+        &[
+            (Capability::LOW_PRECISION, "LowPrecision", 0),
+            (Capability::WIDE_RAW_ACCESS, "WideRawAccess", 1),
+            (Capability::USED_CONSTANTS, "UsedConstants", 2),
+            (Capability::ANNOTATED_HANDLES, "AnnotatedHandles", 3),
+            (Capability::GROUP_DERIVATIVES, "GroupDerivatives", 4),
+            (Capability::LIFETIME_MARKERS, "LifetimeMarkers", 5),
+            (Capability::WIDE_ATOMICS, "WideAtomics", 6),
+            (Capability::PAYLOAD_ACCESS, "PayloadAccess", 7),
+            (Capability::WAVE_SIZE, "WaveSize", 8),
+            (Capability::COMPUTED_OFFSETS, "ComputedOffsets", 9),
+            (Capability::NO_ALIASING, "NoAliasing", 10),
+            (Capability::WAVE_SIZE_RANGE, "WaveSizeRange", 11),
+            (Capability::TYPED_BARRIERS, "TypedBarriers", 12),
+            (Capability::HALF_CLASSES, "HalfClasses", 13),
+            (Capability::REORDERING, "Reordering", 14),
+            (Capability::VECTORS, "Vectors", 15),
+        ],
+    );
+    expect::names_lead_back(
+        Capability::values(),
+        Capability::llvm_name,
+        Capability::from_llvm_name,
     );
 }
 

@@ -221,6 +221,8 @@ impl ResourceReturnType {
     pub const DOUBLE: Self = Self(7);
     /// The second half of a 64-bit component.
     pub const CONTINUED: Self = Self(8);
+    /// A component that a declaration in a program leaves out.
+    pub const UNUSED: Self = Self(9);
     /// Every value that has a name.
     pub const fn values() -> &'static [Self] {
         &[
@@ -233,6 +235,7 @@ impl ResourceReturnType {
             Self::MIXED,
             Self::DOUBLE,
             Self::CONTINUED,
+            Self::UNUSED,
         ]
     }
 
@@ -248,6 +251,7 @@ impl ResourceReturnType {
             Self::MIXED => Some("Mixed"),
             Self::DOUBLE => Some("Double"),
             Self::CONTINUED => Some("Continued"),
+            Self::UNUSED => Some("Unused"),
             _ => None,
         }
     }

@@ -20,6 +20,7 @@ pub mod runtime_stages;
 pub mod samplers;
 pub mod semantics;
 pub mod shader_flags;
+pub mod shader_models;
 pub mod signature;
 pub mod stage_info;
 pub mod stages;

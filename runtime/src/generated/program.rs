@@ -164,6 +164,22 @@ impl ShaderKind {
         )
     }
 
+    /// The first model of DXIL that has it, unless that is 6.0.
+    pub const fn first_model(self) -> Option<support::Version> {
+        match self {
+            Self::LIBRARY => Some(support::Version::new(6, 1)),
+            Self::RAY_GENERATION
+            | Self::INTERSECTION
+            | Self::ANY_HIT
+            | Self::CLOSEST_HIT
+            | Self::MISS
+            | Self::CALLABLE => Some(support::Version::new(6, 3)),
+            Self::MESH | Self::AMPLIFICATION => Some(support::Version::new(6, 5)),
+            Self::NODE => Some(support::Version::new(6, 8)),
+            _ => None,
+        }
+    }
+
     /// Its name in HLSL.
     pub const fn hlsl_name(self) -> Option<&'static str> {
         match self {

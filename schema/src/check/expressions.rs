@@ -80,10 +80,18 @@ fn type_field(draft: &Draft<'_>, record: &Record, position: usize, field: &mut F
     results.extend(field.value.as_mut().map(|value| replace(value, |syntax| typer(Usage::Value).integer(syntax))));
     if let Some(held) = field.held_record().map(|held| &draft.items.records[held]) {
         if let (Some(select), Kind::Union { by }) = (&mut field.select, &held.kind) {
-            let by = Type::Enum(*by);
-            let accepts = |value: &Type| *value == by || matches!(value, Type::Int(_));
+            let (by, has_tags) = (Type::Enum(*by), draft.items.enums[*by].has_tags());
+            let accepts =
+                |value: &Type| *value == by || matches!(value, Type::Int(_)) || has_tags && *value == Type::Tag;
             results.push(replace(select, |syntax| {
-                layout.expect(layout.any(syntax, Some(&by))?, &layout.describe(&by), accepts)
+                let select = layout.expect(layout.any(syntax, Some(&by))?, &layout.describe(&by), accepts)?;
+                let is_swapped =
+                    |it: &Operation| matches!(*it, Operation::Field(at) if record.fields[at].is_big_endian);
+                if has_tags && matches!(select.result, Type::Int(_)) && select.has(is_swapped) {
+                    return layout
+                        .refuse(select.span, "a big-endian number holds four characters backwards; use a `tag`");
+                }
+                Some(select)
             }));
         }
         field.arguments =

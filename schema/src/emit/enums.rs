@@ -8,8 +8,17 @@ use super::tokens::{self, doc, doc_text, int_type, integer};
 use crate::ir::{Cell, Column, ColumnKind, Conversion, Enum, FlagTest, Row};
 use crate::names::ident;
 
+struct Method {
+    attribute: TokenStream,
+    signature: TokenStream,
+    body: TokenStream,
+}
+
 impl Module<'_> {
     pub(super) fn enumeration(&self, of: &Enum) -> TokenStream {
+        if let Some(base) = of.extends {
+            return self.extension(of, base);
+        }
         let (name, attribute, repr) = (ident(&of.declared.rust), doc(&of.declared), int_type(of.repr));
         let constants = of.rows.iter().map(|row| constant(of, row));
         let values = of.own_rows().map(own_constant);
@@ -23,10 +32,15 @@ impl Module<'_> {
             .iter()
             .enumerate()
             .filter(|(_, column)| column.kind != ColumnKind::Rust)
-            .map(|(position, column)| self.column(of, position, column));
+            .flat_map(|(position, column)| self.column(of, position, column))
+            .map(|Method { attribute, signature, body }| quote!(#attribute pub const #signature { #body }));
+        let numbering = of.numbered_as.filter(|_| !of.is_flags).map(|base| {
+            let base = self.path(&self.items.enums[base].declared);
+            quote!(impl From<#name> for #base { fn from(value: #name) -> Self { Self(value.0) } })
+        });
         let conversions = of.conversions.iter().map(|conversion| self.conversion(of, conversion));
         let shared = if of.is_flags { quote!(flag_set) } else { quote!(enumeration) };
-        let tag = of.rows.iter().any(|row| row.is_tag).then(|| {
+        let tag = of.has_tags().then(|| {
             quote! {
                 impl From<#name> for support::Tag {
                     fn from(value: #name) -> Self { Self(value.0.to_le_bytes()) }
@@ -54,8 +68,33 @@ impl Module<'_> {
             }
             support::#shared!(#name, #repr);
             #tag
+            #numbering
             #borrowed
             #model
+        }
+    }
+
+    /// The trait that gives the enum `base` further columns.
+    fn extension(&self, of: &Enum, base: usize) -> TokenStream {
+        let (name, attribute) = (ident(&of.declared.rust), doc(&of.declared));
+        let (base, rows) = (self.path(&self.items.enums[base].declared), of.rows.iter().map(own_constant));
+        let methods: Vec<Method> =
+            of.columns.iter().enumerate().flat_map(|(position, column)| self.column(of, position, column)).collect();
+        let declared = methods.iter().map(|Method { attribute, signature, .. }| quote!(#attribute #signature;));
+        let defined = methods.iter().map(|Method { signature, body, .. }| quote!(#signature { #body }));
+        quote! {
+            #attribute
+            #[allow(dead_code)]
+            pub trait #name: Copy + 'static {
+                /// The values that have a row in this table.
+                const ROWS: &'static [Self];
+                #(#declared)*
+            }
+
+            impl #name for #base {
+                const ROWS: &'static [Self] = &[#(#rows),*];
+                #(#defined)*
+            }
         }
     }
 
@@ -109,7 +148,8 @@ impl Module<'_> {
         (ty, absent)
     }
 
-    fn column(&self, of: &Enum, position: usize, column: &Column) -> TokenStream {
+    /// The method that reads a column, and for a name the one that finds its row.
+    fn column(&self, of: &Enum, position: usize, column: &Column) -> Vec<Method> {
         let (method, attribute) = (ident(&column.declared.rust), doc(&column.declared));
         let (result, mut fallback) = self.column_type(column);
         let value = |row: &Row| row.cells[position].as_ref().map(|cell| column.wrap(self.cell(column.kind, cell)));
@@ -133,16 +173,27 @@ impl Module<'_> {
                     Some(Cell::Text(name)) => Some((name, row)),
                     _ => None,
                 });
-            let rust = &column.declared.rust;
-            let body = reverse_lookup(rust, ignore_case, aliases.collect());
+            let (rust, owner) = (&column.declared.rust, ident(&of.declared.rust));
+            let body = match of.extends {
+                // Another trait may have a method of the same name.
+                Some(_) => {
+                    let same = if ignore_case { quote!(any_case) } else { quote!(same_case) };
+                    let is_named = quote!(<Self as #owner>::#method(row).is_some_and(|own| support::#same(own, name)));
+                    quote!(<Self as #owner>::ROWS.iter().copied().find(|&row| #is_named))
+                }
+                None => reverse_lookup(rust, ignore_case, aliases.collect()),
+            };
             let case = if ignore_case { ", in any letter case" } else { "" };
             let (attribute, method) =
                 (doc_text(&format!("The value that has this `{rust}`{case}.")), ident(&format!("from_{rust}")));
-            Some(quote!(#attribute pub const fn #method(name: &str) -> Option<Self> { #body }))
+            Some(Method { attribute, signature: quote!(fn #method(name: &str) -> Option<Self>), body })
         } else {
             None
         };
-        quote!(#attribute pub const fn #method(self) -> #result { #body } #reverse)
+        [Method { attribute, signature: quote!(fn #method(self) -> #result), body }]
+            .into_iter()
+            .chain(reverse)
+            .collect()
     }
 
     pub(super) fn cell(&self, kind: ColumnKind, cell: &Cell) -> TokenStream {

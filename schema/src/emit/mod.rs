@@ -90,18 +90,19 @@ impl<'s> Module<'s> {
     /// The module's items as `format` gives them, after the imports that they need. `support` is the path of that module.
     fn text(&self, support: &TokenStream, format: fn(TokenStream) -> String) -> String {
         let items: String = self.each_item().map(format).collect();
-        if items.is_empty() { items } else { format(self.imports(support)) + &items }
+        if items.is_empty() { items } else { format(self.imports(support, &items)) + &items }
     }
 
-    /// What the items that have been made need to import.
-    fn imports(&self, support: &TokenStream) -> TokenStream {
+    /// What the items that have been made, whose text is `code`, need to import.
+    fn imports(&self, support: &TokenStream, code: &str) -> TokenStream {
         let siblings = self.siblings.take();
         let siblings = siblings.iter().map(|(module, item)| {
             let (module, item) = (ident(module), ident(item));
             quote!(use super::#module::#item;)
         });
         let from_support = self.from_support.take().into_iter().map(ident);
-        quote!(#(#siblings)* use #support; #(use #support::#from_support;)*)
+        let module = (code.contains("support::") || code.contains("support ::")).then(|| quote!(use #support;));
+        quote!(#(#siblings)* #module #(use #support::#from_support;)*)
     }
 }
 
@@ -128,7 +129,7 @@ fn header(from: &str) -> String {
 pub fn standalone(items: &Items, runtime: &syn::Path) -> TokenStream {
     let module = Module::new(items, items.files(false).into_iter().collect(), Some(runtime));
     let code: TokenStream = module.each_item().collect();
-    let imports = (!code.is_empty()).then(|| module.imports(&quote!(#runtime::support)));
+    let imports = (!code.is_empty()).then(|| module.imports(&quote!(#runtime::support), &code.to_string()));
     enclosed(items, &quote!(#imports #code))
 }
 

@@ -123,7 +123,7 @@ fn enum_section(items: &Items, of: &Enum) -> String {
     format!("\n## {}\n\n{}\n{}", of.declared.name, one_line(&of.declared.doc), table(&titles, &rows))
 }
 
-fn cell_text(items: &Items, kind: ColumnKind, cell: &Cell) -> String {
+pub(super) fn cell_text(items: &Items, kind: ColumnKind, cell: &Cell) -> String {
     match (cell, kind) {
         (Cell::Text(name), ColumnKind::Name { .. } | ColumnKind::Rust) => code(name),
         (Cell::Text(text), _) => text.clone(),

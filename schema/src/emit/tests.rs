@@ -11,7 +11,7 @@ use crate::ir::{Content, Declared, Enum, Items, Record, Role};
 use crate::names::{self, ident};
 
 pub fn file(items: &Items) -> String {
-    let enums = items.enums.iter().map(|of| enum_test(items, of));
+    let enums = items.enums.iter().filter(|of| of.extends.is_none()).map(|of| enum_test(items, of));
     let records = items.records.iter().filter_map(|record| record_test(items, record));
     header("the tables") + &pretty(quote!(use super::expect; #(#enums)* #(#records)*))
 }

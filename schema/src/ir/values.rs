@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Declared, Int};
 
-/// An enum, or one numbering of a flag set.
+/// An enum, one numbering of a flag set, or further columns for either.
 #[derive(Clone)]
 pub struct Enum {
     pub declared: Declared,
@@ -19,9 +19,37 @@ pub struct Enum {
     /// To the other numberings of the same flags.
     pub conversions: Vec<Conversion>,
     pub model: Option<Model>,
+    /// The enum that it only adds columns to. It is then a trait, and no type.
+    pub extends: Option<usize>,
+    /// The enum whose numbers its values or bits are.
+    pub numbered_as: Option<usize>,
 }
 
 impl Enum {
+    pub fn new(declared: Declared, repr: Int, is_flags: bool, rows: Vec<Row>, names: HashMap<String, usize>) -> Self {
+        let widest_row = (0..rows.len()).max_by_key(|&row| rows[row].value);
+        let (columns, conversions, model, extends, numbered_as) = Default::default();
+        let row_positions = names;
+        Self {
+            declared,
+            repr,
+            is_flags,
+            rows,
+            row_positions,
+            widest_row,
+            columns,
+            conversions,
+            model,
+            extends,
+            numbered_as,
+        }
+    }
+
+    /// Whether some of its values are four characters, which are stored as they are spelt in any byte order.
+    pub fn has_tags(&self) -> bool {
+        self.rows.iter().any(|row| row.is_tag)
+    }
+
     /// The rows that are no aliases.
     pub fn own_rows(&self) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(|row| row.alias_of.is_none())

@@ -24,13 +24,22 @@ impl<'t> Draft<'t> {
                 let message = format!("rows already have a key `{}`", node.key);
                 self.mistakes.report(node.key_span, message).help("choose another name");
             } else {
-                let column = self.column(node, &columns);
+                let column = self.column(node, &columns).filter(|column| {
+                    let is_refused = column.kind == ColumnKind::Rust && table.node.get("of").is_some();
+                    is_refused
+                        .then(|| self.mistakes.report(node.key_span, "only an enum can have a column of this type"));
+                    !is_refused
+                });
                 columns.extend(column);
             }
         }
-        let has_hlsl = table.types.iter().flat_map(|(_, rows)| rows).any(|row| row.get("hlsl").is_some());
+        let is_given = |name: &str| table.types.iter().flat_map(|(_, rows)| rows).any(|row| row.get(name).is_some());
+        // LLVM's YAML spells the built-in values, by their own names unless a row says otherwise.
+        let is_in_llvm = self.sources[table.node.span.file].builtin && table.node.get("of").is_none();
         for (name, language) in [("hlsl", "HLSL"), ("llvm", "LLVM")] {
-            if (has_hlsl || name == "llvm") && !columns.iter().any(|column| column.declared.name == name) {
+            if (is_given(name) || name == "llvm" && is_in_llvm)
+                && !columns.iter().any(|column| column.declared.name == name)
+            {
                 let (rust, doc) = (format!("{name}_name"), format!("Its name in {language}."));
                 let declared = Declared { name: name.to_owned(), rust, doc, span: table.node.key_span };
                 let kind = ColumnKind::Name { ignore_case: name == "hlsl", inherits: name == "llvm" };
@@ -50,11 +59,13 @@ impl<'t> Draft<'t> {
     fn claim_methods(&self, position: usize, columns: &[Column]) {
         let mut methods = Namespace::reserving(&METHODS.split(' ').collect::<Vec<&str>>());
         let of = &self.items.enums[position];
-        for conversion in &of.conversions {
+        // A method of the type itself would silently win over one of a trait.
+        let base = of.extends.map(|base| &self.items.enums[base]);
+        for conversion in &base.unwrap_or(of).conversions {
             let target = &self.items.enums[conversion.target].declared;
             methods.claim(&conversion.method, &target.name, target.span, self.mistakes);
         }
-        for Column { declared, kind, .. } in columns {
+        for Column { declared, kind, .. } in base.iter().flat_map(|base| &base.columns).chain(columns) {
             methods.claim(&declared.rust, &declared.name, declared.span, self.mistakes);
             if matches!(kind, ColumnKind::Name { .. }) {
                 methods.claim(&format!("from_{}", declared.rust), &declared.name, declared.span, self.mistakes);

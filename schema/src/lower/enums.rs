@@ -25,25 +25,54 @@ pub struct Table<'t> {
 struct Written<'t> {
     node: Node<'t>,
     declared: Declared,
+    /// The number that it takes from a row of another enum.
+    borrowed: Option<(Value, Span)>,
 }
 
 impl<'t> Draft<'t> {
     pub fn declare_enum(&mut self, node: Node<'t>) -> Option<Table<'t>> {
-        let declared = declared_by_key(node.table(&["doc", "repr", "columns", "model", "rows"])?, names::type_name)?;
-        let rows = written_rows(node, &["value"]);
-        Some(Table { node, types: vec![self.add_type(declared, repr(node.get("repr")), &rows, "value", false)] })
+        let keys = ["doc", "repr", "columns", "model", "rows", "numbered_as", "without"];
+        let declared = declared_by_key(node.table(&keys)?, names::type_name)?;
+        self.single_type(node, declared, "value")
+    }
+
+    /// Declares an enum or a flag set whose rows are numbered by `key`, or else as the rows of another enum.
+    fn single_type(&mut self, node: Node<'t>, declared: Declared, key: &'t str) -> Option<Table<'t>> {
+        let (repr, is_flags) = (repr(node.get("repr")), key == "bit");
+        let Some(other) = node.get("numbered_as") else {
+            if let Some(without) = node.get("without") {
+                self.mistakes.report(without.key_span, "`without` needs `numbered_as`");
+            }
+            let rows = written_rows(node, &[key]);
+            return Some(Table { node, types: vec![self.add_type(declared, repr, &rows, key, is_flags)] });
+        };
+        let base = self.enum_named_by(other, "enum")?;
+        let (mut rows, before) = (written_rows(node, &["is"]), self.mistakes.count());
+        let mut named: Vec<(usize, Span)> = Vec::new();
+        for row in rows.iter_mut().filter(|row| row.node.get("alias").is_none()) {
+            let name = row.node.get("is").or(row.node.get("name"))?;
+            let Some(position) = self.row_named_by(base, name) else { continue };
+            row.borrowed = Some((Value::Integer(self.items.enums[base].rows[position].value.into()), name.span));
+            named.push((position, name.span));
+        }
+        if self.mistakes.count() == before {
+            self.account_for_rows(node, base, named);
+        }
+        let repr = if is_flags { repr } else { self.items.enums[base].repr };
+        let own = self.add_type(declared, repr, &rows, key, is_flags);
+        self.items.enums[own.0].numbered_as = Some(base);
+        Some(Table { node, types: vec![own] })
     }
 
     pub fn declare_flags(&mut self, node: Node<'t>) -> Option<Table<'t>> {
-        let declared =
-            declared_by_key(node.table(&["doc", "repr", "numberings", "columns", "rows"])?, names::type_name)?;
+        let keys = ["doc", "repr", "numberings", "columns", "rows", "numbered_as", "without"];
+        let declared = declared_by_key(node.table(&keys)?, names::type_name)?;
         let Some(numberings) = node.get("numberings").map(Node::entries) else {
-            let rows = written_rows(node, &["bit"]);
-            return Some(Table {
-                node,
-                types: vec![self.add_type(declared, repr(node.get("repr")), &rows, "bit", true)],
-            });
+            return self.single_type(node, declared, "bit");
         };
+        if let Some(other) = node.get("numbered_as").or(node.get("without")) {
+            self.mistakes.report(other.key_span, format!("give `numberings` or `{}`, not both", other.key));
+        }
         if let Some(repr) = node.get("repr") {
             self.mistakes.report(repr.key_span, "with `numberings`, each numbering has its own `repr`");
         }
@@ -94,14 +123,15 @@ impl<'t> Draft<'t> {
         let mut owners: HashMap<u64, (&str, Span)> = HashMap::new();
         // Aliases come last, so that one may stand above the row that it names.
         let (aliases, numbered): (Vec<_>, Vec<_>) = written.iter().partition(|row| row.node.get("alias").is_some());
-        for Written { node, declared } in numbered.into_iter().chain(aliases) {
+        for Written { node, declared, borrowed } in numbered.into_iter().chain(aliases) {
             let mut row =
                 Row { declared: declared.clone(), value: 0, is_tag: false, alias_of: None, cells: Vec::new() };
             if let Some(Node { value: Value::String(target), .. }) = node.get("alias") {
                 let Some(&target) = row_positions.get(target) else { continue };
                 (row.value, row.alias_of) = (rows[target].value, Some(target));
             } else {
-                let Some(number) = node.get(key) else { continue };
+                let borrowed = borrowed.as_ref().map(|(value, span)| Node { value, span: *span, ..*node });
+                let Some(number) = borrowed.or(node.get(key)) else { continue };
                 row.is_tag = !is_flags && matches!(number.value, Value::String(_));
                 let value = row_value(number, repr, is_flags);
                 row.value = value.unwrap_or(0);
@@ -121,19 +151,7 @@ impl<'t> Draft<'t> {
         }
         let position = self.items.enums.len();
         self.scope.declare(&declared, Item::Enum(position));
-        let (columns, conversions) = (Vec::new(), Vec::new());
-        let widest_row = (0..rows.len()).max_by_key(|&row| rows[row].value);
-        self.items.enums.push(Enum {
-            declared,
-            repr,
-            is_flags,
-            rows,
-            row_positions,
-            widest_row,
-            columns,
-            conversions,
-            model: None,
-        });
+        self.items.enums.push(Enum::new(declared, repr, is_flags, rows, row_positions));
         (position, nodes)
     }
 
@@ -223,6 +241,7 @@ fn written_rows<'t>(node: Node<'t>, number_keys: &[&'t str]) -> Vec<Written<'t>>
             declared.rust = name.to_owned();
         }
         match (row.get("alias"), number_keys.iter().find_map(|key| row.get(key))) {
+            (None, None) if node.get("numbered_as").is_some() => {}
             (None, None) => _ = node.mistakes.report(row.span, format!("`{}` is missing", number_keys.join("` or `"))),
             (Some(_), Some(number)) => drop(node.mistakes.report(number.key_span, "an alias has no number of its own")),
             _ => {}
@@ -230,7 +249,7 @@ fn written_rows<'t>(node: Node<'t>, number_keys: &[&'t str]) -> Vec<Written<'t>>
         let Declared { name, rust, span, .. } = &declared;
         if spellings.claim(name, name, *span, node.mistakes) {
             constants.claim(rust, name, *span, node.mistakes);
-            rows.push(Written { node: row, declared });
+            rows.push(Written { node: row, declared, borrowed: None });
         }
     }
     let numbered = rows.iter().filter(|row| row.node.get("alias").is_none()).map(|row| row.declared.name.as_str());

@@ -64,6 +64,8 @@ impl<'t> FieldList<'_, 't> {
         let [stride, stride_prefix] =
             ["stride", "stride_prefix"].map(|name| key(name, has_stride, "a list of records, without `zlib`"));
         field.stride = self.extent(stride, stride_prefix, Role::Stride(user), is_big_endian);
+        // Prefixes and offsets have taken their byte order by now.
+        field.is_big_endian = self.draft.is_stored_big_endian(node, field);
         let can_end = is_list
             && ["count", "count_prefix", "stride", "stride_prefix", "zlib"].iter().all(|it| node.get(it).is_none());
         let [until, marker] =

@@ -1,7 +1,7 @@
 //! Lowers a field's `type` and `as`.
 
 use crate::draft::Draft;
-use crate::ir::{Content, Element, Int, Plain};
+use crate::ir::{Content, Element, Field, Int, Plain, Row};
 use crate::load::node::Node;
 use crate::scope::{BUILT_IN_TYPES, Item};
 
@@ -27,10 +27,32 @@ impl<'t> Draft<'t> {
             }
             match plain {
                 Some(Plain::Int(int, of)) if !int.signed => *of = Some(self.read_as(named, int.bits())?),
-                _ => return self.mistakes.report(named.key_span, "`as` needs an unsigned integer type").none(),
+                Some(tag @ Plain::Tag) => *tag = Plain::Int(Int::U32, Some(self.read_as(named, 32)?)),
+                _ => {
+                    return self.mistakes.report(named.key_span, "`as` needs an unsigned integer type or `tag`").none();
+                }
             }
         }
         Some(content)
+    }
+
+    /// Whether the numbers in a field are big-endian. Four characters are stored as they are spelt, in any byte order.
+    pub(super) fn is_stored_big_endian(&self, node: Node<'t>, field: &Field) -> bool {
+        let Some(&Plain::Int(_, Some(of))) = field.plain().map(Plain::scalar).filter(|_| field.is_big_endian) else {
+            return field.is_big_endian;
+        };
+        let of = &self.items.enums[of];
+        if node.get("type").and_then(Node::string).is_some_and(|written| written.contains("tag")) {
+            return false;
+        }
+        let has_order = |row: &&Row| !row.is_tag && (row.value as u32).swap_bytes() != row.value as u32;
+        if let Some(row) = of.own_rows().find(has_order).filter(|_| of.has_tags()) {
+            let (own, row) = (&of.declared.name, &row.declared.name);
+            self.mistakes
+                .report(field.declared.span, format!("`{own}` mixes characters with the big-endian number `{row}`"))
+                .help("write every value as a number, or every value as four characters");
+        }
+        !of.has_tags()
     }
 
     fn parse_type(&self, text: &str, node: Node<'t>, depth: usize) -> Option<Content> {

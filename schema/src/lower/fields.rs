@@ -161,7 +161,8 @@ impl<'l, 't> FieldList<'l, 't> {
             let message = "a magic value is a number, a tag, an array, a string or bytes";
             return node.mistakes.report(node.get("type")?.span, message).none();
         }
-        let bytes = self.draft.stored_constant(node.get("magic")?, &content, field.is_big_endian)?;
+        let is_big_endian = self.draft.is_stored_big_endian(node, &Field { content: content.clone(), ..field.clone() });
+        let bytes = self.draft.stored_constant(node.get("magic")?, &content, is_big_endian)?;
         self.add(Field { content: Content::Magic(bytes), role: Role::Structure, ..field })
     }
 
@@ -272,7 +273,13 @@ impl<'l, 't> FieldList<'l, 't> {
         let range = bit_range(at, int.bits())?;
         let width = range.end - range.start;
         let value = match node.get("as") {
-            Some(named) => Type::Enum(self.draft.read_as(named, width)?),
+            Some(named) => match self.draft.read_as(named, width)? {
+                of if shared.is_big_endian && self.draft.items.enums[of].has_tags() => {
+                    let message = "a big-endian bit field would hold the characters of this enum backwards";
+                    return node.mistakes.report(named.span, message).help("give it a `tag` field of its own").none();
+                }
+                of => Type::Enum(of),
+            },
             None if matches!(at.value, Value::Integer(_)) => Type::Bool,
             None => Type::Int(Some(Int::holding(width))),
         };

@@ -3,6 +3,7 @@
 mod columns;
 mod constants;
 mod enums;
+mod extensions;
 mod field_keys;
 mod field_types;
 mod fields;
@@ -20,7 +21,8 @@ use crate::scope::Scope;
 use crate::source::Source;
 
 const FILE_KEYS: [&str; 4] = ["version", "doc", "import", "endian"];
-const KINDS: [&str; 10] = ["enum", "flags", "operand", "matrix", "record", "union", "part", "file", "formula", "rule"];
+const KINDS: [&str; 11] =
+    ["enum", "flags", "extend", "operand", "matrix", "record", "union", "part", "file", "formula", "rule"];
 
 /// The items that `documents` declare. It fails only for mistakes that make the rest not worth reading.
 pub fn lower<'t>(sources: &'t [Source], documents: &'t [Value], mistakes: &'t Mistakes) -> Result<Draft<'t>, Error> {
@@ -42,8 +44,12 @@ pub fn lower<'t>(sources: &'t [Source], documents: &'t [Value], mistakes: &'t Mi
         .collect();
 
     let mut value_tables: Vec<enums::Table<'_>> = Vec::new();
-    value_tables.extend(tables("enum").into_iter().filter_map(|node| draft.declare_enum(node)));
+    // An enum that takes its numbers from another comes after it.
+    let mut enums = tables("enum");
+    enums.sort_by_key(|node| node.get("numbered_as").is_some());
+    value_tables.extend(enums.into_iter().filter_map(|node| draft.declare_enum(node)));
     value_tables.extend(tables("flags").into_iter().filter_map(|node| draft.declare_flags(node)));
+    value_tables.extend(tables("extend").into_iter().filter_map(|node| draft.declare_extension(node)));
     for node in tables("operand") {
         draft.operand_type(node);
     }

@@ -1,5 +1,6 @@
 //! Each kind of mistake in a schema is refused with a message that says what and where.
 
+mod extensions;
 mod files;
 mod operands;
 mod other_formats;

@@ -70,16 +70,6 @@ impl BlockCode {
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(BlockCode, u32);
@@ -116,16 +106,6 @@ impl AbbreviationId {
     /// The value that has this name in the schema.
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -167,16 +147,6 @@ impl Encoding {
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Encoding, u32);
@@ -210,16 +180,6 @@ impl BlockInfoCode {
     /// The value that has this name in the schema.
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -295,16 +255,6 @@ impl ModuleCode {
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(ModuleCode, u32);
@@ -338,16 +288,6 @@ impl AttributeCode {
     /// The value that has this name in the schema.
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -386,16 +326,6 @@ impl AttributeForm {
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(AttributeForm, u32);
@@ -426,16 +356,6 @@ impl SymbolCode {
     /// The value that has this name in the schema.
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -502,16 +422,6 @@ impl MetadataCode {
     /// The value that has this name in the schema.
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 

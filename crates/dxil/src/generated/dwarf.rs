@@ -407,16 +407,6 @@ impl DwarfTag {
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(DwarfTag, u32);
@@ -635,16 +625,6 @@ impl DwarfLanguage {
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(DwarfLanguage, u32);
@@ -763,16 +743,6 @@ impl DwarfEncoding {
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(DwarfEncoding, u32);
@@ -821,16 +791,6 @@ impl DwarfVirtuality {
     /// The value that has this `keyword_name`.
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -1660,16 +1620,6 @@ impl DwarfOperation {
             _ => None,
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(DwarfOperation, u32);
@@ -1787,16 +1737,6 @@ impl DebugFlag {
     /// The value that has this `keyword_name`.
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 

@@ -278,16 +278,6 @@ impl PropertyCode {
             _ => &[],
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(PropertyCode, u32);
@@ -882,16 +872,6 @@ impl NodeIoTagCode {
             _ => &[],
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(NodeIoTagCode, u32);
@@ -1094,16 +1074,6 @@ impl NodeRecordTagCode {
             _ => &[],
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(NodeRecordTagCode, u32);
@@ -1256,16 +1226,6 @@ impl ElementTagCode {
             }
             _ => &[],
         }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -1430,16 +1390,6 @@ impl ViewTagCode {
             _ => &[],
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(ViewTagCode, u32);
@@ -1597,16 +1547,6 @@ impl CbvTagCode {
             }
             _ => &[],
         }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -1779,16 +1719,6 @@ impl FieldTagCode {
             }
             _ => &[],
         }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -2044,16 +1974,6 @@ impl MatrixOrder {
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(MatrixOrder, u32);
@@ -2096,16 +2016,6 @@ impl StructTagCode {
             }
             _ => &[],
         }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -2210,16 +2120,6 @@ impl TemplateArgumentCode {
             Self::INTEGER => const { &[DxOperand::new("value", DxKind::WIDE)] }
             _ => &[],
         }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -2330,16 +2230,6 @@ impl PayloadTagCode {
             _ => &[],
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(PayloadTagCode, u32);
@@ -2399,8 +2289,7 @@ impl PayloadTag {
     }
 }
 
-/// What a subobject declares, numbered as `SubobjectKind` is. Its operands follow the tag in the
-/// subobject's own node.
+/// What a subobject declares. Its operands follow the tag in the subobject's own node.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SubobjectTagCode(pub u32);
 
@@ -2514,19 +2403,15 @@ impl SubobjectTagCode {
             _ => &[],
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(SubobjectTagCode, u32);
+
+impl From<SubobjectTagCode> for dxschema_runtime::subobjects::SubobjectKind {
+    fn from(value: SubobjectTagCode) -> Self {
+        Self(value.0)
+    }
+}
 
 /// `SubobjectTag`.
 #[derive(Clone, Debug, PartialEq)]
@@ -2769,16 +2654,6 @@ impl NodeIoFlags {
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::flag_set!(NodeIoFlags, u32);
@@ -2836,16 +2711,6 @@ impl PayloadAccess {
     /// The value that has this name in the schema.
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 

@@ -37,16 +37,6 @@ impl BarrierMode {
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::flag_set!(BarrierMode, u32);
@@ -84,16 +74,6 @@ impl BarrierMemory {
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::flag_set!(BarrierMemory, u32);
@@ -130,16 +110,6 @@ impl BarrierSemantics {
     /// The value that has this name in the schema.
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 

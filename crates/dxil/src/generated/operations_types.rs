@@ -243,16 +243,6 @@ impl Overload {
             _ => TypeClasses::empty(),
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Overload, u8);
@@ -524,16 +514,6 @@ impl OperandType {
             _ => &[],
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(OperandType, u8);
@@ -676,16 +656,6 @@ impl Purpose {
             _ => 0,
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Purpose, u8);
@@ -720,16 +690,6 @@ impl MatrixUse {
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(MatrixUse, u32);
@@ -763,16 +723,6 @@ impl MatrixScope {
     /// The value that has this name in the schema.
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -836,16 +786,6 @@ impl MatrixLayout {
             self,
             Self::OUTER_PRODUCT_OPTIMAL | Self::OUTER_PRODUCT_OPTIMAL_TRANSPOSE
         )
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -928,16 +868,6 @@ impl TypeClasses {
             _ => None,
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::flag_set!(TypeClasses, u16);
@@ -983,16 +913,6 @@ impl ResourceTraits {
     /// The value that has this name in the schema.
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 

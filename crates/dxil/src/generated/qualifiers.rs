@@ -162,16 +162,6 @@ impl BinaryOperator {
     pub const fn extends_doubles(self) -> bool {
         matches!(self, Self::FLOAT_DIV)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(BinaryOperator, u32);
@@ -286,16 +276,6 @@ impl CastOperator {
             | Self::SIGNED_TO_FLOAT
         )
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(CastOperator, u32);
@@ -388,16 +368,6 @@ impl AtomicOperator {
     /// The value that has this `keyword_name`.
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -579,16 +549,6 @@ impl Predicate {
     pub const fn from_integer_name(name: &str) -> Option<Self> {
         support::find!(name, integer_name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Predicate, u32);
@@ -661,16 +621,6 @@ impl Ordering {
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Ordering, u32);
@@ -718,16 +668,6 @@ impl Tail {
     /// The value that has this `keyword_name`.
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -882,16 +822,6 @@ impl Convention {
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Convention, u32);
@@ -990,16 +920,6 @@ impl Linkage {
     pub const fn is_local(self) -> bool {
         matches!(self, Self::INTERNAL | Self::PRIVATE)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Linkage, u32);
@@ -1062,16 +982,6 @@ impl OldLinkage {
             _ => Linkage(0),
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(OldLinkage, u32);
@@ -1121,16 +1031,6 @@ impl Visibility {
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Visibility, u32);
@@ -1178,16 +1078,6 @@ impl DllStorage {
     /// The value that has this `keyword_name`.
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -1249,16 +1139,6 @@ impl ThreadLocal {
     /// The value that has this `keyword_name`.
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -1322,16 +1202,6 @@ impl Selection {
     /// The value that has this `keyword_name`.
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -1440,16 +1310,6 @@ impl AttachmentKind {
     /// The value that has this `keyword_name`.
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -1899,16 +1759,6 @@ impl AttributeKind {
             _ => None,
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(AttributeKind, u32);
@@ -1978,16 +1828,6 @@ impl Intrinsic {
             Self::LIFETIME_START | Self::LIFETIME_END => Some(AttributeKind::NO_CAPTURE),
             _ => None,
         }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -2067,16 +1907,6 @@ impl ArithmeticFlags {
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::flag_set!(ArithmeticFlags, u8);
@@ -2125,16 +1955,6 @@ impl AssemblyFlags {
     /// The value that has this `keyword_name`.
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 

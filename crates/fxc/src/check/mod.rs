@@ -5,16 +5,15 @@ mod registers;
 mod report;
 mod slots;
 
+use dxschema_runtime::Finding;
 use dxschema_runtime::program::ShaderKind;
-use dxschema_runtime::{Finding, Version};
+use dxschema_runtime::shader_models::ShaderModel;
 
 use self::report::Report;
 use crate::generated::opcodes::Opcode;
 use crate::generated::rules;
 use crate::model::Program;
 use crate::text::profile;
-
-const SHADER_MODELS: [Version; 4] = [Version::new(4, 0), Version::new(4, 1), Version::new(5, 0), Version::new(5, 1)];
 
 impl Program {
     /// What is wrong with its instructions, its flow control and its declarations.
@@ -53,6 +52,7 @@ impl Program {
             ShaderKind::HULL | ShaderKind::DOMAIN => 5,
             _ => return false,
         };
-        SHADER_MODELS.contains(&self.shader_model) && self.shader_model.major >= oldest
+        let is_before_dxil = |model: ShaderModel| model < ShaderModel::MODEL_6_0;
+        ShaderModel::of(self.shader_model).is_some_and(is_before_dxil) && self.shader_model.major >= oldest
     }
 }

@@ -60,16 +60,6 @@ impl NumberType {
     pub const fn from_name(name: &str) -> Option<Self> {
         support::find!(name, name, same_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(NumberType, u8);
@@ -130,16 +120,6 @@ impl Usage {
     pub const fn declares(self) -> bool {
         matches!(self, Self::DECLARED | Self::BOUND | Self::DEFINED)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Usage, u8);
@@ -184,16 +164,6 @@ impl Addressing {
             }
             _ => None,
         }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 
@@ -802,16 +772,6 @@ impl SlotKind {
             Self::INDEXED_ROWS => Some("immediateIndexed"),
             _ => None,
         }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 

@@ -139,16 +139,6 @@ impl Dimension {
             _ => None,
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Dimension, u32);
@@ -377,16 +367,6 @@ impl SystemName {
             _ => None,
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(SystemName, u32);
@@ -435,844 +415,9 @@ impl SizeFormat {
     pub const fn from_word_name(name: &str) -> Option<Self> {
         support::find!(name, word_name, any_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(SizeFormat, u32);
-
-/// The words for the rows of `InterpolationMode`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct InterpolationWord(pub u32);
-
-impl InterpolationWord {
-    /// `Constant`.
-    pub const CONSTANT: Self = Self(1);
-    /// `Linear`.
-    pub const LINEAR: Self = Self(2);
-    /// `LinearCentroid`.
-    pub const LINEAR_CENTROID: Self = Self(3);
-    /// `LinearNoperspective`.
-    pub const LINEAR_NOPERSPECTIVE: Self = Self(4);
-    /// `LinearNoperspectiveCentroid`.
-    pub const LINEAR_NOPERSPECTIVE_CENTROID: Self = Self(5);
-    /// `LinearSample`.
-    pub const LINEAR_SAMPLE: Self = Self(6);
-    /// `LinearNoperspectiveSample`.
-    pub const LINEAR_NOPERSPECTIVE_SAMPLE: Self = Self(7);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[
-            Self::CONSTANT,
-            Self::LINEAR,
-            Self::LINEAR_CENTROID,
-            Self::LINEAR_NOPERSPECTIVE,
-            Self::LINEAR_NOPERSPECTIVE_CENTROID,
-            Self::LINEAR_SAMPLE,
-            Self::LINEAR_NOPERSPECTIVE_SAMPLE,
-        ]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::CONSTANT => Some("Constant"),
-            Self::LINEAR => Some("Linear"),
-            Self::LINEAR_CENTROID => Some("LinearCentroid"),
-            Self::LINEAR_NOPERSPECTIVE => Some("LinearNoperspective"),
-            Self::LINEAR_NOPERSPECTIVE_CENTROID => Some("LinearNoperspectiveCentroid"),
-            Self::LINEAR_SAMPLE => Some("LinearSample"),
-            Self::LINEAR_NOPERSPECTIVE_SAMPLE => Some("LinearNoperspectiveSample"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
-
-    /// How a listing spells it.
-    pub const fn word_name(self) -> Option<&'static str> {
-        match self {
-            Self::CONSTANT => Some("constant"),
-            Self::LINEAR => Some("linear"),
-            Self::LINEAR_CENTROID => Some("linear centroid"),
-            Self::LINEAR_NOPERSPECTIVE => Some("linear noperspective"),
-            Self::LINEAR_NOPERSPECTIVE_CENTROID => Some("linear noperspective centroid"),
-            Self::LINEAR_SAMPLE => Some("linear sample"),
-            Self::LINEAR_NOPERSPECTIVE_SAMPLE => Some("linear noperspective sample"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this `word_name`, in any letter case.
-    pub const fn from_word_name(name: &str) -> Option<Self> {
-        support::find!(name, word_name, any_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
-}
-
-support::enumeration!(InterpolationWord, u32);
-
-/// The words for the rows of `SamplerKind`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SamplerWord(pub u32);
-
-impl SamplerWord {
-    /// `Default`.
-    pub const DEFAULT: Self = Self(0);
-    /// `Comparison`.
-    pub const COMPARISON: Self = Self(1);
-    /// `Mono`.
-    pub const MONO: Self = Self(2);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[Self::DEFAULT, Self::COMPARISON, Self::MONO]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::DEFAULT => Some("Default"),
-            Self::COMPARISON => Some("Comparison"),
-            Self::MONO => Some("Mono"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
-
-    /// How a listing spells it.
-    pub const fn word_name(self) -> Option<&'static str> {
-        match self {
-            Self::DEFAULT => Some("mode_default"),
-            Self::COMPARISON => Some("mode_comparison"),
-            Self::MONO => Some("mode_mono"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this `word_name`, in any letter case.
-    pub const fn from_word_name(name: &str) -> Option<Self> {
-        support::find!(name, word_name, any_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
-}
-
-support::enumeration!(SamplerWord, u32);
-
-/// The words for the rows of `ResourceReturnType`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ReturnTypeWord(pub u32);
-
-impl ReturnTypeWord {
-    /// `Unorm`.
-    pub const UNORM: Self = Self(1);
-    /// `Snorm`.
-    pub const SNORM: Self = Self(2);
-    /// `Sint`.
-    pub const SINT: Self = Self(3);
-    /// `Uint`.
-    pub const UINT: Self = Self(4);
-    /// `Float`.
-    pub const FLOAT: Self = Self(5);
-    /// `Mixed`.
-    pub const MIXED: Self = Self(6);
-    /// `Double`.
-    pub const DOUBLE: Self = Self(7);
-    /// `Continued`.
-    pub const CONTINUED: Self = Self(8);
-    /// `Unused`.
-    pub const UNUSED: Self = Self(9);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[
-            Self::UNORM,
-            Self::SNORM,
-            Self::SINT,
-            Self::UINT,
-            Self::FLOAT,
-            Self::MIXED,
-            Self::DOUBLE,
-            Self::CONTINUED,
-            Self::UNUSED,
-        ]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::UNORM => Some("Unorm"),
-            Self::SNORM => Some("Snorm"),
-            Self::SINT => Some("Sint"),
-            Self::UINT => Some("Uint"),
-            Self::FLOAT => Some("Float"),
-            Self::MIXED => Some("Mixed"),
-            Self::DOUBLE => Some("Double"),
-            Self::CONTINUED => Some("Continued"),
-            Self::UNUSED => Some("Unused"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
-
-    /// How a listing spells it.
-    pub const fn word_name(self) -> Option<&'static str> {
-        match self {
-            Self::UNORM => Some("unorm"),
-            Self::SNORM => Some("snorm"),
-            Self::SINT => Some("sint"),
-            Self::UINT => Some("uint"),
-            Self::FLOAT => Some("float"),
-            Self::MIXED => Some("mixed"),
-            Self::DOUBLE => Some("double"),
-            Self::CONTINUED => Some("<continued>"),
-            Self::UNUSED => Some("<unused>"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this `word_name`, in any letter case.
-    pub const fn from_word_name(name: &str) -> Option<Self> {
-        support::find!(name, word_name, any_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
-}
-
-support::enumeration!(ReturnTypeWord, u32);
-
-/// The words for the rows of `MinPrecision`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PrecisionWord(pub u32);
-
-impl PrecisionWord {
-    /// `Default`.
-    pub const DEFAULT: Self = Self(0);
-    /// `Float16`.
-    pub const FLOAT16: Self = Self(1);
-    /// `Float10`.
-    pub const FLOAT10: Self = Self(2);
-    /// `Sint16`.
-    pub const SINT16: Self = Self(4);
-    /// `Uint16`.
-    pub const UINT16: Self = Self(5);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[Self::DEFAULT, Self::FLOAT16, Self::FLOAT10, Self::SINT16, Self::UINT16]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::DEFAULT => Some("Default"),
-            Self::FLOAT16 => Some("Float16"),
-            Self::FLOAT10 => Some("Float10"),
-            Self::SINT16 => Some("Sint16"),
-            Self::UINT16 => Some("Uint16"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
-
-    /// How a listing spells it.
-    pub const fn word_name(self) -> Option<&'static str> {
-        match self {
-            Self::DEFAULT => Some("def32"),
-            Self::FLOAT16 => Some("min16f"),
-            Self::FLOAT10 => Some("min2_8f"),
-            Self::SINT16 => Some("min16i"),
-            Self::UINT16 => Some("min16u"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this `word_name`, in any letter case.
-    pub const fn from_word_name(name: &str) -> Option<Self> {
-        support::find!(name, word_name, any_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
-}
-
-support::enumeration!(PrecisionWord, u32);
-
-/// The words for the rows of `InputPrimitive`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PrimitiveWord(pub u32);
-
-impl PrimitiveWord {
-    /// `Point`.
-    pub const POINT: Self = Self(1);
-    /// `Line`.
-    pub const LINE: Self = Self(2);
-    /// `Triangle`.
-    pub const TRIANGLE: Self = Self(3);
-    /// `LineWithAdjacency`.
-    pub const LINE_WITH_ADJACENCY: Self = Self(6);
-    /// `TriangleWithAdjacency`.
-    pub const TRIANGLE_WITH_ADJACENCY: Self = Self(7);
-    /// `Patch1`.
-    pub const PATCH1: Self = Self(8);
-    /// `Patch2`.
-    pub const PATCH2: Self = Self(9);
-    /// `Patch3`.
-    pub const PATCH3: Self = Self(10);
-    /// `Patch4`.
-    pub const PATCH4: Self = Self(11);
-    /// `Patch5`.
-    pub const PATCH5: Self = Self(12);
-    /// `Patch6`.
-    pub const PATCH6: Self = Self(13);
-    /// `Patch7`.
-    pub const PATCH7: Self = Self(14);
-    /// `Patch8`.
-    pub const PATCH8: Self = Self(15);
-    /// `Patch9`.
-    pub const PATCH9: Self = Self(16);
-    /// `Patch10`.
-    pub const PATCH10: Self = Self(17);
-    /// `Patch11`.
-    pub const PATCH11: Self = Self(18);
-    /// `Patch12`.
-    pub const PATCH12: Self = Self(19);
-    /// `Patch13`.
-    pub const PATCH13: Self = Self(20);
-    /// `Patch14`.
-    pub const PATCH14: Self = Self(21);
-    /// `Patch15`.
-    pub const PATCH15: Self = Self(22);
-    /// `Patch16`.
-    pub const PATCH16: Self = Self(23);
-    /// `Patch17`.
-    pub const PATCH17: Self = Self(24);
-    /// `Patch18`.
-    pub const PATCH18: Self = Self(25);
-    /// `Patch19`.
-    pub const PATCH19: Self = Self(26);
-    /// `Patch20`.
-    pub const PATCH20: Self = Self(27);
-    /// `Patch21`.
-    pub const PATCH21: Self = Self(28);
-    /// `Patch22`.
-    pub const PATCH22: Self = Self(29);
-    /// `Patch23`.
-    pub const PATCH23: Self = Self(30);
-    /// `Patch24`.
-    pub const PATCH24: Self = Self(31);
-    /// `Patch25`.
-    pub const PATCH25: Self = Self(32);
-    /// `Patch26`.
-    pub const PATCH26: Self = Self(33);
-    /// `Patch27`.
-    pub const PATCH27: Self = Self(34);
-    /// `Patch28`.
-    pub const PATCH28: Self = Self(35);
-    /// `Patch29`.
-    pub const PATCH29: Self = Self(36);
-    /// `Patch30`.
-    pub const PATCH30: Self = Self(37);
-    /// `Patch31`.
-    pub const PATCH31: Self = Self(38);
-    /// `Patch32`.
-    pub const PATCH32: Self = Self(39);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[
-            Self::POINT,
-            Self::LINE,
-            Self::TRIANGLE,
-            Self::LINE_WITH_ADJACENCY,
-            Self::TRIANGLE_WITH_ADJACENCY,
-            Self::PATCH1,
-            Self::PATCH2,
-            Self::PATCH3,
-            Self::PATCH4,
-            Self::PATCH5,
-            Self::PATCH6,
-            Self::PATCH7,
-            Self::PATCH8,
-            Self::PATCH9,
-            Self::PATCH10,
-            Self::PATCH11,
-            Self::PATCH12,
-            Self::PATCH13,
-            Self::PATCH14,
-            Self::PATCH15,
-            Self::PATCH16,
-            Self::PATCH17,
-            Self::PATCH18,
-            Self::PATCH19,
-            Self::PATCH20,
-            Self::PATCH21,
-            Self::PATCH22,
-            Self::PATCH23,
-            Self::PATCH24,
-            Self::PATCH25,
-            Self::PATCH26,
-            Self::PATCH27,
-            Self::PATCH28,
-            Self::PATCH29,
-            Self::PATCH30,
-            Self::PATCH31,
-            Self::PATCH32,
-        ]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::POINT => Some("Point"),
-            Self::LINE => Some("Line"),
-            Self::TRIANGLE => Some("Triangle"),
-            Self::LINE_WITH_ADJACENCY => Some("LineWithAdjacency"),
-            Self::TRIANGLE_WITH_ADJACENCY => Some("TriangleWithAdjacency"),
-            Self::PATCH1 => Some("Patch1"),
-            Self::PATCH2 => Some("Patch2"),
-            Self::PATCH3 => Some("Patch3"),
-            Self::PATCH4 => Some("Patch4"),
-            Self::PATCH5 => Some("Patch5"),
-            Self::PATCH6 => Some("Patch6"),
-            Self::PATCH7 => Some("Patch7"),
-            Self::PATCH8 => Some("Patch8"),
-            Self::PATCH9 => Some("Patch9"),
-            Self::PATCH10 => Some("Patch10"),
-            Self::PATCH11 => Some("Patch11"),
-            Self::PATCH12 => Some("Patch12"),
-            Self::PATCH13 => Some("Patch13"),
-            Self::PATCH14 => Some("Patch14"),
-            Self::PATCH15 => Some("Patch15"),
-            Self::PATCH16 => Some("Patch16"),
-            Self::PATCH17 => Some("Patch17"),
-            Self::PATCH18 => Some("Patch18"),
-            Self::PATCH19 => Some("Patch19"),
-            Self::PATCH20 => Some("Patch20"),
-            Self::PATCH21 => Some("Patch21"),
-            Self::PATCH22 => Some("Patch22"),
-            Self::PATCH23 => Some("Patch23"),
-            Self::PATCH24 => Some("Patch24"),
-            Self::PATCH25 => Some("Patch25"),
-            Self::PATCH26 => Some("Patch26"),
-            Self::PATCH27 => Some("Patch27"),
-            Self::PATCH28 => Some("Patch28"),
-            Self::PATCH29 => Some("Patch29"),
-            Self::PATCH30 => Some("Patch30"),
-            Self::PATCH31 => Some("Patch31"),
-            Self::PATCH32 => Some("Patch32"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
-
-    /// How a listing spells it.
-    pub const fn word_name(self) -> Option<&'static str> {
-        match self {
-            Self::POINT => Some("point"),
-            Self::LINE => Some("line"),
-            Self::TRIANGLE => Some("triangle"),
-            Self::LINE_WITH_ADJACENCY => Some("lineadj"),
-            Self::TRIANGLE_WITH_ADJACENCY => Some("triangleadj"),
-            Self::PATCH1 => Some("patch1"),
-            Self::PATCH2 => Some("patch2"),
-            Self::PATCH3 => Some("patch3"),
-            Self::PATCH4 => Some("patch4"),
-            Self::PATCH5 => Some("patch5"),
-            Self::PATCH6 => Some("patch6"),
-            Self::PATCH7 => Some("patch7"),
-            Self::PATCH8 => Some("patch8"),
-            Self::PATCH9 => Some("patch9"),
-            Self::PATCH10 => Some("patch10"),
-            Self::PATCH11 => Some("patch11"),
-            Self::PATCH12 => Some("patch12"),
-            Self::PATCH13 => Some("patch13"),
-            Self::PATCH14 => Some("patch14"),
-            Self::PATCH15 => Some("patch15"),
-            Self::PATCH16 => Some("patch16"),
-            Self::PATCH17 => Some("patch17"),
-            Self::PATCH18 => Some("patch18"),
-            Self::PATCH19 => Some("patch19"),
-            Self::PATCH20 => Some("patch20"),
-            Self::PATCH21 => Some("patch21"),
-            Self::PATCH22 => Some("patch22"),
-            Self::PATCH23 => Some("patch23"),
-            Self::PATCH24 => Some("patch24"),
-            Self::PATCH25 => Some("patch25"),
-            Self::PATCH26 => Some("patch26"),
-            Self::PATCH27 => Some("patch27"),
-            Self::PATCH28 => Some("patch28"),
-            Self::PATCH29 => Some("patch29"),
-            Self::PATCH30 => Some("patch30"),
-            Self::PATCH31 => Some("patch31"),
-            Self::PATCH32 => Some("patch32"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this `word_name`, in any letter case.
-    pub const fn from_word_name(name: &str) -> Option<Self> {
-        support::find!(name, word_name, any_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
-}
-
-support::enumeration!(PrimitiveWord, u32);
-
-/// The words for the rows of `PrimitiveTopology`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TopologyWord(pub u32);
-
-impl TopologyWord {
-    /// `PointList`.
-    pub const POINT_LIST: Self = Self(1);
-    /// `LineList`.
-    pub const LINE_LIST: Self = Self(2);
-    /// `LineStrip`.
-    pub const LINE_STRIP: Self = Self(3);
-    /// `TriangleList`.
-    pub const TRIANGLE_LIST: Self = Self(4);
-    /// `TriangleStrip`.
-    pub const TRIANGLE_STRIP: Self = Self(5);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[
-            Self::POINT_LIST,
-            Self::LINE_LIST,
-            Self::LINE_STRIP,
-            Self::TRIANGLE_LIST,
-            Self::TRIANGLE_STRIP,
-        ]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::POINT_LIST => Some("PointList"),
-            Self::LINE_LIST => Some("LineList"),
-            Self::LINE_STRIP => Some("LineStrip"),
-            Self::TRIANGLE_LIST => Some("TriangleList"),
-            Self::TRIANGLE_STRIP => Some("TriangleStrip"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
-
-    /// How a listing spells it.
-    pub const fn word_name(self) -> Option<&'static str> {
-        match self {
-            Self::POINT_LIST => Some("pointlist"),
-            Self::LINE_LIST => Some("linelist"),
-            Self::LINE_STRIP => Some("linestrip"),
-            Self::TRIANGLE_LIST => Some("trianglelist"),
-            Self::TRIANGLE_STRIP => Some("trianglestrip"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this `word_name`, in any letter case.
-    pub const fn from_word_name(name: &str) -> Option<Self> {
-        support::find!(name, word_name, any_case)
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
-}
-
-support::enumeration!(TopologyWord, u32);
-
-/// The words for the rows of `TessellatorDomain`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct DomainWord(pub u32);
-
-impl DomainWord {
-    /// `Isoline`.
-    pub const ISOLINE: Self = Self(1);
-    /// `Triangle`.
-    pub const TRIANGLE: Self = Self(2);
-    /// `Quad`.
-    pub const QUAD: Self = Self(3);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[Self::ISOLINE, Self::TRIANGLE, Self::QUAD]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::ISOLINE => Some("Isoline"),
-            Self::TRIANGLE => Some("Triangle"),
-            Self::QUAD => Some("Quad"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
-
-    /// How a listing spells it.
-    pub const fn word_name(self) -> Option<&'static str> {
-        match self {
-            Self::ISOLINE => Some("domain_isoline"),
-            Self::TRIANGLE => Some("domain_tri"),
-            Self::QUAD => Some("domain_quad"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this `word_name`, in any letter case.
-    pub const fn from_word_name(name: &str) -> Option<Self> {
-        support::find!(name, word_name, any_case)
-    }
-
-    /// How the header of a listing spells it.
-    pub const fn title(self) -> Option<&'static str> {
-        match self {
-            Self::ISOLINE => Some("Isoline"),
-            Self::TRIANGLE => Some("Triangle"),
-            Self::QUAD => Some("Quadrilateral"),
-            _ => None,
-        }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
-}
-
-support::enumeration!(DomainWord, u32);
-
-/// The words for the rows of `TessellatorPartitioning`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PartitioningWord(pub u32);
-
-impl PartitioningWord {
-    /// `Integer`.
-    pub const INTEGER: Self = Self(1);
-    /// `Pow2`.
-    pub const POW2: Self = Self(2);
-    /// `FractionalOdd`.
-    pub const FRACTIONAL_ODD: Self = Self(3);
-    /// `FractionalEven`.
-    pub const FRACTIONAL_EVEN: Self = Self(4);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[Self::INTEGER, Self::POW2, Self::FRACTIONAL_ODD, Self::FRACTIONAL_EVEN]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::INTEGER => Some("Integer"),
-            Self::POW2 => Some("Pow2"),
-            Self::FRACTIONAL_ODD => Some("FractionalOdd"),
-            Self::FRACTIONAL_EVEN => Some("FractionalEven"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
-
-    /// How a listing spells it.
-    pub const fn word_name(self) -> Option<&'static str> {
-        match self {
-            Self::INTEGER => Some("partitioning_integer"),
-            Self::POW2 => Some("partitioning_pow2"),
-            Self::FRACTIONAL_ODD => Some("partitioning_fractional_odd"),
-            Self::FRACTIONAL_EVEN => Some("partitioning_fractional_even"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this `word_name`, in any letter case.
-    pub const fn from_word_name(name: &str) -> Option<Self> {
-        support::find!(name, word_name, any_case)
-    }
-
-    /// How the header of a listing spells it.
-    pub const fn title(self) -> Option<&'static str> {
-        match self {
-            Self::INTEGER => Some("Integer"),
-            Self::POW2 => Some("Integer Power of 2"),
-            Self::FRACTIONAL_ODD => Some("Odd Fractional"),
-            Self::FRACTIONAL_EVEN => Some("Even Fractional"),
-            _ => None,
-        }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
-}
-
-support::enumeration!(PartitioningWord, u32);
-
-/// The words for the rows of `TessellatorOutputPrimitive`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct OutputPrimitiveWord(pub u32);
-
-impl OutputPrimitiveWord {
-    /// `Point`.
-    pub const POINT: Self = Self(1);
-    /// `Line`.
-    pub const LINE: Self = Self(2);
-    /// `TriangleCW`.
-    pub const TRIANGLE_CW: Self = Self(3);
-    /// `TriangleCCW`.
-    pub const TRIANGLE_CCW: Self = Self(4);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[Self::POINT, Self::LINE, Self::TRIANGLE_CW, Self::TRIANGLE_CCW]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::POINT => Some("Point"),
-            Self::LINE => Some("Line"),
-            Self::TRIANGLE_CW => Some("TriangleCW"),
-            Self::TRIANGLE_CCW => Some("TriangleCCW"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
-
-    /// How a listing spells it.
-    pub const fn word_name(self) -> Option<&'static str> {
-        match self {
-            Self::POINT => Some("output_point"),
-            Self::LINE => Some("output_line"),
-            Self::TRIANGLE_CW => Some("output_triangle_cw"),
-            Self::TRIANGLE_CCW => Some("output_triangle_ccw"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this `word_name`, in any letter case.
-    pub const fn from_word_name(name: &str) -> Option<Self> {
-        support::find!(name, word_name, any_case)
-    }
-
-    /// How the header of a listing spells it.
-    pub const fn title(self) -> Option<&'static str> {
-        match self {
-            Self::POINT => Some("Point"),
-            Self::LINE => Some("Line"),
-            Self::TRIANGLE_CW => Some("Clockwise Triangles"),
-            Self::TRIANGLE_CCW => Some("Counter-Clockwise Triangles"),
-            _ => None,
-        }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
-}
-
-support::enumeration!(OutputPrimitiveWord, u32);
 
 /// The options of a whole program.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -1353,16 +498,496 @@ impl GlobalFlags {
     pub const fn from_word_name(name: &str) -> Option<Self> {
         support::find!(name, word_name, any_case)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::flag_set!(GlobalFlags, u32);
+
+/// The words for `InterpolationMode` in FXC's listings.
+#[allow(dead_code)]
+pub trait InterpolationWord: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
+
+    /// How a listing spells it.
+    fn word_name(self) -> Option<&'static str>;
+
+    /// The value that has this `word_name`, in any letter case.
+    fn from_word_name(name: &str) -> Option<Self>;
+}
+
+impl InterpolationWord for dxschema_runtime::semantics::InterpolationMode {
+    const ROWS: &'static [Self] = &[
+        Self::CONSTANT,
+        Self::LINEAR,
+        Self::LINEAR_CENTROID,
+        Self::LINEAR_NOPERSPECTIVE,
+        Self::LINEAR_NOPERSPECTIVE_CENTROID,
+        Self::LINEAR_SAMPLE,
+        Self::LINEAR_NOPERSPECTIVE_SAMPLE,
+    ];
+
+    fn word_name(self) -> Option<&'static str> {
+        match self {
+            Self::CONSTANT => Some("constant"),
+            Self::LINEAR => Some("linear"),
+            Self::LINEAR_CENTROID => Some("linear centroid"),
+            Self::LINEAR_NOPERSPECTIVE => Some("linear noperspective"),
+            Self::LINEAR_NOPERSPECTIVE_CENTROID => Some("linear noperspective centroid"),
+            Self::LINEAR_SAMPLE => Some("linear sample"),
+            Self::LINEAR_NOPERSPECTIVE_SAMPLE => Some("linear noperspective sample"),
+            _ => None,
+        }
+    }
+
+    fn from_word_name(name: &str) -> Option<Self> {
+        <Self as InterpolationWord>::ROWS
+            .iter()
+            .copied()
+            .find(|&row| {
+                <Self as InterpolationWord>::word_name(row)
+                    .is_some_and(|own| support::any_case(own, name))
+            })
+    }
+}
+
+/// The words for `SamplerKind` in FXC's listings.
+#[allow(dead_code)]
+pub trait SamplerWord: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
+
+    /// How a listing spells it.
+    fn word_name(self) -> Option<&'static str>;
+
+    /// The value that has this `word_name`, in any letter case.
+    fn from_word_name(name: &str) -> Option<Self>;
+}
+
+impl SamplerWord for dxschema_runtime::resources::SamplerKind {
+    const ROWS: &'static [Self] = &[Self::DEFAULT, Self::COMPARISON, Self::MONO];
+
+    fn word_name(self) -> Option<&'static str> {
+        match self {
+            Self::DEFAULT => Some("mode_default"),
+            Self::COMPARISON => Some("mode_comparison"),
+            Self::MONO => Some("mode_mono"),
+            _ => None,
+        }
+    }
+
+    fn from_word_name(name: &str) -> Option<Self> {
+        <Self as SamplerWord>::ROWS
+            .iter()
+            .copied()
+            .find(|&row| {
+                <Self as SamplerWord>::word_name(row)
+                    .is_some_and(|own| support::any_case(own, name))
+            })
+    }
+}
+
+/// The words for `ResourceReturnType` in FXC's listings.
+#[allow(dead_code)]
+pub trait ReturnTypeWord: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
+
+    /// How a listing spells it.
+    fn word_name(self) -> Option<&'static str>;
+
+    /// The value that has this `word_name`, in any letter case.
+    fn from_word_name(name: &str) -> Option<Self>;
+}
+
+impl ReturnTypeWord for dxschema_runtime::definition_values::ResourceReturnType {
+    const ROWS: &'static [Self] = &[
+        Self::UNORM,
+        Self::SNORM,
+        Self::SINT,
+        Self::UINT,
+        Self::FLOAT,
+        Self::MIXED,
+        Self::DOUBLE,
+        Self::CONTINUED,
+        Self::UNUSED,
+    ];
+
+    fn word_name(self) -> Option<&'static str> {
+        match self {
+            Self::UNORM => Some("unorm"),
+            Self::SNORM => Some("snorm"),
+            Self::SINT => Some("sint"),
+            Self::UINT => Some("uint"),
+            Self::FLOAT => Some("float"),
+            Self::MIXED => Some("mixed"),
+            Self::DOUBLE => Some("double"),
+            Self::CONTINUED => Some("<continued>"),
+            Self::UNUSED => Some("<unused>"),
+            _ => None,
+        }
+    }
+
+    fn from_word_name(name: &str) -> Option<Self> {
+        <Self as ReturnTypeWord>::ROWS
+            .iter()
+            .copied()
+            .find(|&row| {
+                <Self as ReturnTypeWord>::word_name(row)
+                    .is_some_and(|own| support::any_case(own, name))
+            })
+    }
+}
+
+/// The words for `MinPrecision` in FXC's listings.
+#[allow(dead_code)]
+pub trait PrecisionWord: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
+
+    /// How a listing spells it.
+    fn word_name(self) -> Option<&'static str>;
+
+    /// The value that has this `word_name`, in any letter case.
+    fn from_word_name(name: &str) -> Option<Self>;
+}
+
+impl PrecisionWord for dxschema_runtime::components::MinPrecision {
+    const ROWS: &'static [Self] = &[
+        Self::DEFAULT,
+        Self::FLOAT16,
+        Self::FLOAT2_8,
+        Self::SINT16,
+        Self::UINT16,
+    ];
+
+    fn word_name(self) -> Option<&'static str> {
+        match self {
+            Self::DEFAULT => Some("def32"),
+            Self::FLOAT16 => Some("min16f"),
+            Self::FLOAT2_8 => Some("min2_8f"),
+            Self::SINT16 => Some("min16i"),
+            Self::UINT16 => Some("min16u"),
+            _ => None,
+        }
+    }
+
+    fn from_word_name(name: &str) -> Option<Self> {
+        <Self as PrecisionWord>::ROWS
+            .iter()
+            .copied()
+            .find(|&row| {
+                <Self as PrecisionWord>::word_name(row)
+                    .is_some_and(|own| support::any_case(own, name))
+            })
+    }
+}
+
+/// The words for `InputPrimitive` in FXC's listings.
+#[allow(dead_code)]
+pub trait PrimitiveWord: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
+
+    /// How a listing spells it.
+    fn word_name(self) -> Option<&'static str>;
+
+    /// The value that has this `word_name`, in any letter case.
+    fn from_word_name(name: &str) -> Option<Self>;
+}
+
+impl PrimitiveWord for dxschema_runtime::stages::InputPrimitive {
+    const ROWS: &'static [Self] = &[
+        Self::POINT,
+        Self::LINE,
+        Self::TRIANGLE,
+        Self::LINE_WITH_ADJACENCY,
+        Self::TRIANGLE_WITH_ADJACENCY,
+        Self::PATCH_1,
+        Self::PATCH_2,
+        Self::PATCH_3,
+        Self::PATCH_4,
+        Self::PATCH_5,
+        Self::PATCH_6,
+        Self::PATCH_7,
+        Self::PATCH_8,
+        Self::PATCH_9,
+        Self::PATCH_10,
+        Self::PATCH_11,
+        Self::PATCH_12,
+        Self::PATCH_13,
+        Self::PATCH_14,
+        Self::PATCH_15,
+        Self::PATCH_16,
+        Self::PATCH_17,
+        Self::PATCH_18,
+        Self::PATCH_19,
+        Self::PATCH_20,
+        Self::PATCH_21,
+        Self::PATCH_22,
+        Self::PATCH_23,
+        Self::PATCH_24,
+        Self::PATCH_25,
+        Self::PATCH_26,
+        Self::PATCH_27,
+        Self::PATCH_28,
+        Self::PATCH_29,
+        Self::PATCH_30,
+        Self::PATCH_31,
+        Self::PATCH_32,
+    ];
+
+    fn word_name(self) -> Option<&'static str> {
+        match self {
+            Self::POINT => Some("point"),
+            Self::LINE => Some("line"),
+            Self::TRIANGLE => Some("triangle"),
+            Self::LINE_WITH_ADJACENCY => Some("lineadj"),
+            Self::TRIANGLE_WITH_ADJACENCY => Some("triangleadj"),
+            Self::PATCH_1 => Some("patch1"),
+            Self::PATCH_2 => Some("patch2"),
+            Self::PATCH_3 => Some("patch3"),
+            Self::PATCH_4 => Some("patch4"),
+            Self::PATCH_5 => Some("patch5"),
+            Self::PATCH_6 => Some("patch6"),
+            Self::PATCH_7 => Some("patch7"),
+            Self::PATCH_8 => Some("patch8"),
+            Self::PATCH_9 => Some("patch9"),
+            Self::PATCH_10 => Some("patch10"),
+            Self::PATCH_11 => Some("patch11"),
+            Self::PATCH_12 => Some("patch12"),
+            Self::PATCH_13 => Some("patch13"),
+            Self::PATCH_14 => Some("patch14"),
+            Self::PATCH_15 => Some("patch15"),
+            Self::PATCH_16 => Some("patch16"),
+            Self::PATCH_17 => Some("patch17"),
+            Self::PATCH_18 => Some("patch18"),
+            Self::PATCH_19 => Some("patch19"),
+            Self::PATCH_20 => Some("patch20"),
+            Self::PATCH_21 => Some("patch21"),
+            Self::PATCH_22 => Some("patch22"),
+            Self::PATCH_23 => Some("patch23"),
+            Self::PATCH_24 => Some("patch24"),
+            Self::PATCH_25 => Some("patch25"),
+            Self::PATCH_26 => Some("patch26"),
+            Self::PATCH_27 => Some("patch27"),
+            Self::PATCH_28 => Some("patch28"),
+            Self::PATCH_29 => Some("patch29"),
+            Self::PATCH_30 => Some("patch30"),
+            Self::PATCH_31 => Some("patch31"),
+            Self::PATCH_32 => Some("patch32"),
+            _ => None,
+        }
+    }
+
+    fn from_word_name(name: &str) -> Option<Self> {
+        <Self as PrimitiveWord>::ROWS
+            .iter()
+            .copied()
+            .find(|&row| {
+                <Self as PrimitiveWord>::word_name(row)
+                    .is_some_and(|own| support::any_case(own, name))
+            })
+    }
+}
+
+/// The words for `PrimitiveTopology` in FXC's listings.
+#[allow(dead_code)]
+pub trait TopologyWord: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
+
+    /// How a listing spells it.
+    fn word_name(self) -> Option<&'static str>;
+
+    /// The value that has this `word_name`, in any letter case.
+    fn from_word_name(name: &str) -> Option<Self>;
+}
+
+impl TopologyWord for dxschema_runtime::stages::PrimitiveTopology {
+    const ROWS: &'static [Self] = &[
+        Self::POINT_LIST,
+        Self::LINE_LIST,
+        Self::LINE_STRIP,
+        Self::TRIANGLE_LIST,
+        Self::TRIANGLE_STRIP,
+    ];
+
+    fn word_name(self) -> Option<&'static str> {
+        match self {
+            Self::POINT_LIST => Some("pointlist"),
+            Self::LINE_LIST => Some("linelist"),
+            Self::LINE_STRIP => Some("linestrip"),
+            Self::TRIANGLE_LIST => Some("trianglelist"),
+            Self::TRIANGLE_STRIP => Some("trianglestrip"),
+            _ => None,
+        }
+    }
+
+    fn from_word_name(name: &str) -> Option<Self> {
+        <Self as TopologyWord>::ROWS
+            .iter()
+            .copied()
+            .find(|&row| {
+                <Self as TopologyWord>::word_name(row)
+                    .is_some_and(|own| support::any_case(own, name))
+            })
+    }
+}
+
+/// The words for `TessellatorDomain` in FXC's listings.
+#[allow(dead_code)]
+pub trait DomainWord: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
+
+    /// How a listing spells it.
+    fn word_name(self) -> Option<&'static str>;
+
+    /// The value that has this `word_name`, in any letter case.
+    fn from_word_name(name: &str) -> Option<Self>;
+
+    /// How the header of a listing spells it.
+    fn title(self) -> Option<&'static str>;
+}
+
+impl DomainWord for dxschema_runtime::stages::TessellatorDomain {
+    const ROWS: &'static [Self] = &[Self::ISOLINE, Self::TRIANGLE, Self::QUAD];
+
+    fn word_name(self) -> Option<&'static str> {
+        match self {
+            Self::ISOLINE => Some("domain_isoline"),
+            Self::TRIANGLE => Some("domain_tri"),
+            Self::QUAD => Some("domain_quad"),
+            _ => None,
+        }
+    }
+
+    fn from_word_name(name: &str) -> Option<Self> {
+        <Self as DomainWord>::ROWS
+            .iter()
+            .copied()
+            .find(|&row| {
+                <Self as DomainWord>::word_name(row)
+                    .is_some_and(|own| support::any_case(own, name))
+            })
+    }
+
+    fn title(self) -> Option<&'static str> {
+        match self {
+            Self::ISOLINE => Some("Isoline"),
+            Self::TRIANGLE => Some("Triangle"),
+            Self::QUAD => Some("Quadrilateral"),
+            _ => None,
+        }
+    }
+}
+
+/// The words for `TessellatorPartitioning` in FXC's listings.
+#[allow(dead_code)]
+pub trait PartitioningWord: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
+
+    /// How a listing spells it.
+    fn word_name(self) -> Option<&'static str>;
+
+    /// The value that has this `word_name`, in any letter case.
+    fn from_word_name(name: &str) -> Option<Self>;
+
+    /// How the header of a listing spells it.
+    fn title(self) -> Option<&'static str>;
+}
+
+impl PartitioningWord for dxschema_runtime::stages::TessellatorPartitioning {
+    const ROWS: &'static [Self] = &[
+        Self::INTEGER,
+        Self::POW2,
+        Self::FRACTIONAL_ODD,
+        Self::FRACTIONAL_EVEN,
+    ];
+
+    fn word_name(self) -> Option<&'static str> {
+        match self {
+            Self::INTEGER => Some("partitioning_integer"),
+            Self::POW2 => Some("partitioning_pow2"),
+            Self::FRACTIONAL_ODD => Some("partitioning_fractional_odd"),
+            Self::FRACTIONAL_EVEN => Some("partitioning_fractional_even"),
+            _ => None,
+        }
+    }
+
+    fn from_word_name(name: &str) -> Option<Self> {
+        <Self as PartitioningWord>::ROWS
+            .iter()
+            .copied()
+            .find(|&row| {
+                <Self as PartitioningWord>::word_name(row)
+                    .is_some_and(|own| support::any_case(own, name))
+            })
+    }
+
+    fn title(self) -> Option<&'static str> {
+        match self {
+            Self::INTEGER => Some("Integer"),
+            Self::POW2 => Some("Integer Power of 2"),
+            Self::FRACTIONAL_ODD => Some("Odd Fractional"),
+            Self::FRACTIONAL_EVEN => Some("Even Fractional"),
+            _ => None,
+        }
+    }
+}
+
+/// The words for `TessellatorOutputPrimitive` in FXC's listings.
+#[allow(dead_code)]
+pub trait OutputPrimitiveWord: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
+
+    /// How a listing spells it.
+    fn word_name(self) -> Option<&'static str>;
+
+    /// The value that has this `word_name`, in any letter case.
+    fn from_word_name(name: &str) -> Option<Self>;
+
+    /// How the header of a listing spells it.
+    fn title(self) -> Option<&'static str>;
+}
+
+impl OutputPrimitiveWord for dxschema_runtime::stages::TessellatorOutputPrimitive {
+    const ROWS: &'static [Self] = &[
+        Self::POINT,
+        Self::LINE,
+        Self::TRIANGLE_CW,
+        Self::TRIANGLE_CCW,
+    ];
+
+    fn word_name(self) -> Option<&'static str> {
+        match self {
+            Self::POINT => Some("output_point"),
+            Self::LINE => Some("output_line"),
+            Self::TRIANGLE_CW => Some("output_triangle_cw"),
+            Self::TRIANGLE_CCW => Some("output_triangle_ccw"),
+            _ => None,
+        }
+    }
+
+    fn from_word_name(name: &str) -> Option<Self> {
+        <Self as OutputPrimitiveWord>::ROWS
+            .iter()
+            .copied()
+            .find(|&row| {
+                <Self as OutputPrimitiveWord>::word_name(row)
+                    .is_some_and(|own| support::any_case(own, name))
+            })
+    }
+
+    fn title(self) -> Option<&'static str> {
+        match self {
+            Self::POINT => Some("Point"),
+            Self::LINE => Some("Line"),
+            Self::TRIANGLE_CW => Some("Clockwise Triangles"),
+            Self::TRIANGLE_CCW => Some("Counter-Clockwise Triangles"),
+            _ => None,
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! The few forms that the many kinds of slot take, so that each loop over an instruction has one arm for a form.
 
 use dxschema_runtime::Version;
+use dxschema_runtime::components::MinPrecision;
 use dxschema_runtime::definition_values::ResourceReturnType;
 use dxschema_runtime::resources::SamplerKind;
 use dxschema_runtime::semantics::InterpolationMode;
@@ -10,7 +11,10 @@ use dxschema_runtime::stages::{
 
 use super::operand::{Message, Operand};
 use crate::generated::slots::{SlotKind, SlotKindMut, SlotKindRef};
-use crate::generated::values::{self, Dimension, GlobalFlags, SizeFormat, SystemName};
+use crate::generated::values::{
+    Dimension, DomainWord, GlobalFlags, InterpolationWord, OutputPrimitiveWord, PartitioningWord, PrecisionWord,
+    PrimitiveWord, ReturnTypeWord, SamplerWord, SizeFormat, SystemName, TopologyWord,
+};
 
 pub(crate) enum Field<'a> {
     Operand(&'a Operand),
@@ -108,16 +112,16 @@ type Row = (u32, Option<&'static str>);
 pub(crate) struct Vocabulary(fn(usize) -> Option<Row>);
 
 macro_rules! vocabulary {
-    ($table:ident) => {
-        Vocabulary(|position| values::$table::values().get(position).map(|row| (row.0, row.word_name())))
+    ($table:ty) => {
+        Vocabulary(|position| <$table>::values().get(position).map(|row| (row.0, row.word_name())))
     };
 }
 
 impl Vocabulary {
     pub const DIMENSIONS: Self = vocabulary!(Dimension);
     pub const GLOBAL_FLAGS: Self = vocabulary!(GlobalFlags);
-    pub const PRECISIONS: Self = vocabulary!(PrecisionWord);
-    pub const RETURN_TYPES: Self = vocabulary!(ReturnTypeWord);
+    pub const PRECISIONS: Self = vocabulary!(MinPrecision);
+    pub const RETURN_TYPES: Self = vocabulary!(ResourceReturnType);
 
     /// The values that have a word.
     pub fn words(self) -> impl Iterator<Item = (u32, &'static str)> {
@@ -134,15 +138,15 @@ impl SlotKind {
     pub(crate) fn vocabulary(self) -> Option<Vocabulary> {
         Some(match self {
             Self::DIMENSION => Vocabulary::DIMENSIONS,
-            Self::DOMAIN => vocabulary!(DomainWord),
-            Self::INTERPOLATION => vocabulary!(InterpolationWord),
-            Self::OUTPUT_PRIMITIVE => vocabulary!(OutputPrimitiveWord),
-            Self::PARTITIONING => vocabulary!(PartitioningWord),
-            Self::PRIMITIVE => vocabulary!(PrimitiveWord),
-            Self::SAMPLER_KIND => vocabulary!(SamplerWord),
+            Self::DOMAIN => vocabulary!(TessellatorDomain),
+            Self::INTERPOLATION => vocabulary!(InterpolationMode),
+            Self::OUTPUT_PRIMITIVE => vocabulary!(TessellatorOutputPrimitive),
+            Self::PARTITIONING => vocabulary!(TessellatorPartitioning),
+            Self::PRIMITIVE => vocabulary!(InputPrimitive),
+            Self::SAMPLER_KIND => vocabulary!(SamplerKind),
             Self::SIZE_FORMAT => vocabulary!(SizeFormat),
             Self::SYSTEM_NAME => vocabulary!(SystemName),
-            Self::TOPOLOGY => vocabulary!(TopologyWord),
+            Self::TOPOLOGY => vocabulary!(PrimitiveTopology),
             _ => return None,
         })
     }

@@ -4,6 +4,7 @@ use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 use dxschema_runtime::semantics::{SemanticKind, SignatureKind};
 use dxschema_runtime::shader_flags::ModuleFlags;
+use dxschema_runtime::shader_models::Capability;
 
 use super::cause::{Evidence, Source};
 use super::flags_where;
@@ -31,7 +32,7 @@ fn uavs(metadata: &Metadata) -> impl Iterator<Item = &Binding> {
 pub(super) fn may_promise_no_aliasing(metadata: &Metadata) -> bool {
     // The option shows only as a flag that is missing. Like DXC, assume the default if no flag is stored at all.
     let is_allowed = metadata.flags.is_empty() || metadata.flags.contains(ModuleFlags::RES_MAY_NOT_ALIAS);
-    is_allowed && metadata.dxil_version >= dxschema_runtime::Version::new(1, 7)
+    is_allowed && Some(metadata.dxil_version) >= Capability::NO_ALIASING.model().dxil_version()
 }
 
 /// What every function has: the options, and before validator 1.8 what any function could use.

@@ -4,6 +4,7 @@ use dxschema_dxil::analysis::CallGraph;
 use dxschema_dxil::{FunctionId, GlobalId, Module};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_flags::ModuleFlags;
+use dxschema_runtime::shader_models::Capability;
 
 use super::cause::Evidence;
 use super::scan::{Scan, Scanner};
@@ -84,7 +85,11 @@ impl Survey {
             if let Some(size) =
                 point.and_then(|point| point.wave_size).filter(|_| validator.has(Behaviour::MODEL_BY_EVERYTHING))
             {
-                function.target.raise(if size.max > size.min { 8 } else { 6 });
+                function.target.raise(if size.max > size.min {
+                    Capability::WAVE_SIZE_RANGE
+                } else {
+                    Capability::WAVE_SIZE
+                });
             }
         }
         if derives_in_mesh {

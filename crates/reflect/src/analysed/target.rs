@@ -4,6 +4,7 @@ use dxschema_dxil::operation::{Barrier, Operation, Role};
 use dxschema_runtime::Version;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_flags::ModuleFlags;
+use dxschema_runtime::shader_models::{Capability, ShaderModel};
 
 use crate::validator::{Behaviour, Validator};
 
@@ -17,7 +18,7 @@ pub struct Target {
 
 impl Default for Target {
     fn default() -> Self {
-        Self { model: Version::new(6, 0), stages: before(ShaderKind::INVALID) }
+        Self { model: ShaderModel::MODEL_6_0.version(), stages: before(ShaderKind::INVALID) }
     }
 }
 
@@ -56,18 +57,18 @@ impl Target {
             return target;
         }
         match operation.role() {
-            Some(Role::ATOMIC) if is_64_bit => target.raise(6),
+            Some(Role::ATOMIC) if is_64_bit => target.raise(Capability::WIDE_ATOMICS),
             Some(Role::ANNOTATION | Role::HANDLE_FROM_BINDING)
                 if validator.has(Behaviour::HANDLES_NEED_THEIR_MODEL) =>
             {
-                target.raise(6)
+                target.raise(Capability::ANNOTATED_HANDLES)
             }
-            Some(Role::TYPE_BARRIER) if !barrier.has_mode => target.raise(8),
+            Some(Role::TYPE_BARRIER) if !barrier.has_mode => target.raise(Capability::TYPED_BARRIERS),
             _ => {}
         }
         let library = mask([ShaderKind::LIBRARY]);
         if barrier.needs_reordering {
-            target.raise(9);
+            target.raise(Capability::REORDERING);
             target.stages &= library | mask([ShaderKind::RAY_GENERATION]);
         } else if barrier.needs_node {
             target.stages &= library | mask([ShaderKind::NODE]);
@@ -83,9 +84,9 @@ impl Target {
         Self { model: self.model.max(other.model), stages: self.stages & other.stages }
     }
 
-    /// Demands at least shader model 6.`minor`.
-    pub(super) fn raise(&mut self, minor: u32) {
-        self.model = self.model.max(Version::new(6, minor));
+    /// Demands at least the shader model that brought `capability`.
+    pub(super) fn raise(&mut self, capability: Capability) {
+        self.model = self.model.max(capability.since());
     }
 
     /// Adds what the function's own kind demands, and its flags once those of its callees are among them.
@@ -98,16 +99,14 @@ impl Target {
         };
         let models = flags.to_feature().iter().filter_map(|feature| feature.shader_model());
         // Before 1.8, DXC looked at no feature that came after shader model 6.2.
-        let models =
-            models.filter(|&model| validator.has(Behaviour::MODEL_BY_EVERYTHING) || model <= Version::new(6, 2));
+        let models = models.filter(|&model| {
+            validator.has(Behaviour::MODEL_BY_EVERYTHING) || model <= Capability::LOW_PRECISION.since()
+        });
         self.model = models.fold(self.model, Version::max);
-        if validator.has(Behaviour::MODEL_BY_EVERYTHING) {
-            match kind {
-                ShaderKind::NODE => self.raise(8),
-                _ if kind.has_thread_group() && flags.contains(ModuleFlags::USES_DERIVATIVES) => self.raise(6),
-                ShaderKind::MESH | ShaderKind::AMPLIFICATION => self.raise(5),
-                _ if kind.is_ray_tracing() => self.raise(3),
-                _ => {}
+        if validator.has(Behaviour::MODEL_BY_EVERYTHING) && kind != ShaderKind::LIBRARY {
+            self.model = self.model.max(kind.first_model().unwrap_or_default());
+            if kind.has_thread_group() && flags.contains(ModuleFlags::USES_DERIVATIVES) {
+                self.raise(Capability::GROUP_DERIVATIVES);
             }
         }
     }

@@ -8,17 +8,13 @@ pub mod runtime_data;
 pub mod signature;
 
 pub use dxschema_runtime::Error;
-use dxschema_runtime::Version;
 use dxschema_runtime::program::{Program, ShaderKind};
 use dxschema_runtime::shader_flags::ModuleFlags;
+use dxschema_runtime::shader_models::ShaderModel;
 
 use crate::analysed::Analysed;
-pub use crate::metadata::OFFLINE_MODEL;
 use crate::metadata::{Entry, Metadata};
 use crate::validator::Validator;
-
-/// The newest shader model that DXC signs for. A later one gets the preview marker.
-const RELEASED_MODEL: Version = Version::new(6, 9);
 
 /// The one entry point of a module that is no library.
 pub struct Shader<'a> {
@@ -42,14 +38,17 @@ impl Analysed<'_> {
         }
     }
 
+    /// Whether its shader model is a preview, or later than all that the tables know.
     pub fn is_preview(&self) -> bool {
-        self.metadata.shader_model > RELEASED_MODEL && self.metadata.shader_model != OFFLINE_MODEL
+        let model = self.metadata.shader_model;
+        ShaderModel::of(model).map_or(model > ShaderModel::NEWEST.version(), ShaderModel::is_preview)
     }
 
     /// The header of the `DXIL` part, without the bitcode.
     pub fn program_header(&self) -> Result<Program, Error> {
         let Metadata { kind, shader_model, dxil_version, .. } = self.metadata;
-        let dxil_minor = if shader_model == OFFLINE_MODEL { dxil_version.minor } else { shader_model.minor };
+        let dxil_minor =
+            if shader_model == ShaderModel::OFFLINE.version() { dxil_version.minor } else { shader_model.minor };
         Ok(model!(Program {
             kind,
             major_version: narrow(shader_model.major, "the shader model")?,

@@ -18,16 +18,13 @@ use super::signature::{indices, register_type, start_of};
 use super::{Error, Shader, dependencies, group_shared, model, narrow};
 use crate::analysed::Analysed;
 use crate::elements::Element;
+use crate::generated::validator::PsvRevision;
 use crate::interface::Binding;
-use crate::validator::{Behaviour, Validator};
-
-/// What brought each revision after the first.
-const REVISIONS: [Behaviour; 4] =
-    [Behaviour::PSV_SIGNATURES, Behaviour::PSV_THREAD_GROUP, Behaviour::PSV_ENTRY_NAME, Behaviour::PSV_GROUP_SHARED];
+use crate::validator::Validator;
 
 /// The revision that a validator version calls for.
 pub fn revision_for(validator: Validator) -> usize {
-    REVISIONS.into_iter().filter(|&revision| validator.has(revision)).count()
+    PsvRevision::values().iter().rposition(|revision| validator.reaches(revision.validator())).unwrap_or(0)
 }
 
 /// The revision that a model has.

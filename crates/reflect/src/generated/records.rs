@@ -91,16 +91,6 @@ impl RecordKind {
             _ => None,
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(RecordKind, u32);
@@ -208,16 +198,6 @@ impl RecordCarrier {
             Self::GET_NODE_RECORD_PTR => Some(RecordKind::NODE_RECORD),
             _ => None,
         }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 

@@ -21,16 +21,6 @@ impl Behaviour {
     pub const VIEW_ID_STATE: Self = Self(4);
     /// The record of a UAV says whether a 64-bit atomic acts on it.
     pub const ATOMIC_USE_TAGS: Self = Self(5);
-    /// `PSV0` has revision 1, with the signatures.
-    pub const PSV_SIGNATURES: Self = Self(10);
-    /// `PSV0` has revision 2, with the thread group and the kinds of resources.
-    pub const PSV_THREAD_GROUP: Self = Self(11);
-    /// `PSV0` has revision 3, with the entry point's name.
-    pub const PSV_ENTRY_NAME: Self = Self(12);
-    /// `PSV0` has revision 4, with the size of group-shared memory.
-    pub const PSV_GROUP_SHARED: Self = Self(13);
-    /// `PSV0` may have a revision that these tables lack.
-    pub const PSV_UNKNOWN_REVISION: Self = Self(14);
     /// A container has a `HASH` part.
     pub const SHADER_HASH: Self = Self(15);
     /// `RDAT` lists subobjects.
@@ -78,11 +68,6 @@ impl Behaviour {
             Self::COMPACT_SIGNATURE_NAMES,
             Self::VIEW_ID_STATE,
             Self::ATOMIC_USE_TAGS,
-            Self::PSV_SIGNATURES,
-            Self::PSV_THREAD_GROUP,
-            Self::PSV_ENTRY_NAME,
-            Self::PSV_GROUP_SHARED,
-            Self::PSV_UNKNOWN_REVISION,
             Self::SHADER_HASH,
             Self::RDAT_SUBOBJECTS,
             Self::RDAT_STAGE_ROWS,
@@ -114,11 +99,6 @@ impl Behaviour {
             Self::COMPACT_SIGNATURE_NAMES => Some("CompactSignatureNames"),
             Self::VIEW_ID_STATE => Some("ViewIdState"),
             Self::ATOMIC_USE_TAGS => Some("AtomicUseTags"),
-            Self::PSV_SIGNATURES => Some("PsvSignatures"),
-            Self::PSV_THREAD_GROUP => Some("PsvThreadGroup"),
-            Self::PSV_ENTRY_NAME => Some("PsvEntryName"),
-            Self::PSV_GROUP_SHARED => Some("PsvGroupShared"),
-            Self::PSV_UNKNOWN_REVISION => Some("PsvUnknownRevision"),
             Self::SHADER_HASH => Some("ShaderHash"),
             Self::RDAT_SUBOBJECTS => Some("RdatSubobjects"),
             Self::RDAT_STAGE_ROWS => Some("RdatStageRows"),
@@ -157,11 +137,6 @@ impl Behaviour {
             Self::COMPACT_SIGNATURE_NAMES => Some(support::Version::new(1, 7)),
             Self::VIEW_ID_STATE => Some(support::Version::new(1, 1)),
             Self::ATOMIC_USE_TAGS => Some(support::Version::new(1, 6)),
-            Self::PSV_SIGNATURES => Some(support::Version::new(1, 1)),
-            Self::PSV_THREAD_GROUP => Some(support::Version::new(1, 6)),
-            Self::PSV_ENTRY_NAME => Some(support::Version::new(1, 8)),
-            Self::PSV_GROUP_SHARED => Some(support::Version::new(1, 10)),
-            Self::PSV_UNKNOWN_REVISION => Some(support::Version::new(1, 11)),
             Self::SHADER_HASH => Some(support::Version::new(1, 5)),
             Self::RDAT_SUBOBJECTS => Some(support::Version::new(1, 4)),
             Self::RDAT_STAGE_ROWS => Some(support::Version::new(1, 8)),
@@ -194,16 +169,64 @@ impl Behaviour {
             _ => None,
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(Behaviour, u32);
+
+/// A revision of `PSV0`. Its fields are those with this `since` in `pipeline_state.toml`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PsvRevision(pub u32);
+
+impl PsvRevision {
+    /// The stage's own information and the bindings.
+    pub const BINDINGS: Self = Self(0);
+    /// Adds the signatures.
+    pub const SIGNATURES: Self = Self(1);
+    /// Adds the thread group and the kinds of resources.
+    pub const THREAD_GROUP: Self = Self(2);
+    /// Adds the entry point's name.
+    pub const ENTRY_NAME: Self = Self(3);
+    /// Adds the size of group-shared memory.
+    pub const GROUP_SHARED: Self = Self(4);
+    /// Every value that has a name.
+    pub const fn values() -> &'static [Self] {
+        &[
+            Self::BINDINGS,
+            Self::SIGNATURES,
+            Self::THREAD_GROUP,
+            Self::ENTRY_NAME,
+            Self::GROUP_SHARED,
+        ]
+    }
+
+    /// Its name in the schema.
+    pub const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::BINDINGS => Some("Bindings"),
+            Self::SIGNATURES => Some("Signatures"),
+            Self::THREAD_GROUP => Some("ThreadGroup"),
+            Self::ENTRY_NAME => Some("EntryName"),
+            Self::GROUP_SHARED => Some("GroupShared"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this name in the schema.
+    pub const fn from_name(name: &str) -> Option<Self> {
+        support::find!(name, name, same_case)
+    }
+
+    /// The first validator that calls for it.
+    pub const fn validator(self) -> support::Version {
+        match self {
+            Self::BINDINGS => support::Version::new(0, 0),
+            Self::SIGNATURES => support::Version::new(1, 1),
+            Self::THREAD_GROUP => support::Version::new(1, 6),
+            Self::ENTRY_NAME => support::Version::new(1, 8),
+            Self::GROUP_SHARED => support::Version::new(1, 10),
+            _ => support::Version::new(0, 0),
+        }
+    }
+}
+
+support::enumeration!(PsvRevision, u32);

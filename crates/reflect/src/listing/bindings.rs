@@ -13,18 +13,18 @@ impl Comments {
         comment!(self, " Name                                 Type  Format         Dim      ID      HLSL Bind  Count");
         comment!(self, " ------------------------------ ---------- ------- ----------- ------- -------------- ------");
         for Resource { id, binding, .. } in resources {
-            let class = ClassWord(binding.class.0);
+            let class = binding.class;
             let (format, dimension) = match binding.class {
                 ResourceClass::SRV | ResourceClass::UAV => (format(binding), dimension(binding)),
                 _ => ("NA", "NA".to_owned()),
             };
             let id = format!("{}{id}", class.id());
             let register = match binding.space {
-                0 => format!("{}{}", class.register(), binding.register),
-                space => format!("{}{},space{space}", class.register(), binding.register),
+                0 => format!("{}{}", class.letters(), binding.register),
+                space => format!("{}{},space{space}", class.letters(), binding.register),
             };
             let count = binding.count.map_or_else(|| "unbounded".to_owned(), |count| count.to_string());
-            let (name, class) = (shown(&binding.name), class.name().unwrap_or_default());
+            let (name, class) = (shown(&binding.name), class.word().unwrap_or_default());
             comment!(self, " {name:31}{class:>10}{format:>8}{dimension:>12}{id:>8}{register:>15}{count:>6}");
         }
         comment!(self);
@@ -32,12 +32,11 @@ impl Comments {
 }
 
 fn format(binding: &Binding) -> &'static str {
-    let components = ComponentWord(binding.component_type.unwrap_or_default().0);
-    KindWords(binding.kind.0).format().or(components.name()).unwrap_or("invalid")
+    binding.kind.format().or(binding.component_type.unwrap_or_default().word()).unwrap_or("invalid")
 }
 
 fn dimension(binding: &Binding) -> String {
-    let kind = KindWords(binding.kind.0);
+    let kind = binding.kind;
     let access = match binding.class {
         ResourceClass::SRV => "r/o",
         _ if binding.has_counter => "r/w+cnt",

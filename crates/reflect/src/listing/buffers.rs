@@ -138,7 +138,7 @@ impl<'a> Definitions<'a> {
         while let Type::Array { length: own, element: inner } = self.module[element] {
             (element, length, dimensions) = (inner, length.wrapping_mul(own as u32), dimensions + 1);
         }
-        let scalar = ComponentWord(field.component_type.0);
+        let scalar = field.component_type;
         let scalar = scalar.min_member().filter(|_| !self.is_native).or(scalar.member()).unwrap_or("unknown");
         let spelled = match (field.matrix, &self.module[element]) {
             // In a constant buffer a matrix is an array of its vectors. DXC also divides the length of any other array

@@ -51,8 +51,7 @@ impl Comments {
     }
 
     fn features(&mut self, flags: FeatureFlags) {
-        let words =
-            |bits: u64| FeatureFlags(bits).iter().filter_map(|flag| FeatureWords(flag.0.trailing_zeros()).words());
+        let words = |bits: u64| FeatureFlags(bits).iter().filter_map(FeatureWords::words);
         let required = flags.0 % FeatureFlags::USES_DERIVATIVES.0;
         if !flags.is_empty() {
             comment!(self);
@@ -76,19 +75,15 @@ impl Comments {
             StageInfoView::Vertex(info) => comment!(self, "{}", position(info.output_position_present)),
             StageInfoView::Geometry(info) => {
                 comment!(self, " InputPrimitive={}", input_primitive(info.input_primitive));
-                comment!(self, " OutputTopology={}", TopologyWord(info.output_topology.0).name().unwrap_or(INVALID));
+                comment!(self, " OutputTopology={}", info.output_topology.word().unwrap_or(INVALID));
                 comment!(self, " OutputStreamMask={}", info.output_streams.0);
                 comment!(self, "{}", position(info.output_position_present));
             }
             StageInfoView::Hull(info) => {
                 comment!(self, " InputControlPointCount={}", info.input_control_points);
                 comment!(self, " OutputControlPointCount={}", info.output_control_points);
-                comment!(self, " Domain={}", DomainWord(info.domain.0).name().unwrap_or(INVALID));
-                comment!(
-                    self,
-                    " OutputPrimitive={}",
-                    TessellatedWord(info.output_primitive.0).name().unwrap_or(INVALID)
-                );
+                comment!(self, " Domain={}", info.domain.word().unwrap_or(INVALID));
+                comment!(self, " OutputPrimitive={}", info.output_primitive.word().unwrap_or(INVALID));
             }
             StageInfoView::Domain(info) => {
                 comment!(self, " InputControlPointCount={}", info.input_control_points);
@@ -101,11 +96,7 @@ impl Comments {
 
     fn group(&mut self, state: &PipelineStateView<'_>) {
         if let Some(mesh) = state.stage_extra.as_ref().and_then(|extra| extra.as_mesh()) {
-            comment!(
-                self,
-                " MeshOutputTopology={}",
-                MeshTopologyWord(mesh.output_topology.0).name().unwrap_or(INVALID)
-            );
+            comment!(self, " MeshOutputTopology={}", mesh.output_topology.word().unwrap_or(INVALID));
         }
         if let Some([x, y, z]) = state.num_threads {
             comment!(self, " NumThreads=({x},{y},{z})");

@@ -45,12 +45,12 @@ impl Comments {
                     if used.is_empty() { "NO" } else { "YES" }.to_owned(),
                 ),
             };
-            let value = SystemValueWord(element.system_value.0).name().unwrap_or("NONE");
+            let value = element.system_value.word().unwrap_or("NONE");
             // DXC lets a long word run into the register before it.
             let value = if is_fxc { format!(" {value}") } else { value.to_owned() };
             let least = element.min_precision.filter(|&least| is_fxc && least != MinPrecision::DEFAULT);
-            let least = least.and_then(|least| PrecisionWord(least.0).word_name());
-            let format = least.or(FormatWord(element.component_type.0).name()).unwrap_or("unknown");
+            let least = least.and_then(PrecisionWord::word_name);
+            let format = least.or(element.component_type.word()).unwrap_or("unknown");
             comment!(self, " {name} {:5}   {place}{value:>9}{format:>8}{used:>7}", element.semantic_index);
         }
         comment!(self);

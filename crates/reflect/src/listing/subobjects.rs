@@ -1,6 +1,7 @@
 //! The header's list of ray tracing subobjects.
 
 use dxschema_runtime::Name;
+use dxschema_runtime::subobjects::{RaytracingPipelineFlags, StateObjectFlags};
 use dxschema_runtime::subobjects::{Subobject, SubobjectContent};
 
 use super::comments::{Comments, comment, shown};
@@ -25,7 +26,7 @@ fn content(content: &SubobjectContent) -> Option<String> {
     let quoted = |name: &Name| format!("\"{}\"", shown(name.as_bytes()));
     Some(match content {
         SubobjectContent::StateObjectConfig(config) => {
-            flags(config.flags.0, |bit| StateObjectFlagWord(bit).name().unwrap_or("<invalid StateObjectFlag>"))
+            flags(config.flags.0, |bit| StateObjectFlags(bit).word().unwrap_or("<invalid StateObjectFlag>"))
         }
         SubobjectContent::RootSignature(root) => format!("<{} bytes>", root.data.len()),
         SubobjectContent::Association(association) => {
@@ -40,7 +41,9 @@ fn content(content: &SubobjectContent) -> Option<String> {
         SubobjectContent::PipelineConfig1(config) => format!(
             "MaxTraceRecursionDepth = {}, Flags = {}",
             config.max_recursion_depth,
-            flags(config.flags.0, |bit| PipelineFlagWord(bit).name().unwrap_or("<invalid RaytracingPipelineFlags>"))
+            flags(config.flags.0, |bit| RaytracingPipelineFlags(bit)
+                .word()
+                .unwrap_or("<invalid RaytracingPipelineFlags>"))
         ),
         SubobjectContent::HitGroup(group) => format!(
             "HitGroupType = {}, Anyhit = {}, Closesthit = {}, Intersection = {}",
@@ -54,6 +57,6 @@ fn content(content: &SubobjectContent) -> Option<String> {
 }
 
 fn flags(bits: u32, word: fn(u32) -> &'static str) -> String {
-    let words: Vec<&str> = (0..u32::BITS).filter(|bit| bits >> bit & 1 != 0).map(word).collect();
+    let words: Vec<&str> = (0..u32::BITS).map(|bit| 1 << bit).filter(|bit| bits & bit != 0).map(word).collect();
     if words.is_empty() { "0".to_owned() } else { words.join(" | ") }
 }

@@ -16,6 +16,7 @@ use dxschema_dxil::dx::{self, Link, Reader, Result};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::resources::ResourceClass;
 use dxschema_runtime::shader_flags::ModuleFlags;
+use dxschema_runtime::shader_models::ShaderModel;
 use dxschema_runtime::subobjects::Subobject;
 use dxschema_runtime::{Name, Version};
 pub use entries::Entry;
@@ -23,12 +24,6 @@ pub use index::ResourceIndex;
 pub use resources::Resource;
 
 use crate::validator::Validator;
-
-/// The latest shader model that the tables describe.
-pub const NEWEST_MODEL: Version = Version::new(6, 10);
-
-/// The shader model of `lib_6_x`, which is only ever linked.
-pub const OFFLINE_MODEL: Version = Version::new(6, 15);
 
 #[derive(Clone, Debug, Default)]
 pub struct Metadata {
@@ -110,7 +105,8 @@ impl Metadata {
 
     /// Whether it is a `lib_6_x` library as DXC writes one: only for linking, and bound to no validator.
     pub fn is_offline(&self) -> bool {
-        (self.kind, self.shader_model) == (ShaderKind::LIBRARY, OFFLINE_MODEL) && self.validator.is_unbound()
+        (self.kind, self.shader_model) == (ShaderKind::LIBRARY, ShaderModel::OFFLINE.version())
+            && self.validator.is_unbound()
     }
 
     /// The resources of one class, in the order of their ids.

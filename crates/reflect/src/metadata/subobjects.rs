@@ -18,7 +18,7 @@ pub(super) fn read(reader: &Reader<'_>, link: Link) -> Result<Option<Subobject>>
         }
     };
     let mut subobject = Subobject::default();
-    subobject.kind = SubobjectKind(tag.code().0);
+    subobject.kind = SubobjectKind::from(tag.code());
     subobject.content = match tag {
         SubobjectTag::StateObjectConfig { flags } => {
             let mut config = StateObjectConfig::default();

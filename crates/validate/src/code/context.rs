@@ -14,21 +14,6 @@ use super::findings::{At, Findings};
 use dxschema_reflect::analysed::Analysed;
 use dxschema_reflect::metadata::{Entry, Metadata};
 
-/// The shader models at which a rule changes, named after what they bring.
-pub(super) mod since {
-    use dxschema_runtime::Version;
-
-    pub const WIDE_RAW_ACCESS: Version = Version::new(6, 3);
-    pub const ANNOTATED_HANDLES: Version = Version::new(6, 6);
-    pub const GROUP_DERIVATIVES: Version = Version::new(6, 6);
-    pub const LIFETIME_MARKERS: Version = Version::new(6, 6);
-    pub const WIDE_ATOMICS: Version = Version::new(6, 6);
-    pub const COMPUTED_OFFSETS: Version = Version::new(6, 7);
-    pub const HALF_CLASSES: Version = Version::new(6, 9);
-    pub const REORDERING: Version = Version::new(6, 9);
-    pub const VECTORS: Version = Version::new(6, 9);
-}
-
 pub(super) struct Code<'m> {
     pub module: &'m Module,
     pub analysed: &'m Analysed<'m>,

@@ -5,7 +5,8 @@ use std::cell::LazyCell;
 use dxschema_dxil::operation::is_operation;
 use dxschema_dxil::{Attribute, FunctionId, Module, Place, Type, TypeId};
 use dxschema_runtime::program::ShaderKind;
-use dxschema_runtime::{NameRef, Rule, Version};
+use dxschema_runtime::shader_models::Capability;
+use dxschema_runtime::{NameRef, Rule};
 
 use super::context::Code;
 use super::findings::At;
@@ -15,9 +16,6 @@ use crate::generated::code_functions as rules;
 use crate::generated::code_instructions::ATTACHMENT_UNKNOWN;
 use crate::generated::code_intrinsics::Intrinsic;
 use crate::generated::code_objects::ObjectType;
-
-/// The version of DXIL, not of the shader model, from which lifetime markers may be declared.
-const LIFETIME_MARKERS: Version = Version::new(1, 6);
 
 pub(super) fn check(code: &Code<'_>) {
     let module = code.module;
@@ -62,7 +60,9 @@ pub(super) fn is_lifetime_marker(module: &Module, function: FunctionId) -> bool 
 
 fn declaration(code: &Code<'_>, function: FunctionId) {
     let report = |rule, message: &str| code.findings.add(rule, At::Function(function), message);
-    if code.metadata.dxil_version >= LIFETIME_MARKERS && is_lifetime_marker(code.module, function) {
+    if Some(code.metadata.dxil_version) >= Capability::LIFETIME_MARKERS.model().dxil_version()
+        && is_lifetime_marker(code.module, function)
+    {
         return;
     }
     if !code.is_library && !takes_opcode(code.module, function) {

@@ -4,9 +4,10 @@ use dxschema_dxil::operation::Precision;
 use dxschema_dxil::{AttributeKind, BinaryOperator, CastOperator, Constant, Instruction, Place};
 use dxschema_dxil::{Type, TypeId, Value};
 use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::shader_models::Capability;
 
 use super::chains::Chains;
-use super::context::{Site, since};
+use super::context::Site;
 use super::functions::{is_lifetime_marker, takes_opcode};
 use super::types::{Types, is_result, without_arrays};
 use crate::generated::code_calls::OPERATION_MISPLACED;
@@ -135,7 +136,7 @@ impl<'c, 'm> Instructions<'c, 'm> {
                     .and_then(Instruction::as_call)
                     .is_some_and(|(callee, _)| is_lifetime_marker(module, callee))
             };
-            let is_for_markers = site.has(since::LIFETIME_MARKERS)
+            let is_for_markers = site.has(Capability::LIFETIME_MARKERS.since())
                 && matches!(instruction, Instruction::Cast { operator: CastOperator::BITCAST, .. })
                 && site.analyses.uses().users(site.id).all(is_marker);
             if !is_for_markers {
@@ -169,7 +170,7 @@ impl<'c, 'm> Instructions<'c, 'm> {
     fn atomic(&self, site: Site<'_, '_>, pointer: Value, value: Value) {
         let module = site.module;
         if module.type_of(value) == TypeId::I64 {
-            site.needs(since::WIDE_ATOMICS, OPERATION_MISPLACED, "a 64-bit atomic");
+            site.needs(Capability::WIDE_ATOMICS.since(), OPERATION_MISPLACED, "a 64-bit atomic");
         }
         if let Some(space) =
             address_space(site, module.type_of(pointer)).filter(|space| ![GROUP_SHARED, NODE_RECORD].contains(space))
@@ -201,9 +202,11 @@ fn prohibition(site: Site<'_, '_>, instruction: &Instruction) -> Option<String> 
     let is_lenient =
         || [ShaderKind::LIBRARY, ShaderKind::MESH, ShaderKind::AMPLIFICATION].contains(&site.metadata.kind);
     match instruction {
-        I::ExtractElement { .. } | I::InsertElement { .. } | I::Shuffle { .. } => (!site.has(since::VECTORS)
-            && !is_lenient())
-        .then(|| format!("in this stage `{}` needs shader model {}", instruction.mnemonic(), since::VECTORS)),
+        I::ExtractElement { .. } | I::InsertElement { .. } | I::Shuffle { .. } => {
+            (!site.has(Capability::VECTORS.since()) && !is_lenient()).then(|| {
+                format!("in this stage `{}` needs shader model {}", instruction.mnemonic(), Capability::VECTORS.since())
+            })
+        }
         I::Unreachable => (!is_lenient() || !follows_end(site))
             .then(|| "`unreachable` can only follow an operation that never returns, such as `IgnoreHit`".into()),
         I::Call { .. } => Some("a call must name its function".into()),
@@ -274,7 +277,9 @@ fn bounds(site: Site<'_, '_>, whole: TypeId, indices: &[Value], element: TypeId)
 
 fn bitcast(site: Site<'_, '_>, from: TypeId, to: TypeId) {
     let module = site.module;
-    if site.has(since::LIFETIME_MARKERS) && module[to] == (Type::Pointer { pointee: TypeId::I8, address_space: 0 }) {
+    if site.has(Capability::LIFETIME_MARKERS.since())
+        && module[to] == (Type::Pointer { pointee: TypeId::I8, address_space: 0 })
+    {
         return;
     }
     let mut types = [from, to];

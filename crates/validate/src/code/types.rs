@@ -3,8 +3,9 @@
 use dxschema_dxil::operation::{MATRIX_PREFIX, OperandType};
 use dxschema_dxil::{Linkage, Type, TypeId};
 use dxschema_runtime::Rule;
+use dxschema_runtime::shader_models::Capability;
 
-use super::context::{Code, since};
+use super::context::Code;
 use super::findings::At;
 use crate::generated::code_functions as rules;
 use dxschema_reflect::analysed::GROUP_SHARED;
@@ -87,9 +88,9 @@ impl<'c, 'm> Types<'c, 'm> {
             | Type::Integer { bits: 1 | 8 | 16 | 32 | 64 } => {}
             Type::Integer { .. } => report(rules::TYPE_INTEGER_WIDTH, "must have 1, 8, 16, 32 or 64 bits"),
             _ if code.is_library => {}
-            Type::Vector { length: 2.., .. } if code.has(since::VECTORS) => {}
+            Type::Vector { length: 2.., .. } if code.has(Capability::VECTORS.since()) => {}
             Type::Vector { length: 2.., .. } => {
-                report(rules::TYPE_VECTOR, &format!("needs shader model {}", since::VECTORS))
+                report(rules::TYPE_VECTOR, &format!("needs shader model {}", Capability::VECTORS.since()))
             }
             Type::Vector { .. } => report(rules::TYPE_VECTOR, "must be a scalar instead"),
             _ => report(rules::TYPE_UNSUPPORTED, "is not made of integers, halves, floats or doubles"),

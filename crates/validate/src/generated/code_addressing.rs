@@ -2,151 +2,94 @@
 
 //! How operations address each kind of resource.
 
-use super::support;
-
-/// The operands and results that a resource has. The values are those of `ResourceKind`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Addressing(pub u32);
-
-impl Addressing {
-    /// `Texture1D`.
-    pub const TEXTURE1_D: Self = Self(1);
-    /// `Texture2D`.
-    pub const TEXTURE2_D: Self = Self(2);
-    /// `Texture2DMS`.
-    pub const TEXTURE2_DMS: Self = Self(3);
-    /// `Texture3D`.
-    pub const TEXTURE3_D: Self = Self(4);
-    /// `TextureCube`.
-    pub const TEXTURE_CUBE: Self = Self(5);
-    /// `Texture1DArray`.
-    pub const TEXTURE1_D_ARRAY: Self = Self(6);
-    /// `Texture2DArray`.
-    pub const TEXTURE2_D_ARRAY: Self = Self(7);
-    /// `Texture2DMSArray`.
-    pub const TEXTURE2_DMS_ARRAY: Self = Self(8);
-    /// `TextureCubeArray`.
-    pub const TEXTURE_CUBE_ARRAY: Self = Self(9);
-    /// `TypedBuffer`.
-    pub const TYPED_BUFFER: Self = Self(10);
-    /// `RawBuffer`.
-    pub const RAW_BUFFER: Self = Self(11);
-    /// `StructuredBuffer`.
-    pub const STRUCTURED_BUFFER: Self = Self(12);
-    /// `TBuffer`.
-    pub const T_BUFFER: Self = Self(15);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[
-            Self::TEXTURE1_D,
-            Self::TEXTURE2_D,
-            Self::TEXTURE2_DMS,
-            Self::TEXTURE3_D,
-            Self::TEXTURE_CUBE,
-            Self::TEXTURE1_D_ARRAY,
-            Self::TEXTURE2_D_ARRAY,
-            Self::TEXTURE2_DMS_ARRAY,
-            Self::TEXTURE_CUBE_ARRAY,
-            Self::TYPED_BUFFER,
-            Self::RAW_BUFFER,
-            Self::STRUCTURED_BUFFER,
-            Self::T_BUFFER,
-        ]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::TEXTURE1_D => Some("Texture1D"),
-            Self::TEXTURE2_D => Some("Texture2D"),
-            Self::TEXTURE2_DMS => Some("Texture2DMS"),
-            Self::TEXTURE3_D => Some("Texture3D"),
-            Self::TEXTURE_CUBE => Some("TextureCube"),
-            Self::TEXTURE1_D_ARRAY => Some("Texture1DArray"),
-            Self::TEXTURE2_D_ARRAY => Some("Texture2DArray"),
-            Self::TEXTURE2_DMS_ARRAY => Some("Texture2DMSArray"),
-            Self::TEXTURE_CUBE_ARRAY => Some("TextureCubeArray"),
-            Self::TYPED_BUFFER => Some("TypedBuffer"),
-            Self::RAW_BUFFER => Some("RawBuffer"),
-            Self::STRUCTURED_BUFFER => Some("StructuredBuffer"),
-            Self::T_BUFFER => Some("TBuffer"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
+/// The operands and results that a resource has.
+#[allow(dead_code)]
+pub trait Addressing: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
 
     /// The coordinates of a sample or a gather, with the layer.
-    pub const fn coordinates(self) -> Option<u8> {
+    fn coordinates(self) -> Option<u8>;
+
+    /// The coordinates that the level depends on.
+    fn directions(self) -> Option<u8>;
+
+    /// The texel offsets.
+    fn offsets(self) -> Option<u8>;
+
+    /// A bit for each result of `GetDimensions` that is defined. For a texture, the fourth counts levels
+    /// or samples.
+    fn dimensions(self) -> Option<u8>;
+}
+
+impl Addressing for dxschema_runtime::resources::ResourceKind {
+    const ROWS: &'static [Self] = &[
+        Self::TEXTURE_1D,
+        Self::TEXTURE_2D,
+        Self::TEXTURE_2D_MS,
+        Self::TEXTURE_3D,
+        Self::TEXTURE_CUBE,
+        Self::TEXTURE_1D_ARRAY,
+        Self::TEXTURE_2D_ARRAY,
+        Self::TEXTURE_2D_MS_ARRAY,
+        Self::TEXTURE_CUBE_ARRAY,
+        Self::TYPED_BUFFER,
+        Self::RAW_BUFFER,
+        Self::STRUCTURED_BUFFER,
+        Self::TBUFFER,
+    ];
+
+    fn coordinates(self) -> Option<u8> {
         match self {
-            Self::TEXTURE1_D => Some(1),
-            Self::TEXTURE2_D => Some(2),
-            Self::TEXTURE3_D | Self::TEXTURE_CUBE => Some(3),
-            Self::TEXTURE1_D_ARRAY => Some(2),
-            Self::TEXTURE2_D_ARRAY => Some(3),
+            Self::TEXTURE_1D => Some(1),
+            Self::TEXTURE_2D => Some(2),
+            Self::TEXTURE_3D | Self::TEXTURE_CUBE => Some(3),
+            Self::TEXTURE_1D_ARRAY => Some(2),
+            Self::TEXTURE_2D_ARRAY => Some(3),
             Self::TEXTURE_CUBE_ARRAY => Some(4),
             _ => None,
         }
     }
 
-    /// The coordinates that the level depends on.
-    pub const fn directions(self) -> Option<u8> {
+    fn directions(self) -> Option<u8> {
         match self {
-            Self::TEXTURE1_D => Some(1),
-            Self::TEXTURE2_D => Some(2),
-            Self::TEXTURE3_D | Self::TEXTURE_CUBE => Some(3),
-            Self::TEXTURE1_D_ARRAY => Some(1),
-            Self::TEXTURE2_D_ARRAY => Some(2),
+            Self::TEXTURE_1D => Some(1),
+            Self::TEXTURE_2D => Some(2),
+            Self::TEXTURE_3D | Self::TEXTURE_CUBE => Some(3),
+            Self::TEXTURE_1D_ARRAY => Some(1),
+            Self::TEXTURE_2D_ARRAY => Some(2),
             Self::TEXTURE_CUBE_ARRAY => Some(3),
             _ => None,
         }
     }
 
-    /// The texel offsets.
-    pub const fn offsets(self) -> Option<u8> {
+    fn offsets(self) -> Option<u8> {
         match self {
-            Self::TEXTURE1_D => Some(1),
-            Self::TEXTURE2_D | Self::TEXTURE2_DMS => Some(2),
-            Self::TEXTURE3_D => Some(3),
+            Self::TEXTURE_1D => Some(1),
+            Self::TEXTURE_2D | Self::TEXTURE_2D_MS => Some(2),
+            Self::TEXTURE_3D => Some(3),
             Self::TEXTURE_CUBE => Some(0),
-            Self::TEXTURE1_D_ARRAY => Some(1),
-            Self::TEXTURE2_D_ARRAY | Self::TEXTURE2_DMS_ARRAY => Some(2),
+            Self::TEXTURE_1D_ARRAY => Some(1),
+            Self::TEXTURE_2D_ARRAY | Self::TEXTURE_2D_MS_ARRAY => Some(2),
             Self::TEXTURE_CUBE_ARRAY => Some(0),
             _ => None,
         }
     }
 
-    /// A bit for each result of `GetDimensions` that is defined. For a texture, the fourth counts levels
-    /// or samples.
-    pub const fn dimensions(self) -> u8 {
+    fn dimensions(self) -> Option<u8> {
         match self {
-            Self::TEXTURE1_D => 9,
-            Self::TEXTURE2_D | Self::TEXTURE2_DMS => 11,
-            Self::TEXTURE3_D => 15,
-            Self::TEXTURE_CUBE | Self::TEXTURE1_D_ARRAY => 11,
-            Self::TEXTURE2_D_ARRAY
-            | Self::TEXTURE2_DMS_ARRAY
-            | Self::TEXTURE_CUBE_ARRAY => 15,
+            Self::TEXTURE_1D => Some(9),
+            Self::TEXTURE_2D | Self::TEXTURE_2D_MS => Some(11),
+            Self::TEXTURE_3D => Some(15),
+            Self::TEXTURE_CUBE | Self::TEXTURE_1D_ARRAY => Some(11),
+            Self::TEXTURE_2D_ARRAY
+            | Self::TEXTURE_2D_MS_ARRAY
+            | Self::TEXTURE_CUBE_ARRAY => Some(15),
             Self::TYPED_BUFFER
             | Self::RAW_BUFFER
             | Self::STRUCTURED_BUFFER
-            | Self::T_BUFFER => 1,
-            _ => 0,
+            | Self::TBUFFER => Some(1),
+            _ => None,
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
-
-support::enumeration!(Addressing, u32);

@@ -310,16 +310,6 @@ impl NodeShape {
             _ => &[],
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(NodeShape, u32);
@@ -452,16 +442,6 @@ impl NodeKinds {
             Self::NULL => Some("`null`"),
             _ => None,
         }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
     }
 }
 

@@ -120,16 +120,6 @@ impl IntrinsicType {
     pub const fn is_overloaded(self) -> bool {
         matches!(self, Self::ANY_INT | Self::ANY_FLOAT | Self::ANY_POINTER)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(IntrinsicType, u32);

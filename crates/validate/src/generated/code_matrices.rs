@@ -5,87 +5,35 @@
 
 use super::support;
 
-/// The types that a matrix may hold. The values are those of `ComponentType`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MatrixComponent(pub u32);
-
-impl MatrixComponent {
-    /// `I16`.
-    pub const I16: Self = Self(2);
-    /// `U16`.
-    pub const U16: Self = Self(3);
-    /// `I32`.
-    pub const I32: Self = Self(4);
-    /// `U32`.
-    pub const U32: Self = Self(5);
-    /// `I64`.
-    pub const I64: Self = Self(6);
-    /// `U64`.
-    pub const U64: Self = Self(7);
-    /// `F16`.
-    pub const F16: Self = Self(8);
-    /// `F32`.
-    pub const F32: Self = Self(9);
-    /// `F64`.
-    pub const F64: Self = Self(10);
-    /// `I8`.
-    pub const I8: Self = Self(19);
-    /// `U8`.
-    pub const U8: Self = Self(20);
-    /// `F8_E4M3FN`.
-    pub const F8_E4M3FN: Self = Self(21);
-    /// `F8_E5M2`.
-    pub const F8_E5M2: Self = Self(22);
-    /// `BFloat16`.
-    pub const B_FLOAT16: Self = Self(23);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[
-            Self::I16,
-            Self::U16,
-            Self::I32,
-            Self::U32,
-            Self::I64,
-            Self::U64,
-            Self::F16,
-            Self::F32,
-            Self::F64,
-            Self::I8,
-            Self::U8,
-            Self::F8_E4M3FN,
-            Self::F8_E5M2,
-            Self::B_FLOAT16,
-        ]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::I16 => Some("I16"),
-            Self::U16 => Some("U16"),
-            Self::I32 => Some("I32"),
-            Self::U32 => Some("U32"),
-            Self::I64 => Some("I64"),
-            Self::U64 => Some("U64"),
-            Self::F16 => Some("F16"),
-            Self::F32 => Some("F32"),
-            Self::F64 => Some("F64"),
-            Self::I8 => Some("I8"),
-            Self::U8 => Some("U8"),
-            Self::F8_E4M3FN => Some("F8_E4M3FN"),
-            Self::F8_E5M2 => Some("F8_E5M2"),
-            Self::B_FLOAT16 => Some("BFloat16"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
+/// The types that a matrix may hold.
+#[allow(dead_code)]
+pub trait MatrixComponent: Copy + 'static {
+    /// The values that have a row in this table.
+    const ROWS: &'static [Self];
 
     /// How many of them one component of a vector holds.
-    pub const fn packed(self) -> u32 {
+    fn packed(self) -> Option<u32>;
+}
+
+impl MatrixComponent for dxschema_runtime::components::ComponentType {
+    const ROWS: &'static [Self] = &[
+        Self::I16,
+        Self::U16,
+        Self::I32,
+        Self::U32,
+        Self::I64,
+        Self::U64,
+        Self::F16,
+        Self::F32,
+        Self::F64,
+        Self::I8,
+        Self::U8,
+        Self::F8_E4M3FN,
+        Self::F8_E5M2,
+        Self::BFLOAT16,
+    ];
+
+    fn packed(self) -> Option<u32> {
         match self {
             Self::I16
             | Self::U16
@@ -95,25 +43,13 @@ impl MatrixComponent {
             | Self::U64
             | Self::F16
             | Self::F32
-            | Self::F64 => 1,
-            Self::I8 | Self::U8 | Self::F8_E4M3FN | Self::F8_E5M2 => 4,
-            Self::B_FLOAT16 => 2,
-            _ => 0,
+            | Self::F64 => Some(1),
+            Self::I8 | Self::U8 | Self::F8_E4M3FN | Self::F8_E5M2 => Some(4),
+            Self::BFLOAT16 => Some(2),
+            _ => None,
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
-
-support::enumeration!(MatrixComponent, u32);
 
 /// Each matrix type that an operation takes or returns is in `dx.targetTypes`.
 pub const MATRIX_UNDECLARED: support::Rule = support::Rule::error(

@@ -104,16 +104,6 @@ impl GraphicsStage {
     pub const fn makes_primitives(self) -> bool {
         matches!(self, Self::GEOMETRY | Self::MESH)
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(GraphicsStage, u32);

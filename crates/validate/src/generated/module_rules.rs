@@ -5,69 +5,6 @@
 
 use super::support;
 
-/// A kind of module that starts later than shader model 6.0.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Profile(pub u32);
-
-impl Profile {
-    /// `lib_6_1` and later.
-    pub const LIBRARY: Self = Self(0);
-    /// `ms_6_5` and later.
-    pub const MESH: Self = Self(1);
-    /// `as_6_5` and later.
-    pub const AMPLIFICATION: Self = Self(2);
-    /// Every value that has a name.
-    pub const fn values() -> &'static [Self] {
-        &[Self::LIBRARY, Self::MESH, Self::AMPLIFICATION]
-    }
-
-    /// Its name in the schema.
-    pub const fn name(self) -> Option<&'static str> {
-        match self {
-            Self::LIBRARY => Some("Library"),
-            Self::MESH => Some("Mesh"),
-            Self::AMPLIFICATION => Some("Amplification"),
-            _ => None,
-        }
-    }
-
-    /// The value that has this name in the schema.
-    pub const fn from_name(name: &str) -> Option<Self> {
-        support::find!(name, name, same_case)
-    }
-
-    /// The kind.
-    pub const fn kind(self) -> dxschema_runtime::program::ShaderKind {
-        match self {
-            Self::LIBRARY => dxschema_runtime::program::ShaderKind::LIBRARY,
-            Self::MESH => dxschema_runtime::program::ShaderKind::MESH,
-            Self::AMPLIFICATION => dxschema_runtime::program::ShaderKind::AMPLIFICATION,
-            _ => dxschema_runtime::program::ShaderKind(0),
-        }
-    }
-
-    /// Its first shader model.
-    pub const fn since(self) -> Option<support::Version> {
-        match self {
-            Self::LIBRARY => Some(support::Version::new(6, 1)),
-            Self::MESH | Self::AMPLIFICATION => Some(support::Version::new(6, 5)),
-            _ => None,
-        }
-    }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
-}
-
-support::enumeration!(Profile, u32);
-
 /// Each node of `dx.*` metadata has exactly the operands of its record, and annotations fit what they
 /// describe.
 pub const METADATA_SHAPE: support::Rule = support::Rule::error(

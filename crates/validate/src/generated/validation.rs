@@ -133,16 +133,6 @@ impl FeatureAlias {
             _ => dxschema_runtime::shader_flags::FeatureFlags::empty(),
         }
     }
-
-    /// Its name in LLVM.
-    pub const fn llvm_name(self) -> Option<&'static str> {
-        self.name()
-    }
-
-    /// The value that has this `llvm_name`.
-    pub const fn from_llvm_name(name: &str) -> Option<Self> {
-        support::find!(name, llvm_name, same_case)
-    }
 }
 
 support::enumeration!(FeatureAlias, u32);

@@ -4,13 +4,10 @@ use dxschema_dxil::dx::records::{NamedNode, ParameterAnnotation, PayloadAnnotati
 use dxschema_dxil::dx::tags::{PayloadAccess, PayloadTag, StructTag, TemplateArgument};
 use dxschema_dxil::dx::{Link, Reader, Result};
 use dxschema_dxil::{Type, TypeId};
-use dxschema_runtime::Version;
+use dxschema_runtime::shader_models::Capability;
 
 use dxschema_reflect::metadata::Metadata;
 use dxschema_reflect::metadata::annotations::{Annotations, FieldAnnotation, StructAnnotation};
-
-/// The first shader model with payload access qualifiers.
-const PAYLOAD_MODEL: Version = Version::new(6, 6);
 
 pub(super) fn check(annotations: &Annotations<'_>, metadata: &Metadata) -> Result<()> {
     let reader = annotations.reader;
@@ -31,8 +28,9 @@ pub(super) fn check(annotations: &Annotations<'_>, metadata: &Metadata) -> Resul
         }
     }
     for link in reader.named(NamedNode::PAYLOAD_ANNOTATIONS) {
-        if metadata.shader_model < PAYLOAD_MODEL {
-            reader.note_tag(link, format_args!("payload access qualifiers need shader model {PAYLOAD_MODEL}"));
+        let first = Capability::PAYLOAD_ACCESS.since();
+        if metadata.shader_model < first {
+            reader.note_tag(link, format_args!("payload access qualifiers need shader model {first}"));
         }
         of_payload(reader, link)?;
     }

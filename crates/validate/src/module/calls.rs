@@ -3,6 +3,7 @@
 use dxschema_dxil::FunctionId;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_flags::ModuleFlags;
+use dxschema_runtime::shader_models::Capability;
 use dxschema_runtime::stages::NodeLaunchType;
 use dxschema_runtime::{Rule, Version};
 
@@ -12,9 +13,6 @@ use dxschema_reflect::analysed::FunctionSurvey;
 use dxschema_reflect::interface::EntryPoint;
 use dxschema_reflect::mangling::unmangled;
 use dxschema_reflect::metadata::Entry;
-
-/// The first shader model in which a compute, mesh or amplification shader has derivatives.
-const GROUP_DERIVATIVES: Version = Version::new(6, 6);
 
 /// How many calls are followed to the function at fault. It also ends the walk around a recursion.
 const DEEPEST_CALL: usize = 64;
@@ -69,7 +67,10 @@ impl Conflict {
             Self::Stage => needs.target.stages.checked_shr(stage.0).unwrap_or(0) & 1 == 0,
             Self::Model => needs.target.model > model,
             Self::DerivativesInModel => {
-                derives && stage.has_thread_group() && stage != ShaderKind::NODE && model < GROUP_DERIVATIVES
+                derives
+                    && stage.has_thread_group()
+                    && stage != ShaderKind::NODE
+                    && model < Capability::GROUP_DERIVATIVES.since()
             }
             Self::DerivativesInLaunch => derives && is_one_thread,
             Self::DerivativesInGroup => {
@@ -97,7 +98,10 @@ impl Conflict {
             ),
             Self::DerivativesInModel => (
                 rules::CALL_DERIVATIVES_MODEL,
-                format!("it takes derivatives, for which {entry} needs shader model {GROUP_DERIVATIVES}, not {model}"),
+                format!(
+                    "it takes derivatives, for which {entry} needs shader model {}, not {model}",
+                    Capability::GROUP_DERIVATIVES.since()
+                ),
             ),
             Self::DerivativesInLaunch => (
                 rules::CALL_DERIVATIVES_LAUNCH,

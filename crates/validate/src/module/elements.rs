@@ -3,6 +3,7 @@
 use dxschema_layout::varyings::Semantic;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::semantics::{Interpretation, SemanticKind, SignatureKind, SignaturePoint};
+use dxschema_runtime::shader_models::ShaderModel;
 use dxschema_runtime::stages::PrimitiveTopology;
 use dxschema_runtime::{Finding, Record, Severity};
 
@@ -10,7 +11,7 @@ use super::entries::topology;
 use crate::generated::signature_rules::{self as rules, ListedElement};
 use dxschema_reflect::derived::signature::indices;
 use dxschema_reflect::elements::Element;
-use dxschema_reflect::metadata::{Entry, Metadata, NEWEST_MODEL};
+use dxschema_reflect::metadata::{Entry, Metadata};
 
 /// An element with what it means in its place.
 pub(super) struct Listed<'a> {
@@ -28,8 +29,10 @@ impl<'a> Listed<'a> {
             Some(SignaturePoint::GSV_IN) if stored.kind == SemanticKind::PRIMITIVE_ID => Some(SignaturePoint::GS_IN),
             point => point,
         };
-        let meaning = point.map_or(Interpretation::NOT_AVAILABLE, |at| stored.kind.interpretation(at, NEWEST_MODEL));
-        let kind = point.map_or(SemanticKind::INVALID, |point| stored.kind.stored_at(point, NEWEST_MODEL));
+        let meaning = point
+            .map_or(Interpretation::NOT_AVAILABLE, |at| stored.kind.interpretation(at, ShaderModel::NEWEST.version()));
+        let kind =
+            point.map_or(SemanticKind::INVALID, |point| stored.kind.stored_at(point, ShaderModel::NEWEST.version()));
         let before_nul = stored.name.as_bytes().split(|&byte| byte == 0).next().unwrap_or_default();
         let name = kind.hlsl_name().map_or(before_nul, str::as_bytes);
         let domain = entry.point.tessellation.as_ref().map(|state| state.domain).unwrap_or_default();

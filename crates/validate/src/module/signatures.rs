@@ -8,6 +8,7 @@ use dxschema_runtime::components::ComponentType;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::semantics::{InterpolationMode, Interpretation, SemanticKind, SignatureKind, SignaturePoint};
 use dxschema_runtime::shader_flags::ModuleFlags;
+use dxschema_runtime::shader_models::ShaderModel;
 use dxschema_runtime::{Finding, NameRef};
 
 use super::elements::Listed;
@@ -15,7 +16,7 @@ use super::{Declarations, Report};
 use crate::generated::signature_rules as rules;
 use dxschema_reflect::derived::pipeline_state::has_sample_frequency;
 use dxschema_reflect::derived::signature::indices;
-use dxschema_reflect::metadata::{Entry, NEWEST_MODEL};
+use dxschema_reflect::metadata::Entry;
 
 const STREAMS: usize = 4;
 const DISTANCE_COLUMNS: u32 = 8;
@@ -65,7 +66,7 @@ impl Declarations<'_> {
 
     fn stream(&self, point: Option<SignaturePoint>) -> Stream {
         let mut options = varyings::Options::new(point.unwrap_or(SignaturePoint::PS_IN));
-        options.shader_model = NEWEST_MODEL;
+        options.shader_model = ShaderModel::NEWEST.version();
         options.native_16bit = self.metadata.flags.contains(ModuleFlags::NATIVE_LOW_PRECISION_MODE);
         Stream {
             registers: Checker::new(options),

@@ -4,10 +4,10 @@ use dxschema_dxil::dx::Reader;
 use dxschema_dxil::dx::records::{AnnotationSubject, Annotations, NamedNode};
 use dxschema_runtime::Version;
 use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::shader_models::ShaderModel;
 
 use super::{Declarations, Report};
-use crate::generated::module_rules::{self as rules, Profile};
-use dxschema_reflect::metadata::{NEWEST_MODEL, OFFLINE_MODEL};
+use crate::generated::module_rules as rules;
 
 const TRIPLE: &str = "dxil-ms-dx";
 
@@ -17,17 +17,16 @@ const LLVM_NODES: [&str; 2] = ["llvm.ident", "llvm.module.flags"];
 impl Declarations<'_> {
     pub(super) fn versions(&self, reader: &Reader<'_>, report: &mut Report) {
         let (kind, model, dxil) = (self.metadata.kind, self.metadata.shader_model, self.metadata.dxil_version);
-        let since = Profile::values().iter().find(|profile| profile.kind() == kind).and_then(|profile| profile.since());
-        let first = since.unwrap_or(Version::new(6, 0));
-        let is_offline = (kind, model) == (ShaderKind::LIBRARY, OFFLINE_MODEL);
-        if !(first..=NEWEST_MODEL).contains(&model) && !is_offline {
+        let (first, last) =
+            (kind.first_model().unwrap_or(ShaderModel::MODEL_6_0.version()), ShaderModel::NEWEST.version());
+        let is_offline = (kind, model) == (ShaderKind::LIBRARY, ShaderModel::OFFLINE.version());
+        if !(first..=last).contains(&model) && !is_offline {
             let profile = kind.profile_name().unwrap_or_default();
-            let message = format!("the shader model is {model}, but `{profile}` has only {first} to {NEWEST_MODEL}");
+            let message = format!("the shader model is {model}, but `{profile}` has only {first} to {last}");
             report.module(rules::SHADER_MODEL_UNKNOWN, message);
         }
 
-        // DXIL and the validator get a minor version with each shader model.
-        let newest = Version::new(1, NEWEST_MODEL.minor);
+        let newest = ShaderModel::NEWEST.dxil_version().unwrap_or_default();
         for (what, version, rule) in [
             ("validator", self.metadata.validator.0, rules::VALIDATOR_VERSION_UNSUPPORTED),
             ("DXIL", dxil, rules::DXIL_VERSION_UNSUPPORTED),

@@ -105,6 +105,17 @@ fn difference(written: &dyn Visit, read: &dyn Visit, path: &str) -> Option<Strin
     }
 }
 
+/// Whether a union holds bytes, which an edit of its selector hands to a variant.
+fn has_unknown_bytes(value: &dyn Visit) -> bool {
+    match value.value() {
+        Value::Variant("unknown", content) => matches!(content.value(), Value::Bytes([_, ..])),
+        Value::Optional(Some(inner)) | Value::Variant(_, inner) => has_unknown_bytes(inner),
+        Value::List(list) => (0..list.count()).filter_map(|at| list.element(at)).any(has_unknown_bytes),
+        Value::Record(record) => (0..record.fields().len()).filter_map(|at| record.field(at)).any(has_unknown_bytes),
+        _ => false,
+    }
+}
+
 /// Makes `count` edits in a row. Returns how many could be written.
 fn edit(mut part: impl Subject, count: usize, rng: &mut Rng, source: &str) -> usize {
     let mut written = 0;
@@ -117,7 +128,7 @@ fn edit(mut part: impl Subject, count: usize, rng: &mut Rng, source: &str) -> us
         let is_raw = path.ends_with("tail") || path.contains(".unknown") || path.contains(".other_sections");
         part = match part.read(&bytes) {
             Ok(read) => read,
-            Err(_) if is_raw => continue,
+            Err(_) if is_raw || has_unknown_bytes(edited.model()) => continue,
             Err(error) => panic!("{place}: {error}"),
         };
         if !is_raw {

@@ -168,3 +168,12 @@ fn rules_give_findings() {
     assert_eq!(findings[0].to_string(), "width: x is a Tall cell of width 5");
     assert_eq!(Cell::decode(&bytes("'x 00 01 02 21 01000000 02000000")).unwrap().check(), []);
 }
+
+#[test]
+fn a_table_follows_the_rows_of_another_enum() {
+    use dxschema::stages::TessellatorDomain as Domain;
+    use more_columns_for_an_enum::{Domains, Patch};
+    assert_eq!([Domain::QUAD, Domain::ISOLINE, Domain(9)].map(Patch::corners), [Some(4), None, None]);
+    assert_eq!((Domain::from_word_name("tri"), Domain::ROWS.len()), (Some(Domain::TRIANGLE), 2));
+    assert_eq!(Domains::SQUARE.0, 1 << Domain::QUAD.0);
+}

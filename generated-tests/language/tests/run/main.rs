@@ -1,5 +1,6 @@
 //! Runs generated code: the manual's examples on known bytes, and every part on random edits and damage.
 
+mod attempts;
 mod c;
 mod edits;
 mod examples;

@@ -64,7 +64,7 @@ impl Writer<'_> {
         let origin = self.prepare(size);
         let start = if let Origin::Prefix { inclusive: true, .. } = size.0 { before } else { self.position() };
         let end = self.stated(origin).and_then(|size| usize::try_from((size + start).0).ok());
-        let outer = core::mem::replace(&mut self.room, Room { end, is_union: false });
+        let outer = core::mem::replace(&mut self.room, Room { end, is_sized: true, is_union: false });
         self.depth += 1;
         Opened(Some(Extent { field: self.field, size: origin, start, outer }))
     }

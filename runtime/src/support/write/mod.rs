@@ -56,6 +56,8 @@ pub struct Writer<'l> {
 #[derive(Clone, Copy, Debug, Default)]
 struct Room {
     end: Option<usize>,
+    /// Whether a size bounds it, be that known yet or not.
+    is_sized: bool,
     is_union: bool,
 }
 
@@ -296,7 +298,7 @@ impl<'l> Writer<'l> {
 
     /// Appends a union's bytes that no variant explains.
     pub fn unknown_variant(&mut self, bytes: &[u8]) -> Result<()> {
-        if self.graph.objects[self.current].is_bare(self.position()) && self.room.end.is_none() {
+        if self.current != 0 && !self.room.is_sized {
             // Its extent is unknown, so its bytes are among the layout's filler.
             self.graph.has_unknown = true;
             return self.absent(!bytes.is_empty(), "the union has a size");

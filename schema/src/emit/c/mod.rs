@@ -83,7 +83,8 @@ impl Header<'_> {
         self.text += &format!("\n#ifndef {guard}\n#define {guard}\n");
         self.text += &spelling::comment(&format!("{}.toml. {}", source.stem, items.file_docs[file]), "");
         self.text += "#pragma pack(push, 1)\n";
-        items.enums.iter().filter(|of| of.declared.span.file == file).for_each(|of| self.enumeration(of));
+        let enums = items.enums.iter().filter(|of| of.declared.span.file == file && of.extends.is_none());
+        enums.for_each(|of| self.enumeration(of));
         let records = (0..items.records.len()).filter(|&record| items.records[record].declared.span.file == file);
         records.for_each(|record| self.record(record));
         self.text += "\n#pragma pack(pop)\n";

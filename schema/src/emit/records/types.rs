@@ -128,7 +128,7 @@ impl Module<'_> {
         if field.is_optional() || field.value.is_some() { quote!(Option<#bare>) } else { bare }
     }
 
-    pub(in crate::emit) fn view_type(&self, field: &Field) -> TokenStream {
+    fn view_type(&self, field: &Field) -> TokenStream {
         let codec = || self.codec(field);
         let handle = |name: &str| {
             let (name, codec) = (ident(name), codec());

@@ -57,7 +57,7 @@ impl Comments {
             self.heading(format_args!("Buffer Definitions: "));
         }
         for buffer in &definitions.buffers {
-            let words = BufferWords(buffer.buffer_type.0).words().unwrap_or("unknown");
+            let words = buffer.buffer_type.words().unwrap_or("unknown");
             comment!(self, " {words} {}", shown(buffer.name.as_bytes()));
             comment!(self, " {{");
             comment!(self);
@@ -140,24 +140,22 @@ impl Comments {
     }
 
     fn binding_row(&mut self, binding: &BindingDefinition) {
-        let (words, class) =
-            (BindingWords(binding.binding_type.0), binding.binding_type.class().map(|own| ClassWord(own.0)));
-        let kind = match words.kind().or(class.and_then(ClassWord::name)) {
+        let (words, class) = (binding.binding_type, binding.binding_type.class());
+        let kind = match words.kind().or(class.and_then(ClassWord::word)) {
             _ if binding.binding_type == BindingType::SAMPLER && binding.comparison_sampler => "sampler_c",
             kind => kind.unwrap_or("unknown"),
         };
-        let format = match (words.format(), ReturnTypeWord(binding.return_type.0).word_name()) {
+        let format = match (words.format(), binding.return_type.word_name()) {
             (None, Some(scalar)) if binding.extra_components > 0 => format!("{scalar}{}", binding.extra_components + 1),
             (format, scalar) => format.or(scalar).unwrap_or(NOT_APPLICABLE).to_owned(),
         };
         let shape = binding.dimension.kind().or((binding.dimension.0 != 0).then_some(ResourceKind::TYPED_BUFFER));
-        let dimension =
-            words.access().or(shape.and_then(|shape| KindWords(shape.0).dimension())).unwrap_or(NOT_APPLICABLE);
+        let dimension = words.access().or(shape.and_then(KindWords::dimension)).unwrap_or(NOT_APPLICABLE);
         let samples =
             Some(binding.samples).filter(|&samples| samples != 0 && shape.is_some_and(ResourceKind::is_multisampled));
         let dimension = format!("{dimension}{}", samples.map(|samples| samples.to_string()).unwrap_or_default());
 
-        let (range, letters) = class.map(|class| (class.id(), class.register())).unwrap_or_default();
+        let (range, letters) = class.map(|class| (class.id(), class.letters())).unwrap_or_default();
         let id = binding.id.map(|id| format!(" {:>7}", format!("{range}{id}"))).unwrap_or_default();
         let space = binding.space.filter(|&space| space != 0).map(|space| format!(",space{space}")).unwrap_or_default();
         let place = format!("{letters}{}{space}", binding.register);

@@ -60,7 +60,7 @@ impl Comments {
             comment!(self);
             let words = |feature: FeatureFlags| match feature {
                 EARLY_DEPTH_STENCIL => Some("Early depth-stencil"),
-                _ => FeatureWords(feature.0.trailing_zeros()).words(),
+                _ => feature.words(),
             };
             self.note("requires additional functionality", features.iter().filter_map(words));
         }
@@ -75,14 +75,14 @@ impl Comments {
             comment!(self, " Pixel Shader runs at sample frequency");
             comment!(self);
         }
-        if let Some(domain) = statistics.domain.and_then(|domain| DomainWord(domain.0).title()) {
+        if let Some(domain) = statistics.domain.and_then(DomainWord::title) {
             comment!(self, " Tessellation Domain   # of control points");
             comment!(self, " -------------------- --------------------");
             comment!(self, " {domain:20} {:20}", statistics.control_points.unwrap_or(0));
             comment!(self);
         }
-        let primitive = statistics.output_primitive.and_then(|own| OutputPrimitiveWord(own.0).title());
-        let partitioning = statistics.partitioning.and_then(|own| PartitioningWord(own.0).title());
+        let primitive = statistics.output_primitive.and_then(OutputPrimitiveWord::title);
+        let partitioning = statistics.partitioning.and_then(PartitioningWord::title);
         if let Some((primitive, partitioning)) = primitive.zip(partitioning) {
             comment!(self, " Tessellation Output Primitive  Partitioning Type ");
             comment!(self, " ------------------------------ ------------------");

@@ -2,13 +2,13 @@
 
 use dxschema_dxil::dx::{self, Reader};
 use dxschema_dxil::{Linkage, Module};
-use dxschema_runtime::Version;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::part::{Context, Part};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::shader_flags::ModuleFlags;
+use dxschema_runtime::shader_models::Capability;
 use dxschema_runtime::stages::TessellatorDomain;
 
 use super::annotated::Annotated;
@@ -17,9 +17,6 @@ use super::{Result, add_buffer, end_of, records};
 use crate::mangling::unmangled;
 use crate::metadata::{Entry, Metadata, Resource};
 use crate::reflect::{EntryPoint, Error, Function, Reflection};
-
-/// DXC marks the constants that are used in `STAT`, which is meant for no validator, and elsewhere from this model on.
-const FIRST_MODEL_WITH_USE: Version = Version::new(6, 5);
 
 /// Returns the class and id of each binding. With `has_signature_parts`, a shader's signatures are left to those.
 pub(super) fn read(
@@ -32,7 +29,8 @@ pub(super) fn read(
     let damaged = |error: dx::Error| Error::Bitcode(part, error.into());
     let module = Module::read_declarations(bitcode).map_err(|error| Error::Bitcode(part, error))?;
     let mut metadata = Metadata::read(&module).map_err(damaged)?;
-    let marks_use = metadata.validator.is_unbound() || metadata.shader_model >= FIRST_MODEL_WITH_USE;
+    // `STAT`, which is meant for no validator, always marks the constants that are used.
+    let marks_use = metadata.validator.is_unbound() || metadata.shader_model >= Capability::USED_CONSTANTS.since();
     reflection.source = Some(part);
     reflection.stage = Some(metadata.kind);
     reflection.shader_model = Some(metadata.shader_model);

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use dxschema_dxil::operation::{Handle, HandleSource, OperandType, Operation, Purpose};
 use dxschema_dxil::{Instruction, TypeId, op};
 use dxschema_runtime::resources::{ResourceClass, ResourceKind};
+use dxschema_runtime::shader_models::Capability;
 
 use super::Invocation;
 use super::handles::describe;
-use crate::code::context::since;
 use crate::generated::code_resources as rules;
 
 /// The bytes in a row of a constant buffer.
@@ -17,7 +17,7 @@ const ROW: i32 = 16;
 /// `component` is what is moved.
 pub(super) fn access(it: Invocation<'_, '_>, component: Option<TypeId>) {
     if component.is_some_and(|ty| it.module[ty].bits() == Some(64)) {
-        it.needs(since::WIDE_RAW_ACCESS, rules::BUFFER_ACCESS_TOO_WIDE, "moving 64-bit components");
+        it.needs(Capability::WIDE_RAW_ACCESS.since(), rules::BUFFER_ACCESS_TOO_WIDE, "moving 64-bit components");
     }
     let Some(offset) = it.call.operand(Purpose::ELEMENT_OFFSET) else { return };
     match (it.resource.unwrap_or_default().kind(), it.is_undef(offset)) {

@@ -16,7 +16,7 @@ pub(super) struct Dimensions(BTreeSet<(Value, u8)>);
 impl Dimensions {
     pub fn check(&mut self, it: Invocation<'_, '_>) {
         let kind = it.resource.unwrap_or_default().kind();
-        let Some(defined) = Some(Addressing(kind.0)).filter(|row| row.is_known()).map(Addressing::dimensions) else {
+        let Some(defined) = kind.dimensions() else {
             return;
         };
         if let Some(op::GetDimensions { mip_level, .. }) = it.call.named_view()

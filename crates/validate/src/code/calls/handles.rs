@@ -6,9 +6,10 @@ use dxschema_dxil::operation::{Handle, HandleSource, NamedValue, OperandType, Op
 use dxschema_dxil::operation::{ResourceProperties, ResourceTraits};
 use dxschema_dxil::{CastOperator, Constant, Instruction, Type, Value, op};
 use dxschema_runtime::resources::{ResourceClass, ResourceKind, SamplerKind};
+use dxschema_runtime::shader_models::Capability;
 
 use super::Invocation;
-use crate::code::context::{Code, since};
+use crate::code::context::Code;
 use crate::code::findings::At;
 use crate::generated::code_calls::OPERATION_MISPLACED;
 use crate::generated::code_instructions::VALUE_UNDEFINED;
@@ -48,7 +49,7 @@ impl Handles {
         let resource = self.origin(&it, handle).filter(|resource| resource.kind() != ResourceKind::INVALID);
         match resource {
             None => {
-                let source = if it.has(since::ANNOTATED_HANDLES) {
+                let source = if it.has(Capability::ANNOTATED_HANDLES.since()) {
                     "`AnnotateHandle`"
                 } else {
                     "a call that makes one for a declared resource"
@@ -56,7 +57,11 @@ impl Handles {
                 it.fault(rules::HANDLE_UNTRACEABLE, operand, format!("must be the result of {source}"));
             }
             Some(resource) if resource.traits().contains(ResourceTraits::REORDER_COHERENT) => {
-                it.needs(since::REORDERING, rules::HANDLE_REORDER_COHERENT_TOO_EARLY, "a `reordercoherent` resource");
+                it.needs(
+                    Capability::REORDERING.since(),
+                    rules::HANDLE_REORDER_COHERENT_TOO_EARLY,
+                    "a `reordercoherent` resource",
+                );
             }
             Some(_) => {}
         }
@@ -115,10 +120,10 @@ pub(super) fn creation(it: Invocation<'_, '_>) {
     match it.call.operation {
         Operation::CREATE_HANDLE_FOR_LIB if !it.is_library => misplaced("only a library makes handles from globals"),
         Operation::CREATE_HANDLE if it.is_library => misplaced("a library makes handles from globals, not from ids"),
-        Operation::CREATE_HANDLE if it.has(since::ANNOTATED_HANDLES) => {
+        Operation::CREATE_HANDLE if it.has(Capability::ANNOTATED_HANDLES.since()) => {
             misplaced(&format!(
                 "from shader model {} on, handles are made from bindings, not from ids",
-                since::ANNOTATED_HANDLES
+                Capability::ANNOTATED_HANDLES.since()
             ));
         }
         _ => reference(it, Handle::of(it.module, it.id.into())),

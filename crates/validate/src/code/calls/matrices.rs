@@ -112,12 +112,12 @@ impl<'m> Matrices<'m> {
     }
 }
 
-fn component(it: Invocation<'_, '_>, ty: ComponentType, name: impl Fn() -> String) -> Option<MatrixComponent> {
-    let component = Some(MatrixComponent(ty.0)).filter(|row| row.is_known());
+fn component(it: Invocation<'_, '_>, ty: ComponentType, name: impl Fn() -> String) -> Option<ComponentType> {
+    let component = Some(ty).filter(|ty| ty.packed().is_some());
     if component.is_none() {
         it.report(
             rules::MATRIX_COMPONENT_INVALID,
-            format!("{} holds {ty}, but must hold {}", name(), one_of(MatrixComponent::values())),
+            format!("{} holds {ty}, but must hold {}", name(), one_of(ComponentType::ROWS)),
         );
     }
     component
@@ -185,7 +185,7 @@ fn vector_product(it: Invocation<'_, '_>, matrix: &TargetType) {
     if let (Some(vector), Some((_, ty))) = (it.call.operand(Purpose::VECTOR), it.constant(Purpose::INTERPRETATION))
         && let Some(packed) = component(it, ComponentType(ty as u32), || format!("`{}`", vector.name))
     {
-        let (given, wanted) = (length(module.type_of(vector.value)), columns.div_ceil(packed.packed()));
+        let (given, wanted) = (length(module.type_of(vector.value)), columns.div_ceil(packed.packed().unwrap_or(1)));
         if given != u64::from(wanted) {
             it.fault(
                 rules::MATRIX_INPUT_LENGTH,

@@ -20,6 +20,7 @@ use std::ops::Deref;
 use dxschema_dxil::operation::{Call, Check, NamedValue, Purpose, ResourceProperties};
 use dxschema_dxil::{FunctionId, InstructionId, TypeId, Value, op};
 use dxschema_runtime::Rule;
+use dxschema_runtime::shader_models::Capability;
 
 use self::buffers::Counters;
 use self::dimensions::Dimensions;
@@ -28,7 +29,7 @@ use self::matrices::Matrices;
 use self::mesh::MeshCalls;
 use self::opcodes::Opcodes;
 use self::signatures::Signatures;
-use super::context::{Code, Site, since};
+use super::context::{Code, Site};
 use crate::generated::code_calls as rules;
 
 /// `RAY_FLAG_FORCE_OMM_2_STATE` and `RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS`.
@@ -120,10 +121,10 @@ impl<'c, 'm> Calls<'c, 'm> {
             Check::SIGNATURE => self.signatures.access(it),
             Check::MATRIX => self.matrices.check(it),
             Check::ATOMIC if module.type_of(it.id) == TypeId::I64 => {
-                it.needs(since::WIDE_ATOMICS, rules::OPERATION_MISPLACED, "a 64-bit atomic");
+                it.needs(Capability::WIDE_ATOMICS.since(), rules::OPERATION_MISPLACED, "a 64-bit atomic");
             }
             Check::CLASSIFICATION if it.call.all_operands().any(is_half) => {
-                it.needs(since::HALF_CLASSES, rules::HALF_CLASSIFIED_TOO_EARLY, "classifying a `half`");
+                it.needs(Capability::HALF_CLASSES.since(), rules::HALF_CLASSIFIED_TOO_EARLY, "classifying a `half`");
             }
             Check::RAY_QUERY => ray_query(it),
             Check::REORDER => reorder(it),

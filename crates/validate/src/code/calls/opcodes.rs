@@ -7,9 +7,10 @@ use dxschema_dxil::operation::{Call, Operation, Overloads, TypeClasses};
 use dxschema_runtime::NameRef;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_flags::ModuleFlags;
+use dxschema_runtime::shader_models::Capability;
 
 use super::Invocation;
-use crate::code::context::{Code, Site, since};
+use crate::code::context::{Code, Site};
 use crate::code::findings::one_of;
 use crate::code::functions::takes_opcode;
 use crate::generated::code_calls as rules;
@@ -148,7 +149,7 @@ pub(super) fn is_available(it: Invocation<'_, '_>) -> bool {
         return false;
     }
     if it.metadata.kind.has_thread_group() && operation.implies().contains(ModuleFlags::USES_DERIVATIVES) {
-        it.needs(since::GROUP_DERIVATIVES, rules::OPERATION_MISPLACED, "a derivative in a thread group");
+        it.needs(Capability::GROUP_DERIVATIVES.since(), rules::OPERATION_MISPLACED, "a derivative in a thread group");
     }
     if it.stage == ShaderKind::NODE && !operation.launches().is_empty() {
         let launch = it

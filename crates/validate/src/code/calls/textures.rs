@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use dxschema_dxil::op;
 use dxschema_dxil::operation::{NamedValue, Purpose};
-use dxschema_runtime::resources::ResourceClass;
+use dxschema_runtime::resources::{ResourceClass, ResourceKind};
+use dxschema_runtime::shader_models::Capability;
 
 use super::Invocation;
-use crate::code::context::since;
 use crate::generated::code_addressing::Addressing;
 use crate::generated::code_resources as rules;
 
@@ -15,7 +15,7 @@ use crate::generated::code_resources as rules;
 const IMMEDIATE_OFFSETS: RangeInclusive<i64> = -8..=7;
 
 pub(super) fn sample(it: Invocation<'_, '_>) {
-    if let Some(count) = addressing(it).coordinates() {
+    if let Some(count) = resource_kind(it).coordinates() {
         coordinates(it, count);
         offsets(it);
     }
@@ -23,10 +23,10 @@ pub(super) fn sample(it: Invocation<'_, '_>) {
 
 /// A gather has two offsets, which may be computed.
 pub(super) fn gather(it: Invocation<'_, '_>) {
-    let Some(count) = addressing(it).coordinates() else { return };
+    let Some(count) = resource_kind(it).coordinates() else { return };
     coordinates(it, count);
     let mut offsets = it.call.operands(Purpose::TEXEL_OFFSET);
-    if addressing(it).offsets() == Some(0) {
+    if resource_kind(it).offsets() == Some(0) {
         offsets.filter(|&offset| !it.is_undef(offset)).for_each(|offset| extra_offset(it, offset));
     } else if offsets.next().is_some_and(|first| !it.is_undef(first)) {
         offsets.filter(|&offset| it.is_undef(offset)).for_each(|offset| missing_offset(it, offset));
@@ -34,7 +34,7 @@ pub(super) fn gather(it: Invocation<'_, '_>) {
 }
 
 pub(super) fn level(it: Invocation<'_, '_>) {
-    if let Some(count) = addressing(it).directions() {
+    if let Some(count) = resource_kind(it).directions() {
         coordinates(it, count);
     }
 }
@@ -56,8 +56,8 @@ pub(super) fn load(it: Invocation<'_, '_>) {
 }
 
 /// An unknown resource has none of the columns.
-fn addressing(it: Invocation<'_, '_>) -> Addressing {
-    Addressing(it.resource.unwrap_or_default().kind().0)
+fn resource_kind(it: Invocation<'_, '_>) -> ResourceKind {
+    it.resource.unwrap_or_default().kind()
 }
 
 fn coordinates(it: Invocation<'_, '_>, count: u8) {
@@ -68,13 +68,13 @@ fn coordinates(it: Invocation<'_, '_>, count: u8) {
         } else {
             (rules::COORDINATE_EXTRA, "must be `undef`, since")
         };
-        it.fault(rule, operand, format!("{problem} a {} takes {count} of these coordinates", addressing(it)));
+        it.fault(rule, operand, format!("{problem} a {} takes {count} of these coordinates", resource_kind(it)));
     }
 }
 
 /// The first offset says whether there are any. DXC lets even a cube have that one.
 fn offsets(it: Invocation<'_, '_>) {
-    let Some(count) = addressing(it).offsets() else { return };
+    let Some(count) = resource_kind(it).offsets() else { return };
     let operands = it.call.operands(Purpose::TEXEL_OFFSET);
     let has_offsets = operands.clone().next().is_some_and(|first| !it.is_undef(first));
     for (operand, axis) in operands.zip(0..) {
@@ -82,9 +82,9 @@ fn offsets(it: Invocation<'_, '_>) {
         match (axis < count.max(1), it.is_undef(operand)) {
             (false, false) => extra_offset(it, operand),
             (true, true) if has_offsets => missing_offset(it, operand),
-            (true, false) if has_offsets && !it.has(since::COMPUTED_OFFSETS) && !is_immediate() => {
+            (true, false) if has_offsets && !it.has(Capability::COMPUTED_OFFSETS.since()) && !is_immediate() => {
                 let (least, most, model) =
-                    (IMMEDIATE_OFFSETS.start(), IMMEDIATE_OFFSETS.end(), since::COMPUTED_OFFSETS);
+                    (IMMEDIATE_OFFSETS.start(), IMMEDIATE_OFFSETS.end(), Capability::COMPUTED_OFFSETS.since());
                 it.fault(
                     rules::TEXEL_OFFSET_OUT_OF_RANGE,
                     operand,
@@ -100,7 +100,7 @@ fn extra_offset(it: Invocation<'_, '_>, operand: NamedValue) {
     it.fault(
         rules::TEXEL_OFFSET_EXTRA,
         operand,
-        format!("must be `undef`, since a {} has no such offset", addressing(it)),
+        format!("must be `undef`, since a {} has no such offset", resource_kind(it)),
     );
 }
 
