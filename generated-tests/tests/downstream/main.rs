@@ -14,6 +14,7 @@ mod pdbs;
 mod pipeline;
 mod schemas;
 mod signatures;
+mod stored;
 mod structured;
 #[rustfmt::skip]
 mod tables;
