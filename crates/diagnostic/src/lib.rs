@@ -74,6 +74,13 @@ pub fn nearest<'c>(found: &str, choices: impl IntoIterator<Item = &'c str>) -> O
         .map(|(_, choice)| choice)
 }
 
+/// `A`, `A or B`, `A, B or C`.
+pub fn one_of(choices: impl IntoIterator<Item = impl ToString>) -> String {
+    let mut choices: Vec<String> = choices.into_iter().map(|choice| choice.to_string()).collect();
+    let last = choices.pop().unwrap_or_default();
+    if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+}
+
 /// The help for a misspelling: "did you mean `x`?", with the [`nearest`] choice.
 pub fn did_you_mean<'c>(found: &str, choices: impl IntoIterator<Item = &'c str>) -> Option<String> {
     nearest(found, choices).map(|choice| format!("did you mean `{choice}`?"))

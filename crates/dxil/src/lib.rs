@@ -9,6 +9,7 @@
 //! | Read and write bitcode | [`Module::read`], [`Module::write`] |
 //! | Print and parse LLVM's text | [`Module::listing`], [`Printer`], [`Module::parse`] |
 //! | Walk and change a module | [`Module`], indexed by typed ids; [`Instruction`], [`Value`], [`Type`], [`Metadata`] |
+//! | Check LLVM's rules | [`Module::verify`] |
 //! | Recognise or call a DXIL operation | [`operation`], and a struct for each in [`op`] |
 //! | Read and write `dx.*` metadata | [`dx`] |
 //! | Find uses, control flow, dominators and calls | [`analysis`] |
@@ -66,6 +67,7 @@ pub mod operation;
 mod parse;
 mod print;
 mod read;
+pub mod verify;
 mod wide;
 mod write;
 
@@ -82,6 +84,7 @@ pub use layout::DataLayout;
 pub use model::*;
 pub use parse::ParseError;
 pub use print::{Printer, TooLong};
+pub use verify::VerifyError;
 pub use write::WriteError;
 
 /// The most bytes that a listing may have, printed or parsed.

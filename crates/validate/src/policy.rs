@@ -28,6 +28,7 @@ pub struct Options {
 pub fn rules() -> impl Iterator<Item = Rule> {
     [
         dxschema_runtime::RULES,
+        dxschema_dxil::verify::RULES,
         dxschema_fxc::RULES,
         dxschema_reflect::generated::RULES,
         dxschema_root_signature::generated::RULES,

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use dxschema_dxil::verify::{At, Findings};
 use dxschema_dxil::{FunctionId, InstructionId, Location, Module, Printer};
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::{Finding, Place, Rule};
@@ -37,6 +38,17 @@ impl Report {
     #[cold]
     pub fn instruction(&mut self, rule: Rule, function: FunctionId, id: InstructionId, message: impl Into<String>) {
         self.found.push((rule.finding(message), Some(function), Some(id)));
+    }
+
+    /// What the rules about code have found.
+    pub fn code(&mut self, findings: Findings<'_>) {
+        for (rule, at, message) in findings {
+            match at {
+                At::Module => self.module(rule, message),
+                At::Function(function) => self.function(rule, function, message),
+                At::Instruction(function, id) => self.instruction(rule, function, id, message),
+            }
+        }
     }
 
     /// The findings of a table's rules.

@@ -24,6 +24,7 @@
 //! ```
 
 mod calls;
+mod chains;
 mod dominators;
 mod flow;
 mod graph;
@@ -33,6 +34,7 @@ mod uses;
 use std::sync::OnceLock;
 
 pub use self::calls::CallGraph;
+pub use self::chains::Chains;
 pub use self::dominators::Dominators;
 pub use self::flow::ControlFlow;
 pub use self::loops::Loop;

@@ -5,12 +5,15 @@
 pub mod bitcode;
 pub mod constants;
 pub mod debug;
+pub mod debug_links;
 pub mod dwarf;
 pub mod dx_counters;
 pub mod dx_operands;
 pub mod dx_records;
 pub mod dx_tags;
 pub mod instructions;
+pub mod intrinsics;
+pub mod llvm_rules;
 pub mod operations;
 pub mod operations_barriers;
 pub mod operations_demands;
@@ -21,4 +24,16 @@ pub mod types;
 use dxschema_runtime::support;
 
 /// Every rule of these tables.
-pub const RULES: &[support::Rule] = &[];
+pub const RULES: &[support::Rule] = &[
+    llvm_rules::LLVM_GLOBAL_INVALID,
+    llvm_rules::LLVM_SIGNATURE_INVALID,
+    llvm_rules::LLVM_ATTRIBUTE_INVALID,
+    llvm_rules::LLVM_OPERAND_TYPE,
+    llvm_rules::LLVM_BLOCK_INVALID,
+    llvm_rules::LLVM_PHI_INVALID,
+    llvm_rules::LLVM_USE_BEFORE_DEFINITION,
+    llvm_rules::LLVM_MEMORY_ACCESS_INVALID,
+    llvm_rules::LLVM_CALL_INVALID,
+    llvm_rules::LLVM_METADATA_INVALID,
+    llvm_rules::LLVM_DEBUG_INFO_INVALID,
+];

@@ -100,7 +100,8 @@ impl Module {
     /// The value of a constant, which is added if the module lacks it.
     ///
     /// It takes the form that LLVM would give it: an aggregate of zeros is `Null`, an array of numbers is `Data`, and
-    /// an expression on numbers is its result.
+    /// an expression on numbers is its result. One that does not fit its type is kept as it is, and
+    /// [`write`](Self::write) refuses a module that uses it.
     #[inline]
     pub fn add_constant(&mut self, ty: TypeId, constant: Constant) -> Value {
         let constant = match (constant, &self[ty]) {
@@ -108,6 +109,7 @@ impl Module {
                 Constant::Integer { value: sign_extend(value, bits) }
             }
             (Constant::Undef, _) => Constant::Undef,
+            (constant, _) if !self.is_partial && self.check_constant(ty, &constant).is_err() => constant,
             (Constant::Expression { instruction }, _) => return self.fold(ty, instruction),
             (constant, _) => self.normal_form(ty, constant),
         };
@@ -168,6 +170,21 @@ impl Constant {
     /// Whether an integer of this width can hold a number, with or without a sign.
     pub(crate) const fn fits(number: i64, bits: u32) -> bool {
         sign_extend(number, bits) == number || zero_extend(number, bits) == number as u64
+    }
+
+    /// The same for an `Integer` or `WideInteger`.
+    pub(crate) fn fits_in(&self, bits: u32) -> bool {
+        match self {
+            Self::Integer { value } => Self::fits(*value, bits),
+            Self::WideInteger { words } => {
+                let sign = words.last().map_or(0, |&last| (last as i64 >> 63) as u64);
+                let top = words.iter().rposition(|&word| word != sign);
+                let needed =
+                    top.map_or(0, |top| 64 * (top as u64 + 1) - u64::from((words[top] ^ sign).leading_zeros()));
+                needed + (sign & 1) <= bits.into()
+            }
+            _ => true,
+        }
     }
 
     /// The integer or float of this type that has these bits.

@@ -1,8 +1,10 @@
 //! Changes that reach across a function or the module.
 
-use super::{BlockId, Constant, FunctionId, GlobalId, Instruction, InstructionId, Item, MetadataId, Module};
+use super::{BlockId, FunctionId, GlobalId, Instruction, InstructionId, Item, MetadataId, Module};
 use super::{TypeError, Value};
 use crate::generated::qualifiers::AttachmentKind;
+
+const DEBUG_PREFIX: &[u8] = b"llvm.dbg.";
 
 /// A place in a function: that of an instruction, or the end of a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,46 +83,10 @@ impl Module {
         self.global_order.retain(|&id| id != global);
     }
 
-    /// Makes everything that uses `old` use `new`, which must have the same type. It walks the whole module, so for
-    /// many values call [`map_values`](Self::map_values) once.
-    pub fn replace_uses(&mut self, old: impl Into<Value>, new: impl Into<Value>) {
-        let (old, new) = (old.into(), new.into());
-        self.map_values(|value| if value == old { new } else { value });
-    }
-
-    /// Replaces each value in instructions, initializers and metadata, and within constants if it stays constant.
-    pub fn map_values(&mut self, mut replacement: impl FnMut(Value) -> Value) {
-        let mut change = |value: &mut Value| *value = replacement(*value);
-        for placed in &mut self.instructions {
-            placed.instruction.for_each_value_mut(&mut change);
-        }
-        for item in &mut self.metadata {
-            if let Item::Value(value) = item {
-                change(value);
-            }
-        }
-        let mut change =
-            |value: &mut Value| *value = Some(replacement(*value)).filter(|new| new.is_constant()).unwrap_or(*value);
-        self.globals.iter_mut().flat_map(|global| &mut global.initializer).for_each(&mut change);
-        self.aliases.iter_mut().for_each(|alias| change(&mut alias.target));
-        for function in &mut self.functions {
-            let constants = [&mut function.prefix, &mut function.prologue, &mut function.personality];
-            constants.into_iter().flatten().for_each(&mut change);
-        }
-        for (_, constant) in self.constants.change_all() {
-            match constant {
-                Constant::Aggregate { elements } => elements.iter_mut().for_each(&mut change),
-                Constant::Expression { instruction } => instruction.for_each_value_mut(&mut change),
-                _ => {}
-            }
-        }
-    }
-
     /// Removes what LLVM counts as debug information: source locations, calls to `llvm.dbg.*` with their declarations,
     /// and the roots `llvm.dbg.*`. Says whether there was any.
     pub fn strip_debug_information(&mut self) -> bool {
-        const PREFIX: &[u8] = b"llvm.dbg.";
-        let is_debug = |module: &Self, function| module.name(function).0.starts_with(PREFIX);
+        let is_debug = |module: &Self, function| module.name(function).0.starts_with(DEBUG_PREFIX);
         let before = (self.function_order.len(), self.named_metadata.len());
         let (declarations, others): (Vec<_>, Vec<_>) = self.functions().partition(|&id| is_debug(self, id));
         if !declarations.is_empty() {
@@ -133,9 +99,15 @@ impl Module {
         }
         self.function_order = others;
         let text = &self.text;
-        self.named_metadata.retain(|named| !text[named.name.0.range()].starts_with(PREFIX));
+        self.named_metadata.retain(|named| !text[named.name.0.range()].starts_with(DEBUG_PREFIX));
         let locations = self.instructions.iter_mut().filter_map(|placed| placed.location.take());
         locations.count() > 0 || before != (self.function_order.len(), self.named_metadata.len())
+    }
+
+    /// Whether it has a function or root that [`strip_debug_information`](Self::strip_debug_information) removes.
+    pub(crate) fn declares_debug_information(&self) -> bool {
+        let roots = self.named_metadata.iter().map(|root| self.text(root.name));
+        self.functions().map(|id| self.name(id)).chain(roots).any(|name| name.0.starts_with(DEBUG_PREFIX))
     }
 
     /// The module flag with this name, such as `Debug Info Version`.

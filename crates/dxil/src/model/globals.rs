@@ -241,6 +241,7 @@ impl Module {
             let id = self.new_function(ty, pointer);
             self[id].attributes = attributes;
             self.set_name(id, name);
+            self.give_intrinsic_attributes(id);
             self.function_order.push(id);
             id
         })

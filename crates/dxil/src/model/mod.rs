@@ -10,6 +10,7 @@ mod instructions;
 mod interner;
 mod metadata;
 mod qualifiers;
+mod replace;
 mod types;
 mod typing;
 mod unique;
@@ -53,7 +54,8 @@ pub const MAX_NESTING: usize = 128;
 /// `module[instruction]`, `module[ty]`. An id stays valid through every edit. What nothing refers to any more stays in
 /// its arena, and is left out when the module is written or printed.
 ///
-/// An instruction that is changed in place must keep the type of its result.
+/// An instruction that is changed in place must keep the type of its result. Edits are checked when the module is
+/// [verified](Self::verify) or [written](Self::write).
 #[derive(Clone, Debug)]
 pub struct Module {
     /// The target, which is `dxil-ms-dx`.

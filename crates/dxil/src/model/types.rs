@@ -205,6 +205,30 @@ impl Module {
         }
     }
 
+    /// The length of a vector.
+    #[inline]
+    pub(crate) fn lanes(&self, ty: TypeId) -> Option<u32> {
+        if let Type::Vector { length, .. } = self[ty] { Some(length) } else { None }
+    }
+
+    /// Why LLVM has no such type.
+    #[inline]
+    pub(crate) fn type_problem(&self, ty: &Type) -> Option<&'static str> {
+        Some(match ty {
+            Type::Integer { bits } if !(1..=Type::MAX_BITS).contains(bits) => "an integer cannot have this width",
+            Type::Pointer { pointee, .. } if !self[*pointee].is_pointee() => "nothing can point to this type",
+            Type::Vector { length: 0, .. } => "a vector needs at least one element",
+            Type::Array { element, .. } | Type::Vector { element, .. } if !self[*element].is_storable() => {
+                "an array or vector cannot have elements of this type"
+            }
+            Type::Function { parameters, .. } if parameters.iter().any(|&ty| !self[ty].is_first_class()) => {
+                "a parameter cannot have this type"
+            }
+            Type::Opaque { name: None } => "an opaque type needs a name, even an empty one",
+            _ => return None,
+        })
+    }
+
     /// `scalar`, or a vector of it if `like` is a vector.
     #[inline]
     pub(crate) fn shaped_like(&mut self, like: TypeId, scalar: TypeId) -> TypeId {

@@ -40,6 +40,24 @@ impl std::error::Error for TypeError {}
 
 type Result<T> = std::result::Result<T, TypeError>;
 
+/// The type of a result, which the module need not have yet.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Existing(TypeId),
+    Vector {
+        length: u32,
+        element: TypeId,
+    },
+    /// A pointer, or a vector of so many.
+    Pointer {
+        pointee: TypeId,
+        address_space: u32,
+        lanes: Option<u32>,
+    },
+    /// A structure of this and an `i1`.
+    Flagged(TypeId),
+}
+
 impl Module {
     /// The type of what an instruction gives, which is `void` if it gives nothing.
     ///
@@ -47,8 +65,37 @@ impl Module {
     /// If the types of its operands do not fit.
     #[inline]
     pub fn result_type(&mut self, instruction: &Instruction) -> Result<TypeId> {
+        Ok(match self.outcome(instruction)? {
+            Outcome::Existing(ty) => ty,
+            Outcome::Vector { length, element } => self.add_type(Type::Vector { length, element }),
+            Outcome::Pointer { pointee, address_space, lanes } => {
+                let element = self.pointer_type(pointee, address_space);
+                lanes.map_or(element, |length| self.add_type(Type::Vector { length, element }))
+            }
+            Outcome::Flagged(ty) => self.add_type(flagged(ty)),
+        })
+    }
+
+    /// Checks that the operands of an instruction fit, and that it gives `ty`.
+    #[inline]
+    pub(crate) fn check_result(&self, instruction: &Instruction, ty: TypeId) -> Result<()> {
+        const CHANGED: &str = "its result must keep its type";
+        let is_same = match self.outcome(instruction)? {
+            Outcome::Existing(found) if found == ty => true,
+            Outcome::Existing(found) => return Err(TypeError::mismatch(CHANGED, found, ty)),
+            Outcome::Vector { length, element } => self[ty] == Type::Vector { length, element },
+            Outcome::Pointer { pointee, address_space, lanes } => {
+                self.lanes(ty) == lanes && self[self.scalar_type(ty)] == Type::Pointer { pointee, address_space }
+            }
+            Outcome::Flagged(old) => self[ty] == flagged(old),
+        };
+        if is_same { Ok(()) } else { Err(TypeError::new(CHANGED, ty)) }
+    }
+
+    #[inline]
+    fn outcome(&self, instruction: &Instruction) -> Result<Outcome> {
         use Instruction as I;
-        Ok(match *instruction {
+        Ok(Outcome::Existing(match *instruction {
             I::Binary { left, right, operator, .. } => {
                 let ty = self.same_type(left, right)?;
                 match &self[self.scalar_type(ty)] {
@@ -60,17 +107,17 @@ impl Module {
             }
             I::Cast { to: ty, .. } | I::VariableArgument { ty, .. } | I::LandingPad { ty, .. } => ty,
             I::ExtractValue { aggregate, ref indices } => self.member_type(aggregate, indices)?,
-            I::Compare { left, right, .. } => {
-                let ty = self.same_type(left, right)?;
-                self.shaped_like(ty, TypeId::I1)
-            }
-            _ => return self.rarer_result_type(instruction),
-        })
+            I::Compare { left, right, .. } => match self.lanes(self.same_type(left, right)?) {
+                Some(length) => return Ok(Outcome::Vector { length, element: TypeId::I1 }),
+                None => TypeId::I1,
+            },
+            _ => return self.rarer_outcome(instruction),
+        }))
     }
 
-    fn rarer_result_type(&mut self, instruction: &Instruction) -> Result<TypeId> {
+    fn rarer_outcome(&self, instruction: &Instruction) -> Result<Outcome> {
         use Instruction as I;
-        Ok(match *instruction {
+        Ok(Outcome::Existing(match *instruction {
             I::Call { callee, ref arguments, .. } | I::Invoke { callee, ref arguments, .. } => {
                 self.call_type(callee, arguments)?
             }
@@ -82,7 +129,7 @@ impl Module {
             I::Shuffle { left, right, mask } => {
                 self.same_type(left, right)?;
                 let (element, length) = (self.vector(left)?.1, self.vector(mask)?.0);
-                self.add_type(Type::Vector { length, element })
+                return Ok(Outcome::Vector { length, element });
             }
             I::InsertValue { aggregate, value, ref indices } => {
                 self.expect(
@@ -120,7 +167,7 @@ impl Module {
                     .try_for_each(|input| self.expect(input.value, ty, "a phi's inputs must have its type"))?;
                 ty
             }
-            I::Allocate { ty, .. } => self.pointer_type(ty, 0),
+            I::Allocate { ty, .. } => return Ok(Outcome::Pointer { pointee: ty, address_space: 0, lanes: None }),
             I::Load { pointer, ty, .. } | I::AtomicLoad { pointer, ty, .. } => self.accessed(pointer, ty)?,
             I::Store { pointer, value, .. } | I::AtomicStore { pointer, value, .. } => {
                 self.accessed(pointer, self.type_of(value))?;
@@ -128,12 +175,11 @@ impl Module {
             }
             I::AtomicUpdate { pointer, value, .. } => self.accessed(pointer, self.type_of(value))?,
             I::CompareExchange { pointer, expected, value, .. } => {
-                let ty = self.accessed(pointer, self.same_type(expected, value)?)?;
-                self.add_type(Type::Struct { name: None, packed: false, members: vec![ty, TypeId::I1] })
+                return self.accessed(pointer, self.same_type(expected, value)?).map(Outcome::Flagged);
             }
-            I::ElementPointer { ty, pointer, ref indices, .. } => self.element_pointer_type(ty, pointer, indices)?,
+            I::ElementPointer { ty, pointer, ref indices, .. } => return self.element_pointer(ty, pointer, indices),
             _ => TypeId::VOID,
-        })
+        }))
     }
 
     #[inline]
@@ -203,7 +249,7 @@ impl Module {
         arguments.iter().zip(parameters).try_for_each(check).map(|()| result)
     }
 
-    fn element_pointer_type(&mut self, ty: TypeId, pointer: Value, indices: &[Value]) -> Result<TypeId> {
+    fn element_pointer(&self, ty: TypeId, pointer: Value, indices: &[Value]) -> Result<Outcome> {
         let Type::Pointer { pointee, address_space } = self[self.scalar_type(self.type_of(pointer))] else {
             return Err(TypeError::new("an address is computed from a pointer", self.type_of(pointer)));
         };
@@ -220,12 +266,51 @@ impl Module {
             let member = member.and_then(|member| self[ty].member(member));
             member.ok_or_else(|| TypeError::new("an index does not select a member or element", ty))
         })?;
-        let result = self.pointer_type(element, address_space);
-        let mut types = std::iter::once(&pointer).chain(indices).map(|&value| self.type_of(value));
-        Ok(match types.find(|&ty| matches!(self[ty], Type::Vector { .. })) {
-            Some(vector) => self.shaped_like(vector, result),
-            None => result,
-        })
+        let lanes = std::iter::once(&pointer).chain(indices).find_map(|&value| self.lanes(self.type_of(value)));
+        Ok(Outcome::Pointer { pointee: element, address_space, lanes })
+    }
+
+    /// Checks that a constant can have a type, and that its parts are constants of the right types.
+    pub(crate) fn check_constant(&self, ty: TypeId, constant: &Constant) -> Result<()> {
+        let own = &self[ty];
+        let require = |holds: bool, problem| if holds { Ok(()) } else { Err(TypeError::new(problem, ty)) };
+        let has_length =
+            |length: usize| require(own.length() == Some(length as u64), "a constant needs one value for each element");
+        let part = |value: Value| require(value.is_constant(), "a constant can only be made of constants");
+        match constant {
+            Constant::Integer { .. } | Constant::WideInteger { .. } => {
+                require(own.is_integer(), "an integer constant needs an integer type")
+            }
+            Constant::Float { .. } => require(own.is_float(), "a float constant needs a float type"),
+            Constant::Data { elements } => {
+                let holds_data =
+                    !matches!(own, Type::Struct { .. }) && own.member(0).is_some_and(TypeId::is_data_element);
+                require(holds_data, "`Data` needs an array or vector of `i8` to `i64`, `float` or `double`")?;
+                has_length(elements.len())
+            }
+            Constant::Aggregate { elements } => {
+                has_length(elements.len())?;
+                elements.iter().zip(0..).try_for_each(|(&element, index)| {
+                    part(element)?;
+                    self.expect(
+                        element,
+                        own.member(index).unwrap_or_default(),
+                        "a constant's element must have its place's type",
+                    )
+                })
+            }
+            Constant::Expression { instruction } => {
+                instruction.values().try_for_each(part)?;
+                self.check_result(instruction, ty)?;
+                require(own.is_storable(), "no constant can have this type")
+            }
+            Constant::Assembly { .. } => self.callee_signature(ty).map(drop),
+            Constant::BlockAddress { .. } => require(
+                *own == Type::Pointer { pointee: TypeId::I8, address_space: 0 },
+                "the address of a block is an `i8*`",
+            ),
+            Constant::Null | Constant::Undef => require(own.is_storable(), "no constant can have this type"),
+        }
     }
 
     /// An integer constant, or the one that every element of a vector is.
@@ -268,4 +353,8 @@ impl Module {
                 _ => false,
             }
     }
+}
+
+fn flagged(ty: TypeId) -> Type {
+    Type::Struct { name: None, packed: false, members: vec![ty, TypeId::I1] }
 }

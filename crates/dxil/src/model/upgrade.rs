@@ -1,7 +1,8 @@
 //! What LLVM changes about a module as it reads or parses one.
 
-use super::{Module, NamedMetadata, Place};
-use crate::generated::qualifiers::{AttributeKind, Intrinsic};
+use super::{Attributes, FunctionId, Module, NamedMetadata, Place};
+use crate::generated::intrinsics::Intrinsic;
+use crate::generated::qualifiers::AttributeKind;
 
 /// The only version of debug information that LLVM 3.7 keeps.
 pub(crate) const DEBUG_VERSION: u64 = 3;
@@ -13,20 +14,29 @@ impl Module {
         if self.is_partial {
             return false;
         }
-        self.give_intrinsics_their_attributes();
-        let version = self.module_flag("Debug Info Version").and_then(|flag| self.unsigned(self.wrapped_value(flag)?));
-        version != Some(DEBUG_VERSION) && self.strip_debug_information()
+        for index in 0..self.function_order.len() {
+            self.give_intrinsic_attributes(self.function_order[index]);
+        }
+        self.debug_version() != Some(DEBUG_VERSION) && self.strip_debug_information()
     }
 
-    fn give_intrinsics_their_attributes(&mut self) {
-        for id in self.function_order.clone() {
-            let name = Some(self.name(id)).filter(|name| name.0.starts_with(b"llvm."));
-            if let Some(intrinsic) = name.and_then(|name| Intrinsic::from_function_name(name.to_str()?)) {
-                let places = [Place::FUNCTION, Place::FUNCTION, Place::parameter(1)];
-                let kinds = [Some(AttributeKind::NO_UNWIND), intrinsic.on_function(), intrinsic.on_pointer()];
-                let attributes = places.into_iter().zip(kinds).filter_map(|(place, kind)| Some((place, kind?.into())));
-                self[id].attributes = self.add_attributes(attributes.collect());
-            }
+    pub(crate) fn debug_version(&self) -> Option<u64> {
+        self.unsigned(self.wrapped_value(self.module_flag("Debug Info Version")?)?)
+    }
+
+    /// The attributes that LLVM gives a function because of its name.
+    pub(crate) fn intrinsic_attributes(&self, function: FunctionId) -> Option<Attributes> {
+        let name = Some(self.name(function)).filter(|name| name.0.starts_with(b"llvm."))?;
+        let intrinsic = Intrinsic::from_llvm_name(name.to_str()?)?;
+        intrinsic.on_function().or(intrinsic.on_pointer())?;
+        let places = [Place::FUNCTION, Place::FUNCTION, Place::parameter(1)];
+        let kinds = [Some(AttributeKind::NO_UNWIND), intrinsic.on_function(), intrinsic.on_pointer()];
+        Some(places.into_iter().zip(kinds).filter_map(|(place, kind)| Some((place, kind?.into()))).collect())
+    }
+
+    pub(super) fn give_intrinsic_attributes(&mut self, function: FunctionId) {
+        if let Some(attributes) = self.intrinsic_attributes(function) {
+            self[function].attributes = self.add_attributes(attributes);
         }
     }
 

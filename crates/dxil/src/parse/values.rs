@@ -73,10 +73,13 @@ impl<'t> Parser<'t> {
         let constant = match (token.kind, token.text) {
             (Kind::Local, _) => return self.local(token, ty),
             (Kind::Global, _) => return self.global(token, ty),
-            (Kind::Integer, digits) if own.is_integer() => match digits.parse() {
-                Ok(value) => Constant::Integer { value },
-                Err(_) => wide_integer(token, digits.trim_start_matches(['-', '+']), 10, digits.starts_with('-'))?,
-            },
+            (Kind::Integer, digits) if own.is_integer() => {
+                let number = match digits.parse() {
+                    Ok(value) => Constant::Integer { value },
+                    Err(_) => wide_integer(token, digits.trim_start_matches(['-', '+']), 10, digits.starts_with('-'))?,
+                };
+                self.whole(number, token, ty)?
+            }
             (Kind::Integer, digits) if own.is_float() => {
                 return Err(self.misfit(token.span(), "an integer", ty).with_help(format!("write `{digits:.80}.0`")));
             }
@@ -97,13 +100,23 @@ impl<'t> Parser<'t> {
         if !self.module[ty].is_integer() {
             return Err(self.misfit(token.span(), "an integer", ty));
         }
-        match u64::from_str_radix(&token.text[3..], 16) {
+        let number = match u64::from_str_radix(&token.text[3..], 16) {
             // LLVM takes the highest bit that is set for the sign.
             Ok(bits @ 1..) if token.text.starts_with('s') => {
-                Ok(Constant::Integer { value: ((bits << bits.leading_zeros()) as i64) >> bits.leading_zeros() })
+                Constant::Integer { value: ((bits << bits.leading_zeros()) as i64) >> bits.leading_zeros() }
             }
-            _ => wide_integer(token, &token.text[3..], 16, false),
+            _ => wide_integer(token, &token.text[3..], 16, false)?,
+        };
+        self.whole(number, token, ty)
+    }
+
+    /// An integer that its type can hold, with or without a sign. LLVM would cut any other in silence.
+    #[inline]
+    fn whole(&self, number: Constant, token: Token<'_>, ty: TypeId) -> Result<Constant> {
+        if number.fits_in(self.module[ty].bits().unwrap_or(0)) {
+            return Ok(number);
         }
+        Err(mistake!(token.span(), "`{}` does not fit in `{}`", token.shown(), self.type_text(ty)))
     }
 
     fn float(&self, token: Token<'_>, ty: TypeId) -> Result<Constant> {
@@ -115,6 +128,8 @@ impl<'t> Parser<'t> {
                 Some((_, (letter @ ("H" | "K" | "L" | "M"), digits))) => {
                     let (low, high) = hexadecimal(digits).map(|all| (all as u64, (all >> 64) as u64))?;
                     return match (letter, &self.module[ty]) {
+                        ("H", Type::Half) if high > 0 || low > 0xFFFF => Err(malformed()),
+                        ("K", Type::Extended) if high > 0xFFFF => Err(malformed()),
                         ("H", Type::Half) | ("K", Type::Extended) => Ok(Constant::Float { bits: low, high }),
                         ("L", Type::Quad) | ("M", Type::DoubleDouble) => Ok(Constant::Float { bits: high, high: low }),
                         _ => Err(self.misfit(token.span(), &format!("a number after `0x{letter}`"), ty)),

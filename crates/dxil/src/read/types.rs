@@ -105,21 +105,11 @@ impl Reader {
                 None => {}
             }
         }
-        let module = &self.module;
-        let problem = match &ty {
-            Type::Integer { bits } if !(1..=Type::MAX_BITS).contains(bits) => "an integer cannot have this width",
-            Type::Pointer { pointee, .. } if !module[*pointee].is_pointee() => "nothing can point to this type",
-            Type::Vector { length: 0, .. } => "a vector needs at least one element",
-            Type::Array { element, .. } | Type::Vector { element, .. } if !module[*element].is_storable() => {
-                "an array or vector cannot have elements of this type"
-            }
-            Type::Function { parameters, .. } if parameters.iter().any(|&ty| !module[ty].is_first_class()) => {
-                "a parameter cannot have this type"
-            }
-            Type::Opaque { .. } if fields.rest.len() != 1 => "an opaque type needs exactly one operand",
-            _ => return Ok(ty),
-        };
-        Err(malformed!(bit, "{problem}"))
+        let is_odd = code == TypeCode::OPAQUE && fields.rest.len() != 1;
+        match self.module.type_problem(&ty).or(is_odd.then_some("an opaque type needs exactly one operand")) {
+            Some(problem) => Err(malformed!(bit, "{problem}")),
+            None => Ok(ty),
+        }
     }
 
     /// DXC merges a structure with an earlier one of the same name and members, and renames it if only the name is equal.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Result, Writer};
+use super::Writer;
 use crate::generated::bitcode::{AttributeCode, AttributeForm, BlockCode, ModuleCode};
 use crate::generated::types::{TypeAside, TypeCode, TypePartRef};
 use crate::{Attribute, AttributesId, NameId, Symbol, Value};
@@ -50,8 +50,7 @@ impl<'m> Writer<'m> {
             Attribute::Text { key, value } => {
                 self.push(if value.is_empty() { AttributeForm::KEY.0 } else { AttributeForm::KEY_AND_VALUE.0 });
                 for text in [Some(key), Some(value).filter(|value| !value.is_empty())].into_iter().flatten() {
-                    self.operands
-                        .extend(text.iter().take_while(|&&byte| byte != 0).map(|&byte| u64::from(byte)).chain([0]));
+                    self.operands.extend(text.iter().map(|&byte| u64::from(byte)).chain([0]));
                 }
             }
         }
@@ -86,7 +85,7 @@ impl<'m> Writer<'m> {
         self.emitter.end();
     }
 
-    pub(super) fn declarations(&mut self) -> Result<()> {
+    pub(super) fn declarations(&mut self) {
         let module = self.module;
         let comdats = self.comdats();
         let texts = [
@@ -104,7 +103,7 @@ impl<'m> Writer<'m> {
                 self.numbering.type_number(global.ty()).into(),
                 // Bit 1 says that the type is the content's.
                 u64::from(global.address_space()) << 2 | 2 | u64::from(global.is_constant),
-                self.optional_number(global.initializer)?,
+                self.optional_number(global.initializer),
                 symbol.linkage.0.into(),
                 alignment_code(symbol.alignment),
                 self.listed(&mut sections, ModuleCode::SECTION_NAME, symbol.section),
@@ -130,21 +129,20 @@ impl<'m> Writer<'m> {
                 symbol.visibility.0.into(),
                 self.listed(&mut collectors, ModuleCode::COLLECTOR_NAME, function.collector),
                 symbol.unnamed_address.into(),
-                self.optional_number(function.prologue)?,
+                self.optional_number(function.prologue),
                 symbol.dll_storage.0.into(),
                 comdat(symbol),
-                self.optional_number(function.prefix)?,
-                self.optional_number(function.personality)?,
+                self.optional_number(function.prefix),
+                self.optional_number(function.personality),
             ];
             self.record(ModuleCode::FUNCTION.0, operands);
         }
         for alias in &module.aliases {
             let Symbol { linkage, visibility, dll_storage, thread_local, unnamed_address, .. } = alias.symbol;
-            let (ty, target) = (self.numbering.type_number(alias.ty), self.number(alias.target)?);
+            let (ty, target) = (self.numbering.type_number(alias.ty), self.number(alias.target));
             let operands = [ty, target, linkage.0, visibility.0, dll_storage.0, thread_local.0, unnamed_address.into()];
             self.record(ModuleCode::ALIAS.0, operands.map(u64::from));
         }
-        Ok(())
     }
 
     /// Writes those that are used, and returns the number of each from 1.
@@ -173,7 +171,7 @@ impl<'m> Writer<'m> {
         })
     }
 
-    fn optional_number(&self, value: Option<Value>) -> Result<u64> {
-        value.map_or(Ok(0), |value| Ok(u64::from(self.number(value)?) + 1))
+    fn optional_number(&self, value: Option<Value>) -> u64 {
+        value.map_or(0, |value| u64::from(self.number(value)) + 1)
     }
 }

@@ -1,39 +1,37 @@
 //! Blocks of metadata, the kinds of attachments, and the attachments of a function.
 
+use super::Writer;
 use super::abbreviations::Abbreviations;
 use super::numbering::location;
-use super::{Result, WriteError, Writer};
 use crate::generated::bitcode::{BlockCode, MetadataCode};
 use crate::generated::debug::DebugPartRef;
 use crate::{Attachment, AttachmentKind, DebugNode, FunctionId, Metadata, MetadataId};
 
 impl Writer<'_> {
-    pub(super) fn metadata(&mut self) -> Result<()> {
+    pub(super) fn metadata(&mut self) {
         let module = self.module;
         if self.numbering.metadata.order.is_empty() && module.named_metadata.is_empty() {
-            return Ok(());
+            return;
         }
         self.enter(BlockCode::METADATA);
         Abbreviations::define_metadata_text(&mut self.emitter);
-        self.metadata_records(0)?;
+        self.metadata_records(0);
         for root in &module.named_metadata {
             self.text_record(MetadataCode::NAME.0, module.text(root.name).0);
             for &node in &root.nodes {
-                self.push(self.metadata_number(node)?);
+                self.push(self.metadata_number(node));
             }
             self.flush(MetadataCode::NAMED_NODE.0);
         }
         self.emitter.end();
-        Ok(())
     }
 
-    pub(super) fn metadata_number(&self, id: MetadataId) -> Result<u32> {
-        let number = self.numbering.optional_metadata(Some(id)).checked_sub(1);
-        number.ok_or_else(|| self.missing(self.module.wrapped_value(id).unwrap_or(id.into())))
+    pub(super) fn metadata_number(&self, id: MetadataId) -> u32 {
+        self.numbering.optional_metadata(Some(id)) - 1
     }
 
     /// Writes the metadata that is listed from `start` on.
-    pub(super) fn metadata_records(&mut self, start: usize) -> Result<()> {
+    pub(super) fn metadata_records(&mut self, start: usize) {
         let module = self.module;
         for index in start..self.numbering.metadata.order.len() {
             let id = self.numbering.metadata.order[index];
@@ -43,7 +41,7 @@ impl Writer<'_> {
                     MetadataCode::STRING.0
                 }
                 Metadata::Value(value) => {
-                    self.push_absolute(value)?;
+                    self.push_absolute(value);
                     MetadataCode::VALUE.0
                 }
                 Metadata::Tuple(operands) => {
@@ -52,27 +50,25 @@ impl Writer<'_> {
                 }
                 Metadata::Debug(node) => {
                     self.push(module.is_distinct(id));
-                    self.debug_fields(node)?;
+                    self.debug_fields(node);
                     node.code().0
                 }
-                Metadata::Unread => return Err(WriteError::new("metadata that was not read cannot be written")),
+                Metadata::Unread => unreachable!("a module without its bodies is not written"),
             };
             self.flush(code);
         }
-        Ok(())
     }
 
     pub(super) fn push_metadata(&mut self, ids: &[Option<MetadataId>]) {
         self.operands.extend(ids.iter().map(|&id| u64::from(self.numbering.optional_metadata(id))));
     }
 
-    fn debug_fields(&mut self, node: &DebugNode) -> Result<()> {
+    fn debug_fields(&mut self, node: &DebugNode) {
         use DebugPartRef as Is;
         for (_, field) in node.operands() {
             match field {
                 Is::Node(&id) | Is::Text(&id) => self.push_metadata(&[id]),
-                Is::Scope(&Some(id)) => self.push(self.metadata_number(id)?),
-                Is::Scope(None) => return Err(WriteError::new("a source location has no scope")),
+                Is::Scope(&id) => self.operands.extend(id.map(|id| u64::from(self.metadata_number(id)))),
                 Is::Nodes(ids) => self.push_metadata(ids),
                 Is::Number(&number) | Is::Flags(&number) | Is::Tag(&number) => self.push(number),
                 Is::Language(&number) | Is::Encoding(&number) | Is::Virtuality(&number) => self.push(number),
@@ -83,7 +79,6 @@ impl Writer<'_> {
                 Is::Steps(steps) => self.operands.extend(steps),
             }
         }
-        Ok(())
     }
 
     /// LLVM's own kinds, and those of the module's that are used.
@@ -97,24 +92,23 @@ impl Writer<'_> {
         self.emitter.end();
     }
 
-    pub(super) fn attachments(&mut self, function: FunctionId) -> Result<()> {
+    pub(super) fn attachments(&mut self, function: FunctionId) {
         let module = self.module;
         let mut is_open = false;
         let mut write = |index: Option<u64>, first: Option<Attachment>, rest: &[Attachment]| {
             if first.is_none() && rest.is_empty() {
-                return Ok(());
+                return;
             }
             if !std::mem::replace(&mut is_open, true) {
                 self.enter(BlockCode::METADATA_ATTACHMENTS);
             }
             self.operands.extend(index);
             for attachment in first.iter().chain(rest) {
-                self.operands.extend([attachment.kind.0, self.metadata_number(attachment.node)?].map(u64::from));
+                self.operands.extend([attachment.kind.0, self.metadata_number(attachment.node)].map(u64::from));
             }
             self.flush(MetadataCode::ATTACHMENT.0);
-            Ok(())
         };
-        write(None, None, &module[function].attachments)?;
+        write(None, None, &module[function].attachments);
         for (id, index) in module[function].instructions().zip(0..) {
             // A `!dbg` that is no location has no record of its own.
             let odd = module.location_node(id).filter(|_| location(module, id).is_none());
@@ -122,11 +116,10 @@ impl Writer<'_> {
                 Some(index),
                 odd.map(|node| Attachment { kind: AttachmentKind::DEBUG, node }),
                 module.attachments(id),
-            )?;
+            );
         }
         if is_open {
             self.emitter.end();
         }
-        Ok(())
     }
 }

@@ -11,14 +11,27 @@ use self::abbreviations::Abbreviations;
 use self::numbering::Numbering;
 use crate::bitstream::Emitter;
 use crate::generated::bitcode::{BlockCode, ModuleCode, SymbolCode};
-use crate::{Module, Value};
+use crate::verify::writable;
+use crate::{Module, Value, VerifyError};
 
-dxschema_diagnostic::message_error! {
-    /// An edit has left the module in a state that bitcode cannot hold.
-    pub struct WriteError;
+/// An edit has left the module in a state that bitcode cannot hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WriteError(VerifyError);
+
+impl WriteError {
+    /// What is wrong, and where.
+    pub fn fault(&self) -> &VerifyError {
+        &self.0
+    }
 }
 
-type Result<T> = std::result::Result<T, WriteError>;
+impl std::fmt::Display for WriteError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl std::error::Error for WriteError {}
 
 impl Module {
     /// The module as bitcode. It may be encoded differently from what was read, but LLVM reads the same module.
@@ -26,11 +39,10 @@ impl Module {
     /// Types, constants, attributes, metadata and names that nothing refers to any more are left out.
     ///
     /// # Errors
-    /// If something uses a value that was removed or belongs to another function, or only declarations were read.
-    pub fn write(&self) -> std::result::Result<Vec<u8>, WriteError> {
-        if self.is_partial {
-            return Err(WriteError::new("only the module's declarations were read, so it cannot be written"));
-        }
+    /// If it would not read back the same: a type does not fit, something uses what was removed, two names clash, and so
+    /// on. What only LLVM's verifier refuses is written; [`verify`](Self::verify) finds that too.
+    pub fn write(&self) -> Result<Vec<u8>, WriteError> {
+        writable::check(self).map_err(WriteError)?;
         let numbering = Numbering::of(self);
         let mut writer = Writer {
             module: self,
@@ -39,11 +51,12 @@ impl Module {
             emitter: Emitter::new(1024 + self.instructions.len() * 10 + self.text.len() * 2),
             operands: Vec::with_capacity(128),
         };
-        writer.module()?;
+        writer.module();
         Ok(writer.emitter.finish())
     }
 }
 
+/// It writes a module that has been checked, and so cannot fail.
 struct Writer<'m> {
     module: &'m Module,
     numbering: Numbering,
@@ -54,20 +67,20 @@ struct Writer<'m> {
 }
 
 impl Writer<'_> {
-    fn module(&mut self) -> Result<()> {
+    fn module(&mut self) {
         let module = self.module;
         self.enter(BlockCode::MODULE);
         self.record(ModuleCode::VERSION.0, [1]);
         self.abbreviations.write_block_info(&mut self.emitter);
         self.attributes();
         self.types();
-        self.declarations()?;
-        self.constants(0)?;
-        self.metadata()?;
+        self.declarations();
+        self.constants(0);
+        self.metadata();
         self.attachment_kinds();
         let globals = module.globals().map(Value::from).chain(module.functions().map(Value::from));
-        self.symbols(globals.chain(module.aliases().map(Value::from)), [])?;
-        module.functions().filter(|&id| module[id].is_defined()).try_for_each(|id| self.body(id))
+        self.symbols(globals.chain(module.aliases().map(Value::from)), []);
+        module.functions().filter(|&id| module[id].is_defined()).for_each(|id| self.body(id))
     }
 
     fn enter(&mut self, block: BlockCode) {
@@ -101,35 +114,21 @@ impl Writer<'_> {
 
     /// The number of a value in the module, or in the function that is being written.
     #[inline]
-    fn number(&self, value: Value) -> Result<u32> {
-        self.numbering.value(value).ok_or_else(|| self.missing(value))
-    }
-
-    #[cold]
-    fn missing(&self, value: Value) -> WriteError {
-        WriteError::new(match self.module.name(value) {
-            name if name.is_empty() => format!("{value:?} is used where it does not exist"),
-            name => format!("`{name}` is used where it does not exist"),
-        })
+    fn number(&self, value: Value) -> u32 {
+        self.numbering.value(value)
     }
 
     /// The names of those values and blocks that have one. The blocks come with their numbers.
-    fn symbols<'n>(
-        &mut self,
-        values: impl Iterator<Item = Value>,
-        blocks: impl IntoIterator<Item = (u32, &'n [u8])>,
-    ) -> Result<()> {
+    fn symbols<'n>(&mut self, values: impl Iterator<Item = Value>, blocks: impl IntoIterator<Item = (u32, &'n [u8])>) {
         let module = self.module;
-        let mut values = values
-            .filter(|&value| !module.name(value).is_empty() && module.type_of(value) != crate::TypeId::VOID)
-            .peekable();
+        let mut values = values.filter(|&value| !module.name(value).is_empty()).peekable();
         let mut blocks = blocks.into_iter().filter(|(_, name)| !name.is_empty()).peekable();
         if values.peek().is_none() && blocks.peek().is_none() {
-            return Ok(());
+            return;
         }
         self.enter(BlockCode::SYMBOL_TABLE);
         for value in values {
-            self.push(self.number(value)?);
+            self.push(self.number(value));
             self.text_record(SymbolCode::VALUE.0, module.name(value).0);
         }
         for (number, name) in blocks {
@@ -137,6 +136,5 @@ impl Writer<'_> {
             self.text_record(SymbolCode::BASIC_BLOCK.0, name);
         }
         self.emitter.end();
-        Ok(())
     }
 }

@@ -273,9 +273,7 @@ impl Numbering {
         Mark { constants, metadata, first_instruction, value_count }
     }
 
-    pub fn leave(&mut self, module: &Module, function: FunctionId, mark: &Mark) {
-        module[function].arguments().for_each(|id| self.arguments[id.index()] = NONE);
-        module[function].instructions().for_each(|id| self.instructions[id.index()] = NONE);
+    pub fn leave(&mut self, mark: &Mark) {
         self.constants.order.drain(mark.constants..).for_each(|id| self.constants.numbers[id.index()] = NONE);
         self.metadata.order.drain(mark.metadata..).for_each(|id| self.metadata.numbers[id.index()] = NONE);
         self.value_count = mark.value_count;
@@ -283,8 +281,8 @@ impl Numbering {
 
     /// Metadata and labels are no values to a record.
     #[inline]
-    pub fn value(&self, value: Value) -> Option<u32> {
-        let number = match value {
+    pub fn value(&self, value: Value) -> u32 {
+        match value {
             Value::Instruction(id) => self.instructions[id.index()],
             Value::Constant(id) => self.constants.numbers[id.index()],
             Value::Argument(id) => self.arguments[id.index()],
@@ -292,11 +290,10 @@ impl Numbering {
             Value::Function(id) => self.functions[id.index()],
             Value::Alias(id) => self.first_alias + id.index() as u32,
             Value::Metadata(_) | Value::Label(_) => NONE,
-        };
-        (number != NONE).then_some(number)
+        }
     }
 
-    /// The number of a type. One that only an ill-typed edit refers to has none that a reader would take.
+    /// The number of a type.
     #[inline]
     pub fn type_number(&self, ty: TypeId) -> u32 {
         self.types.numbers[ty.index()]

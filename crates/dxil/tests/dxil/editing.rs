@@ -59,7 +59,10 @@ fn an_instruction_is_replaced_by_a_call() {
     let at = module.position(main, mul).unwrap();
     let call = module.insert(at, Instruction::call(square, [add.into()])).unwrap();
     assert_eq!(module.remove(at.next()), mul);
-    assert_eq!(module.write().unwrap_err().to_string(), "`b` is used where it does not exist");
+    assert_eq!(
+        module.write().unwrap_err().to_string(),
+        "in `main`, `ret i32 %b`: it uses an instruction that was removed, or is in another function"
+    );
     module.replace_uses(mul, call);
     let listing = rewritten(&module);
     assert!(listing.contains("  %1 = call i32 @square(i32 %a)\n  ret i32 %1\n"), "{listing}");
@@ -74,7 +77,7 @@ fn a_function_is_built_from_nothing() {
     let (entry, exit) = (module.add_block(function), module.add_block(function));
     let value = module[function].arguments().next().map(Into::into);
     module.insert(Position { function, block: exit, index: 0 }, Instruction::Return { value }).unwrap();
-    assert!(module.write().unwrap_err().to_string().contains("block 0 of `same` must have one terminator"));
+    assert_eq!(module.write().unwrap_err().to_string(), "in `same`: block 0 must end in a branch or a return");
     module.insert(Position { function, block: entry, index: 0 }, Instruction::Jump { target: exit }).unwrap();
     assert!(rewritten(&module).ends_with("; preds = %1\n  ret float %0\n}\n"));
     let error = module.add_instruction(Instruction::call(function, [])).unwrap_err();

@@ -19,7 +19,7 @@ fn constants_take_the_form_that_llvm_gives_them() {
     for (written, printed) in [
         ("i8 255", "i8 -1"),
         ("i1 1", "i1 true"),
-        ("i32 4294967297", "i32 1"),
+        ("i32 4294967295", "i32 -1"),
         ("i64 18446744073709551615", "i64 -1"),
         ("i32 u0xFF", "i32 255"),
         ("i32 zeroinitializer", "i32 0"),

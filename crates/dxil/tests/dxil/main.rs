@@ -7,5 +7,7 @@ mod language;
 mod limits;
 mod metadata;
 mod mistakes;
+mod random_edits;
 mod real_files;
+mod refusals;
 mod support;

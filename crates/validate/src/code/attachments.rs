@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use dxschema_dxil::analysis::Chains;
 use dxschema_dxil::operation::Precision;
 use dxschema_dxil::{Instruction, MetadataId, Module, TypeId};
 use dxschema_runtime::shader_flags::ModuleFlags;
 
-use super::chains::Chains;
 use super::context::Site;
 use crate::generated::code_instructions as rules;
 

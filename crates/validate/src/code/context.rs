@@ -5,12 +5,12 @@ use std::ops::Deref;
 
 use dxschema_dxil::analysis::Analyses;
 use dxschema_dxil::operation::Precision;
+use dxschema_dxil::verify::{At, Findings};
 use dxschema_dxil::{DataLayout, FunctionId, Instruction, InstructionId, Module, TypeId, Value};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_flags::ModuleFlags;
 use dxschema_runtime::{Rule, Version};
 
-use super::findings::{At, Findings};
 use dxschema_reflect::analysed::Analysed;
 use dxschema_reflect::metadata::{Entry, Metadata};
 

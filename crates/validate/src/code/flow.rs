@@ -1,9 +1,9 @@
 //! Loops and recursion. A GPU must be able to see how each ends.
 
+use dxschema_dxil::verify::At;
 use dxschema_dxil::{FunctionId, Value};
 
 use super::context::Code;
-use super::findings::At;
 use crate::generated::code_functions as rules;
 
 pub(super) fn check(code: &Code<'_>) {

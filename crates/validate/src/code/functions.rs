@@ -3,18 +3,17 @@
 use std::cell::LazyCell;
 
 use dxschema_dxil::operation::is_operation;
+use dxschema_dxil::verify::At;
+use dxschema_dxil::verify::{Intrinsic, intrinsic, is_intrinsic};
 use dxschema_dxil::{Attribute, FunctionId, Module, Place, Type, TypeId};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_models::Capability;
 use dxschema_runtime::{NameRef, Rule};
 
 use super::context::Code;
-use super::findings::At;
-use super::llvm::{intrinsic, is_intrinsic};
 use super::types::without_arrays;
 use crate::generated::code_functions as rules;
 use crate::generated::code_instructions::ATTACHMENT_UNKNOWN;
-use crate::generated::code_intrinsics::Intrinsic;
 use crate::generated::code_objects::ObjectType;
 
 pub(super) fn check(code: &Code<'_>) {

@@ -1,12 +1,12 @@
 //! LLVM's own instructions: which of them DXIL has, and what it forbids them.
 
+use dxschema_dxil::analysis::Chains;
 use dxschema_dxil::operation::Precision;
 use dxschema_dxil::{AttributeKind, BinaryOperator, CastOperator, Constant, Instruction, Place};
 use dxschema_dxil::{Type, TypeId, Value};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_models::Capability;
 
-use super::chains::Chains;
 use super::context::Site;
 use super::functions::{is_lifetime_marker, takes_opcode};
 use super::types::{Types, is_result, without_arrays};

@@ -2,28 +2,24 @@
 //!
 //! | Folder or file | Its subject |
 //! | --- | --- |
-//! | `llvm` | What makes any LLVM module well-formed. All the rest may rely on it |
 //! | `functions`, `types`, `flow` | Declarations and signatures, the types in memory, loops and recursion |
 //! | `instructions`, `attachments` | LLVM's own instructions, and the metadata on them |
 //! | `calls` | DXIL operations. Most of those rules are `Demand`s in the table of operations |
 
 mod attachments;
 mod calls;
-mod chains;
 mod context;
-mod findings;
 mod flow;
 mod functions;
 mod instructions;
-mod llvm;
 mod types;
 
 use dxschema_dxil::analysis::Analyses;
+use dxschema_dxil::verify::{self, Findings};
 
 use self::attachments::Attachments;
 use self::calls::Calls;
 use self::context::{Code, Site};
-use self::findings::Findings;
 use self::instructions::Instructions;
 use self::types::Types;
 use super::report::Report;
@@ -32,8 +28,10 @@ use dxschema_reflect::analysed::Analysed;
 /// Checks that a module is well-formed LLVM. If it is not, nothing else should look into its bodies.
 pub(super) fn verify(analyses: &Analyses<'_>, report: &mut Report) -> bool {
     let findings = Findings::new(analyses.module());
-    llvm::verify(analyses, &findings);
-    findings.finish(report)
+    verify::check(analyses, &findings);
+    let is_well_formed = findings.count() == 0;
+    report.code(findings);
+    is_well_formed
 }
 
 /// Checks the functions of a module that has passed [`verify`].
@@ -62,5 +60,5 @@ pub(super) fn check(analysed: &Analysed<'_>, report: &mut Report) {
         calls.end_function(function);
     }
     calls.finish();
-    code.findings.finish(report);
+    report.code(code.findings);
 }

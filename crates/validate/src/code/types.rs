@@ -1,12 +1,12 @@
 //! The types that memory may hold: in globals, in `alloca`s, and behind loads, stores and addresses.
 
 use dxschema_dxil::operation::{MATRIX_PREFIX, OperandType};
+use dxschema_dxil::verify::At;
 use dxschema_dxil::{Linkage, Type, TypeId};
 use dxschema_runtime::Rule;
 use dxschema_runtime::shader_models::Capability;
 
 use super::context::Code;
-use super::findings::At;
 use crate::generated::code_functions as rules;
 use dxschema_reflect::analysed::GROUP_SHARED;
 

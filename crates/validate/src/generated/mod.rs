@@ -6,11 +6,8 @@ pub mod agreement;
 pub mod assemble;
 pub mod code_addressing;
 pub mod code_calls;
-pub mod code_debug;
 pub mod code_functions;
 pub mod code_instructions;
-pub mod code_intrinsics;
-pub mod code_llvm;
 pub mod code_matrices;
 pub mod code_objects;
 pub mod code_resources;
@@ -139,17 +136,6 @@ pub const RULES: &[support::Rule] = &[
     code_instructions::HINT_UNKNOWN,
     code_instructions::HINT_BRANCH_AND_FLATTEN,
     code_instructions::HINT_CASE_NOT_ON_SWITCH,
-    code_llvm::LLVM_GLOBAL_INVALID,
-    code_llvm::LLVM_SIGNATURE_INVALID,
-    code_llvm::LLVM_ATTRIBUTE_INVALID,
-    code_llvm::LLVM_OPERAND_TYPE,
-    code_llvm::LLVM_BLOCK_INVALID,
-    code_llvm::LLVM_PHI_INVALID,
-    code_llvm::LLVM_USE_BEFORE_DEFINITION,
-    code_llvm::LLVM_MEMORY_ACCESS_INVALID,
-    code_llvm::LLVM_CALL_INVALID,
-    code_llvm::LLVM_METADATA_INVALID,
-    code_llvm::LLVM_DEBUG_INFO_INVALID,
     code_matrices::MATRIX_UNDECLARED,
     code_matrices::MATRIX_COMPONENT_INVALID,
     code_matrices::MATRIX_DEPTH_OUT_OF_RANGE,

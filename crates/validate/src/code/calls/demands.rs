@@ -1,5 +1,6 @@
 //! The rules that the table of operations states as bounds or as a [`Demand`] on one operand.
 
+use dxschema_diagnostic::one_of;
 use dxschema_dxil::Value;
 use dxschema_dxil::operation::{
     Check, Demand, MatrixScope, MatrixUse, OperandType, Purpose, ResourceProperties, ResourceTraits,
@@ -10,7 +11,6 @@ use dxschema_runtime::resources::ResourceKind;
 use super::Invocation;
 use super::handles::{self, Handles};
 use super::matrices::Matrices;
-use crate::code::findings::one_of;
 use crate::generated::RULES;
 use crate::generated::code_calls::OPERAND_OUT_OF_RANGE;
 

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use dxschema_dxil::operation::{Handle, HandleSource, NamedValue, OperandType, Operation};
 use dxschema_dxil::operation::{ResourceProperties, ResourceTraits};
+use dxschema_dxil::verify::At;
 use dxschema_dxil::{CastOperator, Constant, Instruction, Type, Value, op};
 use dxschema_runtime::resources::{ResourceClass, ResourceKind, SamplerKind};
 use dxschema_runtime::shader_models::Capability;
 
 use super::Invocation;
 use crate::code::context::Code;
-use crate::code::findings::At;
 use crate::generated::code_calls::OPERATION_MISPLACED;
 use crate::generated::code_instructions::VALUE_UNDEFINED;
 use crate::generated::code_resources as rules;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use dxschema_diagnostic::one_of;
 use dxschema_dxil::dx::records::TargetType;
 use dxschema_dxil::operation::{MATRIX_PREFIX, MatrixLayout, MatrixScope, MatrixUse, NamedValue, Operation, Purpose};
 use dxschema_dxil::{TypeId, op};
@@ -11,7 +12,6 @@ use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 use super::Invocation;
 use super::handles::describe;
 use crate::code::context::Code;
-use crate::code::findings::one_of;
 use crate::generated::code_calls::OPERAND_NOT_CONSTANT;
 use crate::generated::code_instructions::VALUE_UNDEFINED;
 use crate::generated::code_matrices::{self as rules, MatrixComponent};

@@ -2,12 +2,12 @@
 
 use dxschema_dxil::analysis::Dominators;
 use dxschema_dxil::operation::Operation;
+use dxschema_dxil::verify::At;
 use dxschema_dxil::{BlockId, FunctionId, InstructionId, TypeId, op};
 use dxschema_runtime::program::ShaderKind;
 
 use super::Invocation;
 use crate::code::context::Code;
-use crate::code::findings::At;
 use crate::generated::code_calls as rules;
 
 const MAX_PAYLOAD: u64 = 16 << 10;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use dxschema_diagnostic::one_of;
 use dxschema_dxil::FunctionId;
 use dxschema_dxil::operation::{Call, Operation, Overloads, TypeClasses};
 use dxschema_runtime::NameRef;
@@ -11,7 +12,6 @@ use dxschema_runtime::shader_models::Capability;
 
 use super::Invocation;
 use crate::code::context::{Code, Site};
-use crate::code::findings::one_of;
 use crate::code::functions::takes_opcode;
 use crate::generated::code_calls as rules;
 

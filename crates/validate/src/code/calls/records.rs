@@ -1,9 +1,9 @@
 //! Node records, which are gone once `OutputComplete` has handed them on.
 
+use dxschema_dxil::verify::At;
 use dxschema_dxil::{FunctionId, InstructionId, Position, Value};
 
 use crate::code::context::Code;
-use crate::code::findings::At;
 use crate::generated::code_functions as rules;
 
 /// `completions` are a function's calls to `OutputComplete`, with their handles.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use dxschema_diagnostic::one_of;
 use dxschema_dxil::operation::{Operation, Purpose};
+use dxschema_dxil::verify::At;
 use dxschema_dxil::{FunctionId, op};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::semantics::{InterpolationMode, SemanticKind};
@@ -10,7 +12,6 @@ use dxschema_runtime::stages::{PrimitiveTopology, TessellatorDomain};
 
 use super::Invocation;
 use crate::code::context::Code;
-use crate::code::findings::{At, one_of};
 use crate::code::flow;
 use crate::generated::code_calls as rules;
 use crate::generated::code_resources::REFERENCE_OUT_OF_RANGE;

@@ -8,13 +8,12 @@ mod nodes;
 
 use std::collections::{BTreeSet, HashSet};
 
-use dxschema_dxil::{FunctionId, Metadata, MetadataId, Module, Value};
-
 use super::Verifier;
-use crate::code::chains::Chains;
-use crate::code::findings::{At, Findings};
-use crate::generated::code_debug::NodeKinds;
-use crate::generated::code_llvm as rules;
+use crate::analysis::Chains;
+use crate::generated::debug_links::NodeKinds;
+use crate::generated::llvm_rules as rules;
+use crate::verify::{At, Findings};
+use crate::{FunctionId, Metadata, MetadataId, Module, Value};
 
 struct DebugInfo<'a, 'm> {
     module: &'m Module,

@@ -1,10 +1,9 @@
 //! How instructions use debug information: their locations, and the calls that track variables.
 
-use dxschema_dxil::{DebugNode, FunctionId, InstructionId, Metadata, MetadataId, Value};
-
 use super::DebugInfo;
-use crate::code::findings::At;
-use crate::generated::code_debug::NodeKinds;
+use crate::generated::debug_links::NodeKinds;
+use crate::verify::At;
+use crate::{DebugNode, FunctionId, InstructionId, Metadata, MetadataId, Value};
 
 /// A way from node to node.
 #[derive(Clone, Copy)]

@@ -1,11 +1,10 @@
 //! What one instruction demands of its operands.
 
-use dxschema_dxil::{AttributeKind, AttributesId, CastOperator, Constant, FunctionId, Instruction, InstructionId};
-use dxschema_dxil::{Ordering, Place, Position, Tail, Type, TypeId, Value};
-
 use super::{Callee, Shared, Verifier};
-use crate::code::findings::At;
-use crate::generated::code_llvm as rules;
+use crate::generated::llvm_rules as rules;
+use crate::verify::At;
+use crate::{AttributeKind, AttributesId, CastOperator, Constant, FunctionId, Instruction, InstructionId};
+use crate::{Ordering, Place, Position, Tail, Type, TypeId, Value};
 
 impl Verifier<'_, '_> {
     #[inline]
@@ -19,9 +18,6 @@ impl Verifier<'_, '_> {
                 }
                 if tail == Tail::MUST {
                     self.tail_call(position, id);
-                }
-                if module.type_of(id) == TypeId::VOID && !module.name(id).is_empty() {
-                    self.findings.add(rules::LLVM_OPERAND_TYPE, at, "it has a name, but gives no value");
                 }
             }
             _ => self.other_instruction(position.function, id),

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 /// Remembers where chains of one kind end, so that no link is followed twice.
-pub(super) struct Chains<T>(RefCell<BTreeMap<T, T>>);
+#[derive(Debug)]
+pub struct Chains<T>(RefCell<BTreeMap<T, T>>);
 
 impl<T> Default for Chains<T> {
     fn default() -> Self {

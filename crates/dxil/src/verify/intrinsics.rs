@@ -1,19 +1,18 @@
 //! The functions whose names start with `llvm.`.
 
-use dxschema_dxil::{FunctionId, InstructionId, Module, Type, TypeId, Value};
-
 use super::Verifier;
-use crate::code::findings::At;
-use crate::generated::code_intrinsics::{Intrinsic, IntrinsicType};
-use crate::generated::code_llvm as rules;
+use crate::generated::intrinsics::{Intrinsic, IntrinsicType};
+use crate::generated::llvm_rules as rules;
+use crate::verify::At;
+use crate::{FunctionId, InstructionId, Module, Type, TypeId, Value};
 
 /// Whether a function has a name that LLVM reserves, known or not.
-pub(in crate::code) fn is_intrinsic(module: &Module, function: FunctionId) -> bool {
+pub fn is_intrinsic(module: &Module, function: FunctionId) -> bool {
     module.name(function).0.starts_with(b"llvm.")
 }
 
 /// The intrinsic that a function is named after.
-pub(in crate::code) fn intrinsic(module: &Module, function: FunctionId) -> Option<Intrinsic> {
+pub fn intrinsic(module: &Module, function: FunctionId) -> Option<Intrinsic> {
     let name = Some(module.name(function).0).filter(|_| is_intrinsic(module, function))?;
     Intrinsic::values().iter().copied().find(|row| {
         let is_overloaded = || row.results().iter().chain(row.parameters()).any(|ty| ty.is_overloaded());

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use dxschema_dxil::{AttachmentKind, Instruction, InstructionId, MetadataId, TypeId};
-
 use super::{Shared, Verifier};
-use crate::code::findings::At;
-use crate::generated::code_llvm as rules;
+use crate::generated::llvm_rules as rules;
+use crate::verify::At;
+use crate::{AttachmentKind, Instruction, InstructionId, MetadataId, TypeId};
 
 /// How a module flag is merged when modules are linked: the numbers with a meaning, and those that shape its value.
 const BEHAVIOURS: std::ops::RangeInclusive<u64> = 1..=6;

@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
-use dxschema_dxil::{AliasId, AttributeKind, CastOperator, Constant, ConstantId, Convention, DllStorage, FunctionId};
-use dxschema_dxil::{GlobalId, Instruction, Linkage, Place, Symbol, Type, TypeId, Value};
-
 use super::{Verifier, intrinsic, is_intrinsic};
-use crate::code::findings::At;
-use crate::generated::code_llvm as rules;
+use crate::generated::llvm_rules as rules;
+use crate::verify::At;
+use crate::{AliasId, AttributeKind, CastOperator, Constant, ConstantId, Convention, DllStorage, FunctionId};
+use crate::{GlobalId, Instruction, Linkage, Place, Symbol, Type, TypeId, Value};
 
 /// Conventions that cannot pass a variable number of arguments.
 const FIXED_CONVENTIONS: [Convention; 5] =

@@ -1,26 +1,56 @@
-//! What LLVM's verifier demands of any module, beyond what the reader has already checked.
+//! Whether a module is well-formed LLVM. What DXIL adds to that is the business of validation.
 //!
-//! Instructions that DXIL forbids outright, such as `invoke` and `fence`, are not looked into.
+//! ```
+//! use dxschema_dxil::Module;
+//!
+//! let module = Module::parse("define i32 @twice() { %a = add i32 %b, %b  %b = add i32 1, 1  ret i32 %a }")?;
+//! assert_eq!(
+//!     module.verify().unwrap_err().to_string(),
+//!     "in `twice`, `%a = add i32 %b, %b`: `i32 %b` is not computed on every path that leads here",
+//! );
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! There are two steps. `writable` asks what LLVM's reader would, and [`Module::write`] takes that step too. The other
+//! files ask what LLVM's verifier does, but not of instructions that DXIL forbids outright, such as `invoke`.
 
 mod attributes;
 mod blocks;
 mod debug;
+mod error;
+mod findings;
 mod globals;
 mod instructions;
 mod intrinsics;
 mod metadata;
+pub(crate) mod writable;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use dxschema_dxil::analysis::Analyses;
-use dxschema_dxil::{AttributesId, FunctionId, InstructionId, MetadataId, Module, Type, TypeId, Value};
+pub use self::error::VerifyError;
+pub use self::findings::{At, Findings};
+pub use self::intrinsics::{intrinsic, is_intrinsic};
+use crate::analysis::Analyses;
+pub use crate::generated::RULES;
+pub use crate::generated::intrinsics::{Intrinsic, IntrinsicType};
+use crate::{AttributesId, FunctionId, InstructionId, MetadataId, Module, Type, TypeId, Value};
 
-pub(super) use self::intrinsics::{intrinsic, is_intrinsic};
-use super::findings::Findings;
-use crate::generated::code_intrinsics::Intrinsic;
+impl Module {
+    /// Checks all of LLVM's rules: that types fit, blocks and phis are whole, and values are computed before their uses.
+    ///
+    /// # Errors
+    /// The first fault, with its function and instruction.
+    pub fn verify(&self) -> Result<(), VerifyError> {
+        writable::check(self)?;
+        let findings = Findings::new(self);
+        check(&Analyses::new(self), &findings);
+        findings.into_iter().next().map_or(Ok(()), |(rule, at, message)| Err(VerifyError::new(self, rule, at, message)))
+    }
+}
 
-pub(super) fn verify<'m>(analyses: &Analyses<'m>, findings: &Findings<'m>) {
+/// Finds every fault of a module that was read, or has been written, and not edited since.
+pub fn check<'m>(analyses: &Analyses<'m>, findings: &Findings<'m>) {
     let module = analyses.module();
     let mut verifier = Verifier {
         module,

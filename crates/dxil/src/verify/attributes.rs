@@ -1,10 +1,9 @@
 //! The attributes of a function or a call.
 
-use dxschema_dxil::{Attribute, AttributeKind as Kind, Attributes, Place, Type, TypeId};
-
 use super::Verifier;
-use crate::code::findings::At;
-use crate::generated::code_llvm as rules;
+use crate::generated::llvm_rules as rules;
+use crate::verify::At;
+use crate::{Attribute, AttributeKind as Kind, Attributes, Place, Type, TypeId};
 
 /// Pairs that no place can have together.
 const CONTRADICTIONS: [(Kind, Kind); 16] = [
@@ -77,7 +76,7 @@ impl Verifier<'_, '_> {
             Kind::RETURNED => match (own, returned) {
                 (Type::Pointer { address_space: from, .. }, Type::Pointer { address_space: to, .. }) => from == to,
                 (Type::Vector { .. }, Type::Vector { .. }) => {
-                    self.module.cast_is_valid(dxschema_dxil::CastOperator::BITCAST, ty, result)
+                    self.module.cast_is_valid(crate::CastOperator::BITCAST, ty, result)
                 }
                 _ => ty == result,
             },

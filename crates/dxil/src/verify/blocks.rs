@@ -1,10 +1,9 @@
 //! The shape of a body: terminators, phis, and definitions before their uses.
 
-use dxschema_dxil::{BlockId, Constant, FunctionId, Incoming, Instruction, InstructionId, Position, Value};
-
 use super::{Verifier, is_intrinsic};
-use crate::code::findings::At;
-use crate::generated::code_llvm as rules;
+use crate::generated::llvm_rules as rules;
+use crate::verify::At;
+use crate::{BlockId, Constant, FunctionId, Incoming, Instruction, InstructionId, Position, Value};
 
 impl Verifier<'_, '_> {
     pub(super) fn body(&mut self, function: FunctionId) {

@@ -1,10 +1,11 @@
 //! One node of debug information: its tag, its numbers and the kinds of what it refers to.
 
-use dxschema_dxil::{DebugFlag, DebugNode, DwarfOperation, DwarfTag as Tag, Metadata, MetadataId, Type, Value};
+use dxschema_diagnostic::one_of;
 
 use super::DebugInfo;
-use crate::code::findings::{At, one_of};
-use crate::generated::code_debug::{NodeKinds, NodeLink, NodeShape};
+use crate::generated::debug_links::{NodeKinds, NodeLink, NodeShape};
+use crate::verify::At;
+use crate::{DebugCode, DebugFlag, DebugNode, DwarfOperation, DwarfTag as Tag, Metadata, MetadataId, Type, Value};
 
 const DERIVED_TAGS: [Tag; 11] = [
     Tag::TYPEDEF,
@@ -32,7 +33,7 @@ const TEMPLATE_TAGS: [Tag; 3] =
 
 impl DebugInfo<'_, '_> {
     pub(super) fn node(&mut self, node: &DebugNode) {
-        for link in NodeShape(node.code().0).links() {
+        for link in node.code().references() {
             self.link(node, link);
         }
         match *node {
@@ -72,9 +73,9 @@ impl DebugInfo<'_, '_> {
                 _ => NodeKinds::DATA,
             },
             Metadata::Debug(&DebugNode::CompositeType { tag, .. }) if Tag(tag) == Tag::ENUMERATION_TYPE => {
-                NodeShape::COMPOSITE_TYPE.kinds() | NodeKinds::ENUMERATION
+                DebugCode::COMPOSITE_TYPE.kinds() | NodeKinds::ENUMERATION
             }
-            Metadata::Debug(node) => NodeShape(node.code().0).kinds(),
+            Metadata::Debug(node) => node.code().kinds(),
             _ => NodeKinds::empty(),
         }
     }

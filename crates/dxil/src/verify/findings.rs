@@ -2,52 +2,43 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use dxschema_dxil::{BlockId, FunctionId, InstructionId, Module, Printer, TypeId, Value};
 use dxschema_runtime::Rule;
 
-use crate::report::Report;
+use crate::{BlockId, FunctionId, InstructionId, Module, Printer, TypeId, Value};
 
 /// What a finding is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum At {
+pub enum At {
+    /// The module as a whole, or something that the message names.
     Module,
+    /// A function.
     Function(FunctionId),
+    /// An instruction, with its function.
     Instruction(FunctionId, InstructionId),
 }
 
 /// Takes findings through a shared reference, and spells types and values for their messages.
-pub(super) struct Findings<'m> {
+pub struct Findings<'m> {
     module: &'m Module,
     printer: OnceCell<Printer<'m>>,
     found: RefCell<Vec<(Rule, At, String)>>,
 }
 
 impl<'m> Findings<'m> {
+    /// None so far.
     pub fn new(module: &'m Module) -> Self {
         Self { module, printer: OnceCell::new(), found: RefCell::default() }
     }
 
+    /// Notes a broken rule. The message need not repeat the place.
     #[cold]
     pub fn add(&self, rule: Rule, at: At, message: impl ToString) {
         self.found.borrow_mut().push((rule, at, message.to_string()));
     }
 
+    /// How many there are.
     pub fn count(&self) -> usize {
         self.found.borrow().len()
-    }
-
-    /// Hands everything on. True if there was nothing.
-    pub fn finish(self, report: &mut Report) -> bool {
-        let found = self.found.into_inner();
-        let is_clean = found.is_empty();
-        for (rule, at, message) in found {
-            match at {
-                At::Module => report.module(rule, message),
-                At::Function(function) => report.function(rule, function, message),
-                At::Instruction(function, instruction) => report.instruction(rule, function, instruction, message),
-            }
-        }
-        is_clean
     }
 
     /// A type as a listing has it, in backticks.
@@ -74,9 +65,11 @@ impl<'m> Findings<'m> {
     }
 }
 
-/// `A`, `A or B`, `A, B or C`.
-pub(super) fn one_of(choices: impl IntoIterator<Item = impl ToString>) -> String {
-    let mut choices: Vec<String> = choices.into_iter().map(|choice| choice.to_string()).collect();
-    let last = choices.pop().unwrap_or_default();
-    if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+impl IntoIterator for Findings<'_> {
+    type Item = (Rule, At, String);
+    type IntoIter = std::vec::IntoIter<Self::Item>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.found.into_inner().into_iter()
+    }
 }
