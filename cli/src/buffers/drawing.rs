@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 use dxschema_shader::buffer::{Buffer, Element, Member, Numeric, Order, Packing, Shape};
+use dxschema_text::reflection::{Budget, default_value};
 
-use super::{Budget, padded_size, padding};
 use crate::text::{FAINT, HEADING, NAME, Table, counted, paint, printable};
 
 const ROW: u64 = dxschema_layout::cbuffer::ROW_SIZE as u64;
@@ -21,7 +21,7 @@ pub fn draw(buffers: &[Buffer]) -> Result<String> {
         let (name, size) = (paint(HEADING, printable(&buffer.name)), counted(buffer.size as usize, "byte"));
         let has_rows = buffer.packing == Packing::Constant;
         let extent = match has_rows {
-            true => format!("{size} in {}", counted((padded_size(buffer) / ROW) as usize, "row")),
+            true => format!("{size} in {}", counted((buffer.padded_size() / ROW) as usize, "row")),
             false => format!("a stride of {size}"),
         };
         let gap = if out.is_empty() { "" } else { "\n" };
@@ -43,7 +43,7 @@ pub fn draw(buffers: &[Buffer]) -> Result<String> {
         let mut rows = Rows { out: &mut out, at: 0, register: 'c' };
         rows.header();
         cells.all.iter().for_each(|cell| rows.cell(cell));
-        rows.pad_to(padded_size(buffer).max(rows.at.next_multiple_of(ROW)));
+        rows.pad_to(buffer.padded_size().max(rows.at.next_multiple_of(ROW)));
     }
     if buffers.len() > 1 {
         writeln!(out, "\n{}: {}", paint(HEADING, counted(buffers.len(), "buffer")), waste(buffers))?;
@@ -63,7 +63,7 @@ pub fn draw_rows(out: &mut String, register: char, mut cells: Vec<(Range<u64>, S
 }
 
 fn waste(buffers: &[Buffer]) -> String {
-    match (buffers.iter().map(padding).sum::<u64>(), buffers.iter().map(padded_size).sum::<u64>()) {
+    match (buffers.iter().map(Buffer::padding).sum::<u64>(), buffers.iter().map(Buffer::padded_size).sum::<u64>()) {
         (0, _) => "no padding".to_owned(),
         (wasted, total) => {
             format!("{wasted} of {total} bytes wasted on padding ({}%)", (wasted * 100 + total / 2) / total)
@@ -78,6 +78,7 @@ fn list(members: &[Member], start: u64, depth: usize, table: &mut Table, budget:
         ty.extend(
             member.bits.map(|bits| format!(", {} from bit {}", counted(bits.width as usize, "bit"), bits.offset)),
         );
+        ty.extend(default_value(member, budget)?.map(|value| printable(&format!(" = {value}"))));
         ty.extend(member.is_base.then_some(", a base"));
         ty.extend((member.used == Some(false)).then_some(", unused"));
         let name = "  ".repeat(depth) + &paint(NAME, printable(&member.name));

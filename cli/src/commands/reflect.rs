@@ -1,13 +1,12 @@
 //! `dxschema reflect`.
 
-mod json;
-pub(super) mod properties;
 mod report;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use dxschema_shader::Reflection;
+use dxschema_shader::Shader;
+use dxschema_text::reflection;
 
 use crate::batch::{self, Said};
 use crate::files::{self, Output};
@@ -36,19 +35,19 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Answer> {
     let Some(path) = batch::single(&args.paths) else {
         return batch::describe_each(&args.paths, &args.output, args.json, |label, bytes| {
-            let shader = Reflection::parse(bytes)?;
+            let shader = Shader::parse(bytes)?;
             let said = match args.json {
-                true => Said::Json(json::shader(&shader)?),
+                true => Said::Json(reflection::json(&shader)?),
                 false => Said::Text(format!("{}: {}\n", paint(HEADING, printable(label)), report::shader(&shader)?)),
             };
             Ok((said, Answer::Yes))
         });
     };
-    let shader = Reflection::parse(&containers::read(path)?).with_context(|| files::label(path))?;
+    let shader = containers::open(path)?;
     if args.json {
-        args.output.json(&json::shader(&shader)?)?;
+        args.output.json(&reflection::json(&shader).with_context(|| files::label(path))?)?;
     } else {
-        args.output.styled(&report::shader(&shader)?)?;
+        args.output.styled(&report::shader(&shader).with_context(|| files::label(path))?)?;
     }
     Ok(Answer::Yes)
 }

@@ -59,11 +59,13 @@ fn json_has_the_documented_keys() {
     let result = json!({"name": "result", "class": "uav", "kind": "StructuredBuffer", "space": 0, "register": 0,
         "count": 1, "element_type": "float", "stride": 4,
         "element": {"name": "float", "size": 4, "padding": 0,
-            "members": [{"name": "$Element", "offset": 0, "size": 4, "type": "float"}]}});
+            "members": [{"name": "$Element", "offset": 0, "size": 4, "type": "float",
+                "scalar": "float", "rows": 1, "columns": 1}]}});
     assert_eq!(shader["bindings"][3], result);
     assert_eq!(
         shader["cbuffers"][2]["members"][1],
-        json!({"name": "early", "offset": 8, "size": 8, "type": "float2", "used": true})
+        json!({"name": "early", "offset": 8, "size": 8, "type": "float2", "scalar": "float", "rows": 1, "columns": 2,
+            "used": true})
     );
 }
 
@@ -110,7 +112,8 @@ fn fxc_output_reflects_with_and_without_definitions() {
     assert_eq!(whole["bindings"][0], maps);
     assert_eq!(
         whole["cbuffers"][0]["members"],
-        json!([{"name": "tints", "offset": 0, "size": 28, "type": "float3[2]", "used": true}])
+        json!([{"name": "tints", "offset": 0, "size": 28, "type": "float3[2]", "scalar": "float", "rows": 1,
+            "columns": 3, "dimensions": [2], "count": 2, "stride": 16, "used": true}])
     );
 
     let stripped = reflect(&[compute_program()]);
@@ -201,7 +204,10 @@ fn elements_and_payloads_are_shown_with_their_members() {
         (&payload["kind"], &payload["name"], &payload["size"]),
         (&json!("RayPayload"), &json!("Surface"), &json!(40))
     );
-    assert_eq!(payload["members"][1], json!({"name": "normal", "offset": 12, "size": 12, "type": "float3"}));
+    assert_eq!(
+        payload["members"][1],
+        json!({"name": "normal", "offset": 12, "size": 12, "type": "float3", "scalar": "float", "rows": 1, "columns": 3})
+    );
     assert!(run(&[&"reflect", &path]).expect(0).stdout.contains("Surface (ray payload): a stride of 40 bytes"));
 
     let report = run(&[&"reflect", &case("operations/structured_bit_fields.dxil")]).expect(0).stdout;
@@ -216,4 +222,50 @@ fn what_dxc_writes_beside_or_after_compiling_is_reflected() {
     assert_eq!((&members[0]["used"], &members[1]["used"]), (&json!(false), &json!(true)));
     let linked = run(&[&"reflect", &case("reports/files/linked.dxil")]).expect(0).stdout;
     assert!(linked.contains("Buffer members are missing") && !linked.contains("stripped"), "{linked}");
+}
+
+#[test]
+fn both_compilers_give_counters_group_shared_bytes_and_types_as_data() {
+    let hash = json!("16150fc103d5b65a52622c177613b26f");
+    for (path, instructions, hash) in
+        [("dxc/pipelines/blur_cs.dxil", 471, hash), ("cases/fxc/blur_cs.dxbc", 55, Value::Null)]
+    {
+        let shader = run(&[&"reflect", &fixtures().join(path), &"--json"]).expect(0).json();
+        assert_eq!([&shader["counters"]["insts"], &shader["counters"]["barrier"]], [instructions, 1], "{path}");
+        assert_eq!((&shader["group_shared_bytes"], &shader["hash"]), (&json!(1248), &hash), "{path}");
+        let weights = json!({"name": "weights", "offset": 16, "size": 32, "type": "float4[2]", "scalar": "float",
+            "rows": 1, "columns": 4, "dimensions": [2], "count": 2, "stride": 16, "used": true});
+        assert_eq!(shader["cbuffers"][0]["members"][2], weights, "{path}");
+    }
+}
+
+#[test]
+fn fxc_gives_default_values() {
+    let path = case("engines/fxc_defaults.dxbc");
+    let members = run(&[&"reflect", &path, &"--json"]).expect(0).json()["cbuffers"][0]["members"].take();
+    assert_eq!(
+        Value::from_iter((0..3).map(|at| members[at]["default"].clone())),
+        json!([[1.0, 0.5, 0.25, 1.0], 2.5, 7])
+    );
+    assert_eq!(members[2]["default_bytes"], "07000000");
+    assert!(run(&[&"reflect", &path]).expect(0).stdout.contains("gain   float = 2.5\n"));
+}
+
+#[test]
+fn heap_accesses_have_their_kind_and_stride() {
+    let accesses = |path| run(&[&"reflect", &case(path), &"--json"]).expect(0).json()["heap_accesses"].take();
+    let expected = json!([
+        {"function": "main", "class": "srv", "kind": "StructuredBuffer", "index": null, "non_uniform": false, "stride": 20},
+        {"function": "main", "class": "srv", "kind": "RawBuffer", "index": null, "non_uniform": false},
+        {"function": "main", "class": "uav", "kind": "TypedBuffer", "index": null, "non_uniform": false,
+            "element_type": "float", "component_type": "F32"},
+    ]);
+    assert_eq!(accesses("engines/heap_struct.dxil"), expected);
+
+    let all = accesses("operations/heap_textures.dxil");
+    assert_eq!((&all[0]["non_uniform"], &all[0]["element_type"]), (&json!(true), &json!("float4")));
+    assert_eq!([&all[2]["index"], &all[2]["size"]], [4, 20]);
+    assert_eq!([&all[4]["sampler"], &all[5]["sampler"]], ["Default", "Comparison"]);
+    let report = run(&[&"reflect", &case("engines/heap_struct.dxil")]).expect(0).stdout;
+    assert!(report.contains("main      dynamic  StructuredBuffer   stride 20\n"), "{report}");
 }

@@ -63,6 +63,16 @@ impl Buffer {
         nested_member_count(&self.members)
     }
 
+    /// Its bytes with the padding at its end. A constant buffer has whole rows.
+    pub fn padded_size(&self) -> u64 {
+        self.packing.stride(self.size).into()
+    }
+
+    /// The bytes of those that hold no value.
+    pub fn padding(&self) -> u64 {
+        self.padded_size().saturating_sub(self.data_size())
+    }
+
     /// The bytes that hold values, as opposed to padding.
     pub fn data_size(&self) -> u64 {
         data_size(&self.members)
@@ -87,12 +97,14 @@ pub struct Member {
     pub is_base: bool,
     /// Whether the shader reads it. Only a compiled shader says so, and only of a constant buffer's own members.
     pub used: Option<bool>,
+    /// The bytes of its initializer, laid out as in the buffer. Only FXC stores them.
+    pub default: Option<Vec<u8>>,
 }
 
 impl Member {
     /// A field that is no bit field.
     pub fn new(name: impl Into<String>, offset: u32, size: u32, ty: Type) -> Self {
-        Self { name: name.into(), offset, size, ty, bits: None, is_base: false, used: None }
+        Self { name: name.into(), offset, size, ty, bits: None, is_base: false, used: None, default: None }
     }
 }
 
@@ -130,6 +142,14 @@ impl Type {
             Element::Struct(structure) => Footprint::element(structure.size, structure.alignment),
         };
         self.dimensions.iter().fold(element, |element, &length| element.array(length)).structured()
+    }
+
+    /// The scalar, vector or matrix that this is, or is an array of.
+    pub fn as_numeric(&self) -> Option<Numeric> {
+        match self.element {
+            Element::Numeric(numeric) => Some(numeric),
+            Element::Struct(_) => None,
+        }
     }
 
     /// The struct that this is, or is an array of.

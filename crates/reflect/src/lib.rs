@@ -8,6 +8,7 @@ pub mod allowance;
 #[doc(hidden)]
 pub mod analysed;
 pub mod counters;
+pub mod d3d12;
 #[doc(hidden)]
 pub mod debug_info;
 #[doc(hidden)]

@@ -14,7 +14,7 @@
 //!
 //! | For | See |
 //! | --- | --- |
-//! | What its answers hold | [`reflect`], [`buffer`], [`flags`] |
+//! | What its answers hold | [`reflect`], [`buffer`], [`counters`], [`d3d12`], [`flags`] |
 //! | The options of its checks and listings | [`validate`], [`listing`] |
 //! | What its edits take | [`edit`], [`assemble`], [`Strictness`] |
 //! | Whether stages fit together | [`link`] |
@@ -27,6 +27,7 @@ pub mod edit;
 mod exit;
 mod form;
 mod fxc;
+mod reflection;
 mod relocation;
 mod shader;
 
@@ -36,6 +37,6 @@ pub use shader::Shader;
 
 pub use dxschema_dxil as dxil;
 pub use dxschema_hlsl::{self as hlsl, buffer};
-pub use dxschema_reflect::{Reflection, Residue, elements, flags, listing, reflect, signature};
+pub use dxschema_reflect::{Reflection, Residue, counters, d3d12, elements, flags, listing, reflect, signature};
 pub use dxschema_root_signature as root_signature;
 pub use dxschema_validate::{self as validate, link};

@@ -43,6 +43,8 @@ mod inspection;
 mod json;
 mod model;
 pub mod outline;
+#[cfg(feature = "shader")]
+pub mod reflection;
 pub mod scan;
 mod schemas;
 #[cfg(feature = "shader")]

@@ -8,18 +8,22 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 use dxschema_runtime::semantics::SystemValue;
+use dxschema_shader::Shader;
 use dxschema_shader::buffer::Buffer;
-use dxschema_shader::reflect::{Binding, EntryPoint, Parameter, Record, Reflection};
+use dxschema_shader::reflect::{Binding, EntryPoint, HeapAccess, Parameter, Record, Reflection};
 use dxschema_shader::root_signature::to_text;
-use serde_json::Value;
+use dxschema_text::reflection::{properties, stage};
+use serde_json::{Value, json};
 
-use super::json::stage;
-use super::properties;
 use crate::buffers;
 use crate::text::{FAINT, HEADING, NAME, Table, WARNING, counted, paint, printable};
 
 /// The text is styled.
-pub fn shader(shader: &Reflection) -> Result<String> {
+pub fn shader(shader: &Shader) -> Result<String> {
+    reflection(&*shader.reflect()?, &shader.heap_accesses()?.unwrap_or_default())
+}
+
+fn reflection(shader: &Reflection, heap: &[HeapAccess]) -> Result<String> {
     let mut out = title(shader);
     if shader.names_stripped {
         writeln!(
@@ -34,9 +38,11 @@ pub fn shader(shader: &Reflection) -> Result<String> {
             paint(WARNING, "Buffer members are missing.")
         )?;
     }
-    if let Some(point) = shader.entry_point() {
-        settings(&mut out, &properties::of_entry_point(point), 2);
+    let mut own = shader.entry_point().map_or_else(|| json!({}), properties::of_entry_point);
+    if let Some(bytes) = shader.group_shared_bytes.filter(|&bytes| bytes > 0) {
+        own["group_shared"] = counted(bytes as usize, "byte").into();
     }
+    settings(&mut out, &own, 2);
     if !shader.features.is_empty() {
         heading(&mut out, "Required features");
         for flag in shader.features.iter() {
@@ -44,6 +50,7 @@ pub fn shader(shader: &Reflection) -> Result<String> {
         }
     }
     bindings(&mut out, &shader.bindings);
+    heap_accesses(&mut out, heap);
     if let Some(point) = shader.entry_point() {
         signatures(&mut out, point, 0);
     } else {
@@ -67,7 +74,7 @@ pub fn shader(shader: &Reflection) -> Result<String> {
     }
     for inner in &shader.embedded {
         out.push('\n');
-        indented(&mut out, &self::shader(inner)?, 2);
+        indented(&mut out, &reflection(inner, &[])?, 2);
     }
     Ok(out)
 }
@@ -187,6 +194,21 @@ fn bindings(out: &mut String, bindings: &[Binding]) {
         let name = named(&binding.name) + &array;
         let remarks = Some(remarks(binding)).filter(|text| !text.is_empty()).map(|text| paint(FAINT, text));
         table.row([registers(binding), space, name, hlsl_type(binding)].into_iter().chain(remarks));
+    }
+    table.write(out, 2);
+}
+
+fn heap_accesses(out: &mut String, accesses: &[HeapAccess]) {
+    if accesses.is_empty() {
+        return;
+    }
+    heading(out, "Heap accesses");
+    let mut table = Table::new(&["function", "index", "type"]);
+    for HeapAccess { function, index, is_non_uniform, resource, .. } in accesses {
+        let varies = if *is_non_uniform { "non-uniform" } else { "dynamic" };
+        let index = index.map_or_else(|| varies.to_owned(), |index| index.to_string());
+        let remarks = Some(remarks(resource)).filter(|text| !text.is_empty()).map(|text| paint(FAINT, text));
+        table.row([named(function), index, hlsl_type(resource)].into_iter().chain(remarks));
     }
     table.write(out, 2);
 }

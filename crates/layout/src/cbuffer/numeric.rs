@@ -162,6 +162,20 @@ impl Numeric {
         Self::new(scalar, Shape::Matrix { rows, columns, order })
     }
 
+    /// Its rows and columns as HLSL names them. A vector is one row.
+    pub const fn rows_and_columns(self) -> [u8; 2] {
+        match self.shape {
+            Shape::Scalar => [1, 1],
+            Shape::Vector(length) => [1, length],
+            Shape::Matrix { rows, columns, .. } => [rows, columns],
+        }
+    }
+
+    /// How a matrix is stored.
+    pub const fn order(self) -> Option<Order> {
+        if let Shape::Matrix { order, .. } = self.shape { Some(order) } else { None }
+    }
+
     /// How many vectors are stored: a matrix's columns, its rows if it is row-major, and otherwise one.
     pub const fn vector_count(self) -> u32 {
         match self.shape {

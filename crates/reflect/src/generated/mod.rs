@@ -2,6 +2,7 @@
 
 //! A module per table file.
 
+pub mod d3d12;
 pub mod edits;
 pub mod elements;
 pub mod fxc_listing;

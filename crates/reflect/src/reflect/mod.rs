@@ -3,6 +3,7 @@
 //! Start at [`Reflection::parse`].
 
 mod error;
+mod heap;
 mod read;
 mod separate;
 
@@ -13,12 +14,15 @@ use dxschema_runtime::shader_flags::FeatureFlags;
 use dxschema_runtime::subobjects::Subobject;
 use dxschema_runtime::{Container, Version};
 pub use error::Error;
+pub use heap::{HeapAccess, heap_accesses};
 #[doc(hidden)]
 pub use read::of_module;
+pub(crate) use read::{declared_entry_point, program, scalar, shared_counters, stored_signatures};
 #[doc(hidden)]
 pub use separate::container as container_of_separate;
 pub use separate::is_separate;
 
+use crate::counters::Counters;
 pub use crate::generated::records::RecordKind;
 pub use crate::interface::{
     Binding, DispatchGrid, EntryPoint, Geometry, Mesh, Node, NodeId, NodeIo, Parameter, Tessellation, WaveSize,
@@ -54,6 +58,12 @@ pub struct Reflection {
     pub subobjects: Vec<Subobject>,
     /// The optional features that a device needs to run it.
     pub features: FeatureFlags,
+    /// The bytes of all its `groupshared` variables. It needs the program.
+    pub group_shared_bytes: Option<u32>,
+    /// What the compiler counted, which is stored in `STAT`. FXC has only some of these counters.
+    pub counters: Option<Counters>,
+    /// The shader's hash, by which debuggers find its PDB. It is not the container's digest, and FXC stores none.
+    pub hash: Option<[u8; 16]>,
     /// The root signature that it holds.
     pub root_signature: Option<RootSignature>,
     /// The functions of an FXC library or the shaders of an effect, each of which is a container of its own.

@@ -112,6 +112,7 @@ impl Structs {
         for own in &buffer.variables {
             if let Some(mut member) = self.member(&own.name, own.byte_offset, &own.definition, Packing::Constant)? {
                 member.used = Some(own.flags.contains(VariableFlags::USED));
+                member.default = Some(own.default_value.clone()).filter(|bytes| !bytes.is_empty());
                 members.push(member);
             }
         }

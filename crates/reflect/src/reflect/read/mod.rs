@@ -1,6 +1,7 @@
 //! Fills a [`Reflection`] from the best parts that a container has.
 
 mod annotated;
+mod counters;
 mod definitions;
 mod embedded;
 mod module;
@@ -15,13 +16,16 @@ mod tokens;
 
 use dxschema_runtime::Container;
 use dxschema_runtime::components::ComponentType;
-use dxschema_runtime::container::PartType;
+use dxschema_runtime::container::{PartType, ShaderHash};
 use dxschema_runtime::program::{Program, ShaderKind};
 use dxschema_runtime::resources::ResourceKind;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::shader_flags::FeatureInfo;
 
+pub(crate) use self::counters::shared_counters;
 pub(super) use self::embedded::effect;
+pub(crate) use self::signatures::stored_signatures;
+pub(crate) use self::tokens::declared_entry_point;
 use super::{Binding, Error, Reflection};
 use dxschema_hlsl::buffer::{Buffer, Element, Member, Packing, Scalar, Type};
 
@@ -46,7 +50,7 @@ pub fn of_module(container: &Container<'_>) -> Result<Reflection> {
 }
 
 /// FXC's `STAT` is a list of counters.
-fn program<'a>(container: &Container<'a>) -> Option<(PartType, dxschema_runtime::RawPart<'a>)> {
+pub(crate) fn program<'a>(container: &Container<'a>) -> Option<(PartType, dxschema_runtime::RawPart<'a>)> {
     PROGRAMS.into_iter().find_map(|tag| Some((tag, container.part(tag).filter(|part| part.is::<Program>())?)))
 }
 
@@ -61,6 +65,7 @@ fn shader(container: &Container<'_>) -> Result<Reflection> {
         pipeline_state::read(container, &mut reflection, &mut modes)?;
         tokens::read(container, &mut reflection, &mut modes)?;
         definitions::read(container, &mut reflection)?;
+        reflection.counters = counters::of_fxc(container)?;
     }
     runtime_data::read(container, resource_ids, &mut reflection)?;
     signatures::read(container, modes, &mut reflection)?;
@@ -70,6 +75,7 @@ fn shader(container: &Container<'_>) -> Result<Reflection> {
     if let Some(root_signature) = container.decode::<RootSignature>()? {
         reflection.root_signature = Some(root_signature);
     }
+    reflection.hash = container.view::<ShaderHash>()?.map(|hash| hash.digest);
     note_what_is_missing(&mut reflection);
     Ok(reflection)
 }
@@ -125,7 +131,7 @@ fn text(name: &dxschema_runtime::Name) -> String {
 }
 
 /// 16-bit types are the `min16` ones. See [`Scalar::native`].
-fn scalar(ty: ComponentType) -> Option<Scalar> {
+pub(crate) fn scalar(ty: ComponentType) -> Option<Scalar> {
     Some(match ty {
         ComponentType::I1 => Scalar::Bool,
         ComponentType::I16 => Scalar::Min16Int,

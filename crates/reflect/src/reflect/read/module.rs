@@ -14,6 +14,8 @@ use dxschema_runtime::stages::TessellatorDomain;
 use super::annotated::Annotated;
 use super::signatures::{self, Modes};
 use super::{Result, add_buffer, end_of, records};
+use crate::counters::Counters;
+use crate::derived::group_shared;
 use crate::mangling::unmangled;
 use crate::metadata::{Entry, Metadata, Resource};
 use crate::reflect::{EntryPoint, Error, Function, Reflection};
@@ -37,6 +39,8 @@ pub(super) fn read(
     reflection.features = metadata.flags.to_feature();
     reflection.root_signature = root_signature(&metadata.root_signature)?;
     reflection.subobjects = metadata.subobjects;
+    reflection.counters = Counters::stored(&module).map_err(damaged)?;
+    reflection.group_shared_bytes = Some(group_shared::total_bytes(&module));
 
     let ids = metadata.resources.iter().map(|resource| (resource.binding.class, resource.id)).collect();
     let reader = Reader::new(&module);

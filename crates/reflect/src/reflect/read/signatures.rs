@@ -1,12 +1,12 @@
 //! Signatures, from their parts or from metadata.
 
-use dxschema_runtime::Container;
 use dxschema_runtime::components::{ComponentMask, MinPrecision};
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::semantics::{InterpolationMode, SemanticKind, SystemValue};
-use dxschema_runtime::signature::SignaturePart;
+use dxschema_runtime::signature::{SignatureElement, SignaturePart};
 use dxschema_runtime::stages::TessellatorDomain;
+use dxschema_runtime::{Container, Part};
 
 use super::{Result, text};
 use crate::allowance::{Allowance, EXHAUSTED};
@@ -90,12 +90,8 @@ pub(super) fn read(container: &Container<'_>, modes: Modes, reflection: &mut Ref
                 return Err(Error::Part(tag, EXHAUSTED.to_owned()));
             }
             let semantic = String::from_utf8_lossy(row.name.as_bytes()).into_owned();
-            // FXC leaves it to Direct3D to tell a pixel shader's outputs by their names.
-            let system_value = if is_pixel_output && row.system_value == SystemValue::UNDEFINED {
-                SemanticKind::of_name(&semantic).system_value().unwrap_or_default()
-            } else {
-                row.system_value
-            };
+            let system_value =
+                if is_pixel_output { of_pixel_output(row.system_value, &semantic) } else { row.system_value };
             let stream = row.stream.unwrap_or(0);
             let place = Place::new(stream, row.register, system_value, row.semantic_index);
             let mode = modes.binary_search_by_key(&place, |&(place, _)| place).ok().map(|found| modes[found].1);
@@ -119,6 +115,28 @@ pub(super) fn read(container: &Container<'_>, modes: Modes, reflection: &mut Ref
         *[&mut point.inputs, &mut point.outputs, &mut point.patch_or_primitive][which] = rows.collect::<Result<_>>()?;
     }
     Ok(())
+}
+
+/// The three signatures as their parts store them, but with the system values of a pixel shader's outputs.
+pub(crate) fn stored_signatures(container: &Container<'_>, stage: ShaderKind) -> Result<[Vec<SignatureElement>; 3]> {
+    let mut signatures: [Vec<SignatureElement>; 3] = Default::default();
+    for (tags, rows) in PARTS.into_iter().zip(&mut signatures) {
+        if let Some(part) = tags.iter().find_map(|&tag| container.part(tag)) {
+            *rows = SignaturePart::decode_content(part.data(), part.context())?.elements;
+        }
+    }
+    for row in signatures[OUTPUT].iter_mut().filter(|_| stage == ShaderKind::PIXEL) {
+        row.system_value = of_pixel_output(row.system_value, &text(&row.name));
+    }
+    Ok(signatures)
+}
+
+/// FXC leaves it to Direct3D to tell a pixel shader's outputs by their names.
+fn of_pixel_output(stored: SystemValue, semantic: &str) -> SystemValue {
+    match stored {
+        SystemValue::UNDEFINED => SemanticKind::of_name(semantic).system_value().unwrap_or_default(),
+        stated => stated,
+    }
 }
 
 /// The rows that a signature part would have, for a library or a PDB, which have no such parts.

@@ -18,6 +18,7 @@ pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection, modes
     let mut point = EntryPoint { stage: reader.stage(), ..EntryPoint::default() };
     let (source, shader_model) = (Some(part.tag().into()), Some(reader.shader_model()));
     *reflection = Reflection { source, stage: Some(point.stage), shader_model, ..Reflection::default() };
+    let mut group_shared_bytes = 0_u32;
 
     for encoded in reader {
         let encoded = encoded.map_err(fault)?;
@@ -31,14 +32,30 @@ pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection, modes
             }
             reflection.bindings.push(binding);
         } else {
+            group_shared_bytes = group_shared_bytes.saturating_add(group_shared(&declaration.operation));
             set_property(&declaration.operation, &mut point, modes);
         }
     }
     if let Some(geometry) = point.geometry.as_mut().filter(|geometry| geometry.streams.is_empty()) {
         geometry.streams = StreamMask::STREAM_0;
     }
-    reflection.entry_points = vec![point];
+    (reflection.entry_points, reflection.group_shared_bytes) = (vec![point], Some(group_shared_bytes));
     Ok(())
+}
+
+/// The stage and its settings, without the signatures.
+pub(crate) fn declared_entry_point(container: &Container<'_>) -> Result<EntryPoint> {
+    let mut reflection = Reflection::default();
+    read(container, &mut reflection, &mut Modes::default())?;
+    Ok(reflection.entry_points.pop().unwrap_or_default())
+}
+
+fn group_shared(declaration: &Operation) -> u32 {
+    match *declaration {
+        Operation::DclTgsmRaw { size, .. } => size,
+        Operation::DclTgsmStructured { stride, count, .. } => stride.saturating_mul(count),
+        _ => 0,
+    }
 }
 
 /// The signatures have all that is declared of an input or output, but for a pixel shader's interpolation.

@@ -1,16 +1,29 @@
-//! Reflection as JSON.
+//! Reflection as JSON, for the command, C and Python alike.
 
-use anyhow::Result;
+mod buffers;
+mod defaults;
+pub mod properties;
+
+pub use buffers::{Budget, buffers};
+pub use defaults::default_value;
+use dxschema_runtime::Result;
 use dxschema_runtime::program::ShaderKind;
-use dxschema_shader::buffer::Buffer;
-use dxschema_shader::reflect::{Binding, EntryPoint, Function, Parameter, Record, Reflection};
+use dxschema_shader::Shader;
+use dxschema_shader::counters::Counters;
+use dxschema_shader::reflect::{Binding, EntryPoint, Function, HeapAccess, Parameter, Record, Reflection};
 use dxschema_shader::root_signature::to_text;
 use serde_json::{Value, json};
 
-use super::properties::{self, name, present};
-use crate::buffers;
+use self::buffers::buffer;
+use self::properties::{name, present};
+use crate::words::Hex;
 
-pub fn shader(shader: &Reflection) -> Result<Value> {
+/// What `dxschema reflect --json` prints.
+pub fn json(shader: &Shader) -> Result<Value> {
+    reflection(&*shader.reflect()?, shader.heap_accesses()?.as_deref(), &mut Budget::default())
+}
+
+fn reflection(shader: &Reflection, heap: Option<&[HeapAccess]>, budget: &mut Budget) -> Result<Value> {
     let subobjects = shader.subobjects.iter().map(|subobject| {
         let heading = json!({"name": name(&subobject.name), "kind": name(subobject.kind)});
         Ok(joined(heading, properties::of_subobject(subobject)?))
@@ -23,17 +36,22 @@ pub fn shader(shader: &Reflection) -> Result<Value> {
         "members_missing": shader.members_missing,
         "features": shader.features.iter().map(name).collect::<Value>(),
         "thread_group": shader.entry_point().and_then(|point| point.thread_group),
+        "group_shared_bytes": shader.group_shared_bytes,
+        "hash": shader.hash.map(|hash| name(Hex(&hash))),
+        "counters": shader.counters.as_ref().map(counters),
         "entry_points": shader.entry_points.iter().map(entry_point).collect::<Value>(),
-        "bindings": bindings(&shader.bindings)?,
-        "cbuffers": buffers::json(&shader.buffers)?,
-        "records": records(&shader.records)?,
+        "bindings": shader.bindings.iter().map(|own| binding(own, budget)).collect::<Result<Value>>()?,
+        "heap_accesses": heap.map(|heap| heap.iter().map(heap_access).collect::<Value>()),
+        "cbuffers": shader.buffers.iter().map(|own| buffer(own, budget)).collect::<Result<Value>>()?,
+        "records": shader.records.iter().map(|own| record(own, budget)).collect::<Result<Value>>()?,
         "functions": shader.functions.iter().map(function).collect::<Value>(),
         "subobjects": subobjects.collect::<Result<Value>>()?,
         "root_signature": shader.root_signature.as_ref().map(to_text),
-        "embedded": shader.embedded.iter().map(self::shader).collect::<Result<Value>>()?,
+        "embedded": shader.embedded.iter().map(|own| reflection(own, Some(&[]), budget)).collect::<Result<Value>>()?,
     }))
 }
 
+/// A stage in lower case, as HLSL's `shader` attribute names it.
 pub fn stage(kind: ShaderKind) -> String {
     kind.stage_name().map_or_else(|| kind.to_string().to_lowercase(), str::to_owned)
 }
@@ -45,23 +63,26 @@ fn joined(mut object: Value, more: Value) -> Value {
     object
 }
 
-fn bindings(bindings: &[Binding]) -> Result<Value> {
-    let mut elements = layouts(bindings.iter().filter_map(|binding| binding.element.as_ref()))?;
-    Ok(bindings.iter().map(|own| binding(own, own.element.as_ref().and_then(|_| elements.next()))).collect())
+fn counters(counters: &Counters) -> Value {
+    counters.iter().filter_map(|(counter, count)| Some((counter.key_name()?, count))).collect()
 }
 
-fn records(records: &[Record]) -> Result<Value> {
-    let layouts = layouts(records.iter().map(|record| &record.layout))?;
-    Ok(records.iter().zip(layouts).map(|(record, layout)| joined(json!({"kind": name(record.kind)}), layout)).collect())
+fn record(record: &Record, budget: &mut Budget) -> Result<Value> {
+    Ok(joined(json!({"kind": name(record.kind)}), buffer(&record.layout, budget)?))
 }
 
-/// All in one call, so that they share one limit on the output.
-fn layouts<'a>(buffers: impl Iterator<Item = &'a Buffer>) -> Result<impl Iterator<Item = Value>> {
-    let mut list = buffers::json(&buffers.cloned().collect::<Vec<_>>())?;
-    Ok(list.as_array_mut().map(std::mem::take).unwrap_or_default().into_iter())
+fn heap_access(access: &HeapAccess) -> Value {
+    let always = json!({
+        "function": access.function,
+        "class": access.resource.class.short_name(),
+        "kind": name(access.resource.kind),
+        "index": access.index,
+        "non_uniform": access.is_non_uniform,
+    });
+    joined(always, traits(&access.resource, None))
 }
 
-fn binding(binding: &Binding, element: Option<Value>) -> Value {
+fn binding(binding: &Binding, budget: &mut Budget) -> Result<Value> {
     let always = json!({
         "name": binding.name,
         "class": binding.class.short_name(),
@@ -70,7 +91,13 @@ fn binding(binding: &Binding, element: Option<Value>) -> Value {
         "register": binding.register,
         "count": binding.count,
     });
-    let optional = json!({
+    let element = binding.element.as_ref().map(|element| buffer(element, budget)).transpose()?;
+    Ok(joined(always, traits(binding, element)))
+}
+
+/// What only some resources have.
+fn traits(binding: &Binding, element: Option<Value>) -> Value {
+    present(json!({
         "element_type": binding.element_type,
         "component_type": binding.component_type.map(name),
         "stride": binding.stride,
@@ -85,8 +112,7 @@ fn binding(binding: &Binding, element: Option<Value>) -> Value {
         "reorder_coherent": binding.reorder_coherent,
         "rasterizer_ordered": binding.rasterizer_ordered,
         "used_by_atomic64": binding.used_by_atomic64,
-    });
-    joined(always, present(optional))
+    }))
 }
 
 fn entry_point(point: &EntryPoint) -> Value {
