@@ -13,6 +13,7 @@
 //! | Recognise or call a DXIL operation | [`operation`], and a struct for each in [`op`] |
 //! | Read and write `dx.*` metadata | [`dx`] |
 //! | Find uses, control flow, dominators and calls | [`analysis`] |
+//! | Fold constants and remove dead code | [`pass`] |
 //! | Work on records, bit for bit | [`records`] |
 //!
 //! Count a shader's texture samples:
@@ -65,6 +66,7 @@ mod model;
 pub mod op;
 pub mod operation;
 mod parse;
+pub mod pass;
 mod print;
 mod read;
 pub mod verify;

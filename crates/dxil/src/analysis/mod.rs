@@ -26,6 +26,7 @@
 mod calls;
 mod chains;
 mod dominators;
+mod effects;
 mod flow;
 mod graph;
 mod loops;

@@ -528,6 +528,28 @@ impl Opcode {
         )
     }
 
+    /// Whether it never does more than give a result, or choose a block.
+    pub const fn is_pure(self) -> bool {
+        matches!(
+            self,
+            Self::BINARY
+            | Self::CAST
+            | Self::EXTRACT_ELEMENT
+            | Self::INSERT_ELEMENT
+            | Self::SHUFFLE
+            | Self::BRANCH
+            | Self::SWITCH
+            | Self::PHI
+            | Self::ALLOCATE
+            | Self::EXTRACT_VALUE
+            | Self::INSERT_VALUE
+            | Self::COMPARE
+            | Self::SELECT
+            | Self::ELEMENT_POINTER
+            | Self::JUMP
+        )
+    }
+
     /// Its operands.
     pub const fn operands(self) -> &'static [Operand] {
         match self {

@@ -5004,6 +5004,17 @@ impl Operation {
         }
     }
 
+    /// What it gives for +0, if it is approximate elsewhere and DXIL fixes that.
+    pub const fn at_zero(self) -> Option<u8> {
+        match self {
+            Self::COS => Some(1),
+            Self::SIN | Self::TAN | Self::ASIN | Self::ATAN => Some(0),
+            Self::HCOS => Some(1),
+            Self::HSIN | Self::HTAN | Self::SQRT => Some(0),
+            _ => None,
+        }
+    }
+
     /// What else validation looks at.
     pub const fn check(self) -> Option<Check> {
         match self {

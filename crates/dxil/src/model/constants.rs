@@ -158,7 +158,7 @@ impl Module {
     }
 
     /// The bits of an integer or float constant.
-    pub(super) fn number_bits(&self, value: Value) -> Option<u64> {
+    pub(crate) fn number_bits(&self, value: Value) -> Option<u64> {
         match self.constant(value)? {
             Constant::Float { bits, high: 0 } => Some(*bits),
             _ => self.unsigned(value),

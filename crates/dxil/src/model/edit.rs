@@ -1,7 +1,9 @@
 //! Changes that reach across a function or the module.
 
+use std::collections::BTreeSet;
+
 use super::{BlockId, FunctionId, GlobalId, Instruction, InstructionId, Item, MetadataId, Module};
-use super::{TypeError, Value};
+use super::{TypeError, TypeId, Value};
 use crate::generated::qualifiers::AttachmentKind;
 
 const DEBUG_PREFIX: &[u8] = b"llvm.dbg.";
@@ -63,6 +65,25 @@ impl Module {
     /// Takes the instruction at `at` out of its block. Nothing may still use it when the module is written.
     pub fn remove(&mut self, at: Position) -> InstructionId {
         self[at.function][at.block].instructions.remove(at.index)
+    }
+
+    /// Moves the instructions from `at` on into a new block, which comes last in the function, and jumps there instead.
+    ///
+    /// Phis stay where they are, and those of the successors now name the new block. Other ids stay valid.
+    pub fn split_block(&mut self, at: Position) -> BlockId {
+        let Position { function, block, index } = at;
+        let (index, rest) = (index.max(self.phis(function, block).count()), self.add_block(function));
+        self[function][rest].instructions = self[function][block].instructions.split_off(index);
+        let jump = self.place(Instruction::Jump { target: rest }, TypeId::VOID);
+        let location = self[function][rest].instructions.first().and_then(|&first| self.location_node(first));
+        self.attach(jump, AttachmentKind::DEBUG, location);
+        self[function][block].instructions.push(jump);
+        let successors: BTreeSet<BlockId> =
+            self.terminator(function, rest).into_iter().flat_map(Instruction::successors).collect();
+        for phi in successors.into_iter().flat_map(|next| self.phis(function, next)).collect::<Vec<_>>() {
+            self[phi].for_each_block_mut(|from| *from = if *from == block { rest } else { *from });
+        }
+        rest
     }
 
     /// Keeps only the instructions of a function for which `keep` is true.

@@ -8,7 +8,17 @@ use crate::generated::qualifiers::{BinaryOperator, CastOperator, Predicate};
 
 impl Module {
     pub(super) fn fold(&mut self, ty: TypeId, mut instruction: Box<Instruction>) -> Value {
-        let folded = match *instruction {
+        if let Instruction::ElementPointer { ref mut in_bounds, ty, pointer: Value::Global(_), ref indices } =
+            *instruction
+        {
+            *in_bounds |= !self.is_partial && self.stays_inside(ty, indices);
+        }
+        self.folded(ty, &instruction).unwrap_or_else(|| self.store_constant(ty, Constant::Expression { instruction }))
+    }
+
+    /// The result of an instruction on constants, if it is simpler than that instruction.
+    pub(crate) fn folded(&mut self, ty: TypeId, instruction: &Instruction) -> Option<Value> {
+        match *instruction {
             _ if self.is_partial => None,
             Instruction::Cast { value, to, operator } => self.fold_cast(operator, value, to),
             Instruction::Binary { left, right, operator, .. } => self.fold_binary(ty, operator, left, right),
@@ -24,8 +34,7 @@ impl Module {
             Instruction::ExtractValue { aggregate, ref indices } => {
                 indices.iter().try_fold(aggregate, |value, &index| self.element(value, index.into()))
             }
-            Instruction::ElementPointer { ref mut in_bounds, ty: pointee, pointer, ref indices } => {
-                *in_bounds |= matches!(pointer, Value::Global(_)) && self.stays_inside(pointee, indices);
+            Instruction::ElementPointer { pointer, ref indices, .. } => {
                 let all_zero = indices.iter().all(|&index| self.unsigned(index) == Some(0));
                 match self.constant(pointer) {
                     _ if indices.len() <= 1 && all_zero => Some(pointer),
@@ -35,12 +44,11 @@ impl Module {
                 }
             }
             _ => None,
-        };
-        folded.unwrap_or_else(|| self.store_constant(ty, Constant::Expression { instruction }))
+        }
     }
 
     /// One element or member of a constant.
-    fn element(&mut self, aggregate: Value, index: u64) -> Option<Value> {
+    pub(crate) fn element(&mut self, aggregate: Value, index: u64) -> Option<Value> {
         let outer = &self[self.type_of(aggregate)];
         let ty = outer.member(index).filter(|_| Some(index) < outer.length())?;
         let element = match self.constant(aggregate)? {

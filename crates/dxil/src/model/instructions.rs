@@ -168,6 +168,11 @@ impl Module {
         self[function][block].instructions.last().map(|&id| &self[id]).filter(|last| last.ends_block())
     }
 
+    /// The phis at the start of a block.
+    pub fn phis(&self, function: FunctionId, block: BlockId) -> impl Iterator<Item = InstructionId> {
+        self[function][block].instructions.iter().copied().take_while(|&id| matches!(self[id], Instruction::Phi { .. }))
+    }
+
     /// Stores an instruction whose type is known.
     #[inline]
     pub(crate) fn place(&mut self, instruction: Instruction, ty: TypeId) -> InstructionId {

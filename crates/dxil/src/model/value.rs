@@ -105,6 +105,16 @@ impl Module {
         }
     }
 
+    /// What a pointer leads into, such as a global variable or an `alloca`, before any offsets and casts.
+    pub fn pointer_base(&self, pointer: Value) -> Value {
+        let inner = |&outer: &Value| match *self.definition(outer)? {
+            Instruction::Cast { value, .. } | Instruction::ElementPointer { pointer: value, .. } => Some(value),
+            _ => None,
+        };
+        // Code that never runs may make them a cycle.
+        std::iter::successors(Some(pointer), inner).take(super::MAX_NESTING).last().unwrap_or(pointer)
+    }
+
     /// The instruction that computes a value, whether it stands in a block or inside a constant.
     #[inline]
     pub fn definition(&self, value: Value) -> Option<&Instruction> {

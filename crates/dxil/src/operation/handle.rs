@@ -3,7 +3,7 @@
 use dxschema_runtime::resources::ResourceClass;
 
 use super::{BoundRange, Call, Operation, ResourceProperties};
-use crate::{GlobalId, Instruction, MAX_NESTING, Module, Value, op};
+use crate::{GlobalId, Instruction, Module, Value, op};
 
 /// What the calls behind a `%dx.types.Handle` say about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +85,10 @@ fn source(module: &Module, call: Call<'_>) -> Option<HandleSource> {
                 Some(&Instruction::Load { pointer, .. }) => Some(pointer),
                 _ => None,
             };
-            let global = pointer.and_then(|pointer| global_behind(module, pointer));
+            let global = match pointer.map(|pointer| module.pointer_base(pointer)) {
+                Some(Value::Global(global)) => Some(global),
+                _ => None,
+            };
             HandleSource::Global { loaded, global, is_whole: matches!(pointer, Some(Value::Global(_))) }
         }
         Operation::CREATE_HANDLE_FROM_HEAP => {
@@ -94,16 +97,4 @@ fn source(module: &Module, call: Call<'_>) -> Option<HandleSource> {
         }
         _ => return None,
     })
-}
-
-/// The variable that a pointer leads into, through offsets and casts. Code that never runs may make those a cycle.
-fn global_behind(module: &Module, pointer: Value) -> Option<GlobalId> {
-    let inner = |&outer: &Value| match *module.definition(outer)? {
-        Instruction::Cast { value, .. } | Instruction::ElementPointer { pointer: value, .. } => Some(value),
-        _ => None,
-    };
-    match std::iter::successors(Some(pointer), inner).take(MAX_NESTING).last()? {
-        Value::Global(global) => Some(global),
-        _ => None,
-    }
 }

@@ -7,6 +7,7 @@ mod language;
 mod limits;
 mod metadata;
 mod mistakes;
+mod passes;
 mod random_edits;
 mod real_files;
 mod refusals;

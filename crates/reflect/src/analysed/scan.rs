@@ -166,14 +166,11 @@ fn is_passed_over(module: &Module, instruction: &Instruction) -> bool {
 
 /// The global variable that a constant points into, through casts and offsets.
 #[inline]
-fn global_behind(module: &Module, mut value: Value) -> Option<GlobalId> {
-    while let Value::Constant(_) = value {
-        value = match *module.definition(value)? {
-            Instruction::Cast { value: inner, .. } | Instruction::ElementPointer { pointer: inner, .. } => inner,
-            _ => return None,
-        };
+fn global_behind(module: &Module, value: Value) -> Option<GlobalId> {
+    match value.is_constant().then(|| module.pointer_base(value))? {
+        Value::Global(global) => Some(global),
+        _ => None,
     }
-    if let Value::Global(global) = value { Some(global) } else { None }
 }
 
 #[inline]

@@ -5,6 +5,7 @@
 mod accesses;
 mod influence;
 mod masks;
+mod resources;
 mod view_id;
 
 use dxschema_dxil::Module;
@@ -15,6 +16,7 @@ use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_flags::ModuleFlags;
 
 use self::masks::StaleMasks;
+pub use self::resources::remove_unused_resources;
 use crate::analysed::{Analysed, flags_where};
 use crate::validator::Behaviour;
 
