@@ -1,46 +1,112 @@
-//! Shows what checks have found.
+//! Shows what checks have found, in the form that the user chose.
 
-use dxschema_runtime::{Finding, Place};
+use anyhow::Result;
+use dxschema_runtime::Finding;
+use dxschema_text::findings as forms;
 use serde_json::{Value, json};
 
-use crate::text::{ERROR, WARNING, paint, printable};
+use crate::batch::Batch;
+use crate::files::Output;
+use crate::text::{ERROR, GOOD, counted, paint};
 
 /// Whether none is an error.
 pub fn are_ok(findings: &[Finding]) -> bool {
     !findings.iter().any(Finding::is_error)
 }
 
-/// `error[rule]: PART field: message`. A finding about code has its place in further lines, which are indented.
+/// A finding for people, where the file that it is about goes without saying.
 pub fn line(finding: &Finding) -> String {
-    let style = if finding.is_error() { ERROR } else { WARNING };
-    let title = paint(style, format_args!("{}[{}]:", finding.severity, finding.rule));
-    let below = finding.place.iter().flat_map(|place| place_lines(place)).flatten();
-    let below: String = below.map(|line| format!("\n    {}", printable(&line))).collect();
-    format!("{title} {}{below}", printable(&finding.to_string()))
+    forms::styled(None, finding)
 }
 
-fn place_lines(place: &Place) -> [Option<String>; 2] {
-    let numbers: String = place.line.iter().chain(&place.column).map(|number| format!(":{number}")).collect();
-    let source = place.file.as_ref().map(|file| format!(" at {file}{numbers}")).unwrap_or_default();
-    let function = place.function.as_ref().map(|function| format!("in `{function}`{source}"));
-    [function, place.instruction.clone()]
+/// How findings are written.
+#[derive(clap::Args)]
+pub struct Style {
+    /// Print JSON: the same as `--format json`
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// The form of the findings
+    #[arg(long, value_name = "FORM", default_value = "plain")]
+    format: Format,
+    /// Where they go.
+    #[command(flatten)]
+    pub output: Output,
 }
 
-/// A list of objects. Each message starts with its location in the container, which `part` and `field` repeat.
-pub fn json(findings: &[Finding]) -> Value {
-    let object = |finding: &Finding| {
-        let place = finding.place.as_deref().cloned().unwrap_or_default();
-        json!({
-            "rule": finding.rule,
-            "severity": finding.severity.to_string(),
-            "message": finding.to_string(),
-            "dxv": finding.dxv,
-            "part": finding.part.map(|tag| tag.to_string()),
-            "field": Some(&finding.field).filter(|field| !field.is_empty()),
-            "function": place.function,
-            "instruction": place.instruction,
-            "source": place.file.map(|file| json!({ "file": file, "line": place.line, "column": place.column })),
-        })
-    };
-    findings.iter().map(object).collect()
+/// A form of findings.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    Plain,
+    /// An object for each thing that is checked
+    Json,
+    /// One SARIF 2.1.0 log, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// Lines that MSBuild and Visual Studio list as errors and warnings
+    Msbuild,
+}
+
+impl Style {
+    /// The form that was chosen.
+    pub fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
+    }
+
+    /// An output that takes what a [`Report`] writes.
+    pub fn batch(&self) -> Batch<'_> {
+        Batch::new(&self.output, matches!(self.format(), Format::Json | Format::Sarif))
+    }
+}
+
+/// The findings so far, of a command that checks one thing after another.
+pub struct Report {
+    format: Format,
+    /// How many things were checked.
+    pub checked: usize,
+    /// How many of them have an error.
+    pub failed: usize,
+    warnings: usize,
+    /// SARIF is one document, so its findings wait until the end.
+    held: Vec<(String, Finding)>,
+}
+
+impl Report {
+    /// One with nothing in it.
+    pub fn new(style: &Style) -> Self {
+        Self { format: style.format(), checked: 0, failed: 0, warnings: 0, held: Vec::new() }
+    }
+
+    /// Counts what was found in `file`, and appends its lines to `text`. In JSON they follow the keys of `subject`.
+    pub fn add(&mut self, file: &str, mut subject: Value, findings: Vec<Finding>, text: &mut String) {
+        self.checked += 1;
+        self.failed += usize::from(!are_ok(&findings));
+        self.warnings += findings.iter().filter(|finding| !finding.is_error()).count();
+        let form = match self.format {
+            Format::Json => {
+                (subject["ok"], subject["findings"]) = (json!(are_ok(&findings)), forms::json(&findings));
+                return text.push_str(&crate::json::line(&subject));
+            }
+            Format::Sarif => return self.held.extend(findings.into_iter().map(|finding| (file.to_owned(), finding))),
+            Format::Plain => forms::styled,
+            Format::Github => forms::github,
+            Format::Msbuild => forms::msbuild,
+        };
+        text.extend(findings.iter().map(|finding| form(Some(file), finding) + "\n"));
+    }
+
+    /// Ends the output. For people, that is a line about `all` that was checked, such as `3 files`.
+    pub fn finish(&self, style: &Style, batch: Batch<'_>, all: &str) -> Result<()> {
+        let warnings =
+            if self.warnings > 0 { format!(", {}", counted(self.warnings, "warning")) } else { String::new() };
+        match (self.format, self.failed) {
+            (Format::Sarif, _) => style.output.json(&forms::sarif(self.held.iter().map(|(file, it)| (&**file, it)))),
+            (Format::Plain, 0) => batch.finish(&format!("{} {all} checked{warnings}\n", paint(GOOD, "ok:"))),
+            (Format::Plain, failed) => {
+                batch.finish(&format!("{} {failed} of {all}{warnings}\n", paint(ERROR, "failed:")))
+            }
+            _ => batch.finish(""),
+        }
+    }
 }

@@ -8,7 +8,7 @@ use dxschema_hlsl::{self as hlsl, Declarations, Disk, Sources, Target};
 use dxschema_layout::cbuffer::{Order, Rules};
 use dxschema_runtime::Container;
 use dxschema_runtime::root_signature::RootSignature;
-use dxschema_shader::{Reflection, root_signature};
+use dxschema_shader::{Reflection, Shader, root_signature};
 
 use crate::text::listed;
 use crate::{excerpt, files};
@@ -121,12 +121,13 @@ pub fn no_such_struct<'a>(file: &Path, name: &str, known: impl Iterator<Item = &
     anyhow!("{} declares no struct `{name}`{help}", files::label(file))
 }
 
-/// The root signature in a container, in HLSL source or as bare text. `name` chooses among several in source.
+/// The root signature in a container, in HLSL source or as bare text. `name` chooses among several.
 pub fn read_root_signature(path: &Path, name: Option<&str>, compiler: &Options) -> Result<RootSignature> {
     let (bytes, label) = (files::read(path)?, files::label(path));
     if Container::has_magic(&bytes) {
-        let root = Container::parse(&bytes).and_then(|container| container.decode()).context(label.clone())?;
-        return root.with_context(|| format!("{label} holds no root signature"));
+        return Shader::from_vec(bytes)
+            .and_then(|file| root_signature::held_by(&*file.reflect()?, name))
+            .context(label);
     }
     let mut options = root_signature::Options::default();
     options.name = name.map(str::to_owned);

@@ -14,6 +14,7 @@ pub mod folders;
 mod help;
 pub mod hlsl_file;
 mod json;
+mod policy;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
-use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::{ContainerBuf, Tag};
+use dxschema_shader::{Reflection, root_signature};
 
 use crate::files::{self, Output};
 use crate::{Answer, containers, warn};
@@ -29,6 +29,9 @@ pub struct Args {
     /// The root signature, in a container with the input's kind of digest
     #[arg(long, group = "what")]
     root_signature: bool,
+    /// In a library with several root signatures, the subobject or entry point to take
+    #[arg(long, requires = "root_signature")]
+    name: Option<String>,
     #[command(flatten)]
     output: Output,
 }
@@ -49,10 +52,9 @@ pub fn run(args: &Args) -> Result<Answer> {
         };
         containers::write(&args.output, part.view::<Program>().with_context(label)?.bitcode)?;
     } else {
-        let part = containers::part(&args.file, &container, PartType::RTS0)?;
-        part.decode::<RootSignature>().with_context(label)?;
+        let shader = Reflection::of(&container).with_context(label)?;
         let mut alone = ContainerBuf::new();
-        alone.set_data(part.tag(), part.data().to_vec());
+        alone.set(&root_signature::held_by(&shader, args.name.as_deref()).with_context(label)?)?;
         containers::write_edited(&args.output, &container, alone)?;
     }
     Ok(Answer::Yes)

@@ -1,18 +1,20 @@
 //! `dxschema root-signature`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use dxschema_runtime::Container;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::root_signature_values::RootSignatureVersion;
-use dxschema_runtime::{Container, Part};
+use dxschema_shader::Reflection;
 use dxschema_shader::reflect::Binding;
-use dxschema_shader::{Reflection, root_signature};
+use dxschema_shader::root_signature::{self, DeriveOptions, Placement};
 
 use crate::files::{self, Output};
 use crate::hlsl_file::{self, HlslFile};
-use crate::text::{listed, printable};
-use crate::{Answer, containers, findings, warn};
+use crate::text::listed;
+use crate::{Answer, containers, edits, findings, warn};
 
 /// Make a root signature from shaders or from text
 #[derive(clap::Args)]
@@ -29,18 +31,45 @@ enum Source {
 
 /// Build a small root signature that serves a set of shaders
 ///
-/// Constant buffers become root descriptors, and all else goes into tables. A resource that several stages bind under
-/// one name is visible to all. The flags allow what the shaders use, and deny the stages that bind nothing.
+/// Constant buffers become root descriptors, and all else goes into tables. Stages share a slot only for a resource with
+/// the same name and layout. The flags allow what the shaders use, and deny the stages that bind nothing. Nothing is
+/// promised about descriptors or data unless you ask.
+///
+/// A BINDING is a name, or a register such as `b0` or `t3,space1`.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema root-signature derive lit_vs.dxil lit_ps.dxil -o lit.rts
-  dxschema root-signature derive blur.dxil --text")]
+  dxschema root-signature derive blur.dxil --base engine.rts --root-constants Blur --text
+  dxschema root-signature derive sky.dxil --static-sampler 'clamped(addressU=TEXTURE_ADDRESS_CLAMP)' -o sky.rts")]
 struct Derive {
     /// The stages of a pipeline, or any shaders that are to share the root signature
     #[arg(value_name = "SHADER", required = true)]
     shaders: Vec<PathBuf>,
+    /// Start from this root signature, and add only what it lacks: a container, HLSL source or bare text
+    #[arg(long, value_name = "FILE")]
+    base: Option<PathBuf>,
+    /// In a base with several root signatures, the macro, subobject or entry point to take
+    #[arg(long, value_name = "NAME", requires = "base")]
+    base_name: Option<String>,
+    /// Make root constants of this constant buffer
+    #[arg(long, value_name = "BINDING")]
+    root_constants: Vec<String>,
+    /// Make a root descriptor of this constant, raw or structured buffer
+    #[arg(long, value_name = "BINDING")]
+    root_view: Vec<String>,
+    /// Make a static sampler of this one. SETTINGS are arguments of HLSL's `StaticSampler`
+    #[arg(long, value_name = "BINDING[(SETTINGS)]", value_parser = static_sampler)]
+    static_sampler: Vec<(String, Placement)>,
+    /// Promise that all descriptors of a table are written before it is set, and stay until the commands have run
+    #[arg(long)]
+    static_descriptors: bool,
+    /// Promise that the data behind constant buffers and read-only views does not change while they are set
+    #[arg(long)]
+    static_data: bool,
     #[command(flatten)]
     result: Written,
+    #[command(flatten)]
+    compiler: hlsl_file::Options,
 }
 
 /// Check a root signature in HLSL's syntax, and write it as a container
@@ -71,12 +100,20 @@ struct Written {
     #[arg(long)]
     text: bool,
     #[command(flatten)]
+    checks: edits::Checks,
+    #[command(flatten)]
     output: Output,
 }
 
 fn version(text: &str) -> Result<RootSignatureVersion, String> {
     let known = || RootSignatureVersion::values().iter().filter_map(|version| version.number_name());
     RootSignatureVersion::from_number_name(text).ok_or_else(|| format!("the versions are {}", listed(known(), 8)))
+}
+
+fn static_sampler(text: &str) -> Result<(String, Placement), &'static str> {
+    let (name, settings) = text.split_once('(').unwrap_or((text, ")"));
+    let settings = settings.trim_end().strip_suffix(')').ok_or("the settings lack their closing `)`")?;
+    Ok((name.trim().to_owned(), Placement::StaticSampler(settings.to_owned())))
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
@@ -88,12 +125,20 @@ pub fn run(args: &Args) -> Result<Answer> {
 
 fn derive(args: &Derive) -> Result<Answer> {
     let shaders = args.shaders.iter().map(|path| shader(path)).collect::<Result<Vec<_>>>()?;
-    args.result.write(&root_signature::derive(&shaders)?)
+    let mut options = DeriveOptions::default();
+    let read = |path| hlsl_file::read_root_signature(path, args.base_name.as_deref(), &args.compiler);
+    options.base = args.base.as_deref().map(read).transpose()?;
+    options.placements.extend(args.root_constants.iter().map(|name| (name.clone(), Placement::Constants)));
+    options.placements.extend(args.root_view.iter().map(|name| (name.clone(), Placement::View)));
+    options.placements.extend_from_slice(&args.static_sampler);
+    (options.static_descriptors, options.static_data) = (args.static_descriptors, args.static_data);
+    args.result
+        .write("the derived root signature", &root_signature::derive_with(shaders.iter().map(Arc::as_ref), &options)?)
 }
 
-fn shader(path: &Path) -> Result<Reflection> {
+fn shader(path: &Path) -> Result<Arc<Reflection>> {
     let label = files::label(path);
-    let shader = Reflection::parse(&containers::read(path)?).context(label.clone())?;
+    let shader = containers::open(path)?.reflect().context(label.clone())?;
     ensure!(shader.stage.is_some() || !shader.embedded.is_empty(), "{label} holds no shader");
     let unassigned = shader.bindings.iter().filter(|binding| binding.register == Binding::UNASSIGNED);
     let names = listed(unassigned.map(|binding| format!("`{}`", binding.name)), 4);
@@ -112,13 +157,16 @@ fn compile(args: &Compile) -> Result<Answer> {
     if root == RootSignature::default() {
         warn(&format!("{label}: the root signature is empty"));
     }
-    let found = [root.check(), root_signature::check(&root)].concat();
-    found.iter().for_each(|finding| crate::note(&format!("{}: {}", printable(&label), findings::line(finding))));
-    if findings::are_ok(&found) { args.result.write(&root) } else { Ok(Answer::No) }
+    args.result.write(&label, &root)
 }
 
 impl Written {
-    fn write(&self, root: &RootSignature) -> Result<Answer> {
+    fn write(&self, label: &str, root: &RootSignature) -> Result<Answer> {
+        let found = root_signature::check_whole(root);
+        if found.iter().any(|finding| self.checks.strictness().refuses(finding)) {
+            return edits::refuse(label, &found);
+        }
+        found.iter().for_each(|finding| crate::note(&findings::line(finding)));
         if self.text {
             self.output.plain(&root_signature::to_text(root))?;
         } else {

@@ -1,20 +1,20 @@
 //! `dxschema validate`.
 
-mod options;
-
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use anyhow::Result;
-use dxschema_runtime::Finding;
+use anyhow::{Result, bail};
+use dxschema_runtime::Version;
+use dxschema_runtime::shader_flags::FeatureFlags;
 use dxschema_shader::validate::{self, FILE_UNREADABLE};
 use serde_json::json;
 
-use crate::batch::Batch;
-use crate::files::{self, Output};
+use super::flags::features;
+use crate::findings::{Format, Report, Style};
 use crate::folders::{self, Candidate};
-use crate::text::{ERROR, GOOD, counted, paint, printable};
-use crate::{Answer, CannotRun, findings};
+use crate::policy::{Leniency, NamedRoot};
+use crate::text::counted;
+use crate::{Answer, CannotRun, containers, files};
 
 /// Check shaders, libraries and root signatures, without a GPU
 ///
@@ -29,93 +29,68 @@ pub struct Args {
     /// Containers, PDBs, folders to search for containers, or `-` for standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Print one line of JSON per file
-    #[arg(long)]
-    json: bool,
     /// Check this many files at a time [default: one per processor]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
     #[command(flatten)]
-    output: Output,
+    style: Style,
     #[command(flatten)]
-    demands: options::Demands,
+    demands: Demands,
 }
 
-/// What checking one file gave.
-struct Report {
-    text: String,
-    ok: bool,
-    warnings: usize,
-    /// Why the file could not be read.
-    failure: Option<CannotRun>,
+#[derive(clap::Args)]
+#[command(next_help_heading = "What is demanded")]
+struct Demands {
+    /// Fail a shader that needs this feature, such as `doubles` or `wave-ops`; repeat it, or use commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = features)]
+    deny_feature: Vec<FeatureFlags>,
+    /// Accept a container whose digest is absent or a bypass marker
+    #[arg(long)]
+    allow_unsigned: bool,
+    /// Fail a shader that is compiled for a later shader model than this, such as `6.5`
+    #[arg(long, value_name = "MODEL", value_parser = containers::shader_model)]
+    max_shader_model: Option<Version>,
+    #[command(flatten)]
+    leniency: Leniency,
+    #[command(flatten)]
+    root: NamedRoot,
 }
 
-#[derive(Default)]
-struct Totals {
-    files: usize,
-    invalid: usize,
-    unreadable: usize,
-    warnings: usize,
+impl Demands {
+    fn options(&self) -> Result<validate::Options> {
+        let mut options = self.leniency.options();
+        (options.allow_unsigned, options.max_shader_model) = (self.allow_unsigned, self.max_shader_model);
+        options.denied_features = self.deny_feature.iter().fold(FeatureFlags::empty(), |all, &flag| all | flag);
+        options.root_signature = self.root.read()?;
+        Ok(options)
+    }
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let options = args.demands.options()?;
-    let candidates = folders::candidates(&args.paths);
-    let (mut batch, mut totals) = (Batch::new(&args.output, args.json), Totals::default());
-    let check = |candidate: &Candidate| Report::of(candidate, &options, args.json);
-    batch.run(&candidates, args.jobs, check, |report, text| totals.add(report, text))?;
-    if totals.files == 0 {
-        return Err(CannotRun("there is no container to check in the folders given".to_owned()).into());
-    }
-    batch.finish(&totals.summary())?;
-    if totals.unreadable > 0 {
-        return Err(CannotRun(format!("{} could not be read", counted(totals.unreadable, "file"))).into());
-    }
-    Ok((totals.invalid == 0).into())
-}
-
-impl Report {
-    /// `None` for a file in a folder that is no container.
-    fn of(candidate: &Candidate, options: &validate::Options, as_json: bool) -> Option<Self> {
-        let (found, failure) = match candidate.read().transpose()? {
-            Ok(bytes) => (validate::check(&bytes, options), None),
-            Err(error) => (vec![FILE_UNREADABLE.finding(error.to_string())], error.downcast().ok()),
-        };
-        let ok = findings::are_ok(&found);
-        let text = if as_json {
-            let file = candidate.path.to_string_lossy();
-            crate::json::line(&json!({ "file": file, "ok": ok, "findings": findings::json(&found) }))
-        } else if failure.is_some() {
-            String::new()
-        } else {
-            let line = |finding: &Finding| {
-                format!("{}: {}\n", printable(&files::label(&candidate.path)), findings::line(finding))
-            };
-            found.iter().map(line).collect()
-        };
-        Some(Self { text, ok, warnings: found.iter().filter(|finding| !finding.is_error()).count(), failure })
-    }
-}
-
-impl Totals {
-    fn add(&mut self, report: Report, text: &mut String) {
-        text.push_str(&report.text);
-        self.files += 1;
-        self.invalid += usize::from(!report.ok);
-        self.warnings += report.warnings;
-        if let Some(CannotRun(reason)) = report.failure {
-            self.unreadable += 1;
-            crate::fail(&reason);
+    let (options, style) = (args.demands.options()?, &args.style);
+    let (mut batch, mut report, mut unreadable) = (style.batch(), Report::new(style), 0);
+    // It gives `None` for a file in a folder that is no container.
+    let check = |candidate: &Candidate| {
+        Some((candidate.path.clone(), candidate.read().transpose()?.map(|bytes| validate::check(&bytes, &options))))
+    };
+    batch.run(&folders::candidates(&args.paths), args.jobs, check, |(path, found), text| {
+        let mut said = String::new();
+        let failure =
+            found.as_ref().err().and_then(|error| error.downcast_ref()).map(|CannotRun(reason)| crate::fail(reason));
+        let found = found.unwrap_or_else(|error| vec![FILE_UNREADABLE.finding(error.to_string())]);
+        report.add(&files::label(&path), json!({ "file": path.to_string_lossy() }), found, &mut said);
+        unreadable += usize::from(failure.is_some());
+        // People have just read that on standard error.
+        if failure.is_none() || style.format() != Format::Plain {
+            text.push_str(&said);
         }
+    })?;
+    if report.checked == 0 {
+        bail!(CannotRun("there is no container to check in the folders given".to_owned()));
     }
-
-    fn summary(&self) -> String {
-        let files = counted(self.files, "file");
-        let warnings =
-            if self.warnings > 0 { format!(", {}", counted(self.warnings, "warning")) } else { String::new() };
-        match self.invalid {
-            0 => format!("{} {files} checked{warnings}\n", paint(GOOD, "ok:")),
-            invalid => format!("{} {invalid} of {files}{warnings}\n", paint(ERROR, "failed:")),
-        }
+    report.finish(style, batch, &counted(report.checked, "file"))?;
+    if unreadable > 0 {
+        bail!(CannotRun(format!("{} could not be read", counted(unreadable, "file"))));
     }
+    Ok((report.failed == 0).into())
 }

@@ -143,10 +143,42 @@ fn an_unwritten_factor_and_unreadable_annotations_are_errors() {
 }
 
 #[test]
-fn the_given_root_signature_has_its_own_warnings() {
+fn the_given_root_signature_is_checked_on_its_own_too() {
     let (shader, root) = (pipeline("link_ps_same.dxil"), report("root_of_102_words.txt"));
-    let found = findings(&run(&[&"validate", &"--json", &shader, &"--root-signature", &root]).expect(0));
-    assert!(matches!(&found[..], [only] if only.starts_with("warning root-too-large: the given")), "{found:#?}");
+    let found = findings(&run(&[&"validate", &"--json", &shader, &"--root-signature", &root]).expect(1));
+    assert!(matches!(&found[..], [only] if only.starts_with("error root-too-large: the given")), "{found:#?}");
+}
+
+#[test]
+fn findings_come_in_the_forms_of_other_programs() {
+    let (warned, vertex, pixel) =
+        (report("no_heap_flag.dxil"), pipeline("link_vs.dxil"), pipeline("link_ps_other_type.dxil"));
+    let validate = |form: &str| run(&[&"validate", &warned, &vertex, &"--format", &form]).expect(0);
+    let link = |form: &str| run(&[&"link", &vertex, &pixel, &"--format", &form]).expect(1);
+    for (command, rule, level) in
+        [(&validate as &dyn Fn(&str) -> Run, "root-heap-flag-missing", "warning"), (&link, "link-type", "error")]
+    {
+        let result = &command("sarif").json()["runs"][0]["results"][0];
+        assert_eq!([&result["ruleId"], &result["level"]], [rule, level]);
+        let (github, msbuild) = (command("github").stdout, command("msbuild").stdout);
+        assert!(
+            github.lines().all(|line| line.starts_with(&format!("::{level} file="))) && github.contains(rule),
+            "{github}"
+        );
+        assert!(
+            msbuild.lines().all(|line| line.contains(&format!(".dxil: {level} {rule}: "))) && !msbuild.is_empty(),
+            "{msbuild}"
+        );
+    }
+}
+
+#[test]
+fn link_takes_libraries_as_one_state_object() {
+    let library = |name: &str| fixtures().join(format!("cases/engines/{name}.dxil"));
+    assert_eq!(run(&[&"link", &library("rays_local")]).expect(0).stdout, "ok: the state object is whole\n");
+    let both = findings(&run(&[&"link", &library("rays_local"), &library("library_config"), &"--json"]).expect(1));
+    assert!(both[0].starts_with("error state-config-mismatch: `sizes` and `config` differ"), "{both:#?}");
+    run(&[&"link", &library("library_config"), &"--allow", &"state-payload-too-large"]).expect(0);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! `root-signature derive` and `compile`.
 
+use std::path::PathBuf;
+
 use dxschema_runtime::Container;
 use dxschema_shader::root_signature;
 
@@ -43,5 +45,55 @@ fn compiling_refuses_mistakes_and_writes_nothing() {
     let overlapping = compile("CBV(b0), CBV(b0)").expect(1);
     assert!(overlapping.stderr.contains("root-registers-overlap") && overlapping.bytes.is_empty());
     assert!(compile("").expect(0).stderr.contains("is empty"));
-    assert!(compile("RootConstants(num32BitConstants=65, b0)").expect(0).stderr.contains("root-too-large"));
+}
+
+fn root_file(name: &str) -> PathBuf {
+    fixtures().join(format!("cases/defaults/roots/{name}.txt"))
+}
+
+#[test]
+fn what_direct3d_forbids_is_not_compiled() {
+    let forbidden =
+        "local_too_large local_visibility local_with_flags too_large uint_border unnormalized volatile_and_static";
+    for name in forbidden.split(' ') {
+        assert_eq!(run(&[&"root-signature", &"compile", &root_file(name)]).expect(1).bytes, b"", "{name}");
+    }
+    let forced = run(&[&"root-signature", &"compile", &root_file("too_large"), &"--allow-invalid"]).expect(0).bytes;
+    assert!(run_with_input(&[&"validate", &"-"], &forced).expect(1).stdout.contains("root-too-large"));
+    let text = run(&[&"root-signature", &"compile", &root_file("version_comment"), &"--text"]).expect(0).stdout;
+    assert!(text.starts_with("RootFlags"), "{text}");
+}
+
+#[test]
+fn bindings_refuses_what_validate_refuses() {
+    for (root, shader, reason) in
+        [("addresses", "blur_cs", "is a root descriptor"), ("denied", "lit_ps", "deny it access")]
+    {
+        let (root, shader) = (root_file(root), fixtures().join(format!("dxc/pipelines/{shader}.dxil")));
+        assert!(run(&[&"validate", &shader, &"--root-signature", &root]).expect(1).stdout.contains(reason));
+        let refused = run(&[&"bindings", &shader, &"--root-signature", &root, &"--lang=cpp"]).expect(1);
+        assert!(refused.stderr.contains(reason) && refused.bytes.is_empty(), "{}", refused.stderr);
+    }
+}
+
+#[test]
+fn a_librarys_subobject_serves_as_a_root_signature() {
+    let library = fixtures().join("cases/engines/library_root_signature.dxil");
+    let compiled = run_with_input(&[&"root-signature", &"compile", &"-"], b"DescriptorTable(UAV(u0))").expect(0).bytes;
+    assert_eq!(run(&[&"extract", &library, &"--root-signature"]).expect(0).bytes, compiled);
+    run(&[&"validate", &library, &"--root-signature", &library, &"--deny-warnings"]).expect(0);
+}
+
+#[test]
+fn derive_takes_a_base_and_places_for_bindings() {
+    let shader = fixtures().join("dxc/pipelines/lit_ps.dxil");
+    let options =
+        "root-signature derive --text --base - --root-constants material --static-sampler s0(maxAnisotropy=2)";
+    let words: Vec<&str> = options.split(' ').collect();
+    let arguments: Vec<&dyn AsRef<_>> = words.iter().map(|word| word as _).chain([&shader as _]).collect();
+    let text = run_with_input(&arguments, b"CBV(b0)").expect(0).stdout;
+    let root = root_signature::parse(&text, &Default::default()).unwrap();
+    let kinds: Vec<_> = root.parameters.iter().filter_map(|it| it.parameter_type.hlsl_name()).collect();
+    assert_eq!(kinds, ["CBV", "RootConstants", "DescriptorTable", "DescriptorTable"]);
+    assert_eq!(root.static_samplers[0].max_anisotropy, 2);
 }

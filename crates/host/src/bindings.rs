@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use dxschema_diagnostic::printable;
+use dxschema_runtime::Finding;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_shader::Reflection;
 use dxschema_shader::hlsl::{self, Disk, Sources};
-use dxschema_shader::reflect::Binding;
 use dxschema_shader::root_signature;
 
 use crate::shader::Shader;
@@ -88,11 +88,13 @@ impl Bindings {
 
     /// Rust that derives `ConstantBuffer` and `Structured`, with a module of constants for each shader.
     pub fn rust(&self) -> Result<String> {
+        self.check_root_signatures()?;
         rust::file(&Types::of(&self.shaders)?, &self.shaders, self.root_signature.as_ref())
     }
 
     /// A C++17 header that needs only the standard library.
     pub fn cpp(&self) -> Result<String> {
+        self.check_root_signatures()?;
         let namespace = self.namespace.as_deref().unwrap_or("shaders");
         cpp::header(namespace, &Types::of(&self.shaders)?, &self.shaders, self.root_signature.as_ref())
     }
@@ -113,18 +115,28 @@ impl Bindings {
         paths.map(|path| format!("cargo::rerun-if-changed={path}\n")).chain(warnings).collect()
     }
 
+    fn root_findings(&self, shader: &Reflection) -> Vec<Finding> {
+        match &self.root_signature {
+            Some(root) => root_signature::check_shader(root, shader),
+            None => root_signature::check_own(shader),
+        }
+    }
+
+    fn check_root_signatures(&self) -> Result<()> {
+        self.shaders.iter().try_for_each(|shader| {
+            let error = self.root_findings(&shader.reflection).into_iter().find(Finding::is_error);
+            error.map_or(Ok(()), |it| {
+                Err(Error::new(format!("the root signature does not serve {}: {it}", shader.file)))
+            })
+        })
+    }
+
     fn omissions(&self, shader: &Reflection) -> Vec<String> {
         let mut omissions = Vec::new();
         if shader.members_missing {
             omissions.push("a buffer gets no type, because the file lacks its members".to_owned());
         }
-        // Source also declares what no entry point uses, and a root signature need not hold that.
-        if let Some(root) = self.root_signature.as_ref().filter(|_| shader.source.is_some()) {
-            let is_left_out =
-                |(binding, slot): &(&Binding, Option<_>)| slot.is_none() && binding.register != Binding::UNASSIGNED;
-            let left_out = shader.bindings.iter().zip(root_signature::slots(root, shader)).filter(is_left_out);
-            omissions.extend(left_out.map(|(binding, _)| format!("`{}` is not in the root signature", binding.name)));
-        }
+        omissions.extend(self.root_findings(shader).iter().filter(|it| !it.is_error()).map(ToString::to_string));
         omissions
     }
 }

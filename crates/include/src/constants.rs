@@ -5,7 +5,6 @@ use std::path::Path;
 use dxschema_diagnostic::printable;
 use dxschema_host::rust;
 use dxschema_runtime::root_signature::RootSignature;
-use dxschema_shader::reflect::Binding;
 use dxschema_shader::root_signature;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
@@ -23,6 +22,10 @@ pub fn module(arguments: &Arguments, shader: &Shader) -> Result<TokenStream> {
 
     let (root, root_dependency) =
         arguments.root_signature.as_ref().map(|path| read_root(path, shader)).transpose()?.unzip();
+    if let Some(error) = root_signature::check_own(reflection).iter().find(|it| it.is_error() && root.is_none()) {
+        let message = format!("`{}` holds a root signature that does not serve it: {error}", shader.file);
+        return Err(Error::new(arguments.path.span, printable(&message)));
+    }
     let constants = rust::constants(reflection, root.as_ref(), "self::__dxschema");
     let constants: TokenStream = constants.map_err(|error| Error::new(arguments.path.span, error))?.parse()?;
     Ok(quote! {
@@ -46,13 +49,9 @@ pub fn module(arguments: &Arguments, shader: &Shader) -> Result<TokenStream> {
 fn read_root(written: &ShaderPath, shader: &Shader) -> Result<(RootSignature, TokenStream)> {
     let (Shader { path, file, reflection }, tokens) = (Shader::read(written)?, &written.tokens);
     let refuse = |message: String| Error::new(written.span, printable(&message));
-    let root = reflection.root_signature.ok_or_else(|| refuse(format!("`{file}` holds no root signature")))?;
-    let mut slots = shader.reflection.bindings.iter().zip(root_signature::slots(&root, &shader.reflection));
-    if let Some((binding, _)) = slots.find(|(binding, slot)| slot.is_none() && binding.register != Binding::UNASSIGNED)
-    {
-        let Binding { name, class, register, space, .. } = binding;
-        let place = format!("{class} {register} in space {space}");
-        return Err(refuse(format!("`{file}` does not give `{}` its `{name}` ({place})", shader.file)));
+    let root = root_signature::held_by(&reflection, None).map_err(|error| refuse(format!("`{file}`: {error}")))?;
+    if let Some(error) = root_signature::check_shader(&root, &shader.reflection).iter().find(|it| it.is_error()) {
+        return Err(refuse(format!("`{file}` does not serve `{}`: {error}", shader.file)));
     }
     Ok((
         root,

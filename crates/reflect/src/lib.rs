@@ -7,6 +7,8 @@
 pub mod allowance;
 #[doc(hidden)]
 pub mod analysed;
+#[doc(hidden)]
+pub mod associations;
 pub mod counters;
 pub mod d3d12;
 #[doc(hidden)]

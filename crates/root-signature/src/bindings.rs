@@ -1,5 +1,6 @@
 //! Checks a shader against a root signature, as DXC's `VerifyRootSignatureWithShaderPSV` does.
 
+use dxschema_reflect::reflect;
 use dxschema_runtime::Finding;
 use dxschema_runtime::pipeline_state::PsvBinding;
 use dxschema_runtime::program::ShaderKind;
@@ -38,6 +39,12 @@ impl<'a> Binding<'a> {
         Self { name: if name.is_empty() { None } else { Some(name) }, ..self }
     }
 
+    /// A reflected binding, unless a library leaves its register to the linker.
+    pub(crate) fn of(binding: &'a reflect::Binding) -> Option<Self> {
+        let Registers { space, first, last, .. } = Registers::of(binding)?;
+        Some(Self::new(binding.resource_type(), space, first, last).named(&binding.name))
+    }
+
     fn registers(&self) -> Option<Registers> {
         let (first, last) = (self.lower_bound, self.upper_bound.max(self.lower_bound));
         Some(Registers { class: self.resource_type.class()?, space: self.space, first, last })
@@ -52,40 +59,12 @@ impl From<&PsvBinding> for Binding<'_> {
 
 /// Checks that each of a shader's bindings lies within one entry that its stage sees, and that no flag denies the stage.
 pub fn check_bindings(signature: &RootSignature, stage: ShaderKind, bindings: &[Binding<'_>]) -> Vec<Finding> {
-    let visibility = visibility_of(stage);
-    let (visible, hidden): (Vec<Entry>, Vec<Entry>) = entries(signature)
-        .into_iter()
-        .partition(|entry| [ShaderVisibility::ALL, visibility].contains(&entry.visibility));
-    let coverage = Coverage {
-        stage,
-        visibility,
-        in_any_space: Index::new(visible.clone(), |registers| (registers.class, 0)),
-        visible: Index::new(visible, |registers| (registers.class, registers.space)),
-        hidden: Index::new(hidden, |registers| (registers.class, registers.space)),
-    };
-
-    let mut bound = bindings.iter().filter_map(|binding| Some((binding, binding.registers()?))).peekable();
-    let denial = signature.flags & visibility.denied_by();
-    let denied = bound.peek().zip(denial.hlsl_name()).map(|((binding, registers), flag)| {
-        let message = format!(
-            "{} binds {}, but the root flags deny it access; remove {flag}",
-            coverage.shader(),
-            subject(binding, *registers)
-        );
-        rules::ROOT_STAGE_DENIED.finding(message)
-    });
-    denied.into_iter().chain(bound.filter_map(|(binding, registers)| coverage.check(binding, registers))).collect()
-}
-
-fn subject(binding: &Binding<'_>, registers: Registers) -> String {
-    match binding.name {
-        Some(name) => format!("`{name}` ({registers})"),
-        None => format!("the {} binding ({registers})", registers.class),
-    }
+    Coverage::new(signature, stage).check_all(bindings)
 }
 
 /// A root signature as one stage sees it. Only `visible` decides; the other two explain a failure.
-struct Coverage {
+pub struct Coverage<'a> {
+    signature: &'a RootSignature,
     stage: ShaderKind,
     visibility: ShaderVisibility,
     visible: Index,
@@ -93,16 +72,70 @@ struct Coverage {
     in_any_space: Index,
 }
 
-impl Coverage {
-    fn shader(&self) -> String {
-        self.stage.stage_name().map_or("the shader".to_owned(), |stage| format!("the {stage} shader"))
+impl<'a> Coverage<'a> {
+    pub fn new(signature: &'a RootSignature, stage: ShaderKind) -> Self {
+        let visibility = visibility_of(stage);
+        let (visible, hidden): (Vec<Entry>, Vec<Entry>) = entries(signature)
+            .into_iter()
+            .partition(|entry| [ShaderVisibility::ALL, visibility].contains(&entry.visibility));
+        let in_any_space = Index::new(visible.clone(), |registers| (registers.class, 0));
+        Self {
+            signature,
+            stage,
+            visibility,
+            in_any_space,
+            visible: Index::by_space(visible),
+            hidden: Index::by_space(hidden),
+        }
     }
 
-    fn check(&self, binding: &Binding<'_>, registers: Registers) -> Option<Finding> {
+    /// A visible entry that holds any of `registers`.
+    pub fn overlapping(&self, registers: Registers) -> Option<&Entry> {
+        self.visible.overlapping(registers)
+    }
+
+    /// Whether a visible entry holds any register of `binding`.
+    pub fn touches(&self, binding: &Binding<'_>) -> bool {
+        binding.registers().is_some_and(|registers| self.overlapping(registers).is_some())
+    }
+
+    pub fn check_all(&self, bindings: &[Binding<'_>]) -> Vec<Finding> {
+        let denied = bindings.iter().find_map(|binding| self.check_denial(binding));
+        denied.into_iter().chain(bindings.iter().filter_map(|binding| self.check(binding))).collect()
+    }
+
+    pub fn check_denial(&self, binding: &Binding<'_>) -> Option<Finding> {
+        let flag = (self.signature.flags & self.visibility.denied_by()).hlsl_name()?;
+        let (shader, subject) = (self.shader(), binding.registers()?.of_binding(binding.name));
+        let message = format!("{shader} binds {subject}, but the root flags deny it access; remove {flag}");
+        Some(rules::ROOT_STAGE_DENIED.finding(message))
+    }
+
+    /// If root constants hold `binding`, whether they reach as far as the shader reads.
+    pub fn check_constants(&self, binding: &Binding<'_>, bytes_read: impl FnOnce() -> u32) -> Option<Finding> {
+        let registers @ Registers { first, space, .. } = binding.registers()?;
+        let Place::Parameter(index, _) = self.visible.at_first_of(registers)?.place else { return None };
+        let count = self.signature.parameters[index].payload.as_constants()?.count;
+        let words = bytes_read().div_ceil(4);
+        (words > count).then(|| {
+            rules::ROOT_CONSTANTS_TOO_FEW.finding(format!(
+                "the shader reads {words} words of b{first} in space {space}, but root parameter {index} has {count}; \
+                 give it `num32BitConstants={words}`"
+            ))
+        })
+    }
+
+    fn shader(&self) -> String {
+        let stage = self.stage.stage_name().filter(|_| self.stage != ShaderKind::LIBRARY);
+        stage.map_or("the shader".to_owned(), |stage| format!("the {stage} shader"))
+    }
+
+    pub fn check(&self, binding: &Binding<'_>) -> Option<Finding> {
+        let registers = binding.registers()?;
         // Of an unbounded array, DXC asks only for the first register.
         let last = if registers.is_unbounded() { registers.first } else { registers.last };
         let covers = |entry: &&Entry| entry.registers.last >= last;
-        let subject = || subject(binding, registers);
+        let subject = || registers.of_binding(binding.name);
         let start = self.visible.at_first_of(registers);
 
         if let Some(Entry { place, .. }) = start.filter(covers) {

@@ -1,19 +1,31 @@
-//! The checks of DXC's `DxilRootSignatureValidator.cpp` that span records.
+//! The checks of a root signature on its own. Those written out here are the ones that DXC makes too.
 
 use std::collections::BTreeMap;
 
-use dxschema_runtime::Finding;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::resources::ResourceClass;
 use dxschema_runtime::root_signature::{DescriptorTable, RootPayload, RootSignature};
-use dxschema_runtime::root_signature_values::{RootSignatureFlags, ShaderVisibility};
+use dxschema_runtime::root_signature_values::ShaderVisibility;
+use dxschema_runtime::{Finding, Part};
 
+use super::direct3d;
 use super::entries::{Entry, Payload, Place, entries};
 use crate::generated::root_signature_rules as rules;
 
-/// The checks that span records: mixed tables, appended ranges, overlapping registers and the total size.
-///
-/// The rules of single records are run by the model's own `check`. A valid root signature passes both.
+/// All that DXC or Direct3D has against a root signature on its own: the rules of its single records, which the model's
+/// own `check` runs, and those of [`check()`].
+pub fn check_whole(signature: &RootSignature) -> Vec<Finding> {
+    [signature.check(), check(signature)].concat()
+}
+
+/// The same finding with `subject` at its start, where it is not about the `RTS0` part of the file being checked.
+pub fn about(subject: &str, mut finding: Finding) -> Finding {
+    finding.part = None;
+    finding.message = format!("{subject}: {finding}");
+    finding.at("")
+}
+
+/// The checks that span records, such as mixed tables, overlapping registers and the total size.
 pub fn check(signature: &RootSignature) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (index, parameter) in signature.parameters.iter().enumerate() {
@@ -23,7 +35,7 @@ pub fn check(signature: &RootSignature) -> Vec<Finding> {
         }
     }
     findings.extend(overlaps(entries(signature)));
-    findings.extend(total_size(signature));
+    findings.extend(direct3d::check(signature));
     findings.into_iter().map(|finding| finding.in_part(PartType::RTS0)).collect()
 }
 
@@ -74,11 +86,7 @@ fn overlaps(mut entries: Vec<Entry>) -> impl Iterator<Item = Finding> {
     for same_space in entries.chunk_by(|left, right| group(left) == group(right)) {
         let mut furthest: BTreeMap<ShaderVisibility, Entry> = BTreeMap::new();
         for &entry in same_space {
-            let meets = |other: &&Entry| {
-                let is_seen_together = other.visibility == entry.visibility
-                    || [other.visibility, entry.visibility].contains(&ShaderVisibility::ALL);
-                is_seen_together && other.registers.last >= entry.registers.first
-            };
+            let meets = |other: &&Entry| other.meets(entry.visibility) && other.registers.last >= entry.registers.first;
             if let Some(&other) = furthest.values().find(meets) {
                 pairs.push(if other.place < entry.place { (other, entry) } else { (entry, other) });
             }
@@ -95,22 +103,5 @@ fn overlaps(mut entries: Vec<Entry>) -> impl Iterator<Item = Finding> {
             later.place, later.registers, earlier.place, earlier.registers
         );
         rules::ROOT_REGISTERS_OVERLAP.finding(message).at(later.place.field())
-    })
-}
-
-fn total_size(signature: &RootSignature) -> Option<Finding> {
-    const MAX_WORDS: u64 = 64;
-    let words = signature.parameters.iter().map(|parameter| match &parameter.payload {
-        RootPayload::Constants(constants) => constants.count.into(),
-        RootPayload::Descriptor(_) => 2,
-        _ => 1,
-    });
-    let words: u64 = words.sum();
-    (words > MAX_WORDS && !signature.flags.contains(RootSignatureFlags::LOCAL_ROOT_SIGNATURE)).then(|| {
-        let message = format!(
-            "the parameters take {words} words, but Direct3D allows {MAX_WORDS}; move constants into a buffer, or root \
-             descriptors into a table"
-        );
-        rules::ROOT_TOO_LARGE.finding(message).at("parameters")
     })
 }

@@ -4,7 +4,7 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::root_signature::{RootParameter, RootSignature};
 use dxschema_runtime::root_signature_values::RootSignatureVersion;
-use dxschema_runtime::{Finding, Packed, Part};
+use dxschema_runtime::{Finding, Packed, Part, Severity};
 
 use super::entries::Place;
 use super::{Binding, check_bindings};
@@ -13,8 +13,21 @@ use crate::generated::root_signature_rules as rules;
 /// [`check_bindings`] for the root signature inside a DXIL shader, where DXC's validator also refuses version 1.2, the
 /// anisotropic filters with point mips, and a table without ranges at the end of the part.
 pub fn check_embedded(signature: &RootSignature, stage: ShaderKind, bindings: &[Binding<'_>]) -> Vec<Finding> {
+    [check_bindings(signature, stage, bindings), check_embeddable(signature)].concat()
+}
+
+/// A finding about a root signature inside a shader, which keeps dxv's verdict: what dxv lets pass is a warning.
+pub fn as_embedded(mut finding: Finding) -> Finding {
+    if finding.dxv.is_none() {
+        finding.severity = Severity::Warning;
+    }
+    finding
+}
+
+/// What [`check_embedded`] adds.
+pub fn check_embeddable(signature: &RootSignature) -> Vec<Finding> {
     const KEEP_APART: &str = "keep this root signature in a file of its own";
-    let mut findings = check_bindings(signature, stage, bindings);
+    let mut findings = Vec::new();
     let mut refuse = |field: String, what: &str, fix: &str| {
         let message = format!("DXC's validator refuses a shader that embeds {what}; {fix}");
         findings.push(rules::ROOT_NOT_EMBEDDABLE.finding(message).in_part(PartType::RTS0).at(field));

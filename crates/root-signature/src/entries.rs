@@ -4,8 +4,8 @@ use std::fmt;
 
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::resources::ResourceClass;
-use dxschema_runtime::root_signature::{RootPayload, RootSignature};
-use dxschema_runtime::root_signature_values::ShaderVisibility;
+use dxschema_runtime::root_signature::{DescriptorTable, RootPayload, RootSignature};
+use dxschema_runtime::root_signature_values::{RootSignatureFlags, ShaderVisibility};
 
 use dxschema_reflect::reflect::Binding;
 
@@ -28,6 +28,14 @@ impl Registers {
 
     pub fn is_unbounded(self) -> bool {
         self.last == u32::MAX
+    }
+
+    /// How messages call a binding that has these registers.
+    pub fn of_binding(self, name: Option<&str>) -> String {
+        match name {
+            Some(name) => format!("{} ({self})", dxschema_diagnostic::quoted(name)),
+            None => format!("the {} binding ({self})", self.class),
+        }
     }
 
     pub fn letter(self) -> &'static str {
@@ -93,6 +101,27 @@ pub struct Entry {
     pub registers: Registers,
     pub visibility: ShaderVisibility,
     pub place: Place,
+}
+
+impl Entry {
+    /// Whether some stage sees both this entry and one that has `visibility`.
+    pub fn meets(&self, visibility: ShaderVisibility) -> bool {
+        self.visibility == visibility || [self.visibility, visibility].contains(&ShaderVisibility::ALL)
+    }
+}
+
+pub fn is_local(signature: &RootSignature) -> bool {
+    signature.flags.contains(RootSignatureFlags::LOCAL_ROOT_SIGNATURE)
+}
+
+/// The offset of each range. One that is appended to an unbounded range has none.
+pub fn range_starts(table: &DescriptorTable) -> Vec<Option<u32>> {
+    let starts = table.ranges.iter().scan(Some(0), |next: &mut Option<u32>, range| {
+        let start = range.table_offset.or(*next);
+        *next = start.zip(range.count).and_then(|(start, count)| start.checked_add(count));
+        Some(start)
+    });
+    starts.collect()
 }
 
 /// The entries in order, without those that are empty or of an unknown type or visibility: each of them already
@@ -164,11 +193,21 @@ impl Index {
         Self { entries, group }
     }
 
+    pub fn by_space(entries: Vec<Entry>) -> Self {
+        Self::new(entries, |registers| (registers.class, registers.space))
+    }
+
     /// The entry that holds the first of `registers`, and the most after it.
     pub fn at_first_of(&self, registers: Registers) -> Option<&Entry> {
-        let key = |registers: Registers| ((self.group)(registers), registers.first);
-        let entry =
-            self.entries[..self.entries.partition_point(|entry| key(entry.registers) <= key(registers))].last()?;
-        (key(entry.registers).0 == key(registers).0 && entry.registers.last >= registers.first).then_some(entry)
+        self.overlapping(Registers { last: registers.first, ..registers })
+    }
+
+    /// An entry that holds any of `registers`.
+    pub fn overlapping(&self, registers: Registers) -> Option<&Entry> {
+        let group = (self.group)(registers);
+        let starts_before =
+            |Entry { registers: own, .. }: &Entry| ((self.group)(*own), own.first) <= (group, registers.last);
+        let entry = self.entries[..self.entries.partition_point(starts_before)].last()?;
+        ((self.group)(entry.registers) == group && entry.registers.last >= registers.first).then_some(entry)
     }
 }

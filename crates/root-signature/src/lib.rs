@@ -18,25 +18,42 @@
 pub mod generated;
 mod bindings;
 mod check;
+mod cursor;
 mod derive;
+mod direct3d;
 mod embedded;
 mod entries;
 mod fields;
+mod held;
+mod library;
+mod needs;
 mod parse;
 mod print;
+mod shader;
 mod slots;
 mod source;
 mod values;
 
 pub use bindings::{Binding, check_bindings};
-pub use check::check;
-pub use derive::{DeriveError, derive};
+pub use check::{check, check_whole};
+pub use derive::{DeriveOptions, Placement, derive, derive_with};
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::root_signature_values::RootSignatureVersion;
 pub use embedded::check_embedded;
+pub use held::held_by;
 pub use print::to_text;
+pub use shader::{check_own, check_shader};
 pub use slots::{Slot, slots};
 pub use source::{parse, parse_sources};
+
+/// The pieces of [`check_shader`], for the validator, which knows more than reflection does. They change without notice.
+#[doc(hidden)]
+pub mod pieces {
+    pub use crate::check::about;
+    pub use crate::embedded::{as_embedded, check_embeddable};
+    pub use crate::needs::Needs;
+    pub use crate::shader::{check_fit, check_libraries};
+}
 
 use dxschema_hlsl::{self as hlsl, Error};
 

@@ -5,6 +5,7 @@ use dxschema_runtime::root_signature::{DescriptorRange, RootParameter, RootPaylo
 use dxschema_runtime::root_signature_values::{RootParameterType, RootSignatureVersion};
 
 use super::Result;
+use super::cursor::Cursor;
 use super::fields::{self, Field, Key, ROOT_FLAGS, STATIC_SAMPLER, UNKNOWN_PARAMETER, UNKNOWN_RANGE};
 use super::values::Value;
 use dxschema_hlsl::lexer::Token;
@@ -15,10 +16,10 @@ const UNKNOWN: u32 = u32::MAX;
 
 /// Parses `tokens`, whose text ends at the offset `end`.
 pub fn root_signature(tokens: &[Token<'_>], end: usize, version: RootSignatureVersion) -> Result<RootSignature> {
-    let cursor = &mut Cursor { tokens, end };
+    let cursor = &mut Cursor::new(tokens, end);
     let (mut signature, mut has_flags) = (RootSignature::default(), false);
     signature.version = version;
-    while !cursor.tokens.is_empty() {
+    while !cursor.is_at_end() {
         let span = cursor.span();
         if cursor.eat(ROOT_FLAGS) {
             if std::mem::replace(&mut has_flags, true) {
@@ -34,11 +35,18 @@ pub fn root_signature(tokens: &[Token<'_>], end: usize, version: RootSignatureVe
         } else {
             signature.parameters.push(parameter(cursor, version)?);
         }
-        if !cursor.tokens.is_empty() {
+        if !cursor.is_at_end() {
             cursor.expect(",")?;
         }
     }
     Ok(signature)
+}
+
+/// Parses the parentheses of one `StaticSampler`, and nothing after them.
+pub fn lone_sampler(tokens: &[Token<'_>], end: usize, version: RootSignatureVersion) -> Result<StaticSampler> {
+    let (cursor, mut sampler) = (&mut Cursor::new(tokens, end), StaticSampler::default());
+    arguments(cursor, cursor.span(), fields::of_sampler(&mut sampler, version), None)?;
+    if cursor.is_at_end() { Ok(sampler) } else { Err(cursor.expected("the end")) }
 }
 
 fn parameter(cursor: &mut Cursor<'_>, version: RootSignatureVersion) -> Result<RootParameter> {
@@ -148,61 +156,4 @@ fn argument(cursor: &mut Cursor<'_>, field: &mut Field<'_>) -> Result<()> {
     cursor.advance();
     cursor.expect("=")?;
     field.value.read(cursor, span)
-}
-
-/// The tokens that are left.
-pub struct Cursor<'a> {
-    tokens: &'a [Token<'a>],
-    end: usize,
-}
-
-impl<'a> Cursor<'a> {
-    /// The next token, which is empty at the end.
-    pub fn peek(&self) -> &'a str {
-        self.tokens.first().map_or("", |token| &token.text)
-    }
-
-    fn span(&self) -> Span {
-        self.tokens.first().map_or(Span { start: self.end, end: self.end }, |token| token.span)
-    }
-
-    pub fn advance(&mut self) {
-        self.tokens.split_off_first();
-    }
-
-    /// Takes the next token if it is `text` in any case.
-    pub fn eat(&mut self, text: &str) -> bool {
-        let is_next = self.peek().eq_ignore_ascii_case(text);
-        if is_next {
-            self.advance();
-        }
-        is_next
-    }
-
-    pub fn expect(&mut self, text: &str) -> Result<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
-    }
-
-    pub fn expected(&self, what: &str) -> Error {
-        let message = match self.peek() {
-            "" => format!("expected {what}, but the root signature ends here"),
-            found => format!("expected {what}, found `{found:.80}`"),
-        };
-        Error::new(self.span(), message)
-    }
-
-    /// Lists `words`, or if they are many, the nearest.
-    pub fn expected_one_of<'w>(&self, words: impl Iterator<Item = &'w str>) -> Error {
-        let mut words: Vec<&str> = words.collect();
-        let help = dxschema_diagnostic::did_you_mean(self.peek(), words.iter().copied());
-        let error = match (words.pop().unwrap_or_default(), words.len()) {
-            (only, 0) => self.expected(&format!("`{only}` or a number")),
-            (last, 1..8) => self.expected(&format!("`{}` or `{last}`", words.join("`, `"))),
-            _ => self.expected(&format!("a name such as `{}`", words[0])),
-        };
-        match help {
-            Some(help) => error.with_help(help),
-            None => error,
-        }
-    }
 }

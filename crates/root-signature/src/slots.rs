@@ -1,9 +1,9 @@
 //! Where the host binds each of a shader's resources.
 
-use dxschema_runtime::root_signature::{DescriptorTable, RootSignature};
+use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::root_signature_values::ShaderVisibility;
 
-use super::entries::{Entry, Index, Payload, Place, Registers, entries, visibility_of};
+use super::entries::{Entry, Index, Payload, Place, Registers, entries, range_starts, visibility_of};
 use dxschema_reflect::reflect::{Binding, Reflection};
 
 /// The place of a binding in a root signature.
@@ -57,7 +57,7 @@ pub fn slots(signature: &RootSignature, shader: &Reflection) -> Vec<Option<Slot>
     let seen = [ShaderVisibility::ALL, shader.stage.map_or(ShaderVisibility::ALL, visibility_of)];
     let mut visible = entries(signature);
     visible.retain(|entry| seen.contains(&entry.visibility));
-    let visible = Index::new(visible, |registers| (registers.class, registers.space));
+    let visible = Index::by_space(visible);
     let tables = signature.parameters.iter().map(|parameter| parameter.payload.as_table());
     let starts: Vec<Vec<Option<u32>>> = tables.map(|table| table.map(range_starts).unwrap_or_default()).collect();
 
@@ -78,14 +78,4 @@ pub fn slots(signature: &RootSignature, shader: &Reflection) -> Vec<Option<Slot>
         })
     };
     shader.bindings.iter().map(slot).collect()
-}
-
-/// The offset of each range. One that is appended to an unbounded range has none.
-fn range_starts(table: &DescriptorTable) -> Vec<Option<u32>> {
-    let starts = table.ranges.iter().scan(Some(0), |next: &mut Option<u32>, range| {
-        let start = range.table_offset.or(*next);
-        *next = start.zip(range.count).and_then(|(start, count)| start.checked_add(count));
-        Some(start)
-    });
-    starts.collect()
 }

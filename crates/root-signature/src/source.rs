@@ -10,7 +10,7 @@ use dxschema_hlsl::{self as hlsl, Error, RootSignatureText, Sources, Span, lexer
 /// Reads a root signature from its bare text, or from HLSL source that has it in string literals. No `#include` is
 /// followed; [`parse_sources`] does that.
 ///
-/// This checks only the syntax. The model's own `check` and [`check`](super::check()) say whether the result is valid.
+/// This checks only the syntax. [`check_whole`](super::check_whole) says whether the result is valid.
 pub fn parse(text: &str, options: &Options) -> Result<RootSignature> {
     parse_sources(&mut Sources::from(text), options)
 }

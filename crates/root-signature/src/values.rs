@@ -3,7 +3,7 @@
 use dxschema_runtime::root_signature_values::RootSignatureVersion;
 
 use super::Result;
-use super::parse::Cursor;
+use super::cursor::Cursor;
 use dxschema_hlsl::{Error, Span};
 
 type Spellings = fn() -> Vec<(&'static str, u32)>;
@@ -118,6 +118,8 @@ fn float_text(float: f32) -> String {
 }
 
 const VERSION_PREFIX: &str = "rootsig_";
+/// The options of DXC and FXC that take a version, in lower case.
+const VERSION_OPTIONS: [&str; 4] = ["-t", "/t", "force-rootsig-ver", "force_rootsig_ver"];
 
 /// DXC's name for a version, such as `rootsig_1_0`. An unknown version is its stored number.
 pub fn version_text(version: RootSignatureVersion) -> String {
@@ -127,25 +129,38 @@ pub fn version_text(version: RootSignatureVersion) -> String {
     }
 }
 
-/// The version that the comments at the top of a text name, or DXC's default.
+/// The version that the comments at the top of a text choose, or DXC's default.
+///
+/// A version counts if it has a line to itself, or is the value of one of DXC's options. In prose it does not.
 pub fn read_version(comments: &str) -> Result<RootSignatureVersion> {
     let comments = comments.to_ascii_lowercase();
+    let is_filler = |next: char| next.is_whitespace() || "/*=\u{feff}".contains(next);
     let mut found = None;
-    let mut start = 0;
-    for word in comments.as_bytes().split(|next| !next.is_ascii_alphanumeric() && *next != b'_') {
-        let span = Span { start, end: start + word.len() };
-        start = span.end + 1;
-        let Some(number) = comments.get(span.range()).and_then(|word| word.strip_prefix(VERSION_PREFIX)) else {
+    for (start, _) in comments.match_indices(VERSION_PREFIX) {
+        let (before, rest) = (comments[..start].trim_end_matches(|it| is_filler(it) && it != '\n'), &comments[start..]);
+        let is_option = VERSION_OPTIONS.iter().any(|option| before.ends_with(option));
+        if !(is_option || before.is_empty() || before.ends_with('\n')) {
             continue;
-        };
+        }
+        let end = rest.find(|next: char| !next.is_ascii_alphanumeric() && next != '_').unwrap_or(rest.len());
+        let is_alone = rest[end..].chars().take_while(|&next| next != '\n').all(is_filler);
+        let number = &rest[VERSION_PREFIX.len()..end];
         let version = match number.strip_prefix("0x") {
+            _ if !is_alone && !is_option => continue,
             Some(digits) => u32::from_str_radix(digits, 16).ok().map(RootSignatureVersion),
             None => RootSignatureVersion::from_number_name(&number.replace('_', ".")),
         };
-        // Any other word, such as the name of a file, is just part of the comment.
-        let Some(version) = version else { continue };
-        if found.replace(version).is_some_and(|earlier| earlier != version) {
-            return Err(Error::new(span, "the comments at the top name two versions; keep one"));
+        let span = Span { start, end: start + end };
+        match version {
+            None if number.starts_with(|first: char| first.is_ascii_digit()) => {
+                return Err(Error::new(span, "there is no such version of root signatures"));
+            }
+            // Any other word, such as the name of a file, is just part of the comment.
+            None => {}
+            Some(version) if found.replace(version).is_some_and(|earlier| earlier != version) => {
+                return Err(Error::new(span, "the comments at the top name two versions; keep one"));
+            }
+            Some(_) => {}
         }
     }
     Ok(found.unwrap_or(RootSignatureVersion::V1_1))

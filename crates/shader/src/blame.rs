@@ -18,7 +18,8 @@ pub enum Strictness {
 }
 
 impl Strictness {
-    pub(crate) fn refuses(self, finding: &Finding) -> bool {
+    /// Whether a new finding stops an edit.
+    pub fn refuses(self, finding: &Finding) -> bool {
         match self {
             Self::AllowInvalid => false,
             Self::Normal => finding.is_error(),

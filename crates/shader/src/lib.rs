@@ -27,6 +27,7 @@ pub mod edit;
 mod exit;
 mod form;
 mod fxc;
+mod linking;
 mod reflection;
 mod relocation;
 mod shader;

@@ -115,8 +115,7 @@ impl Shader {
 
     /// Its stage, bindings, buffers and signatures. No function body is decoded.
     pub fn reflect(&self) -> Result<Arc<Reflection>> {
-        let read = || Reflection::parse(self.contents.wrapper.as_ref().unwrap_or(&self.contents.bytes));
-        self.contents.reflection.get_or_init(|| Ok(Arc::new(read()?))).clone()
+        self.shared_reflection().cloned()
     }
 
     /// All that is wrong with it. It is valid if no finding [is an error](Finding::is_error).
@@ -198,6 +197,11 @@ impl Shader {
         let container = self.container()?;
         let part = container.part(PartType::DXIL).or_else(|| container.part(PartType::ILDB));
         part.ok_or_else(|| Error::unsupported("there is no DXIL program: it has neither a DXIL nor an ILDB part"))
+    }
+
+    pub(crate) fn shared_reflection(&self) -> Result<&Arc<Reflection>> {
+        let read = || Reflection::parse(self.contents.wrapper.as_ref().unwrap_or(&self.contents.bytes));
+        self.contents.reflection.get_or_init(|| Ok(Arc::new(read()?))).as_ref().map_err(Clone::clone)
     }
 
     fn shared_module(&self) -> Result<&Arc<Module>> {

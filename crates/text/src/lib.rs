@@ -39,6 +39,8 @@
 //! The default feature `shader` shows root signatures in HLSL's syntax, and compares shaders by what they bind and do.
 
 pub mod diff;
+#[cfg(feature = "shader")]
+pub mod findings;
 mod inspection;
 mod json;
 mod model;

@@ -9,9 +9,15 @@ use dxschema_reflect::metadata::ResourceIndex;
 
 const ROW: u64 = 16;
 
+/// What [`of`] gives for the resource at a place. The code is only searched once something is asked.
+pub(super) fn when_asked<'a>(analysed: &'a Analysed<'_>) -> Box<dyn Fn(usize) -> u32 + 'a> {
+    let ends = std::cell::OnceCell::new();
+    Box::new(move |at| ends.get_or_init(|| of(analysed)).get(at).copied().unwrap_or(0))
+}
+
 /// For each constant buffer, the end of the last byte that is read. Where an index is only known at run time, or a
 /// handle cannot be traced, that is the buffer's own end.
-pub(super) fn of(analysed: &Analysed<'_>) -> Vec<u32> {
+fn of(analysed: &Analysed<'_>) -> Vec<u32> {
     let (module, buffers) = (analysed.module, analysed.metadata.resources_of(ResourceClass::CBV));
     let sizes = || buffers.iter().map(|buffer| buffer.binding.size.unwrap_or(0));
     let (layout, mut ends) = (DataLayout::new(module), vec![0; buffers.len()]);

@@ -28,7 +28,6 @@ mod module;
 mod parts;
 mod policy;
 mod report;
-mod root_needs;
 mod roots;
 mod structure;
 
@@ -38,7 +37,7 @@ use dxschema_reflect::analysed::Analysed;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::{Container, Finding, Tag};
 pub use features::features_named;
-pub use policy::{Options, rules};
+pub use policy::{Options, rule_named, rules};
 
 use self::report::Report;
 use self::structure::Content;
@@ -95,7 +94,7 @@ impl<'a> Checker<'a> {
         self.structure(content);
         self.digest(content);
         self.parts(content);
-        let embedded = self.root_signatures();
+        let embedded = self.root_signatures(content);
         match content {
             Content::Dxil => self.dxil(embedded.as_ref()),
             Content::Fxc => self.fxc(embedded.as_ref()),

@@ -4,18 +4,14 @@ use std::collections::BTreeSet;
 
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
-use dxschema_runtime::{Error, Finding, RawPart, Severity};
+use dxschema_runtime::{Error, RawPart};
 
+use super::policy::as_warning;
 use super::{Checker, Content, rules};
 
 /// The parts that only repeat what a DXIL module says. It is an error if they differ from it, and the module's own rules
 /// judge the values. So an odd value in one of them, such as a geometry shader's missing input, is only a warning.
 const ECHOES: [PartType; 4] = [PartType::PSV0, PartType::ISG1, PartType::OSG1, PartType::PSG1];
-
-fn as_warning(mut finding: Finding) -> Finding {
-    finding.severity = Severity::Warning;
-    finding
-}
 
 impl Checker<'_> {
     pub(super) fn parts(&mut self, content: Content) {
@@ -36,6 +32,8 @@ impl Checker<'_> {
                 Ok(findings) if content == Content::Dxil && ECHOES.contains(&ty) => {
                     self.findings.extend(findings.into_iter().map(as_warning));
                 }
+                // Its findings come with those that span its records.
+                Ok(_) if ty == PartType::RTS0 => {}
                 Ok(findings) => self.findings.extend(findings),
                 Err(error) => self.unreadable_part(part, &error),
             }

@@ -2,7 +2,7 @@
 
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::shader_flags::FeatureFlags;
-use dxschema_runtime::{Finding, Rule, Severity, Version};
+use dxschema_runtime::{Error, Finding, Rule, Severity, Version};
 
 use crate::generated::validation::SHADER_MODEL_DENIED;
 
@@ -22,6 +22,9 @@ pub struct Options {
     pub allowed_rules: Vec<String>,
     /// Whether the warnings that are not allowed become errors.
     pub deny_warnings: bool,
+    /// Whether to leave what a library says about its state object to [`link`](crate::link), which sees the other
+    /// libraries too.
+    pub libraries_are_linked: bool,
 }
 
 /// Every rule that a finding can name.
@@ -39,6 +42,16 @@ pub fn rules() -> impl Iterator<Item = Rule> {
     .copied()
 }
 
+/// The spelling of a rule's id, or of dxv's name for it, that [`Options::allowed_rules`] takes. Case does not count.
+pub fn rule_named(name: &str) -> Result<&'static str, Error> {
+    let known = || rules().flat_map(|rule| [Some(rule.id), rule.dxv]).flatten();
+    known().find(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let hint = dxschema_diagnostic::did_you_mean(name, known());
+        let hint = hint.as_deref().unwrap_or("a finding shows its rule in square brackets");
+        Error::invalid(format_args!("no rule has this name; {hint}"))
+    })
+}
+
 impl Options {
     /// The finding for a program whose shader model is too late.
     pub(super) fn judge_model(&self, model: Version) -> Option<Finding> {
@@ -48,7 +61,7 @@ impl Options {
     }
 
     /// Drops the findings that are allowed, and makes errors of the warnings that are denied.
-    pub(super) fn apply(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+    pub fn apply(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
         let names = |finding: &Finding, name: &str| finding.rule == name || finding.dxv == Some(name);
         findings.retain(|finding| !self.allowed_rules.iter().any(|name| names(finding, name)));
         if self.deny_warnings {
@@ -56,4 +69,9 @@ impl Options {
         }
         findings
     }
+}
+
+pub(super) fn as_warning(mut finding: Finding) -> Finding {
+    finding.severity = Severity::Warning;
+    finding
 }

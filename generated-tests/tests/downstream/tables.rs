@@ -1667,6 +1667,7 @@ fn capability() {
             (Capability::HALF_CLASSES, "HalfClasses", 13),
             (Capability::REORDERING, "Reordering", 14),
             (Capability::VECTORS, "Vectors", 15),
+            (Capability::SELF_SIZED_PAYLOADS, "SelfSizedPayloads", 16),
         ],
     );
     expect::names_lead_back(

@@ -455,6 +455,26 @@ impl support::Codec for DescriptorRange {
             ),
         );
         c.require(
+            ROOT_RANGE_DESCRIPTOR_FLAGS,
+            !(model
+                .flags
+                .is_some_and(|it| {
+                    it.contains(DescriptorRangeFlags::DESCRIPTORS_VOLATILE)
+                })
+                && model
+                    .flags
+                    .is_some_and(|it| {
+                        it
+                            .contains(
+                                DescriptorRangeFlags::DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS,
+                            )
+                    })),
+            "flags",
+            format_args!(
+                "the range's descriptors cannot be both volatile and static; keep one of the two flags",
+            ),
+        );
+        c.require(
             ROOT_RANGE_RESERVED_SPACE,
             model.space < 0xFFFFFFF0,
             "space",
@@ -989,6 +1009,79 @@ impl support::Codec for StaticSampler {
             ),
         );
         c.require(
+            ROOT_SAMPLER_UINT_BORDER,
+            !(model
+                .flags
+                .is_some_and(|it| it.contains(StaticSamplerFlags::UINT_BORDER_COLOR))
+                && matches!(
+                    model.border_color,
+                    StaticBorderColor::OPAQUE_BLACK | StaticBorderColor::OPAQUE_WHITE
+                )),
+            "border_color",
+            format_args!(
+                "sampler s{} has UINT_BORDER_COLOR, but its border colour {} is made of floats; take one that ends in _UINT",
+                model.register,
+                model.border_color,
+            ),
+        );
+        c.require(
+            ROOT_SAMPLER_UNNORMALIZED_FILTER,
+            !model
+                .flags
+                .is_some_and(|it| {
+                    it.contains(StaticSamplerFlags::NON_NORMALIZED_COORDINATES)
+                })
+                || matches!(
+                    model.filter,
+                    SamplerFilter::MIN_MAG_MIP_POINT
+                    | SamplerFilter::MIN_MAG_LINEAR_MIP_POINT
+                    | SamplerFilter::MINIMUM_MIN_MAG_MIP_POINT
+                    | SamplerFilter::MINIMUM_MIN_MAG_LINEAR_MIP_POINT
+                    | SamplerFilter::MAXIMUM_MIN_MAG_MIP_POINT
+                    | SamplerFilter::MAXIMUM_MIN_MAG_LINEAR_MIP_POINT
+                ),
+            "filter",
+            format_args!(
+                "sampler s{} has NON_NORMALIZED_COORDINATES, which rules out the filter {}; take FILTER_MIN_MAG_MIP_POINT or FILTER_MIN_MAG_LINEAR_MIP_POINT",
+                model.register,
+                model.filter,
+            ),
+        );
+        c.require(
+            ROOT_SAMPLER_UNNORMALIZED_LOD,
+            !model
+                .flags
+                .is_some_and(|it| {
+                    it.contains(StaticSamplerFlags::NON_NORMALIZED_COORDINATES)
+                }) || model.min_lod == 0.0_f32 && model.max_lod == 0.0_f32,
+            "",
+            format_args!(
+                "sampler s{} has NON_NORMALIZED_COORDINATES, so its minLOD and maxLOD must both be 0",
+                model.register,
+            ),
+        );
+        c.require(
+            ROOT_SAMPLER_UNNORMALIZED_ADDRESS,
+            !model
+                .flags
+                .is_some_and(|it| {
+                    it.contains(StaticSamplerFlags::NON_NORMALIZED_COORDINATES)
+                })
+                || matches!(
+                    model.address_u,
+                    TextureAddressMode::CLAMP | TextureAddressMode::BORDER
+                )
+                    && matches!(
+                        model.address_v,
+                        TextureAddressMode::CLAMP | TextureAddressMode::BORDER
+                    ),
+            "",
+            format_args!(
+                "sampler s{} has NON_NORMALIZED_COORDINATES, so its addressU and addressV must be TEXTURE_ADDRESS_CLAMP or TEXTURE_ADDRESS_BORDER",
+                model.register,
+            ),
+        );
+        c.require(
             ROOT_SAMPLER_VISIBILITY,
             model.visibility.is_known(),
             "visibility",
@@ -1392,6 +1485,16 @@ impl support::Codec for RootSignature {
             "flags",
             format_args!("the root flags {} include unknown bits", model.flags),
         );
+        c.require(
+            ROOT_LOCAL_FLAGS,
+            !model.flags.contains(RootSignatureFlags::LOCAL_ROOT_SIGNATURE)
+                || support::num(model.flags) & 0x7FFFFF7F == 0,
+            "flags",
+            format_args!(
+                "the root flags are {}, but a local root signature can have no other; move them to the global one",
+                model.flags,
+            ),
+        );
         c.list::<RootParameter>("parameters", &model.parameters, (model.version.0,));
         c.list::<StaticSampler>("static_samplers", &model.static_samplers, (model.version.0,));
     }
@@ -1399,9 +1502,10 @@ impl support::Codec for RootSignature {
 
 /// A root signature has version 1.0, 1.1 or 1.2.
 pub const ROOT_UNKNOWN_VERSION: support::Rule = support::Rule::error(
-    "root-unknown-version",
-    "A root signature has version 1.0, 1.1 or 1.2.",
-);
+        "root-unknown-version",
+        "A root signature has version 1.0, 1.1 or 1.2.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// DXC accepts only versions 1.0 and 1.1.
 pub const ROOT_VERSION_1_2: support::Rule = support::Rule::warning(
@@ -1411,105 +1515,134 @@ pub const ROOT_VERSION_1_2: support::Rule = support::Rule::warning(
 
 /// Every root flag is a known one.
 pub const ROOT_UNKNOWN_FLAGS: support::Rule = support::Rule::error(
-    "root-unknown-flags",
-    "Every root flag is a known one.",
+        "root-unknown-flags",
+        "Every root flag is a known one.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
+
+/// A local root signature has no other flag.
+pub const ROOT_LOCAL_FLAGS: support::Rule = support::Rule::error(
+    "root-local-flags",
+    "A local root signature has no other flag.",
 );
 
 /// A root parameter has a known type.
 pub const ROOT_PARAMETER_TYPE: support::Rule = support::Rule::error(
-    "root-parameter-type",
-    "A root parameter has a known type.",
-);
+        "root-parameter-type",
+        "A root parameter has a known type.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A root parameter has a known visibility.
 pub const ROOT_PARAMETER_VISIBILITY: support::Rule = support::Rule::error(
-    "root-parameter-visibility",
-    "A root parameter has a known visibility.",
-);
+        "root-parameter-visibility",
+        "A root parameter has a known visibility.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A descriptor range has a known type.
 pub const ROOT_RANGE_TYPE: support::Rule = support::Rule::error(
-    "root-range-type",
-    "A descriptor range has a known type.",
-);
+        "root-range-type",
+        "A descriptor range has a known type.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A descriptor range is not empty.
 pub const ROOT_RANGE_EMPTY: support::Rule = support::Rule::error(
-    "root-range-empty",
-    "A descriptor range is not empty.",
-);
+        "root-range-empty",
+        "A descriptor range is not empty.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A range's registers fit in 32 bits.
 pub const ROOT_RANGE_REGISTER_OVERFLOW: support::Rule = support::Rule::error(
-    "root-range-register-overflow",
-    "A range's registers fit in 32 bits.",
-);
+        "root-range-register-overflow",
+        "A range's registers fit in 32 bits.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A range's positions in its table fit in 32 bits.
 pub const ROOT_RANGE_OFFSET_OVERFLOW: support::Rule = support::Rule::error(
-    "root-range-offset-overflow",
-    "A range's positions in its table fit in 32 bits.",
-);
+        "root-range-offset-overflow",
+        "A range's positions in its table fit in 32 bits.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// Every flag of a range is a known one.
 pub const ROOT_RANGE_UNKNOWN_FLAGS: support::Rule = support::Rule::error(
-    "root-range-unknown-flags",
-    "Every flag of a range is a known one.",
-);
+        "root-range-unknown-flags",
+        "Every flag of a range is a known one.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A range has at most one `DATA_` flag.
 pub const ROOT_RANGE_DATA_FLAGS: support::Rule = support::Rule::error(
-    "root-range-data-flags",
-    "A range has at most one `DATA_` flag.",
-);
+        "root-range-data-flags",
+        "A range has at most one `DATA_` flag.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A sampler range has no `DATA_` flag.
 pub const ROOT_RANGE_SAMPLER_DATA: support::Rule = support::Rule::error(
-    "root-range-sampler-data",
-    "A sampler range has no `DATA_` flag.",
-);
+        "root-range-sampler-data",
+        "A sampler range has no `DATA_` flag.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// `DATA_STATIC` excludes `DESCRIPTORS_VOLATILE`.
 pub const ROOT_RANGE_STATIC_DATA_VOLATILE_DESCRIPTORS: support::Rule = support::Rule::error(
-    "root-range-static-data-volatile-descriptors",
-    "`DATA_STATIC` excludes `DESCRIPTORS_VOLATILE`.",
+        "root-range-static-data-volatile-descriptors",
+        "`DATA_STATIC` excludes `DESCRIPTORS_VOLATILE`.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
+
+/// A range has at most one `DESCRIPTORS_` flag.
+pub const ROOT_RANGE_DESCRIPTOR_FLAGS: support::Rule = support::Rule::error(
+    "root-range-descriptor-flags",
+    "A range has at most one `DESCRIPTORS_` flag.",
 );
 
 /// A descriptor range does not use the spaces from `0xFFFFFFF0` up.
 pub const ROOT_RANGE_RESERVED_SPACE: support::Rule = support::Rule::error(
-    "root-range-reserved-space",
-    "A descriptor range does not use the spaces from `0xFFFFFFF0` up.",
-);
+        "root-range-reserved-space",
+        "A descriptor range does not use the spaces from `0xFFFFFFF0` up.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A set of root constants does not use the spaces from `0xFFFFFFF0` up.
 pub const ROOT_CONSTANTS_RESERVED_SPACE: support::Rule = support::Rule::error(
-    "root-constants-reserved-space",
-    "A set of root constants does not use the spaces from `0xFFFFFFF0` up.",
-);
+        "root-constants-reserved-space",
+        "A set of root constants does not use the spaces from `0xFFFFFFF0` up.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// Every flag of a root descriptor is a known one.
 pub const ROOT_DESCRIPTOR_UNKNOWN_FLAGS: support::Rule = support::Rule::error(
-    "root-descriptor-unknown-flags",
-    "Every flag of a root descriptor is a known one.",
-);
+        "root-descriptor-unknown-flags",
+        "Every flag of a root descriptor is a known one.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A root descriptor has at most one `DATA_` flag.
 pub const ROOT_DESCRIPTOR_DATA_FLAGS: support::Rule = support::Rule::error(
-    "root-descriptor-data-flags",
-    "A root descriptor has at most one `DATA_` flag.",
-);
+        "root-descriptor-data-flags",
+        "A root descriptor has at most one `DATA_` flag.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A root descriptor does not use the spaces from `0xFFFFFFF0` up.
 pub const ROOT_DESCRIPTOR_RESERVED_SPACE: support::Rule = support::Rule::error(
-    "root-descriptor-reserved-space",
-    "A root descriptor does not use the spaces from `0xFFFFFFF0` up.",
-);
+        "root-descriptor-reserved-space",
+        "A root descriptor does not use the spaces from `0xFFFFFFF0` up.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A static sampler has a known filter.
 pub const ROOT_SAMPLER_FILTER: support::Rule = support::Rule::error(
-    "root-sampler-filter",
-    "A static sampler has a known filter.",
-);
+        "root-sampler-filter",
+        "A static sampler has a known filter.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// DXC does not know the anisotropic filters with point mips.
 pub const ROOT_SAMPLER_NEW_FILTER: support::Rule = support::Rule::warning(
@@ -1519,54 +1652,87 @@ pub const ROOT_SAMPLER_NEW_FILTER: support::Rule = support::Rule::warning(
 
 /// A static sampler has known address modes.
 pub const ROOT_SAMPLER_ADDRESS_MODE: support::Rule = support::Rule::error(
-    "root-sampler-address-mode",
-    "A static sampler has known address modes.",
-);
+        "root-sampler-address-mode",
+        "A static sampler has known address modes.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// The mip bias is from -16 to 15.99.
 pub const ROOT_SAMPLER_BIAS: support::Rule = support::Rule::error(
-    "root-sampler-bias",
-    "The mip bias is from -16 to 15.99.",
-);
+        "root-sampler-bias",
+        "The mip bias is from -16 to 15.99.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// The anisotropy is at most 16.
 pub const ROOT_SAMPLER_ANISOTROPY: support::Rule = support::Rule::error(
-    "root-sampler-anisotropy",
-    "The anisotropy is at most 16.",
-);
+        "root-sampler-anisotropy",
+        "The anisotropy is at most 16.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A comparison filter has a comparison function.
 pub const ROOT_SAMPLER_COMPARISON: support::Rule = support::Rule::error(
-    "root-sampler-comparison",
-    "A comparison filter has a comparison function.",
-);
+        "root-sampler-comparison",
+        "A comparison filter has a comparison function.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// Neither limit on the mip level is NaN.
 pub const ROOT_SAMPLER_LOD: support::Rule = support::Rule::error(
-    "root-sampler-lod",
-    "Neither limit on the mip level is NaN.",
+        "root-sampler-lod",
+        "Neither limit on the mip level is NaN.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
+
+/// A static sampler has a known border colour.
+pub const ROOT_SAMPLER_BORDER_COLOR: support::Rule = support::Rule::error(
+    "root-sampler-border-color",
+    "A static sampler has a known border colour.",
 );
 
-/// A static sampler has a known border colour. DXC does not check this.
-pub const ROOT_SAMPLER_BORDER_COLOR: support::Rule = support::Rule::warning(
-    "root-sampler-border-color",
-    "A static sampler has a known border colour. DXC does not check this.",
+/// A static sampler with `UINT_BORDER_COLOR` has no floating-point border colour.
+pub const ROOT_SAMPLER_UINT_BORDER: support::Rule = support::Rule::error(
+    "root-sampler-uint-border",
+    "A static sampler with `UINT_BORDER_COLOR` has no floating-point border colour.",
+);
+
+/// A static sampler with `NON_NORMALIZED_COORDINATES` has point mips, filters alike in both
+/// directions, and neither compares nor is anisotropic.
+pub const ROOT_SAMPLER_UNNORMALIZED_FILTER: support::Rule = support::Rule::error(
+    "root-sampler-unnormalized-filter",
+    "A static sampler with `NON_NORMALIZED_COORDINATES` has point mips, filters alike in both directions, and neither compares nor is anisotropic.",
+);
+
+/// A static sampler with `NON_NORMALIZED_COORDINATES` reads only mip level 0.
+pub const ROOT_SAMPLER_UNNORMALIZED_LOD: support::Rule = support::Rule::error(
+    "root-sampler-unnormalized-lod",
+    "A static sampler with `NON_NORMALIZED_COORDINATES` reads only mip level 0.",
+);
+
+/// A static sampler with `NON_NORMALIZED_COORDINATES` clamps or has a border on its first two axes.
+pub const ROOT_SAMPLER_UNNORMALIZED_ADDRESS: support::Rule = support::Rule::error(
+    "root-sampler-unnormalized-address",
+    "A static sampler with `NON_NORMALIZED_COORDINATES` clamps or has a border on its first two axes.",
 );
 
 /// A static sampler has a known visibility.
 pub const ROOT_SAMPLER_VISIBILITY: support::Rule = support::Rule::error(
-    "root-sampler-visibility",
-    "A static sampler has a known visibility.",
-);
+        "root-sampler-visibility",
+        "A static sampler has a known visibility.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// Every flag of a static sampler is a known one.
 pub const ROOT_SAMPLER_UNKNOWN_FLAGS: support::Rule = support::Rule::error(
-    "root-sampler-unknown-flags",
-    "Every flag of a static sampler is a known one.",
-);
+        "root-sampler-unknown-flags",
+        "Every flag of a static sampler is a known one.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A static sampler does not use the spaces from `0xFFFFFFF0` up.
 pub const ROOT_SAMPLER_RESERVED_SPACE: support::Rule = support::Rule::error(
-    "root-sampler-reserved-space",
-    "A static sampler does not use the spaces from `0xFFFFFFF0` up.",
-);
+        "root-sampler-reserved-space",
+        "A static sampler does not use the spaces from `0xFFFFFFF0` up.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");

@@ -188,6 +188,8 @@ impl Capability {
     pub const REORDERING: Self = Self(14);
     /// Vectors as values.
     pub const VECTORS: Self = Self(15);
+    /// Drivers ignore the declared size of payloads that have access qualifiers.
+    pub const SELF_SIZED_PAYLOADS: Self = Self(16);
     /// Every value that has a name.
     pub const fn values() -> &'static [Self] {
         &[
@@ -207,6 +209,7 @@ impl Capability {
             Self::HALF_CLASSES,
             Self::REORDERING,
             Self::VECTORS,
+            Self::SELF_SIZED_PAYLOADS,
         ]
     }
 
@@ -229,6 +232,7 @@ impl Capability {
             Self::HALF_CLASSES => Some("HalfClasses"),
             Self::REORDERING => Some("Reordering"),
             Self::VECTORS => Some("Vectors"),
+            Self::SELF_SIZED_PAYLOADS => Some("SelfSizedPayloads"),
             _ => None,
         }
     }
@@ -255,6 +259,7 @@ impl Capability {
             Self::HALF_CLASSES | Self::REORDERING | Self::VECTORS => {
                 ShaderModel::MODEL_6_9
             }
+            Self::SELF_SIZED_PAYLOADS => ShaderModel::MODEL_6_7,
             _ => ShaderModel(0),
         }
     }

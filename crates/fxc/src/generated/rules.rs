@@ -4,10 +4,10 @@
 
 use super::support;
 
-/// An instruction's operands fill it.
+/// Each instruction lies inside the program, and its operands fill it.
 pub const TOKENS_MALFORMED: support::Rule = support::Rule::error(
     "tokens-malformed",
-    "An instruction's operands fill it.",
+    "Each instruction lies inside the program, and its operands fill it.",
 );
 
 /// The program's stage and shader model are a pair that Direct3D has.

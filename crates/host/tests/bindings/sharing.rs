@@ -116,12 +116,8 @@ fn a_build_script_hears_of_every_file_and_of_what_is_missing() {
     bindings.add_file(corpus::fixtures().join("dxc/stages/strip_reflection.dxil")).unwrap();
     bindings.root_signature(root_signature::parse("CBV(b2)", &Default::default()).unwrap());
     let instructions = bindings.cargo_instructions();
-    for piece in [
-        &*format!("rerun-if-changed={}\n", header.display()),
-        "`gone.h` is not found",
-        "lacks its members",
-        "not in the root signature",
-    ] {
+    for piece in [&*format!("rerun-if-changed={}\n", header.display()), "`gone.h` is not found", "lacks its members"] {
         assert!(instructions.contains(piece), "{piece} in {instructions}");
     }
+    assert!(bindings.rust().unwrap_err().to_string().contains("not in the root signature"));
 }

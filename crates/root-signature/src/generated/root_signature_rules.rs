@@ -79,33 +79,68 @@ support::enumeration!(Heap, u32);
 
 /// A descriptor table holds either samplers or other descriptors.
 pub const ROOT_TABLE_MIXED: support::Rule = support::Rule::error(
-    "root-table-mixed",
-    "A descriptor table holds either samplers or other descriptors.",
-);
+        "root-table-mixed",
+        "A descriptor table holds either samplers or other descriptors.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A range that follows an unbounded one has an explicit offset.
 pub const ROOT_RANGE_AFTER_UNBOUNDED: support::Rule = support::Rule::error(
-    "root-range-after-unbounded",
-    "A range that follows an unbounded one has an explicit offset.",
-);
+        "root-range-after-unbounded",
+        "A range that follows an unbounded one has an explicit offset.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// A range without an explicit offset ends within the 32-bit offsets of its table.
 pub const ROOT_RANGE_APPEND_OVERFLOW: support::Rule = support::Rule::error(
-    "root-range-append-overflow",
-    "A range without an explicit offset ends within the 32-bit offsets of its table.",
-);
+        "root-range-append-overflow",
+        "A range without an explicit offset ends within the 32-bit offsets of its table.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
 
 /// No stage sees two entries of a root signature that bind the same register.
 pub const ROOT_REGISTERS_OVERLAP: support::Rule = support::Rule::error(
-    "root-registers-overlap",
-    "No stage sees two entries of a root signature that bind the same register.",
+        "root-registers-overlap",
+        "No stage sees two entries of a root signature that bind the same register.",
+    )
+    .with_dxv("Container.RootSignatureIncompatible");
+
+/// The parameters of a global root signature take at most 64 words, and those of a local one at most
+/// 4,064 bytes.
+pub const ROOT_TOO_LARGE: support::Rule = support::Rule::error(
+    "root-too-large",
+    "The parameters of a global root signature take at most 64 words, and those of a local one at most 4,064 bytes.",
 );
 
-/// The parameters of a global root signature take at most 64 words. Direct3D checks this, and DXC does
-/// not.
-pub const ROOT_TOO_LARGE: support::Rule = support::Rule::warning(
-    "root-too-large",
-    "The parameters of a global root signature take at most 64 words. Direct3D checks this, and DXC does not.",
+/// All that a local root signature holds has `SHADER_VISIBILITY_ALL`.
+pub const ROOT_LOCAL_VISIBILITY: support::Rule = support::Rule::error(
+    "root-local-visibility",
+    "All that a local root signature holds has `SHADER_VISIBILITY_ALL`.",
+);
+
+/// No parameter is visible only to a stage that a root flag denies.
+pub const ROOT_VISIBLE_AND_DENIED: support::Rule = support::Rule::error(
+    "root-visible-and-denied",
+    "No parameter is visible only to a stage that a root flag denies.",
+);
+
+/// Ranges of different types take different descriptors of their table.
+pub const ROOT_RANGES_SHARE_DESCRIPTORS: support::Rule = support::Rule::error(
+    "root-ranges-share-descriptors",
+    "Ranges of different types take different descriptors of their table.",
+);
+
+/// The same where one range is unbounded. The specification forbids that too, but it is how a table
+/// spans a whole heap.
+pub const ROOT_UNBOUNDED_RANGES_SHARE_DESCRIPTORS: support::Rule = support::Rule::warning(
+    "root-unbounded-ranges-share-descriptors",
+    "The same where one range is unbounded. The specification forbids that too, but it is how a table spans a whole heap.",
+);
+
+/// A root signature has at most 2,032 different static samplers.
+pub const ROOT_TOO_MANY_SAMPLERS: support::Rule = support::Rule::error(
+    "root-too-many-samplers",
+    "A root signature has at most 2,032 different static samplers.",
 );
 
 /// A root signature inside a shader has a version and filters that DXC's validator knows, and does not
@@ -144,3 +179,54 @@ pub const ROOT_STAGE_DENIED: support::Rule = support::Rule::error(
         "No root flag denies access to the stage of a shader that has bindings.",
     )
     .with_dxv("Container.RootSignatureIncompatible");
+
+/// A shader reads no more of a constant buffer than the root constants behind it hold. What lies past
+/// them is undefined.
+pub const ROOT_CONSTANTS_TOO_FEW: support::Rule = support::Rule::warning(
+    "root-constants-too-few",
+    "A shader reads no more of a constant buffer than the root constants behind it hold. What lies past them is undefined.",
+);
+
+/// The root signature of a shader that indexes a descriptor heap has the flag for that heap.
+pub const ROOT_HEAP_FLAG_MISSING: support::Rule = support::Rule::error(
+    "root-heap-flag-missing",
+    "The root signature of a shader that indexes a descriptor heap has the flag for that heap.",
+);
+
+/// The root signature of a vertex shader that reads vertex buffers has
+/// `ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT`.
+pub const ROOT_INPUT_FLAG_MISSING: support::Rule = support::Rule::warning(
+    "root-input-flag-missing",
+    "The root signature of a vertex shader that reads vertex buffers has `ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT`.",
+);
+
+/// `LOCAL_ROOT_SIGNATURE` is set on each local root signature of a library, and on no other that a
+/// shader uses.
+pub const ROOT_LOCAL_MISUSED: support::Rule = support::Rule::error(
+    "root-local-misused",
+    "`LOCAL_ROOT_SIGNATURE` is set on each local root signature of a library, and on no other that a shader uses.",
+);
+
+/// Each binding of a library's function is in its global or its local root signature.
+pub const ROOT_LIBRARY_BINDING_UNCOVERED: support::Rule = support::Rule::error(
+    "root-library-binding-uncovered",
+    "Each binding of a library's function is in its global or its local root signature.",
+);
+
+/// The global and the local root signature of a function bind different registers.
+pub const ROOT_LOCAL_OVERLAP: support::Rule = support::Rule::error(
+    "root-local-overlap",
+    "The global and the local root signature of a function bind different registers.",
+);
+
+/// Local root signatures that define the same static sampler define it alike.
+pub const ROOT_LOCAL_SAMPLERS_DIFFER: support::Rule = support::Rule::error(
+    "root-local-samplers-differ",
+    "Local root signatures that define the same static sampler define it alike.",
+);
+
+/// The root signature in a subobject can be read.
+pub const ROOT_SUBOBJECT_UNREADABLE: support::Rule = support::Rule::error(
+    "root-subobject-unreadable",
+    "The root signature in a subobject can be read.",
+);

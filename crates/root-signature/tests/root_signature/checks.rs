@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use dxschema_root_signature::{Binding, check, check_bindings, check_embedded};
+use dxschema_root_signature::{Binding, check, check_bindings, check_embedded, check_whole};
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::pipeline_state::PipelineState;
 use dxschema_runtime::program::{Program, ShaderKind};
 use dxschema_runtime::resources::ResourceType;
 use dxschema_runtime::root_signature::RootSignature;
-use dxschema_runtime::{Container, Finding, Part};
+use dxschema_runtime::{Container, Finding};
 use serde_json::Value;
 
 use crate::text::parse;
@@ -23,7 +23,7 @@ fn is_refused(bytes: &[u8]) -> bool {
     let container = Container::parse(bytes).unwrap();
     let Ok(signature) = container.decode::<RootSignature>() else { return true };
     let Some(signature) = signature else { return false };
-    let mut findings = [signature.check(), check(&signature)].concat();
+    let mut findings = check_whole(&signature);
     if let Some((stage, bindings)) = stage_and_bindings(&container) {
         findings.extend(check_embedded(&signature, stage, &bindings));
     }
@@ -74,7 +74,7 @@ fn each_pair_gets_the_verdict_of_dxc() {
     }
 }
 
-fn rules(findings: &[Finding]) -> String {
+pub fn rules(findings: &[Finding]) -> String {
     findings.iter().map(|finding| finding.rule).collect::<Vec<_>>().join(" ")
 }
 
@@ -85,7 +85,7 @@ fn rules_that_span_records() {
     for (text, expected) in [
         ("DescriptorTable(SRV(t0), Sampler(s0), Sampler(s1))", "root-table-mixed"),
         ("DescriptorTable(SRV(t0, numDescriptors=unbounded), UAV(u0), CBV(b0))", "root-range-after-unbounded"),
-        ("DescriptorTable(SRV(t0, numDescriptors=unbounded), UAV(u0, offset=0), CBV(b0))", ""),
+        ("DescriptorTable(SRV(t0, numDescriptors=unbounded), SRV(t0, space=1, offset=0), SRV(t0, space=2))", ""),
         ("DescriptorTable(SRV(t0, offset=4294967294), UAV(u0))", ""),
         ("DescriptorTable(SRV(t0, offset=4294967294), UAV(u0, numDescriptors=2))", "root-range-append-overflow"),
         (
@@ -173,7 +173,7 @@ fn a_deny_flag_matters_only_to_its_stage_with_bindings() {
 fn what_only_direct3d_knows_is_an_error_only_inside_a_shader() {
     for text in ["// rootsig_1_2\n", "StaticSampler(s0, filter=FILTER_MIN_MAG_ANISOTROPIC_MIP_POINT)"] {
         let signature = parse(text);
-        assert!(!signature.check().iter().any(Finding::is_error));
+        assert!(!check_whole(&signature).iter().any(Finding::is_error));
         assert_eq!(check_bindings(&signature, ShaderKind::PIXEL, &[]), []);
         assert_eq!(rules(&check_embedded(&signature, ShaderKind::PIXEL, &[])), "root-not-embeddable");
     }

@@ -2,13 +2,41 @@
 
 use dxschema_reflect::Reflection;
 use dxschema_reflect::reflect::Binding;
-use dxschema_root_signature::{self as root_signature, Slot};
+use dxschema_root_signature::{self as root_signature, DeriveOptions, Placement, Slot, derive, derive_with};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::resources::{ResourceClass, ResourceKind};
+use dxschema_runtime::root_signature::{RootPayload, RootSignature};
 use dxschema_runtime::root_signature_values::RootSignatureFlags as Flags;
 use dxschema_runtime::shader_flags::FeatureFlags;
 
 use crate::text::parse;
+use crate::{reflect, set_root};
+
+/// With the flags of every range and root descriptor cleared, so that expected texts stay short.
+fn without_flags(mut root: RootSignature) -> RootSignature {
+    for parameter in &mut root.parameters {
+        match &mut parameter.payload {
+            RootPayload::Table(table) => {
+                table.ranges.iter_mut().for_each(|range| range.flags = Some(Default::default()))
+            }
+            RootPayload::Descriptor(descriptor) => descriptor.flags = Some(Default::default()),
+            _ => {}
+        }
+    }
+    root
+}
+
+#[track_caller]
+fn assert_parameters(root: RootSignature, expected: &str) {
+    let (root, expected) = (without_flags(root), parse(expected));
+    assert_eq!((root.parameters, root.static_samplers), (expected.parameters, expected.static_samplers));
+}
+
+fn options(edit: impl FnOnce(&mut DeriveOptions)) -> DeriveOptions {
+    let mut options = DeriveOptions::default();
+    edit(&mut options);
+    options
+}
 
 /// A shader with bindings such as `("albedo", "t3", 0, Some(2))`: name, register, space and count.
 fn shader(stage: ShaderKind, bindings: &[(&str, &str, u32, Option<u32>)]) -> Reflection {
@@ -38,12 +66,12 @@ fn stages_share_a_register_only_if_they_name_one_resource() {
             | DENY_GEOMETRY_SHADER_ROOT_ACCESS),
         CBV(b0), CBV(b1, visibility=SHADER_VISIBILITY_VERTEX), CBV(b1, visibility=SHADER_VISIBILITY_PIXEL),
         DescriptorTable(SRV(t0), visibility=SHADER_VISIBILITY_VERTEX),
-        DescriptorTable(SRV(t0, numDescriptors=4), SRV(t9), visibility=SHADER_VISIBILITY_PIXEL),
+        DescriptorTable(SRV(t0, numDescriptors=10), visibility=SHADER_VISIBILITY_PIXEL),
         DescriptorTable(Sampler(s2), visibility=SHADER_VISIBILITY_PIXEL)";
-    assert_eq!(root, parse(expected));
+    assert_eq!(without_flags(root.clone()), parse(expected));
     let places = root_signature::slots(&root, &pixel).into_iter().flatten();
     let places: Vec<_> = places.map(|slot| (slot.parameter().unwrap(), slot.table_offset())).collect();
-    assert_eq!(places, [(0, None), (2, None), (4, Some(0)), (4, Some(3)), (4, Some(4)), (5, Some(0))]);
+    assert_eq!(places, [(0, None), (2, None), (4, Some(0)), (4, Some(3)), (4, Some(9)), (5, Some(0))]);
 }
 
 #[test]
@@ -88,4 +116,131 @@ fn slots_follow_offsets_and_visibility() {
         None,
     ];
     assert_eq!(root_signature::slots(&root, &shader(ShaderKind::PIXEL, &bindings)), expected);
+}
+#[test]
+fn two_different_buffers_never_share_a_slot() {
+    let [vertex, pixel] = ["cases/defaults/globals_vs", "cases/defaults/globals_ps"].map(reflect);
+    let apart = "CBV(b0, visibility=SHADER_VISIBILITY_VERTEX), CBV(b0, visibility=SHADER_VISIBILITY_PIXEL)";
+    assert_parameters(derive([&vertex, &pixel]).unwrap(), apart);
+
+    let named = |mut shader: Reflection| {
+        shader.bindings[0].name = "Pass".to_owned();
+        shader
+    };
+    let (vertex, pixel) = (named(vertex), named(pixel));
+    assert_parameters(derive([&vertex, &pixel]).unwrap(), apart);
+    let mut twin = vertex.clone();
+    twin.stage = Some(ShaderKind::PIXEL);
+    assert_parameters(derive([&vertex, &twin]).unwrap(), "CBV(b0)");
+
+    let compute = shader(ShaderKind::COMPUTE, &[("Work", "b0", 0, Some(1))]);
+    assert_parameters(derive([&vertex, &compute]).unwrap(), "CBV(b0)");
+    assert!(derive([&vertex, &pixel, &compute]).unwrap_err().to_string().contains("would share a slot"));
+
+    let mut rays = reflect("cases/engines/rays_local");
+    rays.subobjects.clear();
+    let mut other = rays.binding("Surface").unwrap().clone();
+    other.name = "Sky".to_owned();
+    rays.functions[0].bindings.push(rays.bindings.len());
+    rays.bindings.push(other);
+    assert!(derive([&rays]).unwrap_err().to_string().contains("one library uses both"));
+}
+
+#[test]
+fn nothing_is_promised_unless_asked() {
+    let bindless = reflect("cases/defaults/bindless");
+    let expected = |data: &str, descriptors: &str| {
+        let flags = format!("flags={data} | {descriptors}");
+        let text = format!(
+            "CBV(b0, flags={data}, visibility=SHADER_VISIBILITY_PIXEL),
+             DescriptorTable(SRV(t0, numDescriptors=4096, {flags}), SRV(t0, space=1, {flags}), visibility=SHADER_VISIBILITY_PIXEL)"
+        );
+        parse(&text).parameters
+    };
+    assert_eq!(derive([&bindless]).unwrap().parameters, expected("DATA_VOLATILE", "DESCRIPTORS_VOLATILE"));
+    let promises = options(|it| (it.static_data, it.static_descriptors) = (true, true));
+    assert_eq!(
+        derive_with([&bindless], &promises).unwrap().parameters,
+        expected("DATA_STATIC_WHILE_SET_AT_EXECUTE", "DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS")
+    );
+}
+
+#[test]
+fn what_a_local_root_signature_binds_is_left_out() {
+    let mut rays = reflect("cases/engines/rays_local");
+    assert_parameters(derive([&rays]).unwrap(), "DescriptorTable(SRV(t0), UAV(u0))");
+    // The ray generation shader needs t0 from the global one, and the hit group has it in its own.
+    set_root(&mut rays, "local", "RootFlags(LOCAL_ROOT_SIGNATURE), CBV(b0, space=1), SRV(t0)");
+    assert!(derive([&rays]).unwrap_err().to_string().contains("overlaps"));
+}
+
+#[test]
+fn a_range_spans_unused_registers_unless_they_are_taken_or_too_many() {
+    let one = Some(1);
+    let pixel = [("a", "t0", 0, one), ("b", "t3", 0, one), ("c", "t6", 0, one), ("d", "t900", 0, one)];
+    let (vertex, pixel) =
+        (shader(ShaderKind::VERTEX, &[("a", "t0", 0, one), ("c", "t6", 0, one)]), shader(ShaderKind::PIXEL, &pixel));
+    assert_parameters(
+        derive([&pixel]).unwrap(),
+        "DescriptorTable(SRV(t0, numDescriptors=7), SRV(t900), visibility=SHADER_VISIBILITY_PIXEL)",
+    );
+    assert_parameters(
+        derive([&vertex, &pixel]).unwrap(),
+        "DescriptorTable(SRV(t0), SRV(t6)), DescriptorTable(SRV(t3), SRV(t900), visibility=SHADER_VISIBILITY_PIXEL)",
+    );
+}
+
+#[test]
+fn a_base_stays_and_gains_only_what_it_lacks() {
+    let one = Some(1);
+    let bindings = [("Frame", "b0", 0, one), ("a", "t0", 0, one), ("b", "t2", 0, one), ("c", "t4", 0, one)];
+    let (vertex, pixel) = (shader(ShaderKind::VERTEX, &bindings[..1]), shader(ShaderKind::PIXEL, &bindings));
+    let from = |base: &str| derive_with([&vertex, &pixel], &options(|it| it.base = Some(parse(base))));
+
+    let base = "DescriptorTable(SRV(t2)), UAV(u7), CBV(b0, visibility=SHADER_VISIBILITY_VERTEX)";
+    let root = from(&format!("RootFlags(DENY_PIXEL_SHADER_ROOT_ACCESS | ALLOW_STREAM_OUTPUT), {base}")).unwrap();
+    assert_eq!(root.flags, Flags::ALLOW_STREAM_OUTPUT);
+    assert_eq!(root.parameters[..3], parse(base).parameters);
+    let added = "CBV(b0, visibility=SHADER_VISIBILITY_PIXEL), DescriptorTable(SRV(t0), SRV(t4), visibility=SHADER_VISIBILITY_PIXEL)";
+    assert_parameters(root.clone(), &format!("{base}, {added}"));
+    assert_eq!(from(&root_signature::to_text(&root)).unwrap(), root);
+
+    let old = from("// rootsig_1_0\nCBV(b0)").unwrap();
+    assert_eq!(parse(&root_signature::to_text(&old)), old);
+    assert!(from("SRV(t0)").unwrap_err().to_string().contains("is a texture"));
+    assert!(from("RootConstants(num32BitConstants=64, b9)").unwrap_err().to_string().contains("words"));
+}
+
+#[test]
+fn named_bindings_become_constants_views_and_static_samplers() {
+    let placing = |shader: &str, placements: &[(&str, Placement)]| {
+        let placements = placements.iter().map(|(name, placement)| (name.to_string(), placement.clone())).collect();
+        derive_with([&reflect(shader)], &options(|it| it.placements = placements))
+    };
+    assert_parameters(
+        placing("cases/defaults/bindless", &[("items", Placement::View), ("B0", Placement::Constants)]).unwrap(),
+        "RootConstants(num32BitConstants=1, b0, visibility=SHADER_VISIBILITY_PIXEL),
+         SRV(t0, space=1, visibility=SHADER_VISIBILITY_PIXEL),
+         DescriptorTable(SRV(t0, numDescriptors=4096), visibility=SHADER_VISIBILITY_PIXEL)",
+    );
+    let sampler = |settings: &str| Placement::StaticSampler(settings.to_owned());
+    let root = placing("dxc/pipelines/lit_ps", &[("s0", sampler("maxAnisotropy=4")), ("s1", sampler(""))]).unwrap();
+    let expected = "StaticSampler(s0, maxAnisotropy=4, visibility=SHADER_VISIBILITY_PIXEL),
+        StaticSampler(s1, filter=FILTER_COMPARISON_ANISOTROPIC, visibility=SHADER_VISIBILITY_PIXEL)";
+    assert_eq!(root.static_samplers, parse(expected).static_samplers);
+
+    for (name, placement, expected) in [
+        ("Frame", Placement::Constants, "words, but Direct3D allows 64"),
+        ("Frme", Placement::Constants, "did you mean `Frame`?"),
+        ("shadowMap", Placement::Constants, "is no constant buffer"),
+        ("shadowMap", Placement::View, "cannot be a root view"),
+        ("shadowMap", sampler(""), "is no sampler"),
+        ("t0", Placement::View, "is an array"),
+        ("s1", sampler("filter=FILTER_MIN_MAG_MIP_POINT"), "needs a comparison filter"),
+        ("s0", sampler("filtre=0"), "did you mean `filter`?"),
+        ("s0", sampler("), CBV(b7"), "expected the end"),
+    ] {
+        let error = placing("dxc/pipelines/lit_ps", &[(name, placement)]).unwrap_err().to_string();
+        assert!(error.contains(expected), "{name}: {error}");
+    }
 }

@@ -126,6 +126,23 @@ fn options_choose_the_version_and_the_root_signature() {
 }
 
 #[test]
+fn a_comment_chooses_the_version_only_where_that_is_all_it_says() {
+    use RootSignatureVersion as Version;
+    assert_eq!(parse(&crate::case_text("defaults/roots/version_comment.txt")).version, Version::V1_1);
+    for (comment, version) in [
+        ("\u{feff}//ROOTSIG_1_0 \r\n", Version::V1_0),
+        ("/* For old drivers.\n * rootsig_1_0 */", Version::V1_0),
+        ("// dxc -T rootsig_1_0 -E ROOT\n", Version::V1_0),
+        ("// fxc /Trootsig_1_0\n", Version::V1_0),
+        ("// dxc -T ps_6_0 -force-rootsig-ver rootsig_1_0\n", Version::V1_0),
+        ("// rootsig_1_0 has no flags.\n", Version::V1_1),
+        ("// Unlike rootsig_1_0\n// rootsig_1_2\n", Version::V1_2),
+    ] {
+        assert_eq!(parse(comment).version, version, "{comment}");
+    }
+}
+
+#[test]
 fn errors_point_at_the_mistake() {
     for (text, marked, expected) in [
         ("CBV(t0)", "t0", "expected `b<register>`, `space`, `flags` or `visibility`, found `t0`"),
@@ -142,7 +159,8 @@ fn errors_point_at_the_mistake() {
         ("StaticSampler(s0, maxLOD=1e39)", "1e39", "fits a float"),
         ("StaticSampler(s0, flags=0)", "flags", "the comment `// rootsig_1_2`"),
         ("// rootsig_1_0\nCBV(b0, flags=0)", "flags", "needs root signature version 1.1"),
-        ("// é rootsig_1_0 rootsig_1_1\n", "rootsig_1_1", "two versions"),
+        ("// é -T rootsig_1_0\n// rootsig_1_1\n", "rootsig_1_1", "two versions"),
+        ("// rootsig_1_3\n", "rootsig_1_3", "no such version"),
         ("UnknownParameter(type=2)", "UnknownParameter", "write `CBV`"),
         (
             "#define A \"é\"\n#define RS \"CBV(b0),\" \\\n \"SRV(t0, spaec=1)\"\n[RootSignature(RS)]",

@@ -245,7 +245,7 @@ fn a_program_that_cannot_be_read_is_one_finding() {
     let damaged = with_part(&fixture("ps_level9"), |program: &mut dxschema_runtime::legacy::TokenProgram| {
         program.tokens[0] = 0x7F00_0059
     });
-    assert_eq!(broken_rules(&damaged), ["part-unreadable"]);
+    assert_eq!(broken_rules(&damaged), ["tokens-malformed"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod definitions;
 mod signatures;
 
 use dxschema_fxc::Program;
+use dxschema_fxc::tables::rules::TOKENS_MALFORMED;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::legacy::{LibraryHeader, TokenProgram};
 use dxschema_runtime::program::ShaderKind;
@@ -79,9 +80,8 @@ impl Checker<'_> {
     fn fxc_program(&mut self) -> Option<(Tag, Program)> {
         let part = self.container.find::<TokenProgram>().filter(|part| !self.unreadable.contains(&part.tag()))?;
         let program = Program::read(part.data());
-        let findings = program
-            .as_ref()
-            .map_or_else(|error| vec![rules::PART_UNREADABLE.finding(error.to_string())], Program::check);
+        let findings =
+            program.as_ref().map_or_else(|error| vec![TOKENS_MALFORMED.finding(error.to_string())], Program::check);
         self.findings.extend(findings.into_iter().map(|finding| finding.in_part(part.tag())));
         Some((part.tag(), program.ok()?))
     }

@@ -347,3 +347,17 @@ pub const TRACED_RESOURCE_INVALID: support::Rule = support::Rule::error(
         "`HitObject_TraceRay` takes an acceleration structure.",
     )
     .with_dxv("Instr.ResourceKindForTraceRay");
+
+/// A handle that is made from a binding has the registers of a declared resource. No root signature is
+/// checked for any other.
+pub const HANDLE_WITHOUT_RESOURCE: support::Rule = support::Rule::warning(
+    "handle-without-resource",
+    "A handle that is made from a binding has the registers of a declared resource. No root signature is checked for any other.",
+);
+
+/// A buffer is read or written at a defined place. `undef` there comes from a variable that was never
+/// set.
+pub const ADDRESS_UNDEFINED: support::Rule = support::Rule::warning(
+    "address-undefined",
+    "A buffer is read or written at a defined place. `undef` there comes from a variable that was never set.",
+);

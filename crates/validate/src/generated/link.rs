@@ -198,3 +198,10 @@ pub const LINK_PAYLOAD: support::Rule = support::Rule::error(
     "link-payload",
     "A mesh shader's payload has the size of the one that its amplification shader sends.",
 );
+
+/// The two payloads also have the same kind of scalar at each offset, and a member that both name has
+/// one offset.
+pub const LINK_PAYLOAD_MEMBERS: support::Rule = support::Rule::error(
+    "link-payload-members",
+    "The two payloads also have the same kind of scalar at each offset, and a member that both name has one offset.",
+);

@@ -15,9 +15,12 @@ pub mod entry_rules;
 pub mod fxc_rules;
 pub mod link;
 pub mod module_rules;
+pub mod pipelines;
 pub mod resource_rules;
 pub mod signature_rules;
+pub mod state_objects;
 pub mod validation;
+pub mod work_graphs;
 
 use dxschema_runtime::support;
 
@@ -207,6 +210,8 @@ pub const RULES: &[support::Rule] = &[
     code_resources::COUNTER_MISSING,
     code_resources::COUNTER_BOTH_WAYS,
     code_resources::TRACED_RESOURCE_INVALID,
+    code_resources::HANDLE_WITHOUT_RESOURCE,
+    code_resources::ADDRESS_UNDEFINED,
     entry_rules::ENTRY_WITHOUT_FUNCTION,
     entry_rules::ENTRY_UNDEFINED,
     entry_rules::THREAD_GROUP_AXIS,
@@ -276,6 +281,7 @@ pub const RULES: &[support::Rule] = &[
     link::LINK_DOMAIN,
     link::LINK_PRIMITIVE,
     link::LINK_PAYLOAD,
+    link::LINK_PAYLOAD_MEMBERS,
     module_rules::METADATA_SHAPE,
     module_rules::METADATA_UNKNOWN_TAG,
     module_rules::DATA_LAYOUT,
@@ -300,6 +306,17 @@ pub const RULES: &[support::Rule] = &[
     module_rules::CALL_DERIVATIVES_LAUNCH,
     module_rules::CALL_DERIVATIVES_QUADS,
     module_rules::CALL_NEEDS_GROUP,
+    pipelines::PIPELINE_INPUT_LIMIT,
+    pipelines::PIPELINE_INPUT_ALIGNMENT,
+    pipelines::PIPELINE_INPUT_CONFLICT,
+    pipelines::PIPELINE_INPUT_MISSING,
+    pipelines::PIPELINE_INPUT_TYPE,
+    pipelines::PIPELINE_STAGES,
+    pipelines::PIPELINE_ROOT_SIGNATURE,
+    pipelines::PIPELINE_TARGET_FORMAT,
+    pipelines::PIPELINE_TARGET_TYPE,
+    pipelines::PIPELINE_TARGET_UNWRITTEN,
+    pipelines::PIPELINE_OUTPUT_UNUSED,
     resource_rules::RESOURCE_ID,
     resource_rules::RESOURCE_OVERLAP,
     resource_rules::RESOURCE_SYMBOL,
@@ -364,6 +381,19 @@ pub const RULES: &[support::Rule] = &[
     signature_rules::SIGNATURE_IN_RAY_TRACING,
     signature_rules::SIGNATURE_VIEW_ID_SLOT,
     signature_rules::SIGNATURE_CONSERVATIVE_DEPTH,
+    state_objects::STATE_RECURSION_LIMIT,
+    state_objects::STATE_ATTRIBUTE_LIMIT,
+    state_objects::STATE_CONFIG_MISMATCH,
+    state_objects::STATE_PAYLOAD_TOO_LARGE,
+    state_objects::STATE_ATTRIBUTES_TOO_LARGE,
+    state_objects::STATE_RECURSION_TOO_SHALLOW,
+    state_objects::STATE_EXPORT_REPEATED,
+    state_objects::STATE_NAME_UNKNOWN,
+    state_objects::STATE_FUNCTION_UNDEFINED,
+    state_objects::STATE_ASSOCIATION_CONFLICT,
+    state_objects::STATE_HIT_GROUP_STAGE,
+    state_objects::STATE_HIT_GROUP_GEOMETRY,
+    state_objects::STATE_HIT_GROUP_MISMATCH,
     validation::FILE_UNREADABLE,
     validation::CONTAINER_MALFORMED,
     validation::CONTAINER_NOT_CONTIGUOUS,
@@ -382,8 +412,15 @@ pub const RULES: &[support::Rule] = &[
     validation::MODULE_MALFORMED,
     validation::FEATURE_DENIED,
     validation::SHADER_MODEL_DENIED,
-    validation::ROOT_LIBRARY_BINDING_UNCOVERED,
-    validation::ROOT_CONSTANTS_TOO_FEW,
-    validation::ROOT_HEAP_FLAG_MISSING,
-    validation::ROOT_INPUT_FLAG_MISSING,
+    work_graphs::GRAPH_OUTPUT_RECORDS,
+    work_graphs::GRAPH_OUTPUT_SIZE,
+    work_graphs::GRAPH_NODE_REPEATED,
+    work_graphs::GRAPH_NODE_MISSING,
+    work_graphs::GRAPH_RECORD_MISMATCH,
+    work_graphs::GRAPH_ARRAY_MISMATCH,
+    work_graphs::GRAPH_SHARED_INPUT,
+    work_graphs::GRAPH_RECURSION_UNDECLARED,
+    work_graphs::GRAPH_CYCLE,
+    work_graphs::GRAPH_TOO_DEEP,
+    work_graphs::GRAPH_TOO_MANY_NODES,
 ];

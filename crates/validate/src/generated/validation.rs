@@ -250,30 +250,3 @@ pub const SHADER_MODEL_DENIED: support::Rule = support::Rule::error(
     "shader-model-denied",
     "A program's shader model is no later than the limit that was given.",
 );
-
-/// The root signature that a library is checked against covers its bindings. A local root signature
-/// may cover the rest.
-pub const ROOT_LIBRARY_BINDING_UNCOVERED: support::Rule = support::Rule::warning(
-    "root-library-binding-uncovered",
-    "The root signature that a library is checked against covers its bindings. A local root signature may cover the rest.",
-);
-
-/// A shader reads no more of a constant buffer than the root constants behind it hold. What lies past
-/// them is undefined.
-pub const ROOT_CONSTANTS_TOO_FEW: support::Rule = support::Rule::warning(
-    "root-constants-too-few",
-    "A shader reads no more of a constant buffer than the root constants behind it hold. What lies past them is undefined.",
-);
-
-/// The root signature of a shader that indexes a descriptor heap has the flag for that heap.
-pub const ROOT_HEAP_FLAG_MISSING: support::Rule = support::Rule::warning(
-    "root-heap-flag-missing",
-    "The root signature of a shader that indexes a descriptor heap has the flag for that heap.",
-);
-
-/// The root signature of a vertex shader that reads vertex buffers has
-/// `ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT`.
-pub const ROOT_INPUT_FLAG_MISSING: support::Rule = support::Rule::warning(
-    "root-input-flag-missing",
-    "The root signature of a vertex shader that reads vertex buffers has `ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT`.",
-);

@@ -1,6 +1,6 @@
 //! What linking asks of one row of a signature, and how messages spell it.
 
-use dxschema_runtime::components::{ComponentMask, MinPrecision, RegisterComponentType};
+use dxschema_runtime::components::{ComponentMask, ComponentType, MinPrecision, RegisterComponentType};
 
 use dxschema_reflect::reflect::Parameter;
 
@@ -61,4 +61,10 @@ pub(super) fn type_name(row: &Parameter) -> String {
         1 => format!("`{scalar}`"),
         width => format!("`{scalar}{width}`"),
     }
+}
+
+/// Whether one of a row and a format's components is a float, and the other an integer.
+pub(super) fn misreads(row: &Parameter, format: Option<ComponentType>) -> bool {
+    let own = row.component_type.component_type().filter(|&own| own != ComponentType::INVALID);
+    own.zip(format).is_some_and(|(own, format)| own.is_float() != format.is_float())
 }

@@ -4,7 +4,7 @@ use dxschema_runtime::Finding;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::stages::{InputPrimitive, TessellatorDomain, TessellatorOutputPrimitive};
 
-use super::Shader;
+use super::{Shader, payload};
 use crate::generated::link as rules;
 
 /// `earlier` is the stage before `producer`.
@@ -12,7 +12,7 @@ pub(super) fn check(earlier: Option<&Shader<'_>>, producer: &Shader<'_>, consume
     match producer.kind() {
         ShaderKind::HULL => domain(producer, consumer).into_iter().chain(control_points(producer, consumer)).collect(),
         ShaderKind::DOMAIN => Vec::from_iter(primitive(earlier, producer, consumer)),
-        ShaderKind::AMPLIFICATION => Vec::from_iter(payload(producer, consumer)),
+        ShaderKind::AMPLIFICATION => Vec::from_iter(payload::check(producer, consumer)),
         _ => Vec::new(),
     }
 }
@@ -54,15 +54,6 @@ fn primitive(hull: Option<&Shader<'_>>, domain: &Shader<'_>, geometry: &Shader<'
         let (taken, emitted) = (name(taken), name(emitted));
         rules::LINK_PRIMITIVE.finding(format!(
             "{geometry} takes `{taken}`, but the tessellator before {domain} emits {emitted}s; take `{emitted}`"
-        ))
-    })
-}
-
-fn payload(amplification: &Shader<'_>, mesh: &Shader<'_>) -> Option<Finding> {
-    let (sent, taken) = (amplification.point.payload_size?, mesh.point.payload_size?);
-    (sent != taken).then(|| {
-        rules::LINK_PAYLOAD.finding(format!(
-            "{amplification} sends a payload of {sent} bytes, but {mesh} takes {taken}; use one struct in both"
         ))
     })
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use dxschema_root_signature as root_signature;
-use dxschema_runtime::container::PartType;
+use dxschema_runtime::container::{ContainerHeader, PartType};
 use dxschema_runtime::legacy::TokenProgram;
 use dxschema_runtime::pipeline_state::PipelineState;
 use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::runtime_data::RuntimeData;
 use dxschema_runtime::shader_flags::{FeatureFlags, FeatureInfo};
 use dxschema_runtime::signature::SignaturePart;
-use dxschema_runtime::{Container, ContainerBuf, DigestKind, Finding, Part, PartBuf, Tag};
+use dxschema_runtime::{Container, ContainerBuf, DigestKind, Finding, Part, PartBuf, Record, Tag, Version};
 use dxschema_validate::{Options, check, features_named};
 use serde_json::Value;
 
@@ -80,6 +81,47 @@ fn fxc_shader() -> Vec<u8> {
     signed(container)
 }
 
+/// The rules about a whole file, and those that take options.
+pub fn cases() -> Vec<crate::Outcome> {
+    let plain = |bytes: &[u8]| check(bytes, &Options::default());
+    let after = |edit: fn(&mut ContainerBuf)| plain(&edited(&fixture(SHADER), edit));
+    let with_digest = |byte| {
+        let mut bytes = fixture(SHADER);
+        bytes[4..20].fill(byte);
+        plain(&bytes)
+    };
+    let doubles = |edit: fn(&mut Options)| check(&fixture("flags/doubles_divide.dxil"), &options(edit));
+    let mut huge = ContainerHeader::default();
+    huge.file_size = u32::MAX;
+    let mut library = RuntimeData::default();
+    library.subobjects.push(Default::default());
+    library.functions.push(Default::default());
+    (library.subobjects[0].kind.0, library.functions[0].kind.0) = (99, 99);
+    let old_state = Container::parse(&fixture("stages/vs_sweep_val1_4.dxil")).unwrap().decode::<PipelineState>();
+    let mut older = old_state.unwrap().unwrap();
+    (older.stage, older.uses_view_id, older.stage_extra, older.input_vectors, older.output_vectors) =
+        Default::default();
+    (older.inputs, older.outputs, older.input_to_outputs, older.layout) = Default::default();
+    vec![
+        ("container-malformed", plain(b"not a shader")),
+        ("container-version", after(|file| file.major_version = 2)),
+        ("container-not-contiguous", after(|file| file.parts[2].gap = vec![0; 4])),
+        ("container-not-contiguous", after(|file| file.slack = vec![0; 4])),
+        ("container-trailing-bytes", after(|file| file.trailing = vec![0; 4])),
+        ("container-too-large", Record::check(&huge)),
+        ("rdat-function-kind rdat-subobject-kind", library.check()),
+        ("digest-unsigned", with_digest(0)),
+        ("digest-wrong", with_digest(9)),
+        ("part-unknown", plain(&edited(&fxc_shader(), |file| file.parts.push(PartBuf::new(b"MINE", vec![1; 4]))))),
+        (
+            "psv-revision-mismatch",
+            plain(&edited(&fixture("stages/vs_sweep_val1_4.dxil"), |file| file.set(&older).unwrap())),
+        ),
+        ("feature-denied", doubles(|options| options.denied_features = FeatureFlags::DOUBLES)),
+        ("shader-model-denied", doubles(|options| options.max_shader_model = Some(Version::new(5, 1)))),
+    ]
+}
+
 #[test]
 fn compilers_write_valid_containers() {
     let lenient = options(|options| options.allow_unsigned = true);
@@ -129,16 +171,6 @@ fn no_truncated_file_is_valid() {
             assert!(!is_valid(&bytes[..size], &lenient), "{name} cut to {size} bytes");
         }
     }
-}
-
-#[test]
-fn the_header_and_the_order_of_parts_are_checked() {
-    assert_eq!(breaches(b"not a shader"), ["container-malformed"]);
-    assert_eq!(breaches_after(SHADER, |file| file.major_version = 2), ["container-version"]);
-    assert_eq!(breaches_after(SHADER, |file| file.parts[2].gap = vec![0; 4]), ["container-not-contiguous"]);
-    assert_eq!(breaches_after(SHADER, |file| file.slack = vec![0; 4]), ["container-not-contiguous"]);
-    assert_eq!(breaches_after(SHADER, |file| file.trailing = vec![0; 4]), ["container-trailing-bytes"]);
-    assert_eq!(breaches_after(SHADER, |file| file.parts.push(file.parts[0].clone())), ["part-repeated"]);
 }
 
 #[test]
@@ -203,7 +235,10 @@ fn programs_must_be_whole() {
     };
     assert_eq!((debug_copy(0), debug_copy(1)), (vec![], vec!["module-malformed"]));
     let unsigned = options(|options| options.allow_unsigned = true);
-    assert_eq!(rules(&check(&fixture("stages/unsigned_invalid.dxil"), &unsigned)), ["output-partly-written"]);
+    assert_eq!(
+        rules(&check(&fixture("stages/unsigned_invalid.dxil"), &unsigned)),
+        ["output-partly-written", "output-position-incomplete"]
+    );
 }
 
 #[test]
@@ -245,15 +280,16 @@ fn bindings_are_checked_against_both_root_signatures() {
     assert_eq!(rules(&check(&fxc_shader(), &hidden)), ["root-binding-invisible"]);
     assert_eq!(rules(&check(&fxc_shader(), &against("CBV(b2), CBV(b2)"))), ["root-registers-overlap"]);
 
-    let of_library = check(&fixture("stages/lib_subobjects.dxil"), &against(""));
-    assert_eq!(BTreeSet::from_iter(rules(&of_library)), ["root-library-binding-uncovered"].into());
+    let of_library = crate::open("cases/engines/rays_local").validate_with(&against(""));
+    assert_eq!(rules(&of_library), ["root-library-binding-uncovered"; 2]);
+    assert!(!of_library.iter().any(Finding::is_error));
 }
 
 #[test]
 fn fxc_shaders_get_the_checks_that_apply() {
     let after = |edit: &dyn Fn(&mut ContainerBuf)| breaches(&edited(&fxc_shader(), edit));
     assert_eq!(after(&|file| assert!(file.remove(PartType::OSG1))), ["part-missing"]);
-    assert_eq!(after(&|file| data(file, PartType::SHEX)[11] = 0x7F), ["part-unreadable"]);
+    assert_eq!(after(&|file| data(file, PartType::SHEX)[11] = 0x7F), ["tokens-malformed"]);
     let overlap = after(&|file| {
         let context = file.context(PartType::ISG1);
         let mut inputs = SignaturePart::decode(data(file, PartType::ISG1), context).unwrap();

@@ -59,6 +59,37 @@ fn geometry(input: InputPrimitive) -> Reflection {
     })
 }
 
+/// One pipeline for each rule. The tests below look at them more closely.
+pub fn cases() -> Vec<crate::Outcome> {
+    let [vertex, hull, domain, pixel] = ["terrain_vs", "terrain_hs", "terrain_ds", "terrain_ps"].map(shader);
+    let with_domain = |change: fn(&mut EntryPoint)| link(&[&hull, &changed("terrain_ds", change)]);
+    let (mut from_fxc, mut unwritten, mut integer) = (pixel.clone(), row("A", 1, 3), row("A", 1, 3));
+    from_fxc.shader_model = Some(Version::new(5, 1));
+    (unwritten.used_mask, integer.component_type) = (ComponentMask::X, RegisterComponentType::UINT32);
+    let sender = crate::reflect("cases/operations/amplification_cull");
+    let mut taker = shader("meshlet_ms");
+    (taker.records, taker.entry_points[0].payload) = (sender.records.clone(), sender.entry_points[0].payload);
+    taker.entry_points[0].payload_size = sender.entry_points[0].payload_size;
+    taker.records[0].layout.members[0].offset += 4;
+    vec![
+        ("link-stage", link(&[&shader("blur_cs"), &pixel])),
+        ("link-order", link(&[&pixel, &domain])),
+        ("link-mixed-bytecode", link(&[&domain, &from_fxc])),
+        ("link-missing-output", between(&[], &[row("A", 1, 3)])),
+        ("link-register", between(&[row("A", 1, 3)], &[row("A", 2, 3)])),
+        ("link-components", between(&[row("A", 1, 3)], &[row("A", 1, 7)])),
+        ("link-type", between(&[integer], &[row("A", 1, 3)])),
+        ("link-never-written", between(&[unwritten], &[row("A", 1, 3)])),
+        ("link-missing-position", link(&[&vertex, &changed("terrain_ps", |point| point.inputs.clear())])),
+        ("link-patch-constants", with_domain(|point| drop(point.patch_or_primitive.pop()))),
+        ("link-control-points", with_domain(|point| point.tessellation.as_mut().unwrap().input_control_points = 9)),
+        ("link-domain", with_domain(|point| point.tessellation.as_mut().unwrap().domain = TessellatorDomain::ISOLINE)),
+        ("link-primitive", link(&[&hull, &domain, &geometry(InputPrimitive::POINT)])),
+        ("link-payload", link(&[&shader("stages/as_payload"), &shader("meshlet_ms")])),
+        ("link-payload-members", link(&[&sender, &taker])),
+    ]
+}
+
 #[test]
 fn every_pair_gets_its_verdict() {
     let read = |name: &str| std::fs::read(corpus::corpus().join("dxc/pipelines").join(name)).unwrap();

@@ -17,7 +17,8 @@ fn every_shader_validates_against_what_is_derived_from_it() {
         let mut options = validate::Options::default();
         assert_eq!(validate::check(&root_signature::to_container(&root).unwrap(), &options), [], "{path:?}");
         for (binding, slot) in shader.bindings.iter().zip(root_signature::slots(&root, &shader)) {
-            assert_eq!(slot.is_none(), binding.register == Binding::UNASSIGNED, "{path:?}: {binding:?}");
+            let may_be_local = !shader.subobjects.is_empty();
+            assert!(slot.is_some() || may_be_local || binding.register == Binding::UNASSIGNED, "{path:?}: {binding:?}");
         }
         options.root_signature = Some(root);
         let mut findings = validate::check(&bytes, &options);

@@ -14,6 +14,13 @@ use crate::generated::code_resources as rules;
 /// The bytes in a row of a constant buffer.
 const ROW: i32 = 16;
 
+pub(super) fn address(it: Invocation<'_, '_>) {
+    let address = it.call.operand(Purpose::POSITION).or_else(|| it.call.operand(Purpose::COORDINATE));
+    if let Some(address) = address.filter(|&address| it.is_undef(address)) {
+        it.fault(rules::ADDRESS_UNDEFINED, address, "is `undef`, so any place may be accessed; set the variable first");
+    }
+}
+
 /// `component` is what is moved.
 pub(super) fn access(it: Invocation<'_, '_>, component: Option<TypeId>) {
     if component.is_some_and(|ty| it.module[ty].bits() == Some(64)) {

@@ -1,5 +1,6 @@
 //! Where handles come from. Validation follows no `phi` or `select`: a handle is the result of one call.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use dxschema_dxil::operation::{Handle, HandleSource, NamedValue, OperandType, Operation};
@@ -16,7 +17,7 @@ use crate::generated::code_instructions::VALUE_UNDEFINED;
 use crate::generated::code_resources as rules;
 use crate::generated::resource_rules::RESOURCE_SYMBOL;
 use dxschema_reflect::interface::Binding;
-use dxschema_reflect::metadata::Resource;
+use dxschema_reflect::metadata::{Resource, ResourceIndex};
 
 /// The number that DXC has for no kind of sampler.
 const INVALID_SAMPLER: SamplerKind = SamplerKind(3);
@@ -24,11 +25,12 @@ const INVALID_SAMPLER: SamplerKind = SamplerKind(3);
 pub(super) struct Handles {
     /// In a library: each resource's global, the addresses in it, and what is loaded from those.
     loaded: BTreeMap<Value, ResourceProperties>,
+    declared: OnceCell<ResourceIndex>,
 }
 
 impl Handles {
     pub fn new(code: &Code<'_>) -> Self {
-        let mut handles = Self { loaded: BTreeMap::new() };
+        let mut handles = Self { loaded: BTreeMap::new(), declared: OnceCell::new() };
         if code.is_library {
             code.metadata.resources.iter().for_each(|resource| handles.follow(code, resource));
         }
@@ -78,6 +80,45 @@ impl Handles {
         })
     }
 
+    /// A call that makes or annotates a handle.
+    pub fn creation(&self, it: Invocation<'_, '_>) {
+        let misplaced = |message: &str| it.report(OPERATION_MISPLACED, message);
+        match it.call.operation {
+            Operation::CREATE_HANDLE_FOR_LIB if !it.is_library => {
+                misplaced("only a library makes handles from globals")
+            }
+            Operation::CREATE_HANDLE if it.is_library => {
+                misplaced("a library makes handles from globals, not from ids")
+            }
+            Operation::CREATE_HANDLE if it.has(Capability::ANNOTATED_HANDLES.since()) => {
+                misplaced(&format!(
+                    "from shader model {} on, handles are made from bindings, not from ids",
+                    Capability::ANNOTATED_HANDLES.since()
+                ));
+            }
+            operation => {
+                let handle = Handle::of(it.module, it.id.into());
+                reference(it, handle);
+                if operation == Operation::CREATE_HANDLE_FROM_BINDING {
+                    self.declaration(it, handle.source);
+                }
+            }
+        }
+    }
+
+    fn declaration(&self, it: Invocation<'_, '_>, source: HandleSource) {
+        let HandleSource::Range { range, .. } = source else { return };
+        let resources = &it.metadata.resources;
+        let found = self.declared.get_or_init(|| ResourceIndex::new(resources)).find(it.module, source);
+        if let Some(letter) = range.class.register_name()
+            && found.is_none_or(|at| resources[at].binding.last_register() < range.last)
+        {
+            let (first, last, space) = (range.first, range.last, range.space);
+            let message = format!("no resource is declared for {letter}{first} to {letter}{last} in space {space}");
+            it.report(rules::HANDLE_WITHOUT_RESOURCE, message);
+        }
+    }
+
     fn follow(&mut self, code: &Code<'_>, resource: &Resource) {
         let (module, uses, own) = (code.module, code.analyses.uses(), properties(&resource.binding));
         let mut pending = vec![resource.symbol];
@@ -111,22 +152,6 @@ impl Handles {
                 }
             }
         }
-    }
-}
-
-/// A call that makes or annotates a handle.
-pub(super) fn creation(it: Invocation<'_, '_>) {
-    let misplaced = |message: &str| it.report(OPERATION_MISPLACED, message);
-    match it.call.operation {
-        Operation::CREATE_HANDLE_FOR_LIB if !it.is_library => misplaced("only a library makes handles from globals"),
-        Operation::CREATE_HANDLE if it.is_library => misplaced("a library makes handles from globals, not from ids"),
-        Operation::CREATE_HANDLE if it.has(Capability::ANNOTATED_HANDLES.since()) => {
-            misplaced(&format!(
-                "from shader model {} on, handles are made from bindings, not from ids",
-                Capability::ANNOTATED_HANDLES.since()
-            ));
-        }
-        _ => reference(it, Handle::of(it.module, it.id.into())),
     }
 }
 

@@ -104,8 +104,11 @@ impl<'c, 'm> Calls<'c, 'm> {
     fn check_family(&mut self, it: Invocation<'_, '_>, check: Check) {
         let module = it.module;
         let is_half = |operand: NamedValue| module.scalar_type(module.type_of(operand.value)) == TypeId::HALF;
+        if matches!(check, Check::BUFFER_LOAD | Check::BUFFER_STORE | Check::CONSTANT_LOAD | Check::ATOMIC) {
+            buffers::address(it);
+        }
         match check {
-            Check::HANDLE | Check::ANNOTATION => handles::creation(it),
+            Check::HANDLE | Check::ANNOTATION => self.handles.creation(it),
             Check::SAMPLE => textures::sample(it),
             Check::GATHER => textures::gather(it),
             Check::LEVEL => textures::level(it),

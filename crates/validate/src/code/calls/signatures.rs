@@ -185,10 +185,6 @@ impl Signatures {
                 continue;
             }
             incomplete(OUTPUTS).for_each(|element| report(rules::OUTPUT_PARTLY_WRITTEN, describe(element)));
-            // One fault is one finding.
-            if incomplete(OUTPUTS).any(|(element, _)| element.kind == SemanticKind::POSITION) {
-                continue;
-            }
             for stream in streams(&entry.point) {
                 let positions = elements(OUTPUTS)
                     .filter(|(element, _)| element.kind == SemanticKind::POSITION && element.stream == stream);
