@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use self::destination::Destination;
 pub use self::destination::is_draft;
@@ -31,17 +31,31 @@ pub fn is_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Opens a file of any size, and gives that size if it is known.
+pub fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
+    protect(path);
+    if is_stream(path) {
+        return Ok((Box::new(io::stdin()), None));
+    }
+    let file = File::open(path).map_err(|error| cannot_read(path, &error))?;
+    let size = file.metadata().map_err(|error| cannot_read(path, &error))?.len();
+    Ok((Box::new(file), Some(size)))
+}
+
+/// The failure to open or read `path`.
+pub fn cannot_read(path: &Path, error: &io::Error) -> CannotRun {
+    CannotRun(format!("cannot read {}: {error}", label(path)))
+}
+
 /// Reads a whole file.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    protect(path);
-    let unreadable = |error: io::Error| CannotRun(format!("cannot read {}: {error}", label(path)));
-    let (source, known_size): (Box<dyn Read>, u64) = if is_stream(path) {
-        (Box::new(io::stdin()), 0)
-    } else {
-        let file = File::open(path).map_err(unreadable)?;
-        let size = file.metadata().map_err(unreadable)?.len();
-        (Box::new(file), size)
-    };
+    let (source, size) = open(path)?;
+    read_rest(path, source, size.unwrap_or(0))
+}
+
+/// Reads what [`open`] gave, which has at least `known_size` bytes.
+pub fn read_rest(path: &Path, source: impl Read, known_size: u64) -> Result<Vec<u8>> {
+    let unreadable = |error| cannot_read(path, &error);
     if known_size <= MAX_FILE_SIZE {
         let mut bytes = Vec::with_capacity(known_size as usize);
         if source.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 <= MAX_FILE_SIZE {
@@ -51,21 +65,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     bail!("{} is larger than the limit of {} MiB", label(path), MAX_FILE_SIZE >> 20)
 }
 
-/// Reads a whole UTF-8 file, without its byte-order mark.
+/// Reads a whole text file.
 pub fn read_text(path: &Path) -> Result<String> {
-    text_of(path, read(path)?)
-}
-
-/// The bytes that were read from `path` as text, without a byte-order mark.
-pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String> {
-    match String::from_utf8(bytes) {
-        Ok(text) => Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)),
-        Err(error) => {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
-            bail!("{}:{line}: the text is not UTF-8; save the file in that encoding", label(path))
-        }
-    }
+    Ok(dxschema_diagnostic::decode(&read(path)?).with_context(|| label(path))?.into_owned())
 }
 
 /// Writes bytes. A file is replaced whole or not at all.

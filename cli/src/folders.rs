@@ -66,12 +66,16 @@ impl Candidate {
         (entry.file_type().is_file() || is_link_to_check()).then(|| Self { path: entry.into_path(), kind })
     }
 
+    /// Whether it is not plainly another kind of file. If its start cannot be read, reading the whole says why.
+    pub fn may_be_container(&self) -> bool {
+        !matches!(self.kind, Kind::Possible) || starts_as_container(&self.path).unwrap_or(true)
+    }
+
     /// Its bytes, or `None` if it turns out to be another kind of file.
     pub fn read(&self) -> Result<Option<Vec<u8>>> {
         match &self.kind {
             Kind::Unlisted(reason) => Err(CannotRun(format!("cannot read {}: {reason}", self.path.display())).into()),
-            // If the start cannot be read, reading the whole says why.
-            Kind::Possible if !starts_as_container(&self.path).unwrap_or(true) => Ok(None),
+            _ if !self.may_be_container() => Ok(None),
             _ => files::read(&self.path).map(Some),
         }
     }

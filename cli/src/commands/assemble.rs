@@ -1,8 +1,8 @@
 //! `dxschema assemble`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use dxschema_diagnostic::ParseError;
 use dxschema_runtime::Container;
 use dxschema_shader::Shader;
@@ -43,10 +43,15 @@ pub fn run(args: &Args) -> Result<Answer> {
     );
     let into = args.into.as_deref().map(|path| args.checks.open(path)).transpose()?;
     let is_bitcode = dxschema_dxil::is_bitcode(&input);
-    let text = if is_bitcode { Default::default() } else { encoding_rs::UTF_8.decode(&input).0 };
-    // A blob that was saved whole ends in a NUL.
-    let text = text.trim_end_matches('\0');
+    let text = &*dxschema_diagnostic::decode_lossy(if is_bitcode { &[] } else { &input });
     ensure!(!text.contains('\0'), "{label} is neither LLVM bitcode nor a listing");
+    // Comments may be in any code page, but a name in one would change.
+    let is_garbled = |line: &str| {
+        line.split(';').next().and_then(|it| it.split("//").next()).is_some_and(|code| code.contains('\u{fffd}'))
+    };
+    if !is_bitcode && text.contains('\u{fffd}') && text.lines().any(is_garbled) {
+        dxschema_diagnostic::decode(&input).with_context(|| label.clone())?;
+    }
     let source = if is_bitcode { Source::Bitcode(&input) } else { Source::Listing(text) };
     let assembled = match into {
         Some(shader) => shader.with_program(source),
@@ -60,5 +65,26 @@ pub fn run(args: &Args) -> Result<Answer> {
     if let Some(mistake) = assembled.as_ref().err().and_then(|error| error.cause::<ParseError>()) {
         bail!(excerpt::error_at(&label, text, mistake.span(), mistake.message(), mistake.help()));
     }
+    assembled.iter().try_for_each(|shader| refuse_to_lose(&args.output, shader))?;
     edits::write(&Output::from(args.output.clone()), &args.module, assembled)
+}
+
+/// A listing has neither the root signature nor the subobjects, so the file that it came from may hold the only copy.
+fn refuse_to_lose(output: &Path, new: &Shader) -> Result<()> {
+    let holds = |shader: &Shader| {
+        shader.reflect().map_or([false; 2], |it| [it.root_signature.is_some(), !it.subobjects.is_empty()])
+    };
+    let Some(Ok(old)) = (!files::is_stream(output) && output.is_file()).then(|| containers::open(output)) else {
+        return Ok(());
+    };
+    for (what, (had, has)) in ["root signature", "subobjects"].into_iter().zip(holds(&old).into_iter().zip(holds(new)))
+    {
+        if had && !has {
+            let label = files::label(output);
+            bail!(CannotRun(format!(
+                "cannot write {label}: it would lose its {what}; add `--into {label}`, or delete it first"
+            )));
+        }
+    }
+    Ok(())
 }

@@ -56,12 +56,16 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether `-o` may name any input. A report or generated code would destroy what it was made from, and so would
-    /// `set-part` its data.
+    /// Whether `-o` may name any input. A report, an extract or generated code would destroy what it was made from, and
+    /// so would `set-part` its data.
     fn is_edit_or_conversion(&self) -> bool {
-        use Command::{Assemble, Extract, FromYaml, Rebind, Rebuild, Sign, Strip, ToYaml};
-        let is_edit = matches!(self, Sign(_) | Strip(_) | Rebind(_) | Rebuild(_));
-        is_edit || matches!(self, Extract(_) | Assemble(_) | ToYaml(_) | FromYaml(_))
+        match self {
+            Self::ToYaml(args) => args.loses_nothing(),
+            Self::FromYaml(args) => args.loses_nothing(),
+            _ => {
+                matches!(self, Self::Sign(_) | Self::Strip(_) | Self::Rebind(_) | Self::Rebuild(_) | Self::Assemble(_))
+            }
+        }
     }
 
     pub fn run(self) -> Result<Answer> {

@@ -1,28 +1,30 @@
 //! `dxschema scan`.
 
 use std::collections::HashMap;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use dxschema_runtime::Container;
 use dxschema_runtime::container::PartType;
-use dxschema_shader::Reflection;
+use dxschema_shader::Shader;
 use dxschema_text::scan::{self, Found};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
 use crate::files::{self, Output};
 use crate::text::{NAME, Table, paint, printable};
 use crate::{Answer, CannotRun, containers, folders, warn};
 
-/// The most containers in one file, sound or not.
-const MAX_FOUND: usize = 1_000_000;
+/// How many lines are held, to align their columns, before they are printed.
+const HELD: usize = 1024;
 /// How much of the name of a file or an array goes into the name of an output.
 const LONGEST_NAME: usize = 48;
 
 /// Find the containers inside archives, effects and C headers
 ///
 /// Looks for containers that are stored uncompressed, and for C arrays such as -Fh writes. The exit status is 1 if there
-/// is none.
+/// is none. A file may have any size.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema scan game.pak
@@ -46,57 +48,110 @@ pub fn run(args: &Args) -> Result<Answer> {
     let candidates = folders::candidates(&args.paths);
     // An output may come before the input that it would replace is read.
     candidates.iter().for_each(|candidate| files::protect(&candidate.path));
-    let mut folder = args.output.as_deref().map(|path| Folder { path, uses: HashMap::new() });
-    let (listing, mut is_any, mut failure) = (Output::from(PathBuf::from("-")), false, None);
-    let report = |error: anyhow::Error| crate::fail(&crate::describe(&error));
+    let mut scan = Scan {
+        is_json: args.json,
+        folder: args.output.as_deref().map(|path| Folder { path, uses: HashMap::new(), file_uses: None }),
+        bar: progress(candidates.iter().filter_map(|it| it.path.metadata().ok()).map(|it| it.len()).sum()),
+        table: Table::new(&[]),
+        lines: String::new(),
+        count: 0,
+    };
+    let mut failure = None;
     for path in candidates.iter().map(|candidate| &candidate.path) {
-        match containers::read(path) {
-            Ok(file) => is_any |= list(args, path, &file, folder.as_mut(), &listing)?,
+        let (scanned, report) = (scan.file(path), |error: anyhow::Error| crate::fail(&crate::describe(&error)));
+        scan.flush()?;
+        match scanned {
+            Ok(()) => {}
+            Err(Stop::Output(error)) => return Err(error),
             // The failure that is kept decides the exit status.
-            Err(error) if failure.as_ref().is_some_and(anyhow::Error::is::<CannotRun>) => report(error),
-            Err(error) => failure.replace(error).into_iter().for_each(report),
+            Err(Stop::Input(error)) if failure.as_ref().is_some_and(anyhow::Error::is::<CannotRun>) => report(error),
+            Err(Stop::Input(error)) => failure.replace(error).into_iter().for_each(report),
         }
     }
+    scan.bar.finish_and_clear();
     failure.map_or(Ok(()), Err)?;
-    if !is_any {
+    if scan.count == 0 {
         crate::note("No container was found. Compressed archives must be unpacked first.");
     }
-    Ok(is_any.into())
+    Ok((scan.count > 0).into())
 }
 
-/// Whether the file holds a container.
-fn list(args: &Args, path: &Path, file: &[u8], mut folder: Option<&mut Folder<'_>>, listing: &Output) -> Result<bool> {
-    let (label, all) = (files::label(path), scan::containers(file).take(MAX_FOUND + 1).collect::<Vec<_>>());
-    ensure!(all.len() <= MAX_FOUND, "{label} holds more than the limit of {MAX_FOUND} containers");
-    let (mut table, mut lines) = (Table::new(&[]), String::new());
-    for found in &all {
-        let bytes = match &found.bytes {
-            Ok(bytes) => bytes,
+/// It draws only if standard error is a terminal.
+fn progress(size: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes}").expect("the template is sound");
+    ProgressBar::new(size).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// Why the search of a file has ended early. The other files are still searched after a bad input.
+enum Stop {
+    Input(anyhow::Error),
+    Output(anyhow::Error),
+}
+
+struct Scan<'a> {
+    is_json: bool,
+    folder: Option<Folder<'a>>,
+    bar: ProgressBar,
+    /// What has not been printed yet.
+    table: Table,
+    lines: String,
+    count: usize,
+}
+
+impl Scan<'_> {
+    fn file(&mut self, path: &Path) -> Result<(), Stop> {
+        let stream = self.open(path).map_err(Stop::Input)?;
+        self.folder.iter_mut().for_each(|folder| folder.file_uses = None);
+        scan::each(stream, |found| self.list(path, &found)).map_err(|error| match error.downcast::<io::Error>() {
+            Ok(error) => Stop::Input(files::cannot_read(path, &error).into()),
+            Err(error) => Stop::Output(error),
+        })
+    }
+
+    /// A PDB stands for its container, whose blocks may be scattered.
+    fn open(&self, path: &Path) -> Result<Box<dyn Read>> {
+        let mut stream = BufReader::new(self.bar.wrap_read(files::open(path)?.0));
+        if !dxschema_runtime::pdb::has_magic(stream.fill_buf().map_err(|error| files::cannot_read(path, &error))?) {
+            return Ok(Box::new(stream));
+        }
+        let container =
+            containers::out_of_pdb(files::read_rest(path, stream, 0)?).with_context(|| files::label(path))?;
+        Ok(Box::new(io::Cursor::new(container)))
+    }
+
+    fn list(&mut self, path: &Path, found: &Found<'_>) -> Result<()> {
+        let label = files::label(path);
+        let shader = match found.bytes.as_deref().map_err(Clone::clone).and_then(Shader::parse) {
+            Ok(shader) => shader,
             Err(error) => {
-                warn(&format!("{label}: the container {} is damaged: {error}", place(found)));
-                continue;
+                self.bar.suspend(|| warn(&format!("{label}: the container {} is damaged: {error}", place(found))));
+                return Ok(());
             }
         };
-        let container = Container::parse(bytes)?;
-        let written = folder.as_mut().map(|folder| folder.write(path, found, &container)).transpose()?;
-        let (content, written) = (content(&container), written.map(|path| path.display().to_string()));
-        if args.json {
+        let written = self.folder.as_mut().map(|folder| folder.write(path, found, &shader.container()?)).transpose()?;
+        let (content, written, size) =
+            (content(&shader), written.map(|path| path.display().to_string()), shader.bytes().len());
+        if self.is_json {
             let Found { array, offset, depth, .. } = found;
-            let (file, size) = (path.to_string_lossy(), bytes.len());
             let line = json!({
-                "file": file, "array": array, "offset": offset, "size": size, "depth": depth, "content": content,
-                "output": written,
+                "file": path.to_string_lossy(), "array": array, "offset": offset, "size": size, "depth": depth,
+                "content": content, "output": written,
             });
-            lines += &crate::json::line(&line);
+            self.lines += &crate::json::line(&line);
         } else {
-            let (place, size) = ("  ".repeat(found.depth) + &place(found), format!("{:>7} bytes", bytes.len()));
+            let (place, size) = ("  ".repeat(found.depth) + &place(found), format!("{size:>7} bytes"));
             let cells = [printable(&label), place, size, paint(NAME, content)];
-            table.row(cells.into_iter().chain(written.as_deref().map(printable)));
+            self.table.row(cells.into_iter().chain(written.as_deref().map(printable)));
         }
+        self.count += 1;
+        if self.count.is_multiple_of(HELD) { self.flush() } else { Ok(()) }
     }
-    table.write(&mut lines, 0);
-    if args.json { listing.plain(&lines) } else { listing.styled(&lines) }?;
-    Ok(!lines.is_empty())
+
+    fn flush(&mut self) -> Result<()> {
+        let (mut lines, listing) = (std::mem::take(&mut self.lines), Output::from(PathBuf::from("-")));
+        std::mem::replace(&mut self.table, Table::new(&[])).write(&mut lines, 0);
+        self.bar.suspend(|| if self.is_json { listing.plain(&lines) } else { listing.styled(&lines) })
+    }
 }
 
 fn place(found: &Found<'_>) -> String {
@@ -108,11 +163,11 @@ fn place(found: &Found<'_>) -> String {
 }
 
 /// A shader's profile, or else what its first part is.
-fn content(container: &Container<'_>) -> String {
-    let profile = Reflection::of(container).ok().and_then(|shader| {
+fn content(shader: &Shader) -> String {
+    let profile = shader.reflect().ok().and_then(|shader| {
         Some(format!("{}_{}", shader.stage?.profile_name()?, shader.shader_model?.to_string().replace('.', "_")))
     });
-    let first = || PartType::from(container.parts().next()?.tag()).description().map(str::to_lowercase);
+    let first = || PartType::from(shader.container().ok()?.parts().next()?.tag()).description().map(str::to_lowercase);
     profile.or_else(first).unwrap_or_else(|| "container".to_owned())
 }
 
@@ -121,6 +176,8 @@ struct Folder<'a> {
     path: &'a Path,
     /// How often each name has been wanted, in lower case, since not every file system tells the cases apart.
     uses: HashMap<String, usize>,
+    /// The count for the file that is being searched. Its offsets all differ, so they need not be remembered.
+    file_uses: Option<usize>,
 }
 
 impl Folder<'_> {
@@ -134,9 +191,18 @@ impl Folder<'_> {
         let stem = stem.map_or("input".into(), |stem| stem.to_string_lossy());
         let array = found.array.as_deref().filter(|array| !array.is_empty()).map(short);
         let offset = (array.is_none() || found.offset > 0).then(|| found.offset.to_string());
-        let mut name = [Some(short(&stem)), array, offset].into_iter().flatten().collect::<Vec<_>>().join(".");
-        let uses = self.uses.entry(name.to_lowercase()).and_modify(|uses| *uses += 1).or_insert(1);
-        name.extend((*uses > 1).then(|| format!("~{uses}")));
+        let stem = short(&stem);
+        let mut count = |name: String| *self.uses.entry(name.to_lowercase()).and_modify(|uses| *uses += 1).or_insert(1);
+        let mut name = [Some(stem.clone()), array, offset].into_iter().flatten().collect::<Vec<_>>().join(".");
+        let uses = match (&found.array, self.file_uses) {
+            (Some(array), _) => {
+                name += if array.is_empty() { ".array" } else { "" };
+                count(name.clone())
+            }
+            (None, Some(uses)) => uses,
+            (None, None) => *self.file_uses.insert(count(stem)),
+        };
+        name.extend((uses > 1).then(|| format!("~{uses}")));
 
         let extension = if container.part(PartType::DXIL).is_some() { "dxil" } else { "dxbc" };
         let path = self.path.join(format!("{name}.{extension}"));

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use dxschema_shader::Shader;
 
 use crate::Answer;
 use crate::edits::{self, Checks};
@@ -14,10 +15,12 @@ use crate::files::Output;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema sign lit_ps.dxil -o lit_ps.dxil
+  dxschema sign build/shaders -o build/shaders
   dxschema sign lit_ps.dxil --bypass -o unchecked.dxil")]
 pub struct Args {
-    /// A container or PDB, or `-` for standard input
-    file: PathBuf,
+    /// A container, or `-` for standard input. With several, or with folders, -o names a folder
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
     /// Write the marker that tells Direct3D to skip the check
     #[arg(long)]
     bypass: bool,
@@ -28,6 +31,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let shader = args.checks.open(&args.file)?;
-    edits::write(&args.output, &args.file, if args.bypass { shader.bypass() } else { shader.sign() })
+    let edit = if args.bypass { Shader::bypass } else { Shader::sign };
+    edits::each(&args.paths, &args.output, args.checks.strictness(), edit, |_, _, _| {})
 }

@@ -17,7 +17,7 @@ const MAX_SIZE: usize = 96 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema to-yaml lit_ps.dxil -o lit_ps.yaml
-  dxschema to-yaml lit_vs.dxil | sed s/TEXCOORD/UV/ | dxschema from-yaml - -o renamed.dxil
+  dxschema to-yaml lit_ps.dxil | sed 's/max_anisotropy: 8/max_anisotropy: 16/' | dxschema from-yaml - -o sharper.dxil
   dxschema to-yaml --llvm lit_ps.dxil | FileCheck lit_ps.test")]
 pub struct Args {
     /// A container or PDB, or `-` for standard input
@@ -27,6 +27,12 @@ pub struct Args {
     llvm: bool,
     #[command(flatten)]
     output: Output,
+}
+
+impl Args {
+    pub fn loses_nothing(&self) -> bool {
+        !self.llvm
+    }
 }
 
 pub fn run(args: &Args) -> Result<Answer> {

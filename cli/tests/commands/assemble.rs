@@ -56,6 +56,9 @@ fn a_listing_gives_one_container_however_it_was_saved() {
     for saved in [windows.as_bytes(), &utf16, &latin] {
         assert!(assemble(saved) == plain);
     }
+    let garbled = [b"!dx.named = !{!999}\n!999 = !{!\"caf\xE9\"}\n", text.as_bytes()].concat();
+    let refused = run_with_input(&[&"assemble", &"-", &"-o", &"-"], &garbled).expect(1).stderr;
+    assert_eq!(refused, "error: standard input: line 2 is neither UTF-8 nor UTF-16; save the file in one of those\n");
     let again = run_with_input(&[&"disassemble", &"-"], &plain).expect(0).stdout;
     assert!(again.ends_with(&text[text.find("target datalayout").unwrap()..]));
 }
@@ -82,4 +85,18 @@ fn into_keeps_the_parts_that_still_apply() {
     let [old, new] = [&bytes, &output.bytes].map(|bytes| Container::parse(bytes).unwrap());
     let same = |tag| old.part(tag).unwrap().data() == new.part(tag).unwrap().data();
     assert!(same(PartType::RTS0) && same(PartType::STAT) && !same(PartType::DXIL) && !same(PartType::HASH));
+}
+
+#[test]
+fn a_shader_is_not_replaced_by_one_without_its_root_signature_or_subobjects() {
+    for (name, what) in [("pipelines/lit_ps", "root signature"), ("stages/lib_subobjects", "subobjects")] {
+        let (name, file) = (format!("dxc/{name}.dxil"), tempfile::NamedTempFile::new().unwrap());
+        let (original, path, text) = (std::fs::read(fixtures().join(&name)).unwrap(), file.path(), listing(&name));
+        std::fs::write(path, &original).unwrap();
+        let refused = run_with_input(&[&"assemble", &"-", &"-o", &path], text.as_bytes()).expect(2);
+        assert!(
+            refused.stderr.contains(&format!("it would lose its {what}")) && std::fs::read(path).unwrap() == original
+        );
+        run_with_input(&[&"assemble", &"-", &"--into", &path, &"-o", &path], text.as_bytes()).expect(0);
+    }
 }

@@ -121,6 +121,38 @@ fn scan_lists_and_writes_what_it_finds() {
 }
 
 #[test]
+fn scan_reads_a_file_in_pieces() {
+    let (file, shader) =
+        (tempfile::NamedTempFile::new().unwrap(), fs::read(fixtures().join("dxc/pipelines/lit_vs.dxil")).unwrap());
+    // A container may lie across the border of two pieces.
+    let offset = (3 << 20) - 100;
+    fs::write(&file, [&vec![0; offset][..], &shader].concat()).unwrap();
+    let found = lines(&run(&[&"scan", &file.path(), &"--json"]).expect(0));
+    assert_eq!(json!([found.len(), found[0]["offset"], found[0]["size"]]), json!([1, offset, shader.len()]));
+}
+
+#[test]
+fn sign_takes_folders_and_keeps_their_shape() {
+    let input = build(&[
+        ("a.dxil", "stages/unsigned_valid"),
+        ("deep/b.bin", "pipelines/lit_ps"),
+        ("c.dxil", "stages/unsigned_invalid"),
+    ]);
+    let (input, output) = (input.path(), input.path().join("signed"));
+    for _ in 0..2 {
+        assert_eq!(run(&[&"sign", &input, &"-o", &output]).expect(1).stdout, "wrote 2 of 3 files\n");
+    }
+    run(&[&"validate", &output.join("a.dxil"), &output.join("deep/b.bin")]).expect(0);
+    assert_eq!(fs::read_dir(&output).unwrap().count(), 2);
+
+    run(&[&"sign", &input]).expect(2);
+    let twice = run(&[&"sign", &input.join("a.dxil"), &output, &"-o", &input.join("both")]).expect(2);
+    assert!(twice.stderr.contains("would both be written to") && !input.join("both").exists());
+    run(&[&"sign", &input.join("a.dxil"), &"-o", &input]).expect(0);
+    run(&[&"validate", &input.join("a.dxil")]).expect(0);
+}
+
+#[test]
 fn the_help_has_every_command_once_under_a_heading() {
     let help = run(&[&"--help"]).expect(0).stdout;
     let script = run(&[&"completions", &"elvish"]).expect(0).stdout;

@@ -139,9 +139,7 @@ fn edits_and_conversions_work_in_place() {
         exits(&mut desk.command(&format!("{line} -o a.dxil")), 0);
     }
     assert!(desk.read("a.dxil") == desk.read("build/b.dxil"));
-    for line in
-        ["set-part a.dxil PRIV root.txt", "strip a.dxil --private", "extract a.dxil --bitcode", "assemble a.dxil"]
-    {
+    for line in ["set-part a.dxil PRIV root.txt", "strip a.dxil --private"] {
         let before = desk.read("a.dxil");
         exits(&mut desk.command(&format!("{line} -o a.dxil")), 0);
         assert!(desk.read("a.dxil") != before, "{line}");

@@ -22,7 +22,7 @@ fn rebind(file: &[u8], moves: &[&str]) -> Run {
 #[test]
 fn each_fixture_is_what_its_yaml_and_its_listing_give() {
     for path in files_below(&fixtures().join("fxc"), &["dxbc"]) {
-        let parts = run(&[&"from-yaml", &path.with_extension("yaml"), &"-o", &"-"]).expect(0).bytes;
+        let parts = run(&[&"from-yaml", &"--allow-invalid", &path.with_extension("yaml"), &"-o", &"-"]).expect(0).bytes;
         let source = path.with_extension("asm");
         let built =
             run_with_input(&[&"assemble", &source, &"--into", &"-", &"--strict", &"-o", &"-"], &parts).expect(0);

@@ -27,8 +27,11 @@ fn options_choose_a_document_set_macros_and_sign() {
         llvm.stdout,
         llvm.stdout.replace("ShaderKind:      0", "ShaderKind: [[KIND]]")
     );
-    let built =
-        run_with_input(&[&"from-yaml", &"-", &"-o-", &"--docnum=2", &"-DKIND=5", &"--sign"], text.as_bytes()).expect(0);
+    let built = run_with_input(
+        &[&"from-yaml", &"-", &"-o-", &"--docnum=2", &"-DKIND=5", &"--sign", &"--allow-invalid"],
+        text.as_bytes(),
+    )
+    .expect(0);
     let kinds = |file: &[u8]| {
         let container = Container::parse(file).unwrap();
         (container.view::<Program>().unwrap().unwrap().kind.0, container.digest_kind())
@@ -77,4 +80,43 @@ fn a_mistake_leaves_the_output_as_it_was() {
         failed.stderr
     );
     assert_eq!(std::fs::read(&output).unwrap(), b"before");
+}
+
+fn built_with(text: &str, option: &str) -> crate::harness::Run {
+    run_with_input(&[&"from-yaml", &"-", &"-o", &"-", &option], text.as_bytes())
+}
+
+#[test]
+fn an_edit_is_validated_whatever_its_digest() {
+    for name in ["pipelines/lit_vs.dxil", "stages/unsigned_valid.dxil"] {
+        let text = describe(&fixture(name));
+        let broken = text.replacen("  - tag: SFI0", "  - tag: XTRA\n    raw: '00000000'\n  - tag: SFI0", 1);
+        let refused = built_with(&broken, "--docnum=1").expect(1);
+        assert!(refused.bytes.is_empty() && refused.stderr.starts_with("error[part-forbidden]"), "{}", refused.stderr);
+        assert!(refused.stderr.starts_with(&built_with(&broken, "--allow-invalid").expect(0).stderr));
+    }
+    let sharper = describe(&fixture("pipelines/lit_ps.dxil")).replace("max_anisotropy: 8", "max_anisotropy: 16");
+    assert!(built_with(&sharper, "--strict").expect(0).bytes != fixture("pipelines/lit_ps.dxil"));
+}
+
+#[test]
+fn an_invalid_file_comes_back_and_can_be_edited_but_not_signed() {
+    let unsigned = fixture("stages/unsigned_invalid.dxil");
+    let mut parts = ContainerBuf::from(Container::parse(&unsigned).unwrap());
+    parts.sign(DigestKind::Retail).unwrap();
+    for file in [&unsigned, &parts.to_bytes().unwrap()] {
+        let text = describe(file);
+        assert!(built_with(&text, "--strict").expect(0).bytes == *file);
+        assert!(build(&format!("{text}  - tag: PRIV\n    raw: '01'\n")).ends_with(b"PRIV\x01\0\0\0\x01"));
+        built_with(&text, "--sign").expect(1);
+    }
+    built_with(&describe(&unsigned).replacen("digest: unsigned", "digest: retail", 1), "--docnum=1").expect(1);
+}
+
+#[test]
+fn a_text_saved_by_powershell_gives_the_same_container() {
+    let file = fixture("pipelines/link_vs.dxil");
+    let text = format!("\u{feff}{}", describe(&file).replace('\n', "\r\n"));
+    let saved: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(run_with_input(&[&"from-yaml", &"-", &"-o", &"-"], &saved).expect(0).bytes == file);
 }

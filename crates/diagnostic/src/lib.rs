@@ -1,9 +1,13 @@
 //! What dxschema's messages share: names that are safe to print, suggestions for misspellings, errors and excerpts.
 
+#[cfg(feature = "decode")]
+mod decode;
 mod errors;
 #[cfg(feature = "excerpt")]
 mod excerpt;
 
+#[cfg(feature = "decode")]
+pub use decode::{NotText, decode, decode_lossy};
 pub use errors::ParseError;
 #[cfg(feature = "excerpt")]
 pub use excerpt::{Excerpt, Place};

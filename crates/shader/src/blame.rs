@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use dxschema_runtime::{DigestKind, Finding, Tag};
+use dxschema_runtime::{Finding, Tag};
 
 /// What stops an edit. Findings that its input had never do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,26 +40,17 @@ pub struct EditNotes {
     pub dropped: Vec<Tag>,
 }
 
-/// What an edit must know of its input, for one that happens elsewhere, as in a text. See [`Shader::accept`](crate::Shader::accept).
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Origin {
-    /// The kind of digest that the input had.
-    pub digest: DigestKind,
-    /// The rule of each of its findings.
-    pub rules: Vec<String>,
-}
-
-/// Splits `found` into what is new and what is inherited from an input that broke `rules`.
+/// Splits `found` into what is new and what is inherited from an input that broke each of `rules` so many times.
 ///
 /// An edit changes the names and numbers in messages, so only the count for each rule decides. `known` has the input's
 /// findings if they are at hand, and tells which of several is the new one.
 pub(crate) fn split<'a>(
     found: Vec<Finding>,
-    rules: impl Iterator<Item = &'a str>,
+    rules: impl Iterator<Item = (&'a str, usize)>,
     known: &[Finding],
 ) -> [Vec<Finding>; 2] {
     let mut allowance: HashMap<&str, usize> = HashMap::new();
-    rules.for_each(|rule| *allowance.entry(rule).or_default() += 1);
+    rules.for_each(|(rule, count)| *allowance.entry(rule).or_default() += count);
     let known: HashSet<(&str, &str)> = known.iter().map(|finding| (finding.rule, &*finding.message)).collect();
     let (same, changed): (Vec<Finding>, Vec<Finding>) =
         found.into_iter().partition(|finding| known.contains(&(finding.rule, &*finding.message)));

@@ -2,11 +2,13 @@
 //!
 //! A digest tells Direct3D that a shader has been validated, so nothing else in this crate hands out a signed file.
 
+use std::collections::BTreeMap;
+
 use dxschema_runtime::shader_models::ShaderModel;
 use dxschema_runtime::{ContainerBuf, DigestKind, Error, Finding, Result, Tag};
 use dxschema_validate::generated::validation::DIGEST_WRONG;
 
-use crate::blame::{self, EditNotes, Origin, Strictness};
+use crate::blame::{self, EditNotes, Strictness};
 use crate::form::Form;
 use crate::shader::Shader;
 
@@ -35,7 +37,8 @@ pub(crate) enum Digest {
 pub(crate) enum Input<'a> {
     None,
     Shader(&'a Shader),
-    Elsewhere(&'a Origin),
+    /// One that is gone, and had so many findings of each rule. The draft has its digest already.
+    Elsewhere(&'a BTreeMap<String, usize>),
 }
 
 impl Draft {
@@ -64,9 +67,9 @@ impl Input<'_> {
         match self {
             Self::Shader(input) if !found.is_empty() => {
                 let known = input.flaws();
-                blame::split(found, known.iter().map(|finding| finding.rule), &known)
+                blame::split(found, known.iter().map(|finding| (finding.rule, 1)), &known)
             }
-            Self::Elsewhere(origin) => blame::split(found, origin.rules.iter().map(String::as_str), &[]),
+            Self::Elsewhere(rules) => blame::split(found, rules.iter().map(|(rule, &count)| (&**rule, count)), &[]),
             _ => [found, Vec::new()],
         }
     }
@@ -79,7 +82,7 @@ fn with_digest(draft: &Shader, digest: Digest, input: Input<'_>) -> Result<Vec<u
     let mut parts = ContainerBuf::from(draft.container()?);
     match (digest, input) {
         (Digest::Kept, Input::Shader(input)) => parts.sign_like(&input.container()?)?,
-        (Digest::Kept, Input::Elsewhere(origin)) => parts.sign(origin.digest)?,
+        (Digest::Kept, Input::Elsewhere(_)) => {}
         (Digest::Kept, Input::None) => parts.sign(DigestKind::Unsigned)?,
         (Digest::Of(kind), _) => parts.sign(kind)?,
         (Digest::Signed, _) => parts.sign(match draft.analysed() {
@@ -92,17 +95,18 @@ fn with_digest(draft: &Shader, digest: Digest, input: Input<'_>) -> Result<Vec<u
 }
 
 impl Shader {
-    /// What [`accept`](Self::accept) must know of this shader to judge an edit of it.
-    pub fn origin(&self) -> Result<Origin> {
-        let rules = self.flaws().iter().map(|finding| finding.rule.to_owned()).collect();
-        Ok(Origin { digest: self.container()?.digest_kind(), rules })
+    /// How many findings of each rule it has, but for its digest. [`accept`](Self::accept) needs that to judge an edit.
+    pub fn broken_rules(&self) -> BTreeMap<&'static str, usize> {
+        let mut counts = BTreeMap::new();
+        self.flaws().iter().for_each(|finding| *counts.entry(finding.rule).or_default() += 1);
+        counts
     }
 
-    /// Validates a container that was edited elsewhere, and gives it a digest of the kind `digest`.
+    /// Validates a container that was edited and given its digest elsewhere, as in a text.
     ///
-    /// It does not answer for the findings of `origin`. If it still has such an error, it gets that one's kind of digest.
-    pub fn accept(edited: Vec<u8>, digest: DigestKind, origin: &Origin, strictness: Strictness) -> Result<Self> {
-        Draft { digest: Digest::Of(digest), ..Draft::new(edited) }.release(Input::Elsewhere(origin), strictness)
+    /// It does not answer for the [`broken_rules`](Self::broken_rules) of the shader that it was made from.
+    pub fn accept(edited: Vec<u8>, broken_rules: &BTreeMap<String, usize>, strictness: Strictness) -> Result<Self> {
+        Draft::new(edited).release(Input::Elsewhere(broken_rules), strictness)
     }
 
     /// Ends an edit of this shader.

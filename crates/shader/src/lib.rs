@@ -32,7 +32,7 @@ mod reflection;
 mod relocation;
 mod shader;
 
-pub use blame::{EditNotes, Origin, Strictness};
+pub use blame::{EditNotes, Strictness};
 pub use form::Form;
 pub use shader::Shader;
 

@@ -4,13 +4,13 @@ use std::fmt::{self, Write};
 
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::part::AnyPart;
-use dxschema_runtime::{Container, ContainerBuf, DigestKind, RawPart, Tag};
+use dxschema_runtime::{Container, ContainerBuf, DigestKind, Error, RawPart, Tag};
 use serde_core::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::schemas::Budget;
 use crate::terminal::{ERROR, FAINT, GOOD, HEADING, NAME, Table, WARNING, counted, paint, printable, unstyled};
 use crate::words::{self, Hex};
-use crate::{Json, PartError, Schemas, outline};
+use crate::{Json, Schemas, outline};
 
 /// A container's header, its digest and its parts, decoded. It is displayed as `dxschema inspect` prints it, and
 /// serialized as `inspect --json` does.
@@ -34,7 +34,7 @@ pub struct Inspection<'a> {
 #[derive(Debug)]
 struct Opened<'a> {
     raw: RawPart<'a>,
-    model: Result<Option<AnyPart>, PartError>,
+    model: Result<Option<AnyPart>, Error>,
 }
 
 impl<'a> Inspection<'a> {
@@ -50,7 +50,7 @@ impl<'a> Inspection<'a> {
     }
 
     /// Why parts of known types are not shown.
-    pub fn errors(&self) -> impl Iterator<Item = &PartError> {
+    pub fn errors(&self) -> impl Iterator<Item = &Error> {
         self.parts.iter().filter_map(|part| part.model.as_ref().err())
     }
 
@@ -142,15 +142,14 @@ impl Serialize for Opened<'_> {
     }
 }
 
-struct Located<'a>(&'a PartError);
+struct Located<'a>(&'a Error);
 
 impl Serialize for Located<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let place = if let PartError::Unreadable(error) = self.0 { Some(error) } else { None };
         let mut keys = out.serialize_map(None)?;
         keys.serialize_entry("message", &self.0.to_string())?;
-        keys.serialize_entry("field", &place.map(dxschema_runtime::Error::field))?;
-        keys.serialize_entry("offset", &place.and_then(dxschema_runtime::Error::offset))?;
+        keys.serialize_entry("field", self.0.field())?;
+        keys.serialize_entry("offset", &self.0.offset())?;
         keys.end()
     }
 }

@@ -57,4 +57,4 @@ pub mod yaml;
 
 pub use inspection::Inspection;
 pub use json::Json;
-pub use schemas::{PartError, Schemas};
+pub use schemas::Schemas;

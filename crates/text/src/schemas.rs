@@ -1,10 +1,8 @@
 //! Chooses the type of each part of a container, and decodes it within limits.
 
-use std::fmt;
-
 use dxschema_runtime::part::{AnyPart, PartSchema};
 use dxschema_runtime::visit::{Value, Visit};
-use dxschema_runtime::{Part, RawPart, Tag};
+use dxschema_runtime::{Error, Part, RawPart, Tag};
 
 use crate::model::{elements, fields};
 
@@ -50,39 +48,6 @@ impl Schemas {
     }
 }
 
-/// Why a part of a known type has no model.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum PartError {
-    /// It cannot be decoded.
-    Unreadable(dxschema_runtime::Error),
-    /// With the parts before it, it has more than 4,000,000 values.
-    TooManyValues(Tag),
-}
-
-impl PartError {
-    /// Whether the part may be sound, and only passes a limit.
-    pub(crate) fn is_limit(&self) -> bool {
-        !matches!(self, Self::Unreadable(error) if !error.reason().contains("the limit"))
-    }
-}
-
-impl fmt::Display for PartError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unreadable(error) => error.fmt(formatter),
-            Self::TooManyValues(tag) => {
-                write!(
-                    formatter,
-                    "part {tag}: with it, the parts unfold into more than the limit of {MAX_VALUES} values"
-                )
-            }
-        }
-    }
-}
-
-impl std::error::Error for PartError {}
-
 /// Decodes parts up to a total, since each of many small parts can unfold into a large model.
 pub(crate) struct Budget<'a> {
     schemas: &'a Schemas,
@@ -95,14 +60,15 @@ impl<'a> Budget<'a> {
     }
 
     /// The model of a known part. One that does not fit costs nothing, so smaller ones after it are still decoded.
-    pub fn decode(&mut self, raw: &RawPart<'_>) -> Result<Option<AnyPart>, PartError> {
+    pub fn decode(&mut self, raw: &RawPart<'_>) -> Result<Option<AnyPart>, Error> {
         let Some(schema) = self.schemas.all().find(|schema| schema.accepts(raw.tag(), raw.data())) else {
             return Ok(None);
         };
-        let part = schema.decode(raw.data(), raw.context()).map_err(PartError::Unreadable)?;
+        let part = schema.decode(raw.data(), raw.context())?;
         let spent = self.spent + weight(part.model(), 0);
         if spent > MAX_VALUES {
-            return Err(PartError::TooManyValues(raw.tag()));
+            let reason = format_args!("with it, the parts unfold into more than the limit of {MAX_VALUES} values");
+            return Err(Error::limit(reason).in_part(raw.tag()));
         }
         self.spent = spent;
         Ok(Some(part))

@@ -225,7 +225,7 @@ fn the_output_may_be_the_input_and_a_failure_leaves_it_alone() {
 
     fs::write(&file, damaged_container()).unwrap();
     assert!(run(&[&"rebuild", &file, &"-o", &file]).expect(1).stderr.contains("part ISG1, field elements, offset"));
-    run(&[&"extract", &file, &"--part", &"PRIV", &"-o", &file]).expect(1);
+    run(&[&"extract", &file, &"--part", &"PRIV", &"-o", &folder.path().join("out")]).expect(1);
     run(&[&"set-part", &file, &"PRIV", &folder.path().join("absent"), &"-o", &file]).expect(2);
     run_with_input(&[&"sign", &"-", &"-o", &file], b"DXBC").expect(1);
     assert_eq!(fs::read(&file).unwrap(), damaged_container());
@@ -267,4 +267,14 @@ fn a_new_part_goes_where_dxc_puts_it() {
     let whole = shader("pipelines/lit_ps");
     let root = parse(&whole).part(PartType::RTS0).unwrap().data();
     assert!(set_part(&piped("strip - --root-signature", &whole).bytes, "RTS0", root).expect(0).bytes == whole);
+}
+
+#[test]
+fn what_loses_something_never_replaces_its_input() {
+    let (file, bytes) = (tempfile::NamedTempFile::new().unwrap(), shader("pipelines/lit_ps"));
+    fs::write(&file, &bytes).unwrap();
+    for [command, option] in [["extract", "--bitcode"], ["extract", "--root-signature"], ["to-yaml", "--llvm"]] {
+        run(&[&command, &file.path(), &option, &"-o", &file.path()]).expect(2);
+        assert!(fs::read(&file).unwrap() == bytes);
+    }
 }

@@ -5,20 +5,11 @@ use dxschema_runtime::packed::derived::{Fault, Reader, Shape, Writer};
 
 use core::fmt;
 
+use half::f16;
+
 /// An IEEE 754 half-precision number: `float16_t`, or `half` with `-enable-16bit-types`. It compares by its bits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Half(u16);
-
-const SIGN: u16 = 0x8000;
-const INFINITY: u16 = 0x7c00;
-const QUIET_NAN: u16 = 0x7e00;
-const SMALLEST_NORMAL: u16 = 0x0400;
-/// An `f32` has this many more bits of fraction.
-const DROPPED_BITS: u32 = 13;
-/// The difference between the two exponent biases, in an `f32`'s exponent field.
-const REBIAS: u32 = (127 - 15) << 23;
-/// The distance between subnormal numbers.
-const SUBNORMAL_STEP: f32 = 1.0 / (1 << 24) as f32;
 
 impl Half {
     /// The number with these bits.
@@ -33,31 +24,12 @@ impl Half {
 
     /// The nearest number, with ties going to the even one. What is too large becomes infinite.
     pub const fn from_f32(value: f32) -> Self {
-        let magnitude = value.abs();
-        let bits = if value.is_nan() {
-            QUIET_NAN
-        } else if magnitude >= 65_520.0 {
-            INFINITY
-        } else if magnitude < Self(SMALLEST_NORMAL).to_f32() {
-            // An `f32` near one half has the same step, so the addition does the rounding.
-            ((magnitude + 0.5).to_bits() - 0.5f32.to_bits()) as u16
-        } else {
-            let wide = magnitude.to_bits() - REBIAS;
-            let to_even = (1 << (DROPPED_BITS - 1)) - 1 + (wide >> DROPPED_BITS & 1);
-            ((wide + to_even) >> DROPPED_BITS) as u16
-        };
-        Self(if value.is_sign_negative() { SIGN | bits } else { bits })
+        Self(f16::from_f32_const(value).to_bits())
     }
 
     /// The same number, exactly.
     pub const fn to_f32(self) -> f32 {
-        let magnitude = match self.0 & !SIGN {
-            bits @ ..SMALLEST_NORMAL => bits as f32 * SUBNORMAL_STEP,
-            bits @ ..INFINITY => f32::from_bits(((bits as u32) << DROPPED_BITS) + REBIAS),
-            INFINITY => f32::INFINITY,
-            _ => f32::NAN,
-        };
-        if self.0 & SIGN == 0 { magnitude } else { -magnitude }
+        f16::from_bits(self.0).to_f32_const()
     }
 }
 
@@ -85,6 +57,9 @@ impl Packed for Half {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    const SIGN: u16 = 0x8000;
+    const INFINITY: u16 = 0x7c00;
 
     #[test]
     fn known_values() {

@@ -1,6 +1,7 @@
 //! A module with all that is worked out from it, each thing once. Flags, derived parts, rules and edits start here.
 
 mod cause;
+mod constants;
 mod declarations;
 mod handles;
 mod mismatch;
@@ -9,6 +10,7 @@ mod survey;
 mod target;
 
 pub use cause::{Cause, Source};
+pub use constants::ConstantRead;
 use dxschema_dxil::analysis::{Analyses, CallGraph};
 use dxschema_dxil::{Module, Printer, dx};
 use dxschema_runtime::Container;

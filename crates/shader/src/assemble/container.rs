@@ -6,11 +6,14 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{Container, ContainerBuf, Part, Result};
 
-use super::{kept, parts};
+use super::{kept, parts, statistics};
 use crate::exit::Draft;
 
 /// `bitcode` is what `module` was read from, if it has not changed since.
 pub(super) fn build(mut module: Module, bitcode: Option<&[u8]>, old: Option<&Container<'_>>) -> Result<Draft> {
+    if bitcode.is_none() {
+        statistics::mark_reads(&mut module)?;
+    }
     let mut container = ContainerBuf::new();
     let whole = || bitcode.map_or_else(|| module.write(), |bitcode| Ok(bitcode.to_vec()));
     let for_debuggers = debug_info::is_in(&module).then(whole).transpose()?;
@@ -21,7 +24,7 @@ pub(super) fn build(mut module: Module, bitcode: Option<&[u8]>, old: Option<&Con
         program.bitcode = bitcode;
         container.set_as(PartType::ILDB, &program)?;
     }
-    let dropped = old.map(|old| kept::carry_over(old, &stored, &mut container)).unwrap_or_default();
+    let dropped = old.map(|old| kept::carry_over(old, &module, &stored, &mut container)).unwrap_or_default();
     // Parts that DXC does not write go before the private one, which it demands last.
     let private = PartType::PRIV.dxc_order();
     container.parts.sort_by_key(|part| PartType::from(part.tag).dxc_order().map_or((private, 0), |it| (Some(it), 1)));

@@ -19,6 +19,7 @@ mod kept;
 mod parts;
 mod shorthands;
 mod source;
+mod statistics;
 
 use dxschema_dxil::Module;
 use dxschema_runtime::{Error, Result};

@@ -8,6 +8,7 @@ mod listings;
 mod mesa;
 mod opening;
 mod rebind;
+mod statistics;
 mod strip;
 mod structured;
 

@@ -37,9 +37,11 @@ fn every_form_is_reflected() {
     let part = Container::parse(&file).unwrap().part(PartType::DXIL).unwrap().data();
     let pdb = std::fs::read(fixtures.join("dxc/stages/debug_slim_pdb.pdb")).unwrap();
     let separate = case("reports/files/separate_reflection.refl");
+    let bare = case("engines/bare_program.bin");
     let forms = [
         (&file[..], Form::Container),
         (part, Form::Program),
+        (&bare, Form::Program),
         (bitcode_of(&file), Form::Bitcode),
         (&separate, Form::Reflection),
     ];
@@ -70,7 +72,7 @@ fn errors_have_kinds_and_causes() {
     crowded[28..32].fill(0xFF);
     assert_eq!(kind(&crowded), ErrorKind::Limit);
 
-    let old = Shader::parse(&[0, 3, 0xFF, 0xFF, 0xFF, 0xFF, 0, 0]).unwrap_err();
+    let old = Shader::parse(&case("engines/direct3d9.pso")).unwrap_err();
     assert_eq!(old.kind(), ErrorKind::Unsupported);
     assert_eq!(old.to_string(), "this is a Direct3D 9 shader (ps_3_0), not a DXContainer of shader model 4 or later");
 

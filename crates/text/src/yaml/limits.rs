@@ -1,6 +1,6 @@
 //! Refuses a text that would fill the memory, and a container that could not be read again.
 
-use dxschema_runtime::Container;
+use dxschema_runtime::{Container, ErrorKind};
 
 use super::mistake::{Mistake, Place, Result};
 use crate::Schemas;
@@ -35,7 +35,7 @@ pub fn check_parts(file: &[u8], schemas: &Schemas, place_of: impl Fn(usize) -> O
     let Ok(container) = Container::parse(file) else { return Ok(()) };
     let mut budget = Budget::new(schemas);
     for (place, part) in container.parts().enumerate().filter_map(|(index, part)| Some((place_of(index)?, part))) {
-        if let Some(error) = budget.decode(&part).err().filter(|error| error.is_limit()) {
+        if let Some(error) = budget.decode(&part).err().filter(|error| error.kind() == ErrorKind::Limit) {
             return Err(Mistake::new(place, format!("the container could not be read again: {error}")));
         }
     }

@@ -10,9 +10,24 @@ use saphyr_parser::{Marker, Span};
 pub struct Error {
     mistake: Mistake,
     text: String,
+    refusal: Option<dxschema_runtime::Error>,
 }
 
 impl Error {
+    #[cfg(feature = "shader")]
+    pub(super) fn refusal(refusal: dxschema_runtime::Error) -> Self {
+        Self {
+            mistake: Mistake::new(Place::default(), refusal.to_string()),
+            text: String::new(),
+            refusal: Some(refusal),
+        }
+    }
+
+    /// Why the container was refused, with its findings, if the text itself has no mistake and so no place.
+    pub fn as_refusal(&self) -> Option<&dxschema_runtime::Error> {
+        self.refusal.as_ref()
+    }
+
     /// What is wrong, without the place.
     pub fn message(&self) -> &str {
         &self.mistake.message
@@ -37,6 +52,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(refusal) = &self.refusal {
+            return refusal.fmt(formatter);
+        }
         let Place { line, column, .. } = self.mistake.place;
         write!(formatter, "{}:{}: {}", line.max(1), column + 1, self.message())?;
         self.help().map_or(Ok(()), |help| write!(formatter, "; {help}"))
@@ -124,6 +142,6 @@ impl Mistake {
             odd_space.map(|(number, _)| format!("line {number} has a no-break space, which is no space to YAML"));
         let end = self.place.bytes_in(text).end;
         let text = text[..text[end..].find('\n').map_or(text.len(), |length| end + length + 1)].to_owned();
-        Error { mistake: Self { help: odd_space.or(self.help), ..self }, text }
+        Error { mistake: Self { help: odd_space.or(self.help), ..self }, text, refusal: None }
     }
 }

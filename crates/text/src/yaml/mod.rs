@@ -9,7 +9,10 @@
 //! assert_eq!(error.to_string(), "3:13: unknown key `flag`; did you mean `flags`?");
 //! ```
 
+mod built;
 mod byte_lists;
+#[cfg(feature = "shader")]
+mod checked;
 mod limits;
 mod llvm;
 mod mistake;
@@ -20,6 +23,9 @@ mod writer;
 
 use std::borrow::Cow;
 
+pub use built::Converted;
+use built::{Built, Input};
+use dxschema_runtime::DigestKind;
 use dxschema_runtime::visit::Visit;
 pub use mistake::Error;
 use mistake::Mistake;
@@ -27,22 +33,15 @@ use parse::Documents;
 
 use crate::Schemas;
 
-/// The result of a conversion.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Converted<T> {
-    /// The text or the container.
-    pub output: T,
-    /// What was lost or looks unintended.
-    pub warnings: Vec<String>,
-}
-
 /// How [`to_container`] reads a text.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Whether to write a retail digest, whatever the document says.
+    /// Whether to sign the container, whatever the document says of its digest.
     pub sign: bool,
+    /// Which findings stop it.
+    #[cfg(feature = "shader")]
+    pub strictness: dxschema_shader::Strictness,
     /// Which of several documents to read, counted from 1.
     pub document: Option<usize>,
     /// The values of `[[NAME]]` macros in LLVM's form.
@@ -86,6 +85,8 @@ fn warn_if_too_long(mut converted: Converted<String>) -> Converted<String> {
 }
 
 /// The container that a document of either form describes. One tagged `!dxcontainer` is LLVM's.
+///
+/// With the feature `shader`, one that is to be signed or was made by [`from_container`] is validated as any edit is.
 pub fn to_container(text: &str, options: &Options) -> Result<Converted<Vec<u8>>, Error> {
     let text = unified(text);
     let text = llvm::expand_macros(&text, &options.macros);
@@ -96,7 +97,11 @@ pub fn to_container(text: &str, options: &Options) -> Result<Converted<Vec<u8>>,
         Some(Err(mistake)) => as_it_is().unwrap_or(Err(mistake)),
         None => as_it_is().and_then(|built| built),
     };
-    built.map_err(|mistake| mistake.in_text(&text))
+    let built = built.map_err(|mistake| mistake.in_text(&text))?;
+    #[cfg(feature = "shader")]
+    return checked::release(built, options.sign, options.strictness).map_err(Error::refusal);
+    #[cfg(not(feature = "shader"))]
+    Ok(built.converted)
 }
 
 /// To YAML every line end is a line feed.
@@ -105,17 +110,21 @@ fn unified(text: &str) -> Cow<'_, str> {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }
 
-fn build_quickly(text: &str, options: &Options) -> Option<Result<Converted<Vec<u8>>, Mistake>> {
+fn build_quickly(text: &str, options: &Options) -> Option<Result<Built, Mistake>> {
     let (shortened, lists) = byte_lists::take_out(text)?;
     let mut documents = Documents::with_byte_lists(&shortened, lists).ok()?;
     Some(build(&mut documents, options)).filter(|built| built.is_err() || documents.has_met_every_byte_list())
 }
 
-fn build(documents: &mut Documents<'_>, options: &Options) -> Result<Converted<Vec<u8>>, Mistake> {
+fn build(documents: &mut Documents<'_>, options: &Options) -> Result<Built, Mistake> {
     let document = documents.numbered(options.document.unwrap_or(1))?;
     match document.tag.as_deref() {
         // As in yaml2obj, whatever follows the document is not read: in a test, that is its expected output.
-        Some(llvm::TAG) => llvm::build(&document.root, options.sign),
+        Some(llvm::TAG) => llvm::build(&document.root, options.sign).map(|converted| Built {
+            converted,
+            digest: DigestKind::Wrong,
+            input: Input::None,
+        }),
         Some(tag) => Err(document.root.mistake(format!("a document tagged `{tag}` does not describe a DXContainer"))),
         None if document.root.get("Header").is_some() => {
             let mistake = document.root.mistake("this looks like LLVM's YAML, but it has no tag");

@@ -124,7 +124,7 @@ pub fn build(root: &Node, sign: bool) -> Result<Converted<Vec<u8>>> {
     let output = output.map_err(|refusal| Mistake::new(root.place_of(&refusal.path), refusal.reason))?;
     let place_of = |at: usize| (!document.parts[at].data.is_empty()).then(|| root.place_of(&format!("Parts[{at}]")));
     limits::check_parts(&output, &Schemas::default(), place_of)?;
-    Ok(Converted { output, warnings: warnings.list })
+    Ok(Converted::new(output, warnings.list))
 }
 
 pub fn describe(file: &[u8]) -> dxschema_runtime::Result<Converted<String>> {
@@ -148,7 +148,7 @@ pub fn describe(file: &[u8]) -> dxschema_runtime::Result<Converted<String>> {
     writer::write(&mut output, Style::Llvm, &Item::Mapping(Keys::write(&mut warnings, |keys| document.keys(keys))));
     output.push_str("...\n");
     warn_about_losses(container, &document, &mut warnings);
-    Ok(Converted { output, warnings: warnings.list })
+    Ok(Converted::new(output, warnings.list))
 }
 
 /// A file that holds all its parts but is shorter than its stated size, as yaml2obj writes it, filled up with zeros.

@@ -7,6 +7,7 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::part::{AnyPart, Context, PartSchema};
 use dxschema_runtime::{Container, ContainerBuf, DigestKind, PartBuf, Tag};
 
+use super::built::{Built, Input};
 use super::mistake::{Mistake, Result};
 use super::node::Node;
 use super::writer::{self, Item, Style};
@@ -25,11 +26,14 @@ const DIGEST_KINDS: [DigestKind; 5] =
 pub fn describe(file: &[u8], schemas: &Schemas) -> dxschema_runtime::Result<Converted<String>> {
     let container = Container::parse(file)?;
     let (mut whole, usual, mut warnings) = (ContainerBuf::from(container), ContainerBuf::new(), Vec::new());
-    let digest = match container.digest_kind() {
+    let kind = container.digest_kind();
+    let digest = match kind {
         kind if DIGEST_KINDS.contains(&kind) => Item::word(kind),
         _ => Item::Bytes(whole.digest.to_vec()),
     };
     let mut entries = vec![("format_version", Item::word(FORMAT_VERSION)), ("digest", digest)];
+    #[cfg(feature = "shader")]
+    entries.push(("input", super::checked::describe_input(file, kind)?));
     write::if_changed(&mut entries, "major_version", &whole.major_version, &usual.major_version);
     write::if_changed(&mut entries, "minor_version", &whole.minor_version, &usual.minor_version);
     let mut budget = Budget::new(schemas);
@@ -45,7 +49,7 @@ pub fn describe(file: &[u8], schemas: &Schemas) -> dxschema_runtime::Result<Conv
     write::if_changed(&mut entries, "trailing", &whole.trailing, &usual.trailing);
     let mut output = String::new();
     writer::write(&mut output, Style::Own, &Item::Mapping(entries));
-    Ok(Converted { output, warnings })
+    Ok(Converted::new(output, warnings))
 }
 
 fn describe_part(PartBuf { tag, data, gap, .. }: PartBuf, decoded: Option<AnyPart>, schemas: &Schemas) -> Item {
@@ -72,12 +76,13 @@ fn without_needless_layout(part: AnyPart, data: &[u8]) -> AnyPart {
     if !part.has_unknown_content() && fresh.encode().is_ok_and(|bytes| bytes == data) { fresh } else { part }
 }
 
-pub fn build(root: &Node, options: &Options) -> Result<Converted<Vec<u8>>> {
+pub fn build(root: &Node, options: &Options) -> Result<Built> {
     // This comes first, because a later version may have keys that this one does not know.
     check_version(root.get("format_version"))?;
-    let [_, digest, major_version, minor_version, parts, file_order, slack, trailing] = root.values([
+    let [version, digest, input, major_version, minor_version, parts, file_order, slack, trailing] = root.values([
         "format_version",
         "digest",
+        "input",
         "major_version",
         "minor_version",
         "parts",
@@ -110,7 +115,8 @@ pub fn build(root: &Node, options: &Options) -> Result<Converted<Vec<u8>>> {
         warnings
             .push("the digest given is not that of the container; `digest: retail` or --sign computes it".to_owned());
     }
-    Ok(Converted { output, warnings })
+    let input = input.map_or(Ok(if version.is_some() { Input::Stored } else { Input::None }), read_input)?;
+    Ok(Built { converted: Converted::new(output, warnings), digest: kind, input })
 }
 
 fn check_version(node: Option<&Node>) -> Result<()> {
@@ -123,6 +129,15 @@ fn check_version(node: Option<&Node>) -> Result<()> {
             Err(node.mistake(message).with_help("use a newer dxschema"))
         }
     }
+}
+
+fn read_input(node: &Node) -> Result<Input> {
+    let [digest, findings] = node.values(["digest", "findings"])?;
+    let digest = DIGEST_KINDS.into_iter().find(|kind| digest.and_then(Node::scalar) == Some(&kind.to_string()));
+    let count =
+        |(rule, count): &(Node, Node)| Ok((rule.text()?.to_owned(), count.integer(0..=u32::MAX.into())? as usize));
+    let findings = findings.map_or(Ok(&[][..]), Node::entries)?.iter().map(count).collect::<Result<_>>()?;
+    Ok(Input::Described { digest: digest.unwrap_or(DigestKind::Wrong), findings })
 }
 
 /// The kind that `node` names, or [`DigestKind::Wrong`] after storing the bytes that it gives.

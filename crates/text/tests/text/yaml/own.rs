@@ -50,6 +50,22 @@ fn a_version_1_document_keeps_its_meaning() {
 }
 
 #[test]
+fn a_stored_document_opens_unless_dxv_would_refuse_what_it_signs() {
+    let stored = |file: &[u8]| {
+        let text = describe(file);
+        format!("{}{}", &text[..text.find("input:").unwrap()], &text[text.find("parts:").unwrap()..])
+    };
+    let stale = std::fs::read(fixtures().join("cases/defaults/stale_hash.dxil")).unwrap();
+    let opened = try_build(&stored(&stale)).unwrap();
+    assert!(opened.output == stale && opened.warnings.len() == 1);
+    assert!(try_build(&edited(&stored(&stale), "format_version: 1\n", "")).is_err());
+
+    let renamed = edited(&stored(&fixture("pipelines/lit_vs.dxil")), "name: POSITION", "name: PLACE");
+    let refusal = yaml::to_container(&renamed, &Default::default()).unwrap_err();
+    assert_eq!(refusal.as_refusal().unwrap().findings()[0].rule, "signature-mismatch");
+}
+
+#[test]
 fn line_ends_and_a_byte_order_mark_change_nothing() {
     let saved = format!("\u{feff}# A comment.\n---\n{VERSION_1}...\n").replace('\n', "\r\n");
     assert!(build(&saved) == VERSION_1_BYTES);
@@ -71,7 +87,10 @@ fn a_renamed_semantic_is_laid_out_again() {
         };
         let text = describe(&file);
         for new in ["Q", "A_MUCH_LONGER_SEMANTIC"] {
-            let built = build(&text.replace(&format!(" name: {old}\n"), &format!(" name: {new}\n")));
+            let mut options = yaml::Options::default();
+            options.strictness = dxschema_shader::Strictness::AllowInvalid;
+            let text = text.replace(&format!(" name: {old}\n"), &format!(" name: {new}\n"));
+            let built = yaml::to_container(&text, &options).unwrap().output;
             let after = Container::parse(&built).unwrap();
             let mut expected = inputs.clone();
             expected.elements.iter_mut().filter(|it| it.name == &*old).for_each(|it| it.name = new.into());
@@ -90,7 +109,7 @@ fn a_renamed_semantic_is_laid_out_again() {
 #[test]
 fn a_file_from_a_current_compiler_needs_no_layout() {
     let text = describe(&fixture("pipelines/lit_ps.dxil"));
-    assert!(text.starts_with("format_version: 1\ndigest: retail\nparts:\n  - tag: SFI0\n"));
+    assert!(text.starts_with("format_version: 1\ndigest: retail\ninput:\n  digest: retail\nparts:\n  - tag: SFI0\n"));
     assert!(text.contains("mask: [X, Y, Z]\n") && text.contains("- tag: STAT\n    type: Program\n"));
     assert!(!text.contains("layout:") && !text.contains("padding:") && !text.contains("null"), "{text}");
 }
