@@ -5,6 +5,9 @@ use super::{Attribute, Element, Error, Member, Options, Packed, Type, pack};
 use dxschema_runtime::components::{ComponentType, VertexFormat};
 use dxschema_runtime::message::Message;
 
+/// The most bytes from one vertex to the next.
+const MAX_STRIDE: u32 = 2048;
+
 /// `array`: a vector's components each take a row.
 pub const fn as_array(ty: Type<'_>) -> Result<Type<'_>, &'static str> {
     let (Content::Value(value), None) = (ty.content, ty.length) else {
@@ -48,7 +51,7 @@ impl Outcome {
     pub const fn new(ty: Type<'static>, options: Options) -> Self {
         let members: &[Member<'static>] = if let Content::Struct(members) = ty.content { members } else { &[] };
         match pack(members, options) {
-            Ok(packed) => Self { fault: unreadable(&packed), packed },
+            Ok(packed) => Self { fault: unreadable(&packed, members, ty.size), packed },
             Err(error @ Error { field, .. }) => Self { packed: Packed::EMPTY, fault: Some((field, error.message())) },
         }
     }
@@ -72,22 +75,33 @@ impl Outcome {
     }
 }
 
-/// The first field of a vertex that the input assembler cannot read.
-const fn unreadable(packed: &Packed<'static>) -> Option<(usize, Message)> {
+/// The first field of a vertex that the input assembler cannot read. `size` is that of the whole vertex.
+const fn unreadable(packed: &Packed<'static>, members: &[Member<'_>], size: u32) -> Option<(usize, Message)> {
     let mut attributes = packed.attributes();
     while let [attribute, rest @ ..] = attributes {
-        let reason = match attribute.format.size() {
-            None => Some(" has a type that no vertex format matches; change it, or name one with `format = ...`"),
-            // Direct3D wants each attribute aligned to its size, or to four bytes if that is less.
-            Some(size) if attribute.offset % if size < 4 { size as u32 } else { 4 } != 0 => {
-                Some(" is not aligned for its vertex format; reorder or pad the fields")
-            }
-            Some(_) => None,
-        };
-        if let (Some(reason), Some(element)) = (reason, owner(packed.elements(), attribute)) {
-            return Some((element.field, Message::new("").name(element.member).text(reason)));
-        }
         attributes = rest;
+        let Some(element) = owner(packed.elements(), attribute) else { continue };
+        let stride = if let Some(stream) = members[element.field].stream { stream.stride } else { size };
+        let name = Message::new("").name(element.member);
+        // Direct3D wants each attribute aligned to its size, or to four bytes if that is less, in every vertex.
+        let alignment = match attribute.format.size() {
+            Some(size @ ..4) => size as u32,
+            _ => 4,
+        };
+        let message = if attribute.format.size().is_none() {
+            name.text(" has a type that no vertex format matches; change it, or name one with `format = ...`")
+        } else if attribute.offset % alignment != 0 {
+            name.text(" is not aligned for its vertex format; reorder or pad the fields")
+        } else if stride % alignment != 0 {
+            let start = name.text(" is misaligned in the next vertex, as the stride is ").number(stride as u64);
+            start.text(" bytes; pad the vertex to a multiple of ").number(alignment as u64)
+        } else if stride > MAX_STRIDE {
+            let start = name.text(" is in a vertex of ").number(stride as u64);
+            start.text(" bytes, and Direct3D allows ").number(MAX_STRIDE as u64)
+        } else {
+            continue;
+        };
+        return Some((element.field, message));
     }
     None
 }
@@ -102,4 +116,43 @@ const fn owner<'a>(mut elements: &'a [Element<'static>], attribute: &Attribute<'
         elements = rest;
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use dxschema_runtime::semantics::SignaturePoint;
+
+    use super::*;
+    use crate::varyings::{Stream, Varying};
+
+    const POSITION: Member<'_> = Member::new("position", <[f32; 3]>::TYPE).semantic("POSITION");
+    const TAG: Member<'_> = Member::new("tag", u16::TYPE).semantic("TAG");
+
+    fn outcome(members: &'static [Member<'static>], size: usize) -> Outcome {
+        Outcome::new(Type::structure(members).sized(size), Options::new(SignaturePoint::VS_IN))
+    }
+
+    #[test]
+    fn a_stride_must_keep_every_vertex_aligned() {
+        let vertex = const { &[POSITION, TAG.offset(12)] };
+        assert_eq!(outcome(vertex, 16).fault(0), None);
+        assert_eq!(
+            outcome(vertex, 14).fault(0),
+            Some(
+                "`position` is misaligned in the next vertex, as the stride is 14 bytes; pad the vertex to a multiple of 4"
+            )
+        );
+        assert_eq!(
+            outcome(vertex, 2052).fault(0),
+            Some("`position` is in a vertex of 2052 bytes, and Direct3D allows 2048")
+        );
+    }
+
+    #[test]
+    fn each_vertex_buffer_has_a_stride_of_its_own() {
+        let apart = const { &[POSITION.stream(Stream::new(0, 12, None)), TAG.stream(Stream::new(1, 2, None))] };
+        assert_eq!([0, 1].map(|field| outcome(apart, 14).fault(field).is_some()), [false, false]);
+        let odd = const { &[POSITION.stream(Stream::new(0, 12, None)), TAG.stream(Stream::new(1, 3, None))] };
+        assert_eq!([0, 1].map(|field| outcome(odd, 16).fault(field).is_some()), [false, true]);
+    }
 }
