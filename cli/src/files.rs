@@ -3,6 +3,7 @@
 //! No output may be a file that was read, unless the command is one of those that `commands` lists as an edit or a
 //! conversion.
 
+mod depfile;
 mod destination;
 mod inputs;
 
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+pub use self::depfile::Depfile;
 use self::destination::Destination;
 pub use self::destination::is_draft;
 pub use self::inputs::{allow_replacing, allow_replacing_inputs, protect};

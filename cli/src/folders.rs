@@ -52,6 +52,12 @@ pub fn candidates(paths: &[PathBuf]) -> Vec<Candidate> {
     found
 }
 
+/// The folders that `paths` name or hold.
+pub fn below(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let entries = paths.iter().filter(|path| is_folder(path)).flat_map(WalkDir::new).flatten();
+    entries.filter(|entry| entry.depth() == 0 || entry.file_type().is_dir()).map(walkdir::DirEntry::into_path).collect()
+}
+
 impl Candidate {
     /// Links to files count. Links to folders do not, since they can form loops.
     fn in_folder(entry: walkdir::DirEntry) -> Option<Self> {

@@ -4,19 +4,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use dxschema_diagnostic::{Excerpt, Place, did_you_mean};
-use dxschema_hlsl::{self as hlsl, Declarations, Disk, Sources, Target};
-use dxschema_layout::cbuffer::{Order, Rules};
+use dxschema_hlsl::{self as hlsl, CommandLine, Declarations, Disk, Sources, Target};
+use dxschema_layout::cbuffer::Order;
 use dxschema_runtime::Container;
 use dxschema_runtime::root_signature::RootSignature;
-use dxschema_shader::{Reflection, Shader, root_signature};
+use dxschema_shader::{Shader, root_signature};
 
 use crate::text::listed;
-use crate::{excerpt, files};
+use crate::{CannotRun, excerpt, files};
+
+/// The hidden option that carries each word which is spelled as DXC's.
+pub const DXC_OPTION: &str = "dxc";
 
 /// The compiler options that change what a declaration means.
 #[derive(clap::Args, Default, PartialEq)]
 #[group(id = "compiler")]
-#[command(next_help_heading = "How the source is compiled")]
+#[command(next_help_heading = "How the source is compiled (DXC's own options work too)")]
 pub struct Options {
     /// Look for included files in DIR too
     #[arg(short = 'I', long = "include", value_name = "DIR")]
@@ -32,28 +35,40 @@ pub struct Options {
     target: Option<Target>,
     /// As DXC's -enable-16bit-types: `half` has 16 bits, and `int16_t` and its kin exist
     #[arg(long)]
-    pub enable_16bit_types: bool,
+    enable_16bit_types: bool,
     /// As DXC's -Zpr: matrices are row-major unless they say otherwise
     #[arg(long)]
     row_major: bool,
+    #[arg(long = DXC_OPTION, hide = true, allow_hyphen_values = true)]
+    dxc: Vec<String>,
 }
 
 impl Options {
-    fn for_library(&self) -> hlsl::Options {
-        let mut options = hlsl::Options::default();
-        let order = if self.row_major { Order::RowMajor } else { Order::ColumnMajor };
-        options.rules = Rules::new(self.enable_16bit_types, order);
-        let defines = self.defines.iter().map(|define| define.split_once('=').unwrap_or((define, "1")));
-        options.defines = defines.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-        options.undefines.clone_from(&self.undefines);
-        options.target = self.target;
-        options
+    /// What they say together.
+    pub fn command_line(&self) -> Result<CommandLine> {
+        self.added_to(CommandLine::default())
+    }
+
+    /// `line`, followed by these options.
+    pub fn added_to(&self, mut line: CommandLine) -> Result<CommandLine> {
+        line.extend(&self.dxc).map_err(|error| CannotRun(error.to_string()))?;
+        line.include_folders.extend_from_slice(&self.include_folders);
+        let options = &mut line.options;
+        self.defines.iter().for_each(|define| options.define(define));
+        options.undefines.extend_from_slice(&self.undefines);
+        options.target = self.target.or(options.target);
+        options.rules.native_16bit |= self.enable_16bit_types;
+        if self.row_major {
+            options.rules.default_order = Order::RowMajor;
+        }
+        Ok(line)
     }
 }
 
 /// An HLSL file, and how it is compiled.
 pub struct HlslFile {
-    sources: Sources,
+    /// Its text, and that of the files that it includes.
+    pub sources: Sources,
     /// For the next reading.
     pub options: hlsl::Options,
 }
@@ -61,18 +76,24 @@ pub struct HlslFile {
 impl HlslFile {
     /// Reads the file at `path`.
     pub fn open(path: &Path, options: &Options) -> Result<Self> {
-        Ok(Self::new(path, &files::read(path)?, options))
+        Self::new(path, &files::read(path)?, options)
     }
 
     /// The file whose bytes were read from `path`.
-    pub fn new(path: &Path, bytes: &[u8], options: &Options) -> Self {
-        let sources = Sources::new(path, bytes).with_includes(Disk, &options.include_folders);
-        Self { sources, options: options.for_library() }
+    pub fn new(path: &Path, bytes: &[u8], options: &Options) -> Result<Self> {
+        Ok(Self::compiled_with(path, bytes, &options.command_line()?))
+    }
+
+    /// The same, with options that are read already.
+    pub fn compiled_with(path: &Path, bytes: &[u8], line: &CommandLine) -> Self {
+        let sources = Sources::new(path, bytes).with_includes(Disk, &line.include_folders);
+        Self { sources, options: line.options.clone() }
     }
 
     /// What it declares.
     pub fn declarations(&mut self) -> Result<Declarations> {
         let declarations = hlsl::read_sources(&mut self.sources, &self.options);
+        self.sources.warnings().iter().for_each(|warning| self.warn(warning));
         self.after_reading(declarations)
     }
 
@@ -83,17 +104,9 @@ impl HlslFile {
         self.after_reading(root_signature)
     }
 
-    /// What it says of its buffers and bindings.
-    pub fn reflection(&mut self) -> Result<Reflection> {
-        let reflected = dxschema_host::reflect_source(&mut self.sources, &self.options);
-        let (reflection, warnings) = self.after_reading(reflected)?;
-        warnings.iter().for_each(|warning| self.warn(warning));
-        Ok(reflection)
-    }
-
-    fn after_reading<T>(&self, result: Result<T, hlsl::Error>) -> Result<T> {
+    /// Takes note of the files that a reading has opened, and puts its error in place.
+    pub fn after_reading<T>(&self, result: Result<T, hlsl::Error>) -> Result<T> {
         self.sources.paths().skip(1).for_each(files::protect);
-        self.sources.warnings().iter().for_each(|warning| self.warn(warning));
         result.map_err(|error| self.error(&error))
     }
 
@@ -131,5 +144,5 @@ pub fn read_root_signature(path: &Path, name: Option<&str>, compiler: &Options) 
     }
     let mut options = root_signature::Options::default();
     options.name = name.map(str::to_owned);
-    HlslFile::new(path, &bytes, compiler).root_signature(options)
+    HlslFile::new(path, &bytes, compiler)?.root_signature(options)
 }

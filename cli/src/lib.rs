@@ -2,6 +2,7 @@
 
 #![doc(hidden)]
 
+mod arguments;
 pub mod batch;
 pub mod buffers;
 mod commands;
@@ -30,7 +31,7 @@ struct Cli {
     command: commands::Command,
 }
 
-const AFTER_HELP: &str = "`dxschema help COMMAND` shows a command's options, with examples.
+const AFTER_HELP: &str = "`dxschema help COMMAND` shows a command's options, with examples. `@FILE` takes arguments from a file.
 
 Exit status: 0 for yes or done; 1 for no (malformed input, an error finding, a difference); 2 if the command could not run.";
 
@@ -63,8 +64,9 @@ impl std::error::Error for CannotRun {}
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let cli = Cli::from_arg_matches(&help::grouped(Cli::command()).get_matches()).unwrap_or_else(|error| error.exit());
-    let error = match cli.command.run() {
+    let command = help::grouped(Cli::command());
+    let parse = |words| Cli::from_arg_matches(&command.clone().get_matches_from(words)).unwrap_or_else(|it| it.exit());
+    let error = match arguments::expand(std::env::args_os(), &command).and_then(|words| parse(words).command.run()) {
         Ok(Answer::Yes) => return ExitCode::SUCCESS,
         Ok(Answer::No) => return ExitCode::from(1),
         Err(error) => error,

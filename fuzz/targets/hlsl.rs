@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let mut options = hlsl::Options::default();
     options.rules = Rules::new(is_set(0), if is_set(1) { Order::RowMajor } else { Order::ColumnMajor });
-    if let Ok(file) = hlsl::read(source, &options).map_err(check) {
+    if let Ok(file) = hlsl::read_sources(&mut hlsl::Sources::from(source), &options).map_err(check) {
         let _ = file.constant_buffers().map_err(check);
         for structure in file.struct_names().filter_map(|name| file.structure(name)?.map_err(check).ok()).take(4) {
             for &point in SignaturePoint::values() {

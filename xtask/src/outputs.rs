@@ -11,10 +11,11 @@ use crate::tree::{self, Wanted};
 use crate::{lock, views};
 
 /// The folders of `schema/tables` that users cannot import: each with its crate, and the title of its reference.
-const OWN_TABLES: [(&str, &str, Option<&str>); 5] = [
+const OWN_TABLES: [(&str, &str, Option<&str>); 6] = [
     ("rules", "validate", None),
     ("root_signature", "root-signature", None),
     ("reflect", "reflect", None),
+    ("hlsl", "hlsl", Some("Reading HLSL")),
     ("dxil", "dxil", Some("DXIL modules")),
     ("fxc", "fxc", Some("FXC's programs")),
 ];

@@ -8,7 +8,7 @@ use dxschema_codegen::project::Tables;
 use dxschema_codegen::{CHeader, Folder, Options, Schema};
 
 use crate::excerpt::Rendered;
-use crate::files::{self, Output};
+use crate::files::{self, Depfile, Output};
 use crate::{Answer, CannotRun};
 
 /// Check a schema and write its Rust or C
@@ -33,6 +33,8 @@ pub struct Args {
     runtime: String,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    depfile: Depfile,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -61,6 +63,8 @@ pub fn run(args: &Args) -> Result<Answer> {
             }
         }
     }
+    args.depfile
+        .write(output, args.schema.iter().filter(|path| path.is_dir()).cloned().collect::<Vec<_>>().as_slice())?;
     Ok(Answer::Yes)
 }
 

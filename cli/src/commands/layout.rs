@@ -20,6 +20,7 @@ use crate::{Answer, CannotRun, buffers, containers};
 #[command(after_help = "Examples:
   dxschema layout lit.hlsl
   dxschema layout lit.hlsl --json --enable-16bit-types -I common -D MAX_LIGHTS=8
+  dxschema layout -T ps_6_6 -E main -Zpr -Fo lit.dxil lit.hlsl
   dxschema layout particles.hlsl --struct Particle
   dxschema layout lit.hlsl --rust -o src/lit_buffers.rs
   dxschema layout lit_ps.dxil --rust")]
@@ -105,7 +106,7 @@ fn from_shader(args: &Args, bytes: &[u8]) -> Result<Layouts> {
 }
 
 fn from_source(args: &Args, bytes: &[u8]) -> Result<Layouts> {
-    let mut file = HlslFile::new(&args.file, bytes, &args.compiler);
+    let mut file = HlslFile::new(&args.file, bytes, &args.compiler)?;
     file.options.types.clone_from(&args.structs);
     let declarations = file.declarations()?;
     let element = |name: &String| {

@@ -103,6 +103,8 @@ struct Written {
     checks: edits::Checks,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    depfile: files::Depfile,
 }
 
 fn version(text: &str) -> Result<RootSignatureVersion, String> {
@@ -153,7 +155,7 @@ fn compile(args: &Compile) -> Result<Answer> {
     ensure!(!Container::has_magic(&bytes), "{label} is compiled already; `extract --root-signature` takes its own out");
     let mut options = root_signature::Options::default();
     (options.name, options.version) = (args.name.clone(), args.version);
-    let root = HlslFile::new(&args.file, &bytes, &args.compiler).root_signature(options)?;
+    let root = HlslFile::new(&args.file, &bytes, &args.compiler)?.root_signature(options)?;
     if root == RootSignature::default() {
         warn(&format!("{label}: the root signature is empty"));
     }
@@ -167,6 +169,7 @@ impl Written {
             return edits::refuse(label, &found);
         }
         found.iter().for_each(|finding| crate::note(&findings::line(finding)));
+        self.depfile.write(&self.output, &[])?;
         if self.text {
             self.output.plain(&root_signature::to_text(root))?;
         } else {

@@ -38,9 +38,9 @@ pub struct Args {
     /// As DXC's -pack-optimized: use fewer rows, though both stages must then declare the same struct
     #[arg(long)]
     pack_optimized: bool,
-    /// The shader model, which decides what system values exist
-    #[arg(long, value_name = "VERSION", default_value = "6.6", value_parser = crate::containers::shader_model)]
-    shader_model: Version,
+    /// The shader model, which decides what system values exist [default: that of -T, or 6.6]
+    #[arg(long, value_name = "VERSION", value_parser = crate::containers::shader_model)]
+    shader_model: Option<Version>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -63,9 +63,10 @@ pub fn run(args: &Args) -> Result<Answer> {
     let structure = declarations.structure(&args.name);
     let structure = structure.ok_or_else(|| no_such_struct(&args.file, &args.name, declarations.struct_names()))?;
     let mut options = Options::new(args.point);
-    options.shader_model = args.shader_model;
-    options.native_16bit = args.compiler.enable_16bit_types;
-    options.optimized = args.pack_optimized;
+    let of_target = file.options.target.map(|target| target.shader_model);
+    options.shader_model = args.shader_model.or(of_target).unwrap_or(options.shader_model);
+    options.native_16bit = file.options.rules.native_16bit;
+    options.optimized = args.pack_optimized || args.compiler.command_line()?.pack_optimized;
     let packed = structure.and_then(|structure| signature::pack(&structure, options));
     let elements = packed.map_err(|error| file.error(&error))?;
 

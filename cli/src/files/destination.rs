@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -16,7 +16,7 @@ const MAX_LINKS: usize = 40;
 const DRAFT_PREFIX: &str = ".tmp";
 const DRAFT_LETTERS: usize = 6;
 
-/// Writes all of an output. It is called again if the first way to store a file fails.
+/// Writes all of an output. It may be called several times.
 type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
 pub(super) enum Destination {
@@ -88,6 +88,10 @@ fn replace(path: &Path, content: Content<'_>) -> io::Result<()> {
         }
         File::options().write(true).open(path)?;
     }
+    // A build system then has nothing to make again.
+    if holds(path, content) {
+        return Ok(());
+    }
     let folder = path.parent().unwrap_or(path);
     let draft = match unnamed_draft(folder, content, permissions.as_ref()) {
         Ok(draft) => draft,
@@ -99,6 +103,33 @@ fn replace(path: &Path, content: Content<'_>) -> io::Result<()> {
         }
     };
     draft.persist(path).map_err(|error| error.error)
+}
+
+/// Whether the file at `path` has exactly this content.
+fn holds(path: &Path, content: Content<'_>) -> bool {
+    /// Takes only the bytes that come next in a file.
+    struct Same(BufReader<File>);
+
+    impl Write for Same {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            let old = self.0.fill_buf()?;
+            let length = old.len().min(bytes.len());
+            if old[..length] != bytes[..length] {
+                return Err(io::ErrorKind::InvalidData.into());
+            }
+            self.0.consume(length);
+            Ok(length)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    File::open(path)
+        .map(BufReader::new)
+        .map(Same)
+        .is_ok_and(|mut same| content(&mut same).is_ok() && same.0.fill_buf().is_ok_and(<[u8]>::is_empty))
 }
 
 /// Writes a file that gets its name only once it is whole, so that an interruption leaves nothing behind. Not every

@@ -52,6 +52,11 @@ pub fn allow_replacing(path: &Path) {
         .for_each(|paths| paths.retain(|it| it != path));
 }
 
+/// Every protected input.
+pub(super) fn all() -> Vec<PathBuf> {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).values().flatten().cloned().collect()
+}
+
 /// The protected input that is the same file as `output`, under whatever name it was read.
 pub(super) fn same_as(output: &Handle) -> Option<PathBuf> {
     if MAY_BE_REPLACED.load(Ordering::Relaxed) {

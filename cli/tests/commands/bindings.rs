@@ -10,10 +10,10 @@ fn shaders_and_source_give_code_in_both_languages() {
     let header =
         run(&[&"bindings", &vertex, &pixel, &"--lang", &"cpp", &"--namespace", &"engine::gpu"]).expect(0).stdout;
     assert_eq!(header.matches("struct Frame {").count(), 1);
-    let shadow_map = header.split_once("namespace bindings::shadowMap {").unwrap().1.split_once('}').unwrap().0;
+    let shadow_map = header.split_once("namespace shadowMap {").unwrap().1.split_once('}').unwrap().0;
     assert!(
         header.contains("namespace engine::gpu {")
-            && shadow_map.contains("RootParameter = 3;")
+            && shadow_map.contains("RootParameter = 3,")
             && shadow_map.contains("TableOffset = 3;")
     );
     let rust = run(&[&"bindings", &vertex, &pixel, &"--lang", &"rust"]).expect(0).stdout;
@@ -29,16 +29,16 @@ fn a_derived_root_signature_gives_the_root_parameters() {
     let run = run(&[&"bindings", &shader, &"--lang=cpp", &"--root-signature", &root]).expect(0);
     assert_eq!(
         (run.stdout.matches("RootParameter").count(), &*run.stderr),
-        (run.stdout.matches("bindings::").count(), "")
+        (run.stdout.matches("Register = ").count(), "")
     );
 }
 
 #[test]
 fn a_thread_group_that_cannot_be_evaluated_is_only_left_out() {
-    let source =
-        "static const uint2 G = uint2(8, 8); [numthreads(G.x, G.y, 1)] void a() {} [numthreads(2, 3, 4)] void b() {}\0";
+    let source = "[numthreads(asuint(4), 1, 1)] void a() {} [numthreads(2, 3, 4)] void b() {}\0";
     let run = run_with_input(&[&"bindings", &"-", &"--lang=cpp"], source.as_bytes()).expect(0);
-    assert!(run.stdout.contains("{2, 3, 4}") && run.stderr.contains("this thread group is left out"), "{}", run.stderr);
+    assert!(run.stdout.contains(" b[3] = {2, 3, 4}") && !run.stdout.contains("ThreadGroup"), "{}", run.stdout);
+    assert!(run.stderr.contains("this thread group is left out"), "{}", run.stderr);
 }
 
 #[test]
@@ -52,17 +52,14 @@ fn a_namespace_must_compile_and_an_empty_shader_is_no_source() {
 }
 
 #[test]
-fn a_disagreement_writes_nothing_and_no_input_is_replaced() {
+fn a_mistake_writes_nothing_and_no_input_is_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second, header, out] = ["a.hlsl", "b.hlsl", "a.h", "out.h"].map(|name| folder.path().join(name));
     fs::write(&first, "#include \"a.h\"").unwrap();
     fs::write(&header, "cbuffer Frame { float time; };").unwrap();
-    fs::write(&second, "cbuffer Frame { uint time; };").unwrap();
+    fs::write(&second, "cbuffer Frame { flaot time; };").unwrap();
     let stderr = run(&[&"bindings", &first, &second, &"--lang=cpp", &"-o", &out]).expect(1).stderr;
-    assert!(
-        stderr.contains("a.hlsl and ") && stderr.contains("b.hlsl disagree about `Frame`") && !out.exists(),
-        "{stderr}"
-    );
+    assert!(stderr.contains("b.hlsl:1:17") && !out.exists(), "{stderr}");
     run(&[&"bindings", &first, &"--lang=cpp", &"-o", &header]).expect(2);
     assert_eq!(fs::read_to_string(header).unwrap(), "cbuffer Frame { float time; };");
 }

@@ -30,14 +30,17 @@ pub fn run(arguments: &[&dyn AsRef<OsStr>]) -> Run {
     run_with_input(arguments, b"")
 }
 
+/// Runs the words of `line` in `folder`.
+pub fn run_in(folder: &std::path::Path, line: &str) -> Run {
+    finish(Command::new(env!("CARGO_BIN_EXE_dxschema")).current_dir(folder).args(line.split_whitespace()), b"")
+}
+
 pub fn run_with_input(arguments: &[&dyn AsRef<OsStr>], input: &[u8]) -> Run {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_dxschema"))
-        .args(arguments.iter().map(|argument| argument.as_ref()))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    finish(Command::new(env!("CARGO_BIN_EXE_dxschema")).args(arguments.iter().map(|argument| argument.as_ref())), input)
+}
+
+fn finish(command: &mut Command, input: &[u8]) -> Run {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // A command that fails early closes its input.
     let _ = child.stdin.take().unwrap().write_all(input);
     let output = child.wait_with_output().unwrap();

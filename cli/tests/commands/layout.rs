@@ -17,15 +17,9 @@ fn cases(root: &Path) -> serde_json::Map<String, Value> {
     serde_json::from_slice(&fs::read(root.join("layout/expected.json")).unwrap()).unwrap()
 }
 
-/// Runs the command with those of DXC's options that change a layout.
+/// Runs the command with DXC's options.
 fn layout<'a>(path: &Path, dxc_options: impl Iterator<Item = &'a str>, format: &str) -> Run {
-    let options: Vec<&str> = dxc_options
-        .filter_map(|option| match option {
-            "-Zpr" => Some("--row-major"),
-            "-enable-16bit-types" => Some("--enable-16bit-types"),
-            _ => None,
-        })
-        .collect();
+    let options: Vec<&str> = dxc_options.collect();
     let mut arguments: Vec<&dyn AsRef<OsStr>> = vec![&"layout", &path, &format];
     arguments.extend(options.iter().map(|option| option as &dyn AsRef<OsStr>));
     run(&arguments)
@@ -69,7 +63,13 @@ fn agrees_with_the_listings_of_whole_shaders() {
     let mut compared = 0;
     for path in corpus_files("dxc", &["hlsl"]) {
         let source = fs::read_to_string(&path).unwrap();
-        let document = layout(&path, source.lines().next().unwrap().split(' '), "--json").expect(0).json();
+        let document = layout(
+            &path,
+            source.lines().next().unwrap().split_whitespace().skip_while(|word| !word.starts_with('-')),
+            "--json",
+        )
+        .expect(0)
+        .json();
         let listing = fs::read_to_string(path.with_extension("txt")).unwrap_or_default();
         for buffer in document["cbuffers"].as_array().unwrap() {
             let name = buffer["name"].as_str().unwrap();
@@ -145,9 +145,9 @@ fn rust_keeps_names_bases_and_bit_fields() {
     for piece in [
         r#"#[cbuffer(name = "type")] pub type_: f32"#,
         r#"#[cbuffer(as_struct, name = "Self")] pub struct Self_ { #[cbuffer(base)] pub base: Base"#,
-        r#"#[cbuffer(name = "aB", bits = 3)] pub a_b: u32, // offset 4"#,
+        r#"#[cbuffer(name = "aB", bits = 3)] pub a_b_2: u32, // offset 4"#,
         r#"#[cbuffer(bits = 29)] pub _padding: i32, // offset 4"#,
-        r#"#[cbuffer(name = "a_b", bits = 2)] pub a_b_2: i32, // offset 8"#,
+        r#"#[cbuffer(bits = 2)] pub a_b: i32, // offset 8"#,
     ] {
         assert!(rust.contains(piece), "{piece} in {rust}");
     }
@@ -187,12 +187,9 @@ fn macros_from_the_command_line_settle_conditions() {
 }
 
 #[test]
-fn warns_about_includes_and_about_what_dxc_lets_through() {
-    let stderr = from_text("\n#include \"a.h\"\ncbuffer A { double a : packoffset(c0.w); }", &[]).expect(0).stderr;
-    assert!(
-        stderr.contains("`a.h` is not found") && stderr.contains(":2:1") && stderr.contains("crosses a row"),
-        "{stderr}"
-    );
+fn warns_about_what_dxc_lets_through() {
+    let stderr = from_text("cbuffer A { double a : packoffset(c0.w); }", &[]).expect(0).stderr;
+    assert_eq!(stderr, "warning: `a` at offset 12 of `A` crosses a row, which DXC does not check\n");
 }
 
 #[test]
@@ -298,7 +295,7 @@ proptest! {
         }
         let (source, mut options) = (words.join(" "), hlsl::Options::default());
         options.rules.native_16bit = native_16bit;
-        match hlsl::read(&source, &options).and_then(|file| file.constant_buffers()) {
+        match hlsl::read_sources(&mut hlsl::Sources::from(&*source), &options).and_then(|file| file.constant_buffers()) {
             Err(error) => prop_assert!(!edits.is_empty() && source.get(error.span().range()).is_some(), "{error}"),
             Ok(found) => {
                 for shown in [buffers::json(&found).map(drop), buffers::draw(&found).map(drop), buffers::rust(&found).map(drop)] {

@@ -1,7 +1,9 @@
 //! Runs the `dxschema` command as a user does.
 
+mod arguments;
 mod assemble;
 mod bindings;
+mod build_systems;
 mod builds;
 mod checks;
 mod containers;
@@ -16,4 +18,5 @@ mod programs;
 mod reflection;
 mod root_signatures;
 mod signature;
+mod source_cases;
 mod yaml;

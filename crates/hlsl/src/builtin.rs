@@ -1,9 +1,10 @@
 //! The type names that HLSL predefines.
 
 use dxschema_layout::cbuffer::{Numeric, Rules, Scalar, Shape};
-use dxschema_runtime::resources::ResourceClass;
+use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 
 use super::{Element, Error, Result, Span, Type};
+use crate::generated::language::Names;
 
 const SCALARS: [Scalar; 15] = {
     use Scalar::*;
@@ -23,9 +24,6 @@ const ALIASES: [(&str, Scalar); 7] = [
     ("uint8_t4_packed", Scalar::Uint),
 ];
 
-/// Names for `uint` that come with the constants of ray tracing and barriers.
-const ENUMS: &str = "RAY_FLAG RAYQUERY_FLAG COMMITTED_STATUS CANDIDATE_TYPE MEMORY_TYPE_FLAG BARRIER_SEMANTIC_FLAG";
-
 /// The structs, with the name and the number of `float`s of each member.
 pub const STRUCTS: [(&str, &[(&str, u8)]); 3] = [
     ("RayDesc", &[("Origin", 3), ("TMin", 1), ("Direction", 3), ("TMax", 1)]),
@@ -33,20 +31,15 @@ pub const STRUCTS: [(&str, &[(&str, u8)]); 3] = [
     ("BuiltInTrianglePositions", &[("p0", 3), ("p1", 3), ("p2", 3)]),
 ];
 
-/// Shader resource views, or with one of [`WRITABLE_PREFIXES`] unordered access views.
-const RESOURCES: &str = "Buffer ByteAddressBuffer StructuredBuffer Texture1D Texture1DArray Texture2D Texture2DArray \
-    Texture2DMS Texture2DMSArray Texture3D TextureCube TextureCubeArray RaytracingAccelerationStructure";
+impl Names {
+    pub fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.words().unwrap_or_default().split(' ')
+    }
 
-const WRITABLE_PREFIXES: [&str; 5] = ["RW", "RasterizerOrdered", "Feedback", "Append", "Consume"];
-
-const SAMPLERS: &str = "SamplerState SamplerComparisonState sampler";
-
-const OTHER_OBJECTS: &str = "string sampler1D sampler2D sampler3D samplerCUBE texture Texture texture1D texture2D \
-    texture3D textureCUBE BlendState DepthStencilState RasterizerState DepthStencilView RenderTargetView StateBlock \
-    ComputeShader DomainShader GeometryShader HullShader PixelShader VertexShader pixelfragment vertexfragment \
-    SubpassInput SubpassInputMS RayQuery \
-    StateObjectConfig GlobalRootSignature LocalRootSignature SubobjectToExportsAssociation RaytracingShaderConfig \
-    RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup";
+    pub fn has(self, name: &str) -> bool {
+        self.iter().any(|known| known == name)
+    }
+}
 
 /// The type that `name` means without template arguments, if it is predefined.
 pub fn find(name: &str, span: Span, rules: Rules) -> Option<Result<Type>> {
@@ -69,24 +62,24 @@ pub fn compiled_name(scalar: Scalar) -> &'static str {
     }
 }
 
-fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|known| known == name)
-}
-
 fn object(name: &str) -> Option<Type> {
-    let mut without_prefix = WRITABLE_PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix));
-    let class = match name {
-        _ if is_among(RESOURCES, name) => Some(ResourceClass::SRV),
-        _ if without_prefix.any(|rest| is_among(RESOURCES, rest)) => Some(ResourceClass::UAV),
-        _ if is_among(SAMPLERS, name) => Some(ResourceClass::SAMPLER),
-        _ if is_among(OTHER_OBJECTS, name) => None,
-        _ => return None,
+    let view = |name: &str| {
+        // `cbuffer` and `tbuffer` are keywords.
+        let is_type = |kind: &&ResourceKind| kind.hlsl_name() == Some(name) && name.starts_with(char::is_uppercase);
+        ResourceKind::values().iter().find(is_type).copied()
     };
-    Some(Type { class, ..Element::Object.into() })
+    let writable = || Names::WRITABLE_PREFIXES.iter().find_map(|prefix| view(name.strip_prefix(prefix)?));
+    let resource = match view(name) {
+        _ if Names::SAMPLERS.has(name) => Some((ResourceClass::SAMPLER, ResourceKind::SAMPLER)),
+        Some(kind) => Some((if kind.is_feedback() { ResourceClass::UAV } else { ResourceClass::SRV }, kind)),
+        None if Names::OTHER_OBJECTS.has(name) => None,
+        None => Some((ResourceClass::UAV, writable()?)),
+    };
+    Some(Type { resource, ..Element::Object.into() })
 }
 
 fn numeric(name: &str, rules: Rules) -> Option<Numeric> {
-    if is_among(ENUMS, name) {
+    if Names::ENUMS.has(name) {
         return Some(Numeric::scalar(Scalar::Uint));
     }
     let half = ("half", if rules.native_16bit { Scalar::Float16 } else { Scalar::Float });

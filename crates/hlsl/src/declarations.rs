@@ -1,16 +1,16 @@
 //! What a file declares.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use dxschema_layout::cbuffer::{Packing, Rules};
-use dxschema_runtime::resources::ResourceClass;
+use dxschema_layout::buffer::Buffer;
+use dxschema_layout::cbuffer::{Numeric, Packing, Rules, Scalar};
+use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 
-use crate::buffer::Buffer;
 use crate::layout::Layouts;
 use crate::scopes::Scopes;
 use crate::syntax::{BufferDeclaration, ResourceDeclaration};
-use crate::{Element, Error, Result, Span, Struct, Type, builtin};
+use crate::{Element, Error, MAX_WARNINGS, Result, RootSignatureText, Span, Struct, Type, builtin};
 
 /// What a file declares.
 #[derive(Debug)]
@@ -20,24 +20,30 @@ pub struct Declarations {
     pub(crate) struct_names: Vec<String>,
     pub(crate) buffers: Result<Vec<BufferDeclaration>>,
     pub(crate) resources: Vec<Result<ResourceDeclaration>>,
-    pub(crate) thread_groups: Vec<Result<ThreadGroup>>,
+    pub(crate) thread_groups: Vec<ThreadGroup>,
+    /// The types that shaders pass to each other, each with a place that does so.
+    pub(crate) records: Vec<(Span, Result<Type>)>,
+    pub(crate) constants: Vec<Constant>,
+    pub(crate) enumerations: Vec<Enumeration>,
+    pub(crate) root_signatures: Result<Vec<RootSignatureText>>,
     /// The types that the options name.
     pub(crate) asked: HashMap<String, Result<Type>>,
-    pub(crate) includes: Vec<Span>,
 }
 
 /// A buffer, texture or sampler, or an array of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Resource {
-    /// Its name, without any namespace.
+    /// Its name, without any namespace. Inside a struct it is a path, as in DXC: `layers.1.albedo`.
     pub name: String,
     /// The kind of register that it takes.
     pub class: ResourceClass,
+    /// Its shape.
+    pub kind: ResourceKind,
     /// Its first register. Where the source states none, the compiler chooses by what the code uses.
     pub register: Option<u32>,
-    /// Its register space.
-    pub space: u32,
+    /// Its register space, unless only linking gives it one.
+    pub space: Option<u32>,
     /// How many registers it takes, or `None` if it is unbounded.
     pub count: Option<u32>,
     /// The element of a structured buffer.
@@ -50,8 +56,43 @@ pub struct Resource {
 pub struct ThreadGroup {
     /// The function that has it.
     pub entry_point: String,
-    /// The threads in each direction.
-    pub size: [u32; 3],
+    /// The threads in each direction, or why they cannot be evaluated.
+    pub size: Result<[u32; 3]>,
+}
+
+/// A `static const` scalar or vector, or an enumerator of an enum without a name.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Constant {
+    /// Its name, after those of the namespaces and structs around it.
+    pub name: String,
+    /// Its type.
+    pub ty: Numeric,
+    /// Its components.
+    pub values: Vec<Value>,
+}
+
+/// A component of a [`Constant`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    /// An integer, or a `bool` as 0 or 1.
+    Integer(i128),
+    /// A finite `float` or `double`.
+    Float(f64),
+}
+
+/// An enum with a name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Enumeration {
+    /// Its name, after those of the namespaces and structs around it.
+    pub name: String,
+    /// The type that stores it.
+    pub scalar: Scalar,
+    /// Whether it is an `enum class`.
+    pub is_scoped: bool,
+    /// The name and value of each enumerator that can be evaluated.
+    pub enumerators: Vec<(String, i128)>,
 }
 
 impl Declarations {
@@ -78,11 +119,14 @@ impl Declarations {
     }
 
     /// What deserves a warning in the [`constant_buffers`](Self::constant_buffers): members that overlap, structured
-    /// buffers that take room, and members under a condition on a macro that nothing mentions.
+    /// buffers that take room, and members under a condition on a macro that nothing mentions. Only the first few
+    /// are given, and none twice.
     pub fn warnings(&self) -> Vec<Error> {
         let mut layouts = Layouts::new(self.rules, Packing::Constant);
         let is_laid_out = self.buffers.as_ref().is_ok_and(|buffers| layouts.constant_buffers(buffers).is_ok());
-        if is_laid_out { layouts.warnings } else { Vec::new() }
+        let mut seen = HashSet::new();
+        layouts.warnings.retain(|warning| is_laid_out && seen.len() < MAX_WARNINGS && seen.insert(warning.to_string()));
+        layouts.warnings
     }
 
     /// Lays out the element of a structured buffer. `name` is that of a type, as for [`structure`](Self::structure),
@@ -100,24 +144,50 @@ impl Declarations {
         Some(ty.and_then(|ty| Layouts::new(self.rules, Packing::Structured).element(&ty, span)))
     }
 
-    /// Each buffer, texture and sampler in order, except `$Globals` and those inside structs.
+    /// Every struct that a structured buffer can hold, laid out as its element.
+    pub fn elements(&self) -> Vec<Buffer> {
+        let mut layouts = Layouts::new(self.rules, Packing::Structured);
+        let types = self.struct_names().filter_map(|name| self.scopes.find_type(name));
+        types.filter_map(|(span, ty)| layouts.element(ty.as_ref().ok()?, span).ok()).collect()
+    }
+
+    /// The ray payloads, hit attributes, mesh payloads and node records, which are laid out like elements.
+    pub fn records(&self) -> Result<Vec<Buffer>> {
+        let (mut layouts, mut seen) = (Layouts::new(self.rules, Packing::Structured), HashSet::new());
+        let mut is_new = |ty: &Type| ty.inner_struct().is_some_and(|own| seen.insert(Arc::as_ptr(own)));
+        let distinct = self.records.iter().filter(|(_, ty)| ty.as_ref().map_or(true, &mut is_new));
+        distinct.map(|(span, ty)| layouts.element(ty.as_ref().map_err(Error::clone)?, *span)).collect()
+    }
+
+    /// Each buffer, texture and sampler in order, after `$Globals` if there are loose constants.
     pub fn resources(&self) -> Result<Vec<Resource>> {
         let mut layouts = Layouts::new(self.rules, Packing::Structured);
         let resources = self.resources.iter().map(|resource| {
-            let ResourceDeclaration { name, span, class, register, space, count, content } = resource.clone()?;
+            let ResourceDeclaration { name, span, class, kind, register, space, count, content } = resource.clone()?;
             let element = content.map(|content| layouts.element(&Result::clone(&content)?, span)).transpose()?;
-            Ok(Resource { name, class, register, space, count, element })
+            Ok(Resource { name, class, kind, register, space, count, element })
         });
         resources.collect()
     }
 
-    /// Each `[numthreads]` attribute in order, or why its sizes cannot be evaluated.
-    pub fn thread_groups(&self) -> &[Result<ThreadGroup>] {
+    /// Each `[numthreads]` attribute in order, or only that of [`Options::entry_point`](crate::Options::entry_point).
+    pub fn thread_groups(&self) -> &[ThreadGroup] {
         &self.thread_groups
     }
 
-    /// Each `#include` that was not read.
-    pub fn includes(&self) -> &[Span] {
-        &self.includes
+    /// The `static const` scalars and vectors whose values can be evaluated.
+    pub fn constants(&self) -> &[Constant] {
+        &self.constants
+    }
+
+    /// The enums.
+    pub fn enumerations(&self) -> &[Enumeration] {
+        &self.enumerations
+    }
+
+    /// The root signatures that DXC compiles with the file: that of `-rootsig-define`, or else those of attributes and
+    /// subobjects. If the options name one of its functions as the entry point, only that one's counts.
+    pub fn root_signatures(&self) -> Result<&[RootSignatureText]> {
+        self.root_signatures.as_deref().map_err(Error::clone)
     }
 }

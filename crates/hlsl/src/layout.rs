@@ -1,11 +1,11 @@
-//! Lays out what is declared, with the runtime's rules.
+//! Lays out what is declared, by the rules of `dxschema-layout`.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use dxschema_layout::buffer::{self, Buffer, Member};
 use dxschema_layout::cbuffer::{self, Declaration, Footprint, LayoutError, Numeric, Packing, Place, Rules};
 
-use crate::buffer::{self, Buffer, Member};
 use crate::syntax::{BufferDeclaration, Placement};
 use crate::{Element, Error, Field, Result, Span, Struct, Type};
 
@@ -42,8 +42,9 @@ impl Layouts {
         for declaration in declarations {
             self.warnings.extend(declaration.assumption.clone());
             let entries = declaration.fields.iter().map(|field| self.field(field)).collect::<Result<_>>()?;
+            let entries = if declaration.is_texture { large(entries) } else { entries };
             let (size, members) = self.place(entries, cbuffer::lay_out_buffer)?;
-            if size > 0 || declaration.name != GLOBALS {
+            if declaration.name != GLOBALS || declaration.fields.iter().any(|field| field.ty.has_data()) {
                 buffers.push(Buffer::new(&declaration.name, size, members));
             }
         }
@@ -74,7 +75,9 @@ impl Layouts {
         let whole = lay_out(&declarations, &mut places);
         let whole = whole.map_err(|error| Error::new(entries[error.index].span, error.to_string()))?;
         let placed = entries.into_iter().zip(places).filter_map(|(entry, Place { offset, size, bits, .. })| {
-            Some((Member { offset, size, bits, ..entry.member? }, entry.span))
+            let mut member = entry.member?;
+            (member.offset, member.size, member.bits) = (offset, size, bits);
+            Some((member, entry.span))
         });
         let (members, spans): (Vec<_>, Vec<_>) = placed.unzip();
         if let Some([first, second]) = buffer::overlap(&members) {
@@ -130,7 +133,9 @@ impl Layouts {
     }
 
     fn ty(&self, element: buffer::Element, dimensions: Vec<u32>) -> buffer::Type {
-        buffer::Type { element, dimensions, packing: self.packing }
+        let mut ty = buffer::Type::new(element, dimensions);
+        ty.packing = self.packing;
+        ty
     }
 
     fn structure(&mut self, structure: &Arc<Struct>) -> Result<(Footprint, Arc<buffer::Struct>)> {
@@ -140,11 +145,12 @@ impl Layouts {
         self.warnings.extend(structure.assumption.clone());
         let mut entries = Vec::new();
         for base in &structure.bases {
-            // As in reflection, it goes without any template arguments or namespace.
-            let name = base.structure.name.split('<').next().and_then(|it| it.rsplit("::").next()).unwrap_or_default();
+            let name = base.structure.short_name();
             let (footprint, laid_out) = self.structure(&base.structure)?;
             let ty = self.ty(buffer::Element::Struct(laid_out), Vec::new());
-            let member = (footprint.size() > 0).then(|| Member { is_base: true, ..Member::new(name, 0, 0, ty) });
+            let mut member = Member::new(name, 0, 0, ty);
+            member.is_base = true;
+            let member = (footprint.size() > 0).then_some(member);
             entries.push(Entry { declaration: Declaration::new(name, footprint).base(), span: base.span, member });
         }
         for field in &structure.fields {
@@ -152,11 +158,17 @@ impl Layouts {
         }
         let lay_out =
             if self.packing == Packing::Constant { cbuffer::lay_out_struct } else { cbuffer::lay_out_element };
-        let (footprint, members) = self.place(entries, lay_out)?;
+        // The buffer that holds it decides how large it may be.
+        let (footprint, members) = self.place(large(entries), lay_out)?;
         let laid_out = Arc::new(buffer::Struct::new(&structure.name, footprint.size(), members));
         self.structs.insert(Arc::as_ptr(structure), (structure.clone(), footprint, laid_out.clone()));
         Ok((footprint, laid_out))
     }
+}
+
+fn large(mut entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
+    entries.iter_mut().for_each(|entry| entry.declaration = entry.declaration.large());
+    entries
 }
 
 fn not_data(span: Span) -> Error {

@@ -61,7 +61,7 @@ pub(crate) const MAX_TOKENS: usize = 4 << 20;
 /// A short alias can make any number of declarations copy one name.
 const MAX_NAME_LENGTH: usize = 1024;
 
-/// The tokens of `source`. It fails only on a comment that is never closed, on a name of more than 1,024 bytes, and
+/// The tokens of `source`. It fails only on a comment whose end is missing or in doubt, on a name of more than 1,024 bytes, and
 /// past 4,194,304 tokens.
 pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
     tokens_from(source, 0)
@@ -70,41 +70,29 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
 /// The tokens of a file whose spans begin at `start`.
 pub(crate) fn tokens_from(source: &str, start: usize) -> Result<Vec<Token<'_>>> {
     let (mut tokens, mut at, mut starts_line) = (Vec::new(), 0, true);
-    let (mut line, mut previous) = (1, 0..0);
+    let (mut line, mut counted, mut follows_space) = (1, 0, false);
     while let Some(first) = source[at..].chars().next() {
         let rest = &source[at..];
         let span = |length: usize| Span { start: start + at, end: start + at + length };
         if let Some(length) = continuation(rest) {
             at += length;
         } else if first.is_whitespace() || first == '\u{feff}' {
-            starts_line |= is_line_end(first);
-            at += first.len_utf8();
-        } else if rest.starts_with("//") {
-            at += line_length(rest);
-        } else if let Some(comment) = rest.strip_prefix("/*") {
-            let unclosed = || Error::new(span(2), "this comment is never closed");
-            at += comment.find("*/").ok_or_else(unclosed)? + 4;
+            (at, starts_line, follows_space) = (at + first.len_utf8(), starts_line || is_line_end(first), true);
+        } else if let Some(comment) = comment_length(rest) {
+            (at, follows_space) = (at + comment.map_err(|error| error.at(span(2)))?, true);
         } else {
-            let (kind, length) = token(rest, first);
+            let (kind, text, length) = spliced_token(rest, first);
             let span = span(length);
             if tokens.len() == MAX_TOKENS {
                 return Err(too_many_tokens(span));
             }
-            if kind == Kind::Word && length > MAX_NAME_LENGTH {
+            if kind == Kind::Word && text.len() > MAX_NAME_LENGTH {
                 return Err(Error::new(span, format!("this name is longer than the limit of {MAX_NAME_LENGTH} bytes")));
             }
-            line += source[previous.start..at].bytes().filter(|&byte| byte == b'\n').count() as u32;
-            let (follows_space, written_at) = (previous.end < at, span.start.try_into().ok());
-            tokens.push(Token {
-                kind,
-                text: rest[..length].into(),
-                span,
-                starts_line,
-                follows_space,
-                line,
-                written_at,
-            });
-            (previous, at, starts_line) = (at..at + length, at + length, false);
+            line += source[counted..at].bytes().filter(|&byte| byte == b'\n').count() as u32;
+            let written_at = span.start.try_into().ok();
+            tokens.push(Token { kind, text, span, starts_line, follows_space, line, written_at });
+            (counted, at, starts_line, follows_space) = (at, at + length, false, false);
         }
     }
     Ok(tokens)
@@ -137,13 +125,61 @@ pub(crate) fn continuation(text: &str) -> Option<usize> {
     Some(text.len() - next_line.len())
 }
 
-/// The bytes before the first line end that is not continued.
-fn line_length(text: &str) -> usize {
-    let mut at = 0;
-    while let Some(next) = text[at..].chars().next().filter(|&next| !is_line_end(next)) {
-        at += continuation(&text[at..]).unwrap_or(next.len_utf8());
+/// `text` after any continued line ends.
+fn past_continuations(mut text: &str) -> &str {
+    while let Some(length) = continuation(text) {
+        text = &text[length..];
     }
-    at
+    text
+}
+
+/// The length of the comment that `text` starts with, if it does.
+fn comment_length(text: &str) -> Option<Result<usize>> {
+    let second = past_continuations(text.strip_prefix('/')?);
+    let Some(content) = second.strip_prefix('*') else {
+        return second.starts_with('/').then(|| line_comment_length(text));
+    };
+    let rest = content.match_indices('*').find_map(|(at, _)| past_continuations(&content[at + 1..]).strip_prefix('/'));
+    let unclosed = || Error::new(Span::default(), "this comment is never closed");
+    Some(rest.map(|rest| text.len() - rest.len()).ok_or_else(unclosed))
+}
+
+/// The bytes before the first line end that is not continued.
+fn line_comment_length(text: &str) -> Result<usize> {
+    let (mut at, mut has_stray_bytes) = (0, false);
+    while let Some(next) = text[at..].chars().next().filter(|&next| !is_line_end(next)) {
+        has_stray_bytes |= next == char::REPLACEMENT_CHARACTER;
+        let length = continuation(&text[at..]);
+        // In Shift JIS, GBK and Big5 the second byte of a character may be that of a backslash.
+        if let Some(length) = length.filter(|_| has_stray_bytes && !text.as_bytes()[at - 1].is_ascii()) {
+            let next_line = text[at + length..].trim_start_matches([' ', '\t']);
+            if !next_line.is_empty() && !next_line.starts_with(is_line_end) && !next_line.starts_with("//") {
+                let message = "this comment is not UTF-8, and whether it hides the next line depends on the code page";
+                return Err(Error::new(Span::default(), message).with_help("save the file as UTF-8"));
+            }
+        }
+        at += length.unwrap_or(next.len_utf8());
+    }
+    Ok(at)
+}
+
+/// The token that `text` starts with, which continued lines may split, and the bytes that it takes.
+fn spliced_token(text: &str, first: char) -> (Kind, Cow<'_, str>, usize) {
+    let (kind, length) = token(text, first);
+    if kind == Kind::Quoted || continuation(&text[length..]).is_none() {
+        return (kind, text[..length].into(), length);
+    }
+    // For each length of the joined text, that of the text that it comes from.
+    let (mut joined, mut lengths, mut rest) = (String::new(), vec![0], text);
+    let longest = if kind == Kind::Symbol { 3 } else { length.max(MAX_NAME_LENGTH + 1) };
+    while let Some(next) = rest.chars().next().filter(|next| !next.is_whitespace() && joined.len() < longest) {
+        joined.push(next);
+        lengths.resize(joined.len() + 1, text.len() - rest.len() + next.len_utf8());
+        rest = past_continuations(&rest[next.len_utf8()..]);
+    }
+    let (kind, length) = token(&joined, first);
+    joined.truncate(length);
+    (kind, joined.into(), lengths[length])
 }
 
 fn token(text: &str, first: char) -> (Kind, usize) {

@@ -1,10 +1,10 @@
 //! Reads the declarations of an HLSL file, and lays out its buffers as DXC does. Functions are skipped.
 //!
 //! ```
-//! use dxschema_hlsl::{self as hlsl, Options};
+//! use dxschema_hlsl::{self as hlsl, Options, Sources};
 //!
-//! let file = hlsl::read("#define N 2\ncbuffer Box { float3 corners[N]; float radius; };", &Options::default())?;
-//! let buffers = file.constant_buffers()?;
+//! let mut sources = Sources::from("#define N 2\ncbuffer Box { float3 corners[N]; float radius; };");
+//! let buffers = hlsl::read_sources(&mut sources, &Options::default())?.constant_buffers()?;
 //! assert_eq!(buffers[0].members[1].offset, 28);
 //! # Ok::<(), hlsl::Error>(())
 //! ```
@@ -12,17 +12,21 @@
 //! | To | Use |
 //! | --- | --- |
 //! | Read a file with all that it includes, as DXC does | [`read_sources`], with [`Sources`] and [`Disk`] or another [`Resolver`] |
-//! | Read a text alone, without guessing at what it leaves open | [`read`] |
+//! | Take the options from DXC's command line | [`CommandLine`] |
 //! | Find the text of a root signature | [`RootSignatureText`], and [`lexer`] to split it |
 
-pub mod buffer;
+#[rustfmt::skip]
+#[allow(dead_code)]
+mod generated;
 mod builtin;
+mod command_line;
 mod declarations;
 mod error;
 mod expression;
 mod item;
 mod layout;
 pub mod lexer;
+mod number;
 mod options;
 mod parse;
 mod preprocess;
@@ -32,7 +36,9 @@ mod scopes;
 mod sources;
 mod syntax;
 
-pub use declarations::{Declarations, Resource, ThreadGroup};
+pub use command_line::CommandLine;
+pub use declarations::{Constant, Declarations, Enumeration, Resource, ThreadGroup, Value};
+pub use dxschema_layout::buffer;
 pub use error::{Error, Span};
 pub use options::{Options, Target};
 pub use resolver::{Disk, Resolver};
@@ -49,19 +55,16 @@ pub const MAX_NESTING: usize = buffer::MAX_DEPTH;
 /// How deeply includes may nest, as in DXC.
 pub const MAX_INCLUDE_DEPTH: usize = 200;
 
+/// How many warnings of one reading are kept. Showing each costs a pass over its file.
+const MAX_WARNINGS: usize = 20;
+
 type Result<T> = std::result::Result<T, Error>;
 
-/// Reads a text alone. `#include` is not followed, and a condition on a macro that neither the text nor the
-/// [`Options`] settle is not guessed. Either is an error only for a declaration that depends on it.
+/// Reads a file with all that it includes.
 ///
-/// This fails only if the text as a whole is unreadable, as when a bracket is never closed; a fault in one
-/// declaration is reported to whoever asks for that declaration.
-pub fn read(source: &str, options: &Options) -> Result<Declarations> {
-    read_sources(&mut Sources::from(source), options)
-}
-
-/// Like [`read`], but follows `#include` if `sources` has a resolver. A macro that nothing defines is then not
-/// defined, as in DXC, unless a file that could not be found might have defined it.
+/// This fails if the text as a whole is unreadable, as when an include is missing or a bracket is never closed. A fault
+/// in one declaration is reported to whoever asks for that declaration. So is a condition that the options leave open,
+/// such as one on the target without [`Options::target`].
 pub fn read_sources(sources: &mut Sources, options: &Options) -> Result<Declarations> {
     let texts = preprocess::Texts::new();
     parse::parse(preprocess::preprocess(sources, options, &texts)?, options)

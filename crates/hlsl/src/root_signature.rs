@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::item::Item;
 use crate::lexer::{self, Kind};
-use crate::preprocess::{Macros, Texts, preprocess};
+use crate::preprocess::{Macros, Preprocessed, Texts, preprocess};
 use crate::{Error, Options, Result, Sources, Span};
 
 /// The longest text that string literals may be joined to.
@@ -13,6 +13,7 @@ const MAX_JOINED_SIZE: usize = 1 << 20;
 /// The text of a root signature, joined from the string literals that hold it.
 #[derive(Clone, Debug)]
 pub struct RootSignatureText {
+    name: String,
     text: String,
     is_local: bool,
     /// For each byte, and for the end, where it is in the sources.
@@ -34,6 +35,10 @@ impl RootSignatureText {
         let texts = Texts::new();
         let mut source = preprocess(sources, options, &texts)?;
         let mut candidates = declared(&source.items);
+        // DXC takes `-E` for the name of a macro when the target is a root signature.
+        let is_known = |name: &&str| source.macros.is_defined(name) || candidates.iter().any(|own| own.name == *name);
+        let entry_point = options.entry_point.as_deref().filter(is_known);
+        let name = name.or(options.root_signature_macro.as_deref()).or(entry_point);
         candidates.retain(|candidate| name.is_none_or(|name| name == candidate.name));
 
         let mut expansions;
@@ -63,6 +68,21 @@ impl RootSignatureText {
         Ok(joined)
     }
 
+    /// Those that DXC compiles with the source: that of `-rootsig-define`, or else those of attributes and subobjects.
+    pub(crate) fn compiled_with(source: &mut Preprocessed<'_>, options: &Options) -> Result<Vec<Self>> {
+        if let Some(name) = options.root_signature_macro.as_deref().filter(|name| source.macros.is_defined(name)) {
+            let no_text = || Error::new(Span::default(), format!("the macro `{name}` holds no string"));
+            let (_, strings) = string_macros(&mut source.macros, Some(name))?.pop().ok_or_else(no_text)?;
+            return Ok(vec![Self::join(&Candidate { name, strings: &strings, is_local: false })?]);
+        }
+        declared(&source.items).iter().map(Self::join).collect()
+    }
+
+    /// The macro, subobject or entry point that has it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The text, without quotes.
     pub fn text(&self) -> &str {
         &self.text
@@ -84,8 +104,8 @@ impl RootSignatureText {
     }
 
     fn join(candidate: &Candidate<'_>) -> Result<Self> {
-        let (mut joined, mut end) =
-            (Self { text: String::new(), is_local: candidate.is_local, origins: Vec::new() }, 0);
+        let (name, is_local, mut end) = (candidate.name.to_owned(), candidate.is_local, 0);
+        let mut joined = Self { name, text: String::new(), is_local, origins: Vec::new() };
         for string in candidate.strings {
             if let Some(doubt) = &string.doubt {
                 return Err(Error::clone(doubt));
@@ -94,7 +114,7 @@ impl RootSignatureText {
             let span = start.map_or(string.span, |start| Span { start, end: start + string.text.len() });
             let Some(opened) = string.text.strip_prefix('"') else {
                 return Err(Error::new(span, format!("expected a string, found `{:.80}`", string.text))
-                    .with_help("if it is a macro, its `#define` is missing or its `#include` is not followed"));
+                    .with_help("if it is a macro, its `#define` is missing"));
             };
             let content = opened.strip_suffix('"').ok_or_else(|| Error::new(span, "this string is never closed"))?;
             if joined.text.len() + content.len() > MAX_JOINED_SIZE {

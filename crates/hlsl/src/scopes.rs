@@ -1,8 +1,9 @@
 //! The names that a file declares, by namespace.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::expression::Integer;
+use super::number::Number;
 use super::{Error, MAX_NESTING, Result, Span, Type};
 
 /// The file, a namespace, or the inside of a struct or enum.
@@ -16,7 +17,9 @@ pub const FILE: ScopeId = ScopeId(0);
 pub enum Symbol {
     Namespace,
     Type(Result<Type>),
-    Constant(Result<Integer>),
+    Constant(Result<Number>),
+    /// The components of a `static const` vector.
+    Vector(Arc<[Number]>),
     /// Its position among the parser's templates.
     Template(usize),
 }
@@ -83,10 +86,19 @@ impl Scopes {
             (Some(Symbol::Type(Ok(old))), Symbol::Type(Ok(new))) if old.is_same(&new) => return,
             (_, Symbol::Type(new)) => Symbol::Type(new.and_then(|_| Err(twice()))),
             (_, Symbol::Constant(new)) => Symbol::Constant(new.and_then(|_| Err(twice()))),
+            (_, Symbol::Vector(_)) => Symbol::Constant(Err(twice())),
             (_, Symbol::Namespace) => return,
             (_, Symbol::Template(_)) => Symbol::Type(Err(twice())),
         };
         entries.insert(name.to_owned(), Entry { symbol, inside, span });
+    }
+
+    /// Gives a value to a static member that `scope` has declared without one.
+    pub fn define(&mut self, scope: ScopeId, name: &str, symbol: Symbol) {
+        let entry = self.0[scope.0].entries.get_mut(name);
+        if let Some(entry @ Entry { symbol: Symbol::Constant(Err(_)), .. }) = entry {
+            entry.symbol = symbol;
+        }
     }
 
     /// Looks up a name that `scope` itself declares.

@@ -1,9 +1,10 @@
 //! A file and the files that it includes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{Error, MAX_SOURCE_SIZE, Resolver, Result, Span};
@@ -29,6 +30,8 @@ pub struct Sources {
     folders: Vec<PathBuf>,
     /// The position in `files` of each name that the resolver has given.
     known: HashMap<PathBuf, usize>,
+    /// The names in each folder that was listed, by their spelling in lower case.
+    listings: HashMap<PathBuf, HashMap<String, BTreeSet<OsString>>>,
     pub(crate) warnings: Vec<Error>,
 }
 
@@ -48,7 +51,8 @@ impl Sources {
 
     fn of_text(path: PathBuf, text: Arc<str>) -> Self {
         let files = vec![SourceFile { path, text, start: 0 }];
-        Self { files, resolver: None, folders: Vec::new(), known: HashMap::new(), warnings: Vec::new() }
+        let (folders, known, listings, warnings) = Default::default();
+        Self { files, resolver: None, folders, known, listings, warnings }
     }
 
     /// Follows `#include` through `resolver`. `folders` are those of DXC's `-I`.
@@ -72,7 +76,7 @@ impl Sources {
         self.files.iter().map(|file| &*file.path)
     }
 
-    /// Each `#include` that the last reading could not find, with the chain of includes and the folders tried.
+    /// The first few `#warning` directives that the last reading met.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
@@ -92,8 +96,31 @@ impl Sources {
         &self.folders
     }
 
-    pub(crate) fn follows_includes(&self) -> bool {
-        self.resolver.is_some()
+    /// The path of each file that `name` would mean in `folder` if letter case did not count, as on Windows.
+    pub(crate) fn in_any_case(&mut self, folder: &Path, name: &Path) -> Vec<PathBuf> {
+        /// Links could multiply the paths at every step.
+        const MOST_PATHS: usize = 16;
+        let Some(resolver) = &self.resolver else { return Vec::new() };
+        let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
+        let list = |folder: &PathBuf| {
+            let mut listing = HashMap::<_, BTreeSet<_>>::new();
+            for name in resolver.list(folder) {
+                listing.entry(lower(&name)).or_default().insert(name);
+            }
+            listing
+        };
+        let mut paths = vec![folder.to_owned()];
+        for step in name.components() {
+            let onwards = |path: PathBuf| {
+                let Component::Normal(wanted) = step else { return vec![path.join(step)] };
+                let found = self.listings.entry(path.clone()).or_insert_with_key(list).get(&lower(wanted));
+                found.into_iter().flatten().map(|name| path.join(name)).collect()
+            };
+            paths = paths.into_iter().flat_map(onwards).take(MOST_PATHS).collect();
+        }
+        let mut seen = HashSet::new();
+        paths.retain(|path| resolver.find(path).is_some_and(|name| seen.insert(name)));
+        paths
     }
 
     /// The position of the file at `path`, if there is one. It is read once. `include` is blamed for a failure.
@@ -115,7 +142,7 @@ impl Sources {
     }
 }
 
-/// Text without a path.
+/// Text without a path, which can include nothing.
 impl From<&str> for Sources {
     fn from(text: &str) -> Self {
         Self::of_text(PathBuf::new(), text.into())

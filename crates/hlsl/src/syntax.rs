@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dxschema_layout::cbuffer::{Numeric, Scalar, Shape};
-use dxschema_runtime::resources::ResourceClass;
+use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 
 use super::{Error, Result, Span};
 
@@ -24,8 +24,19 @@ pub struct Struct {
     pub(super) depth: usize,
     /// The scalars in it, at all levels.
     pub(super) scalar_count: u64,
+    /// Whether something in it, at any level, takes a register.
+    pub(super) has_resources: bool,
+    /// Whether something in it, at any level, is a number.
+    pub(super) has_data: bool,
     /// The warning about a condition among its members.
     pub(super) assumption: Option<Error>,
+}
+
+impl Struct {
+    /// Its name without any template arguments or namespace, as reflection calls a base.
+    pub(super) fn short_name(&self) -> &str {
+        self.name.split('<').next().and_then(|name| name.rsplit("::").next()).unwrap_or_default()
+    }
 }
 
 /// A base of a struct.
@@ -129,8 +140,8 @@ pub struct Type {
     pub(super) has_order: bool,
     /// Whether this is a `ConstantBuffer` or `TextureBuffer` of `element`.
     pub(super) is_view: bool,
-    /// The kind of register that it is bound to.
-    pub(super) class: Option<ResourceClass>,
+    /// What it is bound as, if it takes a register.
+    pub(super) resource: Option<(ResourceClass, ResourceKind)>,
     /// The element of a structured buffer.
     pub(super) content: Option<Arc<Result<Type>>>,
     /// Why only a structured buffer can hold it.
@@ -164,6 +175,18 @@ impl Type {
         self.dimensions.iter().fold(each, |count, &length| count.saturating_mul(length.into()))
     }
 
+    /// Whether it is or holds something that takes a register.
+    pub(super) fn has_resources(&self) -> bool {
+        let holds = matches!(&self.element, Element::Struct(inner) if inner.has_resources);
+        (holds || self.resource.is_some()) && !self.dimensions.contains(&0)
+    }
+
+    /// Whether it is or holds a number.
+    pub(super) fn has_data(&self) -> bool {
+        let holds = matches!(&self.element, Element::Struct(inner) if inner.has_data);
+        (holds || matches!(self.element, Element::Numeric(_))) && !self.dimensions.contains(&0)
+    }
+
     pub(super) fn is_same(&self, other: &Self) -> bool {
         let is_same_element = match (&self.element, &other.element) {
             (Element::Numeric(left), Element::Numeric(right)) => left == right,
@@ -171,6 +194,16 @@ impl Type {
             (left, right) => matches!((left, right), (Element::Object, Element::Object)),
         };
         is_same_element && self.dimensions == other.dimensions && self.normalized == other.normalized
+    }
+
+    /// The scalar, or the vector of up to four, that this type is.
+    pub(super) fn as_short_vector(&self) -> Option<Numeric> {
+        match self.element {
+            Element::Numeric(numeric @ Numeric { shape: Shape::Scalar | Shape::Vector(..=4), .. }) => {
+                self.dimensions.is_empty().then_some(numeric)
+            }
+            _ => None,
+        }
     }
 
     /// The scalar that this type is, if it is one.
@@ -192,7 +225,7 @@ impl From<Element> for Type {
             normalized: None,
             has_order: false,
             is_view: false,
-            class: None,
+            resource: None,
             content: None,
             only_structured: None,
             is_long_vector: false,
@@ -226,6 +259,8 @@ pub enum Normalized {
 pub(super) struct BufferDeclaration {
     pub name: String,
     pub fields: Vec<Field>,
+    /// Whether it is a `tbuffer` or `TextureBuffer`, which may be larger.
+    pub is_texture: bool,
     /// The warning about a condition among its members.
     pub assumption: Option<Error>,
 }
@@ -236,8 +271,9 @@ pub(super) struct ResourceDeclaration {
     pub name: String,
     pub span: Span,
     pub class: ResourceClass,
+    pub kind: ResourceKind,
     pub register: Option<u32>,
-    pub space: u32,
+    pub space: Option<u32>,
     /// `None` if it is unbounded.
     pub count: Option<u32>,
     pub content: Option<Arc<Result<Type>>>,

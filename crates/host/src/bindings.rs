@@ -1,24 +1,35 @@
 //! A set of shaders, and the code for all of them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use dxschema_diagnostic::printable;
+use dxschema_diagnostic::{did_you_mean, printable};
 use dxschema_runtime::Finding;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_shader::Reflection;
 use dxschema_shader::hlsl::{self, Disk, Sources};
 use dxschema_shader::root_signature;
 
+use crate::input::Input;
+use crate::mapping::Mapping;
 use crate::shader::Shader;
 use crate::types::Types;
-use crate::{Error, Result, cpp, is_compiled, reflect_source, rust};
+use crate::{Error, Result, cpp, is_compiled, rust, source};
 
 /// The shaders of a program. A type that several of them share is written once, and each gets constants of its own.
 #[derive(Clone, Debug, Default)]
 pub struct Bindings {
+    /// In the order of their files' names, so that the order in which they were added changes nothing.
     shaders: Vec<Shader>,
     root_signature: Option<RootSignature>,
     namespace: Option<String>,
+    mapping: Mapping,
+    headers: Vec<String>,
+    /// The structs that were asked for, and whether a source has each.
+    structs: Vec<(String, bool)>,
+    has_all_structs: bool,
+    /// Those of all sources, for a hint.
+    struct_names: BTreeSet<String>,
     hlsl: hlsl::Options,
     include_folders: Vec<PathBuf>,
     files: Vec<PathBuf>,
@@ -55,10 +66,67 @@ impl Bindings {
         self
     }
 
+    /// Also writes this struct of the HLSL files that are added from here on, as the element of a structured buffer.
+    pub fn structure(&mut self, name: impl Into<String>) -> &mut Self {
+        self.structs.push((name.into(), false));
+        self
+    }
+
+    /// Likewise every struct that can be laid out.
+    pub fn all_structs(&mut self, all: bool) -> &mut Self {
+        self.has_all_structs = all;
+        self
+    }
+
+    /// Writes `host`, such as `glm::vec3`, for a member of the scalar, vector, matrix or struct type `hlsl`. The code
+    /// then compiles only if that leaves every member in its place.
+    pub fn map_type(&mut self, hlsl: &str, host: impl Into<String>) -> &mut Self {
+        self.mapping.insert(hlsl, host.into());
+        self
+    }
+
+    /// Has the C++ header include another, such as `<glm/glm.hpp>` or `handles.h`, which declares mapped types.
+    pub fn header(&mut self, header: impl Into<String>) -> &mut Self {
+        self.headers.push(header.into());
+        self
+    }
+
     /// Adds a shader that is reflected already. `file` names it in errors, and its stem names its constants.
     pub fn add(&mut self, file: impl Into<String>, reflection: Reflection) -> &mut Self {
-        self.shaders.push(Shader { file: file.into(), reflection });
+        self.insert(Shader { file: file.into(), reflection, ..Shader::default() });
         self
+    }
+
+    fn insert(&mut self, shader: Shader) {
+        let at = self.shaders.partition_point(|earlier| earlier.file <= shader.file);
+        if self.shaders[..at].last() != Some(&shader) {
+            self.shaders.insert(at, shader);
+        }
+    }
+
+    /// Adds HLSL source, and gives the warnings about it. `sources` locates them, and an error.
+    pub fn add_source(
+        &mut self,
+        file: impl Into<String>,
+        sources: &mut Sources,
+    ) -> std::result::Result<Vec<hlsl::Error>, hlsl::Error> {
+        let mut options = self.hlsl.clone();
+        options.types.extend(self.structs.iter().map(|(name, _)| name.clone()));
+        let declarations = source::read(sources, options)?;
+        let (reflection, warnings) = source::reflect(&declarations, &self.hlsl)?;
+        let mut structs = declarations.records()?;
+        for (name, is_found) in &mut self.structs {
+            let element = declarations.element(name).transpose()?;
+            *is_found |= element.is_some();
+            structs.extend(element);
+        }
+        if self.has_all_structs {
+            structs.extend(declarations.elements());
+        }
+        self.struct_names.extend(declarations.struct_names().map(str::to_owned));
+        let (constants, enumerations) = (declarations.constants().to_vec(), declarations.enumerations().to_vec());
+        self.insert(Shader { file: file.into(), reflection, structs, constants, enumerations });
+        Ok([sources.warnings(), &warnings].concat())
     }
 
     /// Reads and adds a compiled shader, or HLSL source with all that it includes.
@@ -71,32 +139,38 @@ impl Bindings {
             return Ok(self.add(file, reflection));
         }
         let mut sources = Sources::new(path, &bytes).with_includes(Disk, &self.include_folders);
-        let reflected = reflect_source(&mut sources, &self.hlsl);
+        let added = self.add_source(file, &mut sources);
         let describe = |error: &hlsl::Error| {
             let help = error.help().map(|help| format!(" ({help})")).unwrap_or_default();
             format!("{}: {error}{help}", sources.locate(error.span()))
         };
         self.files.extend(sources.paths().map(Path::to_owned));
-        // A missing file is the likely cause of an error.
-        let missing = sources.warnings().iter().map(describe);
-        let (reflection, warnings) = reflected.map_err(|error| {
-            Error::new([describe(&error)].into_iter().chain(missing.clone().take(1)).collect::<Vec<_>>().join("; "))
-        })?;
-        self.source_warnings.extend(missing.chain(warnings.iter().map(describe)));
-        Ok(self.add(file, reflection))
+        let warnings = added.map_err(|error| Error::new(describe(&error)))?;
+        self.source_warnings.extend(warnings.iter().map(describe));
+        Ok(self)
     }
 
     /// Rust that derives `ConstantBuffer` and `Structured`, with a module of constants for each shader.
     pub fn rust(&self) -> Result<String> {
-        self.check_root_signatures()?;
-        rust::file(&Types::of(&self.shaders)?, &self.shaders, self.root_signature.as_ref())
+        rust::file(&self.input()?)
     }
 
     /// A C++17 header that needs only the standard library.
     pub fn cpp(&self) -> Result<String> {
-        self.check_root_signatures()?;
         let namespace = self.namespace.as_deref().unwrap_or("shaders");
-        cpp::header(namespace, &Types::of(&self.shaders)?, &self.shaders, self.root_signature.as_ref())
+        cpp::header(&self.input()?, namespace, &self.headers)
+    }
+
+    fn input(&self) -> Result<Input<'_>> {
+        self.mapping.check()?;
+        self.check_root_signatures()?;
+        let types = Types::of(&self.shaders);
+        let is_missing = |name: &str| types.definitions.iter().all(|definition| definition.name != name);
+        if let Some((name, _)) = self.structs.iter().find(|(name, is_found)| !is_found && is_missing(name)) {
+            let hint = did_you_mean(name, self.struct_names.iter().map(String::as_str)).map(|hint| format!("; {hint}"));
+            return Err(Error::new(format!("no file declares a struct `{name}`{}", hint.unwrap_or_default())));
+        }
+        Ok(Input { types, shaders: &self.shaders, root: self.root_signature.as_ref(), mapping: &self.mapping })
     }
 
     /// What the code lacks, and what was odd in the source files. Each is one line that is safe to print.

@@ -20,7 +20,10 @@
 mod bindings;
 mod cpp;
 mod error;
+mod input;
+mod mapping;
 mod names;
+mod plan;
 pub mod rust;
 mod shader;
 mod source;

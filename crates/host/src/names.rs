@@ -24,11 +24,15 @@ const CPP_KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor boo
 const CPP_TAKEN: &str = "std dxschema size_t ptrdiff_t max_align_t nullptr_t offsetof assert errno \
     stdin stdout stderr linux unix i386 WIN32 WIN64 \
     NULL EOF NAN INFINITY DOMAIN NDEBUG near far NEAR FAR small hyper interface pascal cdecl IN OUT OPTIONAL CONST \
-    VOID TRUE FALSE ERROR DELETE IGNORE INFINITE OPAQUE TRANSPARENT RELATIVE ABSOLUTE DIFFERENCE DXSCHEMA_PADDED_ARRAY";
+    VOID TRUE FALSE ERROR DELETE IGNORE INFINITE OPAQUE TRANSPARENT RELATIVE ABSOLUTE DIFFERENCE DXSCHEMA_PADDED_ARRAY \
+    DXSCHEMA_BINDING shared_bindings MAX_PATH RAND_MAX CHAR_BIT BUFSIZ HUGE HUGE_VAL OVERFLOW UNDERFLOW M_E M_LOG2E \
+    M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2 MAXFLOAT \
+    _Alignas _Alignof _Atomic _Bool _Complex _Float16 _Float32 _Float64 _Generic _Noreturn _Pragma _Static_assert";
 
-/// The limits in `<cstdint>` are one of these, perhaps a width, and then one of [`CPP_LIMIT_ENDS`].
-const CPP_LIMIT_STARTS: [&str; 7] = ["INT", "UINT", "SIZE_", "PTRDIFF_", "SIG_ATOMIC_", "WCHAR_", "WINT_"];
-const CPP_LIMIT_ENDS: [&str; 4] = ["_MIN", "_MAX", "_WIDTH", "_C"];
+/// The limits of the C library are one of these, perhaps a width, and then one of [`CPP_LIMIT_ENDS`].
+const CPP_LIMIT_STARTS: [&str; 11] =
+    ["INT", "UINT", "SIZE", "PTRDIFF", "SIG_ATOMIC", "WCHAR", "WINT", "FLT", "DBL", "LONG", "SHRT"];
+const CPP_LIMIT_ENDS: [&str; 5] = ["_MIN", "_MAX", "_WIDTH", "_C", "_EPSILON"];
 
 /// A kind of identifier.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,16 +46,23 @@ pub enum Style {
 }
 
 impl Style {
-    /// An ASCII identifier, unless `name` has no letter or digit. It never has two underscores in a row.
+    /// An ASCII identifier, unless `name` has no letter or digit.
     pub fn identifier(self, name: &str) -> Option<String> {
         let name: String = name.chars().take(MAX_LENGTH).collect();
         let words = name.split(|next: char| !next.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let plain = words.collect::<Vec<_>>().join("_");
         let (stem, before_digit) = match self {
             Self::RustType => (plain.to_upper_camel_case(), "Struct"),
+            // Without its underscore, `_gain` would take the name of another member.
+            Self::RustField if name.starts_with('_') && !plain.is_empty() => {
+                (format!("_{}", plain.to_snake_case()), "")
+            }
             Self::RustField => (plain.to_snake_case(), "field_"),
             Self::RustModule => (plain.to_snake_case(), "_"),
             Self::RustConstant => (plain.to_shouty_snake_case(), "_"),
+            Self::Cpp if plain.is_empty() => return None,
+            Self::Cpp if belongs_to_compilers(&name) => (plain + "_", "n"),
+            Self::Cpp if name.chars().all(|next| next.is_ascii_alphanumeric() || next == '_') => (name, "n"),
             Self::Cpp => (plain, "n"),
         };
         let stem = if stem.chars().next()?.is_ascii_digit() { before_digit.to_owned() + &stem } else { stem };
@@ -61,14 +72,47 @@ impl Style {
     fn is_reserved(self, word: &str) -> bool {
         let is_among = |words: &str| words.split(' ').any(|known| known == word);
         let is_limit = || {
-            CPP_LIMIT_STARTS.iter().any(|start| word.starts_with(start))
-                && CPP_LIMIT_ENDS.iter().any(|end| word.ends_with(end))
+            let start = CPP_LIMIT_ENDS.iter().find_map(|end| word.strip_suffix(end)).unwrap_or_default();
+            let start = start.trim_end_matches(|last: char| last.is_ascii_digit());
+            let kind =
+                ["_LEAST", "_FAST", "MAX", "PTR"].iter().find_map(|kind| start.strip_suffix(kind)).unwrap_or(start);
+            CPP_LIMIT_STARTS.contains(&kind)
         };
         if self == Self::Cpp {
             is_among(CPP_KEYWORDS) || is_among(CPP_TAKEN) || is_limit()
         } else {
             is_among(RUST_KEYWORDS)
         }
+    }
+}
+
+/// Whether it looks like one of their macros: `__LINE__`, `_WIN32` or `_In_`.
+fn belongs_to_compilers(name: &str) -> bool {
+    let Some(rest) = name.strip_prefix('_') else { return false };
+    rest.starts_with('_')
+        || rest.starts_with(char::is_uppercase) && (rest.ends_with('_') || !rest.contains(char::is_lowercase))
+}
+
+/// What an identifier is made of.
+#[derive(Clone)]
+pub struct Label {
+    pub text: String,
+    pub style: Style,
+    /// Whether it gives way to others that make the same identifier.
+    pub yields: bool,
+}
+
+impl Label {
+    pub fn new(text: impl Into<String>, style: Style) -> Self {
+        Self { text: text.into(), style, yields: false }
+    }
+
+    pub fn yielding(self, yields: bool) -> Self {
+        Self { yields, ..self }
+    }
+
+    pub fn identifier(&self) -> String {
+        self.style.identifier(&self.text).or_else(|| self.style.identifier("unnamed")).unwrap_or_default()
     }
 }
 
@@ -85,18 +129,33 @@ impl Names {
         Self { taken: taken.into_iter().map(str::to_owned).collect(), ..Self::default() }
     }
 
-    pub fn has(&self, name: &str, style: Style) -> bool {
-        style.identifier(name).is_some_and(|identifier| self.taken.contains(&identifier))
+    /// An identifier for each label, whatever their order. Of several that make the same one, it goes to the label that
+    /// is spelled so already, and the others get numbers. If there is no such label, all do.
+    pub fn add_all(&mut self, labels: &[Label]) -> Vec<String> {
+        let mut names: Vec<_> = labels.iter().map(Label::identifier).collect();
+        let weakness = |at: usize| (labels[at].yields, labels[at].text != names[at]);
+        let mut order: Vec<_> = (0..labels.len()).collect();
+        order.sort_by_key(|&at| (&names[at], weakness(at), &labels[at].text));
+        let mut losers = Vec::new();
+        for rivals in order.chunk_by(|&left, &right| names[left] == names[right]) {
+            let is_free = self.taken.insert(names[rivals[0]].clone());
+            let has_winner = is_free && rivals.get(1).is_none_or(|&second| weakness(rivals[0]) < weakness(second));
+            losers.extend_from_slice(&rivals[usize::from(has_winner)..]);
+        }
+        for at in losers {
+            names[at] = self.add(&names[at], labels[at].style);
+        }
+        names
     }
 
-    /// An identifier for `name` that is not in use. It gets a number if it must.
-    pub fn add(&mut self, name: &str, style: Style) -> String {
-        let stem = style.identifier(name).or_else(|| style.identifier("unnamed")).unwrap_or_default();
+    /// `identifier`, with a number if it is in use.
+    pub fn add(&mut self, identifier: &str, style: Style) -> String {
         let separator = if style == Style::RustType { "" } else { "_" };
-        let (mut candidate, suffix) = (stem.clone(), self.last_suffix.entry(stem.clone()).or_insert(1));
+        let (mut candidate, suffix) =
+            (identifier.to_owned(), self.last_suffix.entry(identifier.to_owned()).or_insert(1));
         while !self.taken.insert(candidate.clone()) {
             *suffix += 1;
-            candidate = format!("{}{separator}{suffix}", stem.trim_end_matches('_'));
+            candidate = format!("{}{separator}{suffix}", identifier.trim_end_matches('_'));
         }
         candidate
     }
@@ -111,31 +170,25 @@ pub fn register(binding: &Binding) -> Option<String> {
     })
 }
 
-/// A distinct constant for each binding. Where names collide none keeps the plain one, so that a use of it cannot
-/// silently come to mean another resource.
+/// A distinct constant for each binding. Where names collide they get their registers, so that a use of the plain one
+/// cannot silently come to mean another resource. Only in C++ does one that is spelled so in HLSL keep it.
 pub fn bindings(bindings: &[Binding], style: Style) -> Vec<String> {
     let place = |at: usize| {
         let register = register(&bindings[at]);
         style.identifier(register.as_deref().unwrap_or("unassigned")).unwrap_or_default()
     };
     let name = |(at, binding): (usize, &Binding)| style.identifier(&binding.name).unwrap_or_else(|| place(at));
-    let mut names: Vec<String> = bindings.iter().enumerate().map(name).collect();
-    separate(&mut names, |name, at| format!("{}_{}", name.trim_end_matches('_'), place(at)));
-    // No other name ends like this. C++ reserves those with two underscores in a row.
-    let (before, after) = if style == Style::Cpp { ("_", "_") } else { ("__", "") };
-    separate(&mut names, |name, at| format!("{name}{before}{at}{after}"));
-    names
-}
-
-/// Replaces each name that is not unique.
-fn separate(names: &mut [String], replace: impl Fn(&str, usize) -> String) {
+    let names: Vec<String> = bindings.iter().enumerate().map(name).collect();
+    let is_exact = |name: &str, at: usize| style == Style::Cpp && name == bindings[at].name;
     let mut uses = HashMap::<String, usize>::new();
-    for name in names.iter() {
-        *uses.entry(name.clone()).or_default() += 1;
-    }
-    for (at, name) in names.iter_mut().enumerate().filter(|(_, name)| uses[name.as_str()] > 1) {
-        *name = replace(name, at);
-    }
+    names.iter().for_each(|name| *uses.entry(name.clone()).or_default() += 1);
+    let label = |(at, name): (usize, &String)| match is_exact(name, at) || uses[name] == 1 {
+        true => Label::new(name.clone(), style).yielding(!is_exact(name, at) && style == Style::Cpp),
+        false => {
+            Label::new(format!("{}_{}", name.trim_end_matches('_'), place(at)), style).yielding(style == Style::Cpp)
+        }
+    };
+    Names::default().add_all(&names.iter().enumerate().map(label).collect::<Vec<_>>())
 }
 
 #[cfg(test)]
@@ -159,16 +212,16 @@ mod tests {
         let modules = ["lit.vs", "BlurCS", "box", "self", "gen", "3d", "--"]
             .map(|stem| Style::RustModule.identifier(stem).unwrap_or_default());
         assert_eq!(modules, ["lit_vs", "blur_cs", "box_", "self_", "gen_", "_3d", ""]);
-        let in_cpp = ["viewProj", "_Reserved", "a__b", "class", "INT8_MAX", "2d", "near"];
-        let expected = ["viewProj", "Reserved", "a_b", "class_", "INT8_MAX_", "n2d", "near_"];
+        let in_cpp = ["viewProj", "_Gain", "_WIN32", "class", "INT8_MAX", "INTERVAL_MAX", "2d", "near"];
+        let expected = ["viewProj", "_Gain", "WIN32_", "class_", "INT8_MAX_", "INTERVAL_MAX", "n2d", "near_"];
         assert_eq!(in_cpp.map(|name| Style::Cpp.identifier(name).unwrap()), expected);
     }
 
     #[test]
     fn colliding_names_all_get_suffixes() {
         assert_eq!(constants(&[("aB", 0, 0), ("a_b", 1, 0), ("c", 2, 0)]), ["A_B_T0", "A_B_T1", "C"]);
-        assert_eq!(constants(&[("a", 0, 0), ("A", 1, 0), ("a_t0", 2, 0)]), ["A_T0__0", "A_T1", "A_T0__2"]);
+        assert_eq!(constants(&[("a", 0, 0), ("A", 1, 0), ("a_t0", 2, 0)]), ["A_T0_2", "A_T1", "A_T0_3"]);
         let open = Binding::UNASSIGNED;
-        assert_eq!(constants(&[("a", open, open), ("A", open, open)]), ["A_UNASSIGNED__0", "A_UNASSIGNED__1"]);
+        assert_eq!(constants(&[("a", open, open), ("A", open, open)]), ["A_UNASSIGNED_2", "A_UNASSIGNED_3"]);
     }
 }

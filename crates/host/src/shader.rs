@@ -1,17 +1,28 @@
 //! What the constants of one shader say, in any language.
 
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::Path;
 
+use dxschema_layout::buffer::Buffer;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_shader::Reflection;
+use dxschema_shader::hlsl::{Constant, Enumeration};
+use dxschema_shader::reflect::EntryPoint;
 use dxschema_shader::root_signature::{self, Slot};
 
+use crate::names::{Label, Names, Style};
+
 /// A shader, and the file that it comes from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shader {
     pub file: String,
     pub reflection: Reflection,
+    /// What only source has: records, and the structs that were asked for.
+    pub structs: Vec<Buffer>,
+    pub constants: Vec<Constant>,
+    pub enumerations: Vec<Enumeration>,
 }
 
 impl Shader {
@@ -19,21 +30,56 @@ impl Shader {
     pub fn stem(&self) -> &str {
         Path::new(&self.file).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
     }
+
+    /// Its stem, after so many of its folders, and perhaps before its extension.
+    fn label(&self, folders: usize, has_extension: bool) -> String {
+        let path = Path::new(&self.file);
+        let mut words: Vec<_> = path.iter().rev().skip(1).take(folders).filter_map(OsStr::to_str).collect();
+        words.reverse();
+        words.push(self.stem());
+        words.extend(path.extension().and_then(OsStr::to_str).filter(|_| has_extension));
+        words.join("_")
+    }
+}
+
+/// What each shader is called: its file's stem, with as much of the path as tells files of one stem apart.
+pub fn labels(shaders: &[Shader], style: Style) -> Vec<Label> {
+    let mut labels: Vec<_> = shaders.iter().map(|shader| Label::new(shader.stem(), style)).collect();
+    let mut namesakes = HashMap::<_, Vec<_>>::new();
+    labels.iter().enumerate().for_each(|(at, label)| namesakes.entry(label.identifier()).or_default().push(at));
+    for group in namesakes.values().filter(|group| group.len() > 1) {
+        let deepest = group.iter().map(|&at| Path::new(&shaders[at].file).iter().count()).max().unwrap_or(0);
+        let mut attempts = (0..deepest).flat_map(|folders| [false, true].map(|extension| (folders, extension))).map(
+            |(folders, extension)| {
+                group
+                    .iter()
+                    .map(|&at| Label::new(shaders[at].label(folders, extension), style).yielding(true))
+                    .collect::<Vec<_>>()
+            },
+        );
+        let distinct =
+            attempts.find(|all| all.iter().map(Label::identifier).collect::<HashSet<_>>().len() == all.len());
+        group.iter().zip(distinct.unwrap_or_default()).for_each(|(&at, label)| labels[at] = label);
+    }
+    labels
 }
 
 /// The thread groups of a shader's entry points.
-pub enum ThreadGroups<'a> {
+pub enum ThreadGroups {
     One([u32; 3]),
-    /// By the names of the entry points. There may be none.
-    Named(Vec<(&'a str, [u32; 3])>),
+    /// By identifiers for the entry points. There may be none.
+    Named(Vec<(String, [u32; 3])>),
 }
 
-pub fn thread_groups(shader: &Reflection) -> ThreadGroups<'_> {
-    let all: Vec<_> = shader.entry_points.iter().filter_map(|own| Some((&*own.name, own.thread_group?))).collect();
-    match all[..] {
-        [(_, size)] if shader.stage != Some(ShaderKind::LIBRARY) => ThreadGroups::One(size),
-        _ => ThreadGroups::Named(all),
+pub fn thread_groups(shader: &Reflection, style: Style) -> ThreadGroups {
+    if let [EntryPoint { thread_group: Some(size), .. }] = shader.entry_points[..]
+        && shader.stage != Some(ShaderKind::LIBRARY)
+    {
+        return ThreadGroups::One(size);
     }
+    let labels: Vec<_> = shader.entry_points.iter().map(|own| Label::new(&own.name, style)).collect();
+    let named = Names::default().add_all(&labels).into_iter().zip(&shader.entry_points);
+    ThreadGroups::Named(named.filter_map(|(name, own)| Some((name, own.thread_group?))).collect())
 }
 
 /// Where each binding is in `root`, or else in the shader's own root signature.

@@ -6,6 +6,8 @@
 
 extern crate alloc;
 
+#[cfg(target_has_atomic = "ptr")]
+pub mod buffer;
 pub mod cbuffer;
 pub mod included;
 pub mod varyings;

@@ -7,8 +7,8 @@ use super::parse::root_signature as read_tokens;
 use super::{Options, Result, values};
 use dxschema_hlsl::{self as hlsl, Error, RootSignatureText, Sources, Span, lexer};
 
-/// Reads a root signature from its bare text, or from HLSL source that has it in string literals. No `#include` is
-/// followed; [`parse_sources`] does that.
+/// Reads a root signature from its bare text, or from HLSL source that has it in string literals. An `#include` is an
+/// error here; [`parse_sources`] follows it.
 ///
 /// This checks only the syntax. [`check_whole`](super::check_whole) says whether the result is valid.
 pub fn parse(text: &str, options: &Options) -> Result<RootSignature> {
@@ -23,7 +23,7 @@ pub fn parse_sources(sources: &mut Sources, options: &Options) -> Result<RootSig
         return Err(Error::new(Span::default(), message));
     }
     let tokens = lexer::tokens(text)?;
-    let version = match options.version {
+    let version = match options.version.or(options.source.root_signature_version) {
         Some(version) => version,
         None => values::read_version(&text[..tokens.first().map_or(text.len(), |first| first.span.start)])?,
     };

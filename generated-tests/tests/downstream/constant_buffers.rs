@@ -90,7 +90,8 @@ fn check_hlsl<T: ConstantBuffer>() {
     if source.contains("-Zpr") {
         options.rules.default_order = buffer::Order::RowMajor;
     }
-    let read = &hlsl::read(&source, &options).unwrap().constant_buffers().unwrap()[0];
+    let read =
+        &hlsl::read_sources(&mut hlsl::Sources::from(&*source), &options).unwrap().constant_buffers().unwrap()[0];
     compare(&T::LAYOUT, read.wrapped_struct().map_or(&read.members, |content| content.members()));
 }
 

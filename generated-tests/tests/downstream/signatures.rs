@@ -77,7 +77,7 @@ fn modifiers_give_modes() {
 
 /// Each element as `SEMANTIC[indices] row.column`, or the refusal.
 fn packed(source: &str, options: Options) -> String {
-    let file = hlsl::read(source, &hlsl::Options::default()).unwrap();
+    let file = hlsl::read_sources(&mut hlsl::Sources::from(source), &hlsl::Options::default()).unwrap();
     let show = |declared: &signature::Declared| {
         let element = &declared.element;
         let start = element.start_row.zip(element.start_column).map(|(row, column)| format!(" {row}.{column}"));
@@ -245,8 +245,10 @@ struct Fragment(
 fn assert_same_as_hlsl<T: Signature>(source: &str) {
     let mut options = hlsl::Options::default();
     options.rules.native_16bit = T::OPTIONS.native_16bit;
-    let declared =
-        signature::pack(&hlsl::read(source, &options).unwrap().structure("Io").unwrap().unwrap(), T::OPTIONS);
+    let declared = signature::pack(
+        &hlsl::read_sources(&mut hlsl::Sources::from(source), &options).unwrap().structure("Io").unwrap().unwrap(),
+        T::OPTIONS,
+    );
     let expected = declared.unwrap().into_iter().map(|signature::Declared { element: it, .. }| {
         let start = it.start_row.zip(it.start_column).map(|(row, column)| Start { row, column });
         (it.name.to_string(), it.indices, it.kind, it.component_type, it.interpolation, it.columns, start)

@@ -7,7 +7,8 @@ use dxschema_layout::cbuffer::{Numeric, Scalar};
 use super::cursor::Cursor;
 use super::specifier::Named;
 use super::{Body, Owner, Parser};
-use crate::expression::Width;
+use crate::declarations::Enumeration;
+use crate::number::{Number, Width};
 use crate::scopes::{self, ScopeId, Symbol};
 use crate::{Base, Element, Error, Field, MAX_NESTING, Result, Span, Struct, Type, builtin};
 
@@ -16,7 +17,10 @@ impl<'a> Parser<'a> {
     pub(super) fn structure(&mut self, cursor: &mut Cursor<'a>) -> Result<Named> {
         let (start, keyword) = (cursor.at, cursor.span());
         cursor.skip();
-        while cursor.take("[") {}
+        let mut is_payload = false;
+        while let Ok(attribute) = cursor.enter("[") {
+            is_payload |= attribute.peek().eq_ignore_ascii_case("raypayload");
+        }
         if !matches!(cursor.peek(), "{" | ":") && !matches!(cursor.ahead(1), "{" | ":") {
             return self.named_type(cursor);
         }
@@ -29,6 +33,7 @@ impl<'a> Parser<'a> {
             name = after.word().map_or("", |word| &word.text);
         }
         let (ty, inside) = self.struct_body(cursor, start, name, span)?;
+        self.records.extend(is_payload.then(|| (span, ty.clone())));
         if is_named {
             self.scopes.declare(self.scope, name, span, Symbol::Type(ty.clone()), inside);
         }
@@ -54,7 +59,7 @@ impl<'a> Parser<'a> {
         let is_certain = cursor.check_certain(start..cursor.at);
         let (content, mut body) = (cursor.enter("{")?, Body::new(Owner::Struct));
         let is_read = self.inside(scope, name, span, |parser| parser.declarations(content, &mut body));
-        let name = [if self.has_compiled_names && !name.is_empty() { &self.prefix } else { "" }, name].concat();
+        let name = [if self.options.compiled_names && !name.is_empty() { &self.prefix } else { "" }, name].concat();
         let ty =
             is_certain.and(is_read).and_then(|()| define(&name, span, bases.into_iter().collect::<Result<_>>()?, body));
         Ok((ty, Some(scope)))
@@ -103,7 +108,21 @@ impl<'a> Parser<'a> {
         let width = scalar.clone().and_then(|scalar| scalar.and_then(Width::of).ok_or_else(not_integer));
         let (outer, scope) = (self.scope, self.scopes.open(self.scope));
         let Ok(content) = cursor.enter("{") else { return Ok((ty, None)) };
-        self.inside(scope, name, span, |parser| parser.enumerators(content, &width, (!is_scoped).then_some(outer)))??;
+        let also_in = (!is_scoped).then_some(outer);
+        let enumerators = self.inside(scope, name, span, |parser| parser.enumerators(content, &width, also_in))??;
+        if let (Ok(Some(scalar)), Ok(width)) = (scalar.clone(), &width) {
+            // `typedef enum { ... } NAME;` names the enum.
+            let is_aliased = name.is_empty() && cursor.at(start).behind() == "typedef" && cursor.is_word(0);
+            let name = if is_aliased { cursor.peek() } else { name };
+            if name.is_empty() {
+                for (name, value) in &enumerators {
+                    self.publish(name, Numeric::scalar(scalar), &[width.wrap(*value).into()]);
+                }
+            } else if self.parameter_scopes.is_empty() {
+                let name = format!("{}{name}", self.prefix);
+                self.enumerations.push(Enumeration { name, scalar: scalar.native(), is_scoped, enumerators });
+            }
+        }
         let ty = width.and(scalar).and_then(|scalar| match scalar.map(Scalar::size) {
             Some(4) => ty,
             // DXC aligns these unlike their underlying types.
@@ -119,8 +138,14 @@ impl<'a> Parser<'a> {
         Ok((ty, Some(scope)))
     }
 
-    fn enumerators(&mut self, mut cursor: Cursor<'a>, width: &Result<Width>, also_in: Option<ScopeId>) -> Result<()> {
-        let mut next = Ok(0);
+    /// Declares the enumerators, and gives those whose values are known.
+    fn enumerators(
+        &mut self,
+        mut cursor: Cursor<'a>,
+        width: &Result<Width>,
+        also_in: Option<ScopeId>,
+    ) -> Result<Vec<(String, i128)>> {
+        let (mut next, mut known) = (Ok(0), Vec::new());
         while !cursor.is_done() {
             let (start, name) = (cursor.at, cursor.word()?);
             let value =
@@ -128,12 +153,19 @@ impl<'a> Parser<'a> {
             let value = cursor.check_certain(start..start + 1).and(value);
             let value = value.and_then(|value| Ok(width.clone()?.wrap(value)));
             next = value.clone().map(|value| value.value + 1);
+            known.extend(value.iter().map(|value| (name.text.to_string(), value.value)));
             for scope in also_in.into_iter().chain([self.scope]) {
-                self.scopes.declare(scope, &name.text, name.span, Symbol::Constant(value.clone()), None);
+                self.scopes.declare(
+                    scope,
+                    &name.text,
+                    name.span,
+                    Symbol::Constant(value.clone().map(Number::from)),
+                    None,
+                );
             }
             cursor.take(",");
         }
-        Ok(())
+        Ok(known)
     }
 }
 
@@ -147,5 +179,8 @@ fn define(name: &str, span: Span, bases: Vec<Base>, body: Body) -> Result<Type> 
     }
     let counts = inherited().map(|base| base.scalar_count).chain(fields.iter().map(|field| field.ty.scalar_count()));
     let (name, scalar_count) = (name.to_owned(), counts.fold(0, u64::saturating_add));
-    Ok(Element::Struct(Arc::new(Struct { name, span, bases, fields, depth, scalar_count, assumption })).into())
+    let has_resources = inherited().any(|base| base.has_resources) || fields.iter().any(|own| own.ty.has_resources());
+    let has_data = inherited().any(|base| base.has_data) || fields.iter().any(|own| own.ty.has_data());
+    let structure = Struct { name, span, bases, fields, depth, scalar_count, has_resources, has_data, assumption };
+    Ok(Element::Struct(Arc::new(structure)).into())
 }

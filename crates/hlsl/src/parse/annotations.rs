@@ -1,12 +1,11 @@
 //! Reads what follows the colons after a name: semantics, bit widths, `packoffset` and `register`.
 
 use dxschema_layout::cbuffer::ROW_SIZE;
-use dxschema_runtime::resources::ResourceClass;
 
 use super::cursor::Cursor;
 use super::{Owner, Parser};
 use crate::syntax::Placement;
-use crate::{Error, Result, Semantic};
+use crate::{Error, MAX_NESTING, Result, Semantic, Span};
 
 #[derive(Default)]
 pub struct Annotations {
@@ -14,44 +13,89 @@ pub struct Annotations {
     pub bit_width: Option<Result<u32>>,
     /// It counts only if the variable is a constant.
     pub placement: Option<Result<Placement>>,
-    /// The letter, in lower case, and the number of each register.
-    registers: Vec<(u8, u32)>,
-    pub space: u32,
+    pub registers: Vec<Register>,
 }
 
-/// The letter of each class's registers.
-const LETTERS: [(ResourceClass, u8); 4] = [
-    (ResourceClass::SRV, b't'),
-    (ResourceClass::UAV, b'u'),
-    (ResourceClass::CBV, b'b'),
-    (ResourceClass::SAMPLER, b's'),
-];
+/// What `register(...)` says.
+#[derive(Clone, Copy)]
+pub struct Register {
+    /// The letter as it is written, and the number. Only a space is stated without them.
+    pub slot: Option<(char, u32)>,
+    pub space: Option<u32>,
+    pub has_profile: bool,
+    pub span: Span,
+}
+
+impl Register {
+    /// Reads the content of the parentheses. As in DXC, a profile such as `ps_5_0` before the register is ignored, and
+    /// so is a subscript after it.
+    fn read(mut content: Cursor<'_>) -> Result<Self> {
+        let has_profile = is_profile(content.peek()) && content.ahead(1) == ",";
+        content.at += 2 * usize::from(has_profile);
+        let mut register = Self { slot: None, space: None, has_profile, span: content.span() };
+        if !content.peek().starts_with("space") {
+            register.slot = Some(slot(content.peek()).ok_or_else(|| malformed(&content, "a register such as `t3`"))?);
+            content.skip();
+            content.take("[");
+            if content.is_done() {
+                return Ok(register);
+            }
+            content.expect(",")?;
+        }
+        let space = content.peek().strip_prefix("space").and_then(|digits| digits.parse().ok());
+        register.space = Some(space.ok_or_else(|| malformed(&content, "a space such as `space1`"))?);
+        content.skipped().finish(")").map(|()| register)
+    }
+
+    /// Its letter in lower case.
+    pub fn letter(&self) -> Option<char> {
+        self.slot.map(|(letter, _)| letter.to_ascii_lowercase())
+    }
+
+    fn contradicts(&self, other: &Self) -> bool {
+        let differs = self.slot.zip(other.slot).is_some_and(|(own, other)| own.0 == other.0 && own.1 != other.1);
+        differs && !self.has_profile && !other.has_profile
+    }
+}
+
+fn is_profile(word: &str) -> bool {
+    word.len() == 2 && word.ends_with('s') || word.contains('_') && !word.contains(char::is_uppercase)
+}
+
+/// Reads `t3`, or `t` for `t0`.
+fn slot(word: &str) -> Option<(char, u32)> {
+    let letter = word.chars().next().filter(|letter| "bcistu".contains(letter.to_ascii_lowercase()))?;
+    Some((letter, if word.len() == 1 { 0 } else { word[1..].parse().ok()? }))
+}
+
+fn malformed(content: &Cursor<'_>, expected: &str) -> Error {
+    let is_pasted = content.rest().first().is_some_and(|word| word.written_at.is_none());
+    let error = content.expected(expected);
+    if is_pasted { error.with_help("`##` expands a macro first only with `-flegacy-macro-expansion`") } else { error }
+}
 
 impl Annotations {
-    /// The register that is stated for a resource of this class.
-    pub fn register(&self, class: ResourceClass) -> Option<u32> {
-        self.registers.iter().rfind(|&&(letter, _)| LETTERS.contains(&(class, letter))).map(|&(_, number)| number)
-    }
-
     /// Whether a register shows the variable to be a texture, buffer or sampler.
     pub fn has_object_register(&self) -> bool {
-        self.registers.iter().any(|(letter, _)| b"tus".contains(letter))
+        self.registers.iter().any(|register| matches!(register.letter(), Some('t' | 'u' | 's')))
     }
 
-    /// Reads the content of `register(...)`. As in DXC, a profile such as `ps_5_0` before the register is ignored.
-    fn read_register(&mut self, content: Cursor<'_>, owner: Owner) {
-        for part in content.list() {
-            let word = part.peek().to_ascii_lowercase();
-            if let Some(space) = word.strip_prefix("space").and_then(number) {
-                self.space = space;
-            } else if let Some(register) = word.get(1..).and_then(number) {
-                self.registers.push((word.as_bytes()[0], register));
-                // Whatever its letter, the number is a row of `$Globals`.
-                if owner == Owner::Globals {
-                    self.placement = Some(Ok(Placement::Register(register.saturating_mul(ROW_SIZE))));
-                }
-            }
+    fn add(&mut self, register: Register, owner: Owner) -> Result<()> {
+        if self.registers.len() == MAX_NESTING {
+            return Err(Error::new(
+                register.span,
+                format!("this passes the limit of {MAX_NESTING} registers for a name"),
+            ));
         }
+        if self.registers.iter().any(|earlier| earlier.contradicts(&register)) {
+            return Err(Error::new(register.span, "this contradicts an earlier `register`"));
+        }
+        // Whatever its letter, the number is a row of `$Globals`.
+        if let (Owner::Globals, Some((_, row))) = (owner, register.slot) {
+            self.placement = Some(Ok(Placement::Register(row.saturating_mul(ROW_SIZE))));
+        }
+        self.registers.push(register);
+        Ok(())
     }
 }
 
@@ -71,7 +115,7 @@ impl<'a> Parser<'a> {
                     ("register", Owner::Struct) => {
                         return Err(Error::new(span, "a member of a struct cannot have a `register`"));
                     }
-                    ("register", _) => found.read_register(content, owner),
+                    ("register", _) => found.add(Register::read(content)?, owner)?,
                     // The stages that may use a member of a ray payload.
                     _ => {}
                 }
@@ -101,11 +145,15 @@ fn packoffset(content: Cursor<'_>) -> Result<Placement> {
         _ => ("", ""),
     };
     let row = row.strip_prefix(['c', 'C']).and_then(|digits| if digits.is_empty() { Some(0) } else { number(digits) });
-    let component = ["x", "y", "z", "w", "r", "g", "b", "a"].iter().position(|known| *known == component);
-    let (Some(row), Some(component)) = (row, component) else {
+    let (Some(row), Some(component)) = (row, self::component(component)) else {
         return Err(Error::new(content.span(), "expected a register such as `c2` or `c2.z`"));
     };
-    Ok(Placement::PackOffset(row.saturating_mul(ROW_SIZE).saturating_add(component as u32 % 4 * 4)))
+    Ok(Placement::PackOffset(row.saturating_mul(ROW_SIZE).saturating_add(component * 4)))
+}
+
+/// The position of `x` or `r` and so on.
+pub fn component(name: &str) -> Option<u32> {
+    ["x", "y", "z", "w", "r", "g", "b", "a"].iter().position(|known| *known == name).map(|at| at as u32 % 4)
 }
 
 /// Decimal digits. A row too large to count is refused later, as past the end of the buffer.

@@ -65,6 +65,16 @@ impl<'a> Cursor<'a> {
         self.rest().get(distance).map_or("", |item| &item.text)
     }
 
+    /// The text of the token before the next.
+    pub fn behind(&self) -> &'a str {
+        self.at.checked_sub(1).map_or("", |before| &self.items[before].text)
+    }
+
+    /// This cursor at another of its tokens.
+    pub fn at(self, at: usize) -> Self {
+        Self { at, ..self }
+    }
+
     pub fn peek(&self) -> &'a str {
         self.ahead(0)
     }

@@ -3,8 +3,8 @@
 use super::annotations::Annotations;
 use super::cursor::Cursor;
 use super::specifier::Specifier;
-use super::{Body, Owner, Parser};
-use crate::expression::{Integer, Width};
+use super::{Body, Owner, Parser, constants_view};
+use crate::number::Width;
 use crate::scopes::Symbol;
 use crate::syntax::{BufferDeclaration, ResourceDeclaration};
 use crate::{Element, Error, Field, MAX_NESTING, Result, Span, Type};
@@ -28,7 +28,7 @@ impl<'a> Parser<'a> {
     pub(super) fn variables(&mut self, cursor: &mut Cursor<'a>, body: &mut Body) -> Result<()> {
         // Unknown words before a function are attributes or its return type, and neither matters.
         if cursor.peek() == "operator" || defines_function(*cursor) {
-            cursor.skip_declaration();
+            self.function(cursor);
             return Ok(());
         }
         let (start, span) = (cursor.at, cursor.span());
@@ -44,7 +44,7 @@ impl<'a> Parser<'a> {
         while !cursor.take(";") {
             let mut after_name = *cursor;
             if after_name.path().is_ok_and(|path| path.words.contains(&"operator") || after_name.peek() == "(") {
-                cursor.skip_declaration();
+                self.function(cursor);
                 break;
             }
             self.declarator(cursor, &specifier, body)?;
@@ -52,9 +52,6 @@ impl<'a> Parser<'a> {
                 // Two words in a row come from a macro that is not known, more often than from a missing semicolon.
                 return specifier.ty.and(Err(cursor.expected("`;`")));
             }
-        }
-        if body.owner != Owner::Globals && specifier.inside.is_none() && self.source.items[cursor.at - 1].text == ";" {
-            body.note(self.check_no_include(start, cursor.at - 1));
         }
         Ok(())
     }
@@ -85,16 +82,28 @@ impl<'a> Parser<'a> {
             self.scopes.declare(self.scope, name, span, Symbol::Type(ty), specifier.inside);
             return Ok(());
         }
+        // A qualified name defines a static member that its struct has declared.
+        if let [owner @ .., _, _] = &words[..] {
+            let owner = self.scopes.find(self.scope, &words[..=owner.len()]).and_then(|entry| entry.inside);
+            let initializer = initializer.filter(|_| keywords.is_const);
+            let value =
+                self.complete_type(&declarator).and_then(|ty| self.value(&words.join("::"), span, &ty, initializer));
+            owner.into_iter().zip(value).for_each(|(owner, value)| self.scopes.define(owner, name, value));
+            return Ok(());
+        }
         if let Some(storage) = keywords.storage {
             let doubt = storage.doubt.as_ref().filter(|_| first.is_some_and(|first| first.doubt != storage.doubt));
             body.note(doubt.map_or(Ok(()), |doubt| Err(Error::clone(doubt))));
-            // A qualified name defines a member that its struct has declared.
-            if words.len() == 1 {
-                let ty = self.complete_type(&declarator);
-                self.note_variable(name, &ty);
-                let value = ty.and_then(|ty| self.value(name, span, &ty, initializer.filter(|_| keywords.is_const)));
-                self.scopes.declare(self.scope, name, span, Symbol::Constant(value), None);
-            }
+            let ty = self.complete_type(&declarator);
+            self.note_variable(name, &ty);
+            let value = ty.and_then(|ty| self.value(name, span, &ty, initializer.filter(|_| keywords.is_const)));
+            self.scopes.declare(
+                self.scope,
+                name,
+                span,
+                value.unwrap_or_else(|error| Symbol::Constant(Err(error))),
+                None,
+            );
             return Ok(());
         }
         if body.owner != Owner::Struct {
@@ -105,24 +114,30 @@ impl<'a> Parser<'a> {
             }
             match &specifier.ty {
                 Ok(ty) if ty.is_view => {
-                    self.resource(&declarator);
+                    body.note(self.resource(&declarator));
+                    self.resources_inside(name, span, &ty.element.clone().into(), &Annotations::default());
                     let fields = vec![Field::new(name, span, ty.element.clone().into())];
-                    let buffer = BufferDeclaration { name: name.to_owned(), fields, assumption: None };
+                    let is_texture = ty.resource == Some(constants_view(true));
+                    let buffer = BufferDeclaration { name: name.to_owned(), fields, is_texture, assumption: None };
                     self.buffers.push(has_certain_name.map(|()| buffer));
                     return Ok(());
                 }
                 Ok(ty) if matches!(ty.element, Element::Object) => {
-                    self.resource(&declarator);
+                    body.note(self.resource(&declarator));
                     // Only a structured buffer takes room, and only in a `cbuffer`.
                     if body.owner == Owner::Globals || ty.content.is_none() {
                         return Ok(());
                     }
                 }
                 Err(_) if declarator.annotations.has_object_register() => {
-                    self.resource(&declarator);
-                    return Ok(());
+                    return self.resource(&declarator);
                 }
-                _ => {}
+                _ => {
+                    check_registers(&declarator, body.owner)?;
+                    if let (Ok(ty), Ok(())) = (&declarator.ty, &declarator.is_certain) {
+                        self.resources_inside(name, span, ty, &declarator.annotations);
+                    }
+                }
             }
         }
         let field = self.field(declarator, body.owner);
@@ -150,22 +165,22 @@ impl<'a> Parser<'a> {
         Ok(Field { semantic, bit_width, placement, ..Field::new(&name, span, ty) })
     }
 
-    /// Records a variable that is bound to a register.
-    fn resource(&mut self, declarator: &Declarator<'a>) {
+    /// Records a variable that is bound to a register. It fails only if DXC would refuse that register.
+    fn resource(&mut self, declarator: &Declarator<'a>) -> Result<()> {
         let Declarator { name, span, annotations, .. } = declarator;
-        let resource = declarator.is_certain.clone().and(declarator.ty.clone()).map(|ty| {
-            let count = ty.dimensions.iter().fold(1, |count: u32, &length| count.saturating_mul(length));
-            Some(ResourceDeclaration {
-                name: (*name).to_owned(),
-                span: *span,
-                class: ty.class?,
-                register: annotations.register(ty.class?),
-                space: annotations.space,
-                count: declarator.open_length.is_none().then_some(count),
-                content: ty.content,
-            })
-        });
-        self.resources.extend(resource.transpose());
+        match declarator.is_certain.clone().and(declarator.ty.clone()) {
+            Ok(Type { resource: Some(view), dimensions, content, .. }) => {
+                let count = dimensions.iter().fold(1, |count: u32, &length| count.saturating_mul(length));
+                let count = declarator.open_length.is_none().then_some(count);
+                let resource = ResourceDeclaration { count, content, ..ResourceDeclaration::new(name, *span, view) };
+                self.resources.push(resource.at(annotations));
+                self.resources.last().cloned().transpose().map(drop)
+            }
+            other => {
+                self.resources.extend(other.err().map(Err));
+                Ok(())
+            }
+        }
     }
 
     /// The declarator's type, where `[]` has the length of the initializer.
@@ -180,15 +195,6 @@ impl<'a> Parser<'a> {
             ty.dimensions.insert(0, length);
         }
         Ok(ty)
-    }
-
-    /// The value of a `static const`.
-    fn value(&mut self, name: &str, span: Span, ty: &Type, initializer: Option<Cursor<'a>>) -> Result<Integer> {
-        let Some((width, mut initializer)) = ty.as_scalar().and_then(Width::of).zip(initializer) else {
-            return Err(Error::new(span, format!("`{name}` is used as an integer constant, but is not one")));
-        };
-        let expression = if initializer.peek() == "{" { initializer.enter("{")? } else { initializer };
-        Ok(width.wrap(self.constant(expression)?.value))
     }
 
     /// Reads any `[N]` and makes `element` an array of them.
@@ -211,6 +217,20 @@ impl<'a> Parser<'a> {
         let invalid = |_| Error::new(content.span(), format!("an array cannot have {length} elements"));
         u32::try_from(length).map_err(invalid)
     }
+}
+
+/// Fails on a register that a constant cannot have.
+fn check_registers(declarator: &Declarator<'_>, owner: Owner) -> Result<()> {
+    let is_numeric = declarator.ty.as_ref().is_ok_and(|ty| matches!(ty.element, Element::Numeric(_)));
+    declarator.annotations.registers.iter().try_for_each(|register| match register.letter() {
+        _ if owner == Owner::Globals && register.space.is_some() => {
+            Err(Error::new(register.span, "a loose constant cannot have a register space"))
+        }
+        Some('t' | 'u' | 's') if is_numeric => {
+            Err(Error::new(register.span, "a constant needs a `c`, `b` or `i` register"))
+        }
+        _ => Ok(()),
+    })
 }
 
 /// Steps over an initializer. A comma ends it only before another declarator, since `vector<int, 2>(0, 0)` has one.

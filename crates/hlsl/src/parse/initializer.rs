@@ -6,11 +6,12 @@ use crate::lexer::Kind;
 use crate::{Error, Result, Type};
 
 impl<'a> Parser<'a> {
-    /// Remembers how many scalars a `static` variable has, for initializers that name it.
+    /// Remembers the type of a `static` variable, for initializers and calls that name it.
     pub(super) fn note_variable(&mut self, name: &'a str, ty: &Result<Type>) {
-        let count = ty.as_ref().ok().map(Type::scalar_count);
-        // Namespaces are not told apart, so a name with two sizes has none.
-        self.scalar_counts.entry(name).and_modify(|known| *known = known.filter(|_| *known == count)).or_insert(count);
+        // Namespaces are not told apart, so a name with two types has none.
+        let agree =
+            |known: &mut Option<Type>| drop(known.take_if(|old| !ty.as_ref().is_ok_and(|new| new.is_same(old))));
+        self.variable_types.entry(name).and_modify(agree).or_insert_with(|| ty.clone().ok());
     }
 
     /// How many values of type `element` an initializer has. HLSL flattens it, so its braces do not matter.
@@ -65,7 +66,8 @@ impl<'a> Parser<'a> {
                     return Ok(ty.scalar_count());
                 }
                 let words = cursor.path()?.words;
-                let variable = words.last().and_then(|name| self.scalar_counts.get(name).copied());
+                let variable = words.last().and_then(|name| self.variable_types.get(name));
+                let variable = variable.map(|ty| ty.as_ref().map(Type::scalar_count));
                 let enumerator = || self.scopes.find(self.scope, &words).map(|_| 1);
                 variable.unwrap_or_else(enumerator).filter(|_| cursor.peek() != "(").ok_or_else(unknown)
             }

@@ -8,7 +8,10 @@ mod annotations;
 mod constant;
 mod cursor;
 mod declarator;
+mod function;
 mod initializer;
+mod resource;
+mod specialization;
 mod specifier;
 mod template;
 
@@ -16,15 +19,16 @@ use std::collections::{HashMap, HashSet};
 
 use cursor::{Cursor, Path};
 use dxschema_layout::cbuffer::{Packing, Rules};
-use dxschema_runtime::resources::ResourceClass;
+use dxschema_runtime::resources::{ResourceClass, ResourceKind};
+use function::Attributes;
 use template::Template;
 
-use crate::declarations::{Declarations, ThreadGroup};
+use crate::declarations::{Constant, Declarations, Enumeration, ThreadGroup};
 use crate::layout::{self, Layouts};
 use crate::preprocess::Preprocessed;
 use crate::scopes::{self, ScopeId, Scopes, Symbol};
 use crate::syntax::{BufferDeclaration, ResourceDeclaration};
-use crate::{Error, Field, MAX_NESTING, Options, Result, Span};
+use crate::{Error, Field, MAX_NESTING, Options, Result, RootSignatureText, Span, Type};
 
 /// The longest that the namespaces around a name may be together, since each name repeats them.
 const MAX_PREFIX_LENGTH: usize = 1024;
@@ -62,26 +66,39 @@ impl Body {
         self.first_fault.or(repeated).map_or(Ok((self.fields, self.assumption)), Err)
     }
 
-    fn into_buffer(self, name: &str) -> Result<BufferDeclaration> {
-        self.finish().map(|(fields, assumption)| BufferDeclaration { name: name.to_owned(), fields, assumption })
+    /// As in a compiled shader, a member goes without its namespace, unless another would then have its name.
+    fn into_buffer(self, name: &str, is_texture: bool) -> Result<BufferDeclaration> {
+        let (mut fields, assumption) = self.finish()?;
+        let bare = |field: &Field| field.name.rsplit("::").next().unwrap_or_default().to_owned();
+        let mut uses = HashMap::<String, usize>::new();
+        fields.iter().for_each(|field| *uses.entry(bare(field)).or_default() += 1);
+        fields.iter_mut().filter(|field| uses[&bare(field)] == 1).for_each(|field| field.name = bare(field));
+        Ok(BufferDeclaration { name: name.to_owned(), fields, is_texture, assumption })
     }
 }
 
 struct Parser<'a> {
     source: &'a Preprocessed<'a>,
     rules: Rules,
-    has_compiled_names: bool,
+    options: &'a Options,
     scopes: Scopes,
     scope: ScopeId,
     /// The names of the enclosing scopes, each followed by `::`.
     prefix: String,
     depth: usize,
-    /// The start of the furthest declaration so far.
-    position: usize,
     struct_names: Vec<String>,
     buffers: Vec<Result<BufferDeclaration>>,
     resources: Vec<Result<ResourceDeclaration>>,
-    thread_groups: Vec<Result<ThreadGroup>>,
+    /// Those that await their function.
+    attributes: Attributes,
+    thread_groups: Vec<ThreadGroup>,
+    /// Whether a function has the name that the options give the entry point.
+    has_entry_point: bool,
+    /// Whether a function has the attribute `shader`.
+    has_exports: bool,
+    records: Vec<(Span, Result<Type>)>,
+    constants: Vec<Constant>,
+    enumerations: Vec<Enumeration>,
     templates: Vec<Template<'a>>,
     /// Those of the instances that are being read.
     parameter_scopes: Vec<ScopeId>,
@@ -89,12 +106,13 @@ struct Parser<'a> {
     reread: usize,
     /// For `sizeof`.
     sizes: Layouts,
-    /// The scalars in each `static` variable, if that is known.
-    scalar_counts: HashMap<&'a str, Option<u64>>,
+    /// The type of each `static` or `groupshared` variable, if that is known.
+    variable_types: HashMap<&'a str, Option<Type>>,
 }
 
 pub fn parse<'a>(mut source: Preprocessed<'a>, options: &'a Options) -> Result<Declarations> {
-    let file = 0..source.items.len();
+    let (file, mut root_signatures) = (0..source.items.len(), RootSignatureText::compiled_with(&mut source, options));
+    let has_root_macro = options.root_signature_macro.as_ref().is_some_and(|name| source.macros.is_defined(name));
     let asked: Vec<_> = options.types.iter().filter_map(|text| Some((text, source.append_type(text)?))).collect();
     let (source, rules) = (&source, options.rules);
     let closers = cursor::match_brackets(&source.items)?;
@@ -102,24 +120,38 @@ pub fn parse<'a>(mut source: Preprocessed<'a>, options: &'a Options) -> Result<D
     let mut parser = Parser {
         source,
         rules,
-        has_compiled_names: options.compiled_names,
+        options,
         scopes: Scopes::new(),
         scope: scopes::FILE,
         prefix: String::new(),
         depth: 0,
-        position: 0,
         struct_names: Vec::new(),
         buffers: Vec::new(),
         resources: Vec::new(),
+        attributes: Attributes::default(),
         thread_groups: Vec::new(),
+        has_entry_point: false,
+        has_exports: false,
+        records: Vec::new(),
+        constants: Vec::new(),
+        enumerations: Vec::new(),
         templates: Vec::new(),
         parameter_scopes: Vec::new(),
         reread: 0,
         sizes: Layouts::new(rules, Packing::Structured),
-        scalar_counts: HashMap::new(),
+        variable_types: HashMap::new(),
     };
     let mut globals = Body::new(Owner::Globals);
     parser.declarations(over(file), &mut globals);
+    let globals = globals.into_buffer(layout::GLOBALS, false);
+    parser.bind_globals(&globals);
+    parser.assign_spaces();
+    if let Some(entry_point) = options.entry_point.as_ref().filter(|_| parser.has_entry_point && !parser.is_library()) {
+        parser.thread_groups.retain(|group| group.entry_point == *entry_point);
+        if let Ok(all) = &mut root_signatures {
+            all.retain(|text| has_root_macro || text.name() == entry_point);
+        }
+    }
     let asked = asked.into_iter().map(|(text, range)| (text.clone(), parser.type_argument(over(range))));
     Ok(Declarations {
         // A fault in the text itself only means that there is no such type.
@@ -127,10 +159,13 @@ pub fn parse<'a>(mut source: Preprocessed<'a>, options: &'a Options) -> Result<D
         rules,
         scopes: parser.scopes,
         struct_names: parser.struct_names,
-        buffers: [globals.into_buffer(layout::GLOBALS)].into_iter().chain(parser.buffers).collect(),
+        buffers: [globals].into_iter().chain(parser.buffers).collect(),
         resources: parser.resources,
         thread_groups: parser.thread_groups,
-        includes: source.unread_includes.iter().map(|&(_, span)| span).collect(),
+        records: parser.records,
+        constants: parser.constants,
+        enumerations: parser.enumerations,
+        root_signatures,
     })
 }
 
@@ -138,7 +173,6 @@ impl<'a> Parser<'a> {
     fn declarations(&mut self, mut cursor: Cursor<'a>, body: &mut Body) {
         while !cursor.is_done() {
             self.between_members(cursor.at, body);
-            self.position = self.position.max(cursor.at);
             let start = cursor;
             if let Err(error) = self.declaration(&mut cursor, body) {
                 if cursor.at == start.at || !matches!(self.source.items[cursor.at - 1].text.as_ref(), ";" | "}") {
@@ -153,20 +187,17 @@ impl<'a> Parser<'a> {
     /// Looks at the directives before the token at `position`.
     fn between_members(&self, position: usize, body: &mut Body) {
         if body.owner != Owner::Globals {
-            body.note(self.check_no_include(position, position));
-            let assumed = first_between(&self.source.assumptions, position, position);
-            body.assumption = body.assumption.take().or_else(|| assumed.cloned());
+            let all = &self.source.assumptions;
+            let assumed = all.get(all.partition_point(|(at, _)| *at < position)).filter(|(at, _)| *at == position);
+            body.assumption = body.assumption.take().or_else(|| assumed.map(|(_, warning)| warning.clone()));
         }
     }
 
     fn declaration(&mut self, cursor: &mut Cursor<'a>, body: &mut Body) -> Result<()> {
         match (cursor.peek(), cursor.ahead(1)) {
-            ("[", name) if name.eq_ignore_ascii_case("numthreads") => {
-                let thread_group = self.thread_group(cursor);
-                self.thread_groups.push(thread_group);
-            }
-            // Any other attribute is skipped like an empty declaration.
-            (";" | "[", _) => cursor.skip(),
+            ("[", _) => cursor.enter("[")?.list().for_each(|attribute| self.attribute(attribute)),
+            // Effect files can share a buffer.
+            (";", _) | ("shared", "cbuffer" | "tbuffer") => cursor.skip(),
             ("public" | "protected" | "private", ":") => cursor.at += 2,
             ("static_assert" | "_Static_assert" | "technique" | "technique10" | "technique11", _) => {
                 cursor.skip_declaration();
@@ -222,42 +253,22 @@ impl<'a> Parser<'a> {
 
     fn buffer(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
         let start = cursor.at;
-        let class = if cursor.word()?.text == "tbuffer" { ResourceClass::SRV } else { ResourceClass::CBV };
+        let is_texture = cursor.word()?.text == "tbuffer";
         let name = cursor.word()?;
         cursor.check_certain(start..cursor.at)?;
-        let annotations = self.annotations(&mut cursor.until(&["{", ";"]), Owner::Buffer);
-        self.resources.push(cursor.check_certain(start..cursor.at).and(annotations).map(|annotations| {
-            ResourceDeclaration {
-                name: name.text.to_string(),
-                span: name.span,
-                class,
-                register: annotations.register(class),
-                space: annotations.space,
-                count: Some(1),
-                content: None,
-            }
-        }));
+        let mut heading = cursor.until(&["{", ";"]);
+        let annotations = self.annotations(&mut heading, Owner::Buffer);
+        let is_certain = cursor.check_certain(start..cursor.at);
+        let resource = annotations.and_then(|annotations| {
+            ResourceDeclaration::new(&name.text, name.span, constants_view(is_texture)).at(&annotations)
+        });
+        // A register that is in doubt does not change the layout, and DXC lays nothing out after a wrong one.
+        self.buffers.extend(resource.clone().err().filter(|_| is_certain.is_ok()).map(Err));
+        self.resources.push(is_certain.and(resource));
         let (content, mut body) = (cursor.enter("{")?, Body::new(Owner::Buffer));
         self.inside(self.scope, "", name.span, |parser| parser.declarations(content, &mut body))?;
-        self.buffers.push(body.into_buffer(&name.text));
+        self.buffers.push(body.into_buffer(&name.text, is_texture));
         Ok(())
-    }
-
-    /// Reads `[numthreads(X, Y, Z)]`, and looks ahead for the name of its function.
-    fn thread_group(&mut self, cursor: &mut Cursor<'a>) -> Result<ThreadGroup> {
-        let (mut attribute, span) = (cursor.enter("[")?, cursor.span());
-        attribute.skip();
-        let side = |side: Cursor<'a>| {
-            let value = self.constant(side)?.value;
-            u32::try_from(value).map_err(|_| Error::new(side.span(), format!("a group cannot have {value} threads")))
-        };
-        let sides = attribute.enter("(")?.list().map(side).collect::<Result<Vec<_>>>()?;
-        let size = sides.try_into().map_err(|_| attribute.expected("three sizes before this"))?;
-        // No function has more attributes, and a limit keeps the search short.
-        let mut ahead = std::iter::successors(Some(*cursor), |&before| Some(before.skipped())).take(MAX_NESTING);
-        let name = ahead.find(|here| here.is_word(0) && here.ahead(1) == "(").map(|here| here.peek());
-        let name = name.ok_or_else(|| Error::new(span, "expected a function after `[numthreads]`"))?;
-        Ok(ThreadGroup { entry_point: name.to_owned(), size })
     }
 
     fn using(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
@@ -265,6 +276,11 @@ impl<'a> Parser<'a> {
         cursor.skip();
         let is_directive = cursor.take("namespace");
         let Path { words, span } = cursor.path()?;
+        // It names a member of a base, and those are all in scope already.
+        if cursor.peek() == "<" {
+            cursor.skip_declaration();
+            return Ok(());
+        }
         let (name, found) = (words[words.len() - 1], self.scopes.find(self.scope, &words));
         let (symbol, inside) = (found.map(|entry| entry.symbol.clone()), found.and_then(|entry| entry.inside));
         if cursor.take("=") {
@@ -281,25 +297,13 @@ impl<'a> Parser<'a> {
         }
         cursor.expect(";")
     }
-
-    /// Fails if an `#include` that was not read stands before one of the tokens from `first` to `last`.
-    fn check_no_include(&self, first: usize, last: usize) -> Result<()> {
-        let error = |&span| Error::new(span, "this `#include` is part of a declaration, and is not read");
-        first_between(&self.source.unread_includes, first, last).map(error).map_or(Ok(()), Err)
-    }
-
-    fn undeclared(&self, what: &str, words: &[&str], span: Span) -> Error {
-        let message = format!("the {what} `{}` is not declared", words.join("::"));
-        match self.source.unread_includes.first() {
-            Some(&(at, _)) if at <= self.position => {
-                Error::new(span, format!("{message}; it may come from an `#include` that is not read"))
-            }
-            _ => Error::new(span, message),
-        }
-    }
 }
 
-/// The first mark that stands before one of the tokens from `first` to `last`.
-fn first_between<T>(marks: &[(usize, T)], first: usize, last: usize) -> Option<&T> {
-    marks.get(marks.partition_point(|(at, _)| *at < first)).filter(|(at, _)| *at <= last).map(|(_, mark)| mark)
+fn undeclared(what: &str, words: &[&str], span: Span) -> Error {
+    Error::new(span, format!("the {what} `{}` is not declared", words.join("::")))
+}
+
+/// What a `cbuffer` or a `tbuffer` is bound as.
+fn constants_view(is_texture: bool) -> (ResourceClass, ResourceKind) {
+    if is_texture { (ResourceClass::SRV, ResourceKind::TBUFFER) } else { (ResourceClass::CBV, ResourceKind::CBUFFER) }
 }

@@ -4,10 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use dxschema_layout::cbuffer::{Numeric, Order, Scalar, Shape};
-use dxschema_runtime::resources::ResourceClass;
 
-use super::Parser;
 use super::cursor::{Cursor, Path};
+use super::{Parser, constants_view, undeclared};
 use crate::item::Item;
 use crate::scopes::{Entry, ScopeId, Symbol};
 use crate::{Element, Error, Modifier, Normalized, Result, Span, Type, builtin};
@@ -159,8 +158,8 @@ impl<'a> Parser<'a> {
             Some((Symbol::Type(ty), inside)) => (ty, inside),
             _ => match self.predefined(&path, arguments.as_deref()) {
                 Some(ty) => (ty, None),
-                None if cursor.peek() == "(" => return Err(self.undeclared("macro", &path.words, path.span)),
-                None => (Err(self.undeclared("type", &path.words, path.span)), None),
+                None if cursor.peek() == "(" => return Err(undeclared("macro", &path.words, path.span)),
+                None => (Err(undeclared("type", &path.words, path.span)), None),
             },
         };
         // An object takes no room, whichever branch of a condition declares it.
@@ -192,7 +191,7 @@ impl<'a> Parser<'a> {
             let name = cursor.word()?;
             if !matches!(found, Some((Symbol::Type(Err(_)), _))) {
                 let member = found.and_then(|(_, inside)| self.scopes.member(inside?, &name.text)).map(own);
-                let missing = || (Symbol::Type(Err(self.undeclared("member", &[&name.text], name.span))), None);
+                let missing = || (Symbol::Type(Err(undeclared("member", &[&name.text], name.span))), None);
                 found = Some(member.unwrap_or_else(missing));
             }
             if matches!(found, Some((Symbol::Template(_), _))) {
@@ -208,17 +207,17 @@ impl<'a> Parser<'a> {
             ("unsigned", _) => Ok(Element::Numeric(Numeric::scalar(Scalar::Uint)).into()),
             ("vector" | "matrix", arguments) => self.vector_or_matrix(name == "matrix", arguments),
             ("ConstantBuffer" | "TextureBuffer", &[content]) => self.type_argument(content).and_then(|ty| {
-                let class = Some(if name == "TextureBuffer" { ResourceClass::SRV } else { ResourceClass::CBV });
+                let resource = Some(constants_view(name == "TextureBuffer"));
                 match ty.element {
                     Element::Struct(_) if ty.dimensions.is_empty() && !ty.is_view => {
-                        Ok(Type { is_view: true, class, ..ty })
+                        Ok(Type { is_view: true, resource, ..ty })
                     }
                     _ => Err(Error::new(span, format!("the argument of `{name}` must be a struct"))),
                 }
             }),
             (_, &[content]) if name.ends_with("StructuredBuffer") => {
                 let buffer = builtin::find(name, span, self.rules)?;
-                let content = self.type_argument(content).and_then(|ty| match ty.class {
+                let content = self.type_argument(content).and_then(|ty| match ty.resource {
                     None => Ok(ty),
                     Some(_) => Err(Error::new(span, "a structured buffer cannot hold an object")),
                 });

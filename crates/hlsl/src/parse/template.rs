@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use dxschema_layout::cbuffer::{Numeric, Shape};
+use dxschema_layout::cbuffer::Shape;
 
 use super::Parser;
 use super::cursor::Cursor;
+use super::specialization::Specializations;
 use super::specifier::Named;
-use crate::expression::{Integer, Width};
+use crate::number::{Integer, Width};
 use crate::scopes::{ScopeId, Symbol};
 use crate::{Element, Error, Result, Span, Type, builtin};
 
@@ -18,20 +19,20 @@ const MAX_REREAD: usize = 1 << 20;
 
 pub struct Template<'a> {
     name: &'a str,
-    scope: ScopeId,
+    pub scope: ScopeId,
     /// The names of the scopes around it.
     prefix: String,
-    primary: Definition<'a>,
-    specializations: Vec<Definition<'a>>,
+    pub primary: Definition<'a>,
+    pub specializations: Specializations<'a>,
     /// By the identities of their arguments.
     instances: HashMap<String, Named>,
 }
 
 #[derive(Clone)]
-struct Definition<'a> {
-    parameters: Rc<[Parameter<'a>]>,
+pub struct Definition<'a> {
+    pub parameters: Rc<[Parameter<'a>]>,
     /// The arguments that a specialization is for.
-    pattern: Rc<[Cursor<'a>]>,
+    pub pattern: Rc<[Cursor<'a>]>,
     /// The whole declaration.
     whole: Cursor<'a>,
     /// What follows the name: bases and members, `= TYPE`, or only a semicolon.
@@ -39,15 +40,15 @@ struct Definition<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Parameter<'a> {
-    name: &'a str,
+pub struct Parameter<'a> {
+    pub name: &'a str,
     /// The type of a value, or `None` if it is a type itself.
-    value_type: Option<Cursor<'a>>,
+    pub value_type: Option<Cursor<'a>>,
     default: Option<Cursor<'a>>,
 }
 
 #[derive(Clone)]
-enum Argument {
+pub enum Argument {
     Type(Type),
     Value(Integer),
 }
@@ -96,18 +97,18 @@ impl Argument {
     }
 
     /// Text that differs wherever two arguments do.
-    fn identity(&self) -> String {
+    pub fn identity(&self) -> String {
         let Self::Type(ty) = self else { return self.spelling() };
         let content =
             ty.content.as_deref().and_then(|content| content.clone().ok()).map(|ty| Self::Type(ty).spelling());
         let (spelling, address) = (self.spelling(), ty.inner_struct().map(Arc::as_ptr));
-        format!("{spelling} {address:?} {:?} {:?} {content:?};", ty.normalized, ty.class)
+        format!("{spelling} {address:?} {:?} {:?} {content:?};", ty.normalized, ty.resource)
     }
 
-    fn symbol(&self) -> Symbol {
+    pub fn symbol(&self) -> Symbol {
         match self {
             Self::Type(ty) => Symbol::Type(Ok(ty.clone())),
-            Self::Value(value) => Symbol::Constant(Ok(*value)),
+            Self::Value(value) => Symbol::Constant(Ok((*value).into())),
         }
     }
 }
@@ -139,7 +140,7 @@ impl<'a> Parser<'a> {
             self.scopes.own(self.scope, name)
         };
         match (earlier.map(|entry| &entry.symbol), pattern) {
-            (Some(&Symbol::Template(index)), Some(_)) => self.templates[index].specializations.push(definition),
+            (Some(&Symbol::Template(index)), Some(_)) => self.add_specialization(index, definition),
             (Some(&Symbol::Template(index)), None) if definition.body.peek() != ";" => {
                 let template = &mut self.templates[index];
                 // Defaults may come with a forward declaration.
@@ -182,9 +183,10 @@ impl<'a> Parser<'a> {
         if let Some(known) = self.templates[index].instances.get(&identity) {
             return Ok(known.clone());
         }
-        let spelling = if self.has_compiled_names { Argument::compiled_spelling } else { Argument::spelling };
+        let spelling = if self.options.compiled_names { Argument::compiled_spelling } else { Argument::spelling };
         let list = arguments.iter().map(spelling).collect::<Vec<_>>().join(", ");
-        let name = format!("{name}<{list}{}>", if self.has_compiled_names && list.ends_with('>') { " " } else { "" });
+        let name =
+            format!("{name}<{list}{}>", if self.options.compiled_names && list.ends_with('>') { " " } else { "" });
         let chosen = self.specialization(index, &arguments, span)?;
         let (Definition { whole, mut body, .. }, scope) =
             chosen.unwrap_or((self.templates[index].primary.clone(), scope));
@@ -219,7 +221,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Accounts for tokens that are read again.
-    fn spend(&mut self, tokens: usize, span: Span) -> Result<()> {
+    pub(super) fn spend(&mut self, tokens: usize, span: Span) -> Result<()> {
         // Even an empty instance has a name and scopes.
         self.reread += tokens + 16;
         if self.reread > MAX_REREAD {
@@ -253,7 +255,7 @@ impl<'a> Parser<'a> {
         Ok((arguments, scope))
     }
 
-    fn argument(&mut self, cursor: Cursor<'a>, is_type: bool, scope: ScopeId) -> Result<Argument> {
+    pub(super) fn argument(&mut self, cursor: Cursor<'a>, is_type: bool, scope: ScopeId) -> Result<Argument> {
         self.spend(cursor.rest().len(), cursor.span())?;
         self.inside(scope, "", cursor.span(), |parser| {
             if !is_type {
@@ -261,69 +263,5 @@ impl<'a> Parser<'a> {
             }
             parser.type_argument(cursor).map(Argument::Type)
         })?
-    }
-
-    /// Of the specializations that fit, the one with the fewest parameters, and a scope that declares those.
-    fn specialization(
-        &mut self,
-        index: usize,
-        arguments: &[Argument],
-        span: Span,
-    ) -> Result<Option<(Definition<'a>, ScopeId)>> {
-        let mut best: Option<(Definition<'a>, ScopeId)> = None;
-        for at in 0..self.templates[index].specializations.len() {
-            let candidate = self.templates[index].specializations[at].clone();
-            self.spend(candidate.pattern.len(), span)?;
-            let (scope, mut fits) = (self.scopes.open(self.templates[index].scope), true);
-            for (&pattern, argument) in candidate.pattern.iter().zip(arguments) {
-                fits = fits && self.matches(pattern, argument, &candidate.parameters, scope)?;
-            }
-            if fits && best.as_ref().is_none_or(|(best, _)| candidate.parameters.len() <= best.parameters.len()) {
-                best = Some((candidate, scope));
-            }
-        }
-        Ok(best)
-    }
-
-    /// Whether `argument` fits `pattern`. A parameter that the pattern names first is declared in `scope`.
-    fn matches(
-        &mut self,
-        pattern: Cursor<'a>,
-        argument: &Argument,
-        parameters: &[Parameter<'a>],
-        scope: ScopeId,
-    ) -> Result<bool> {
-        let (mut rest, name) = (pattern.skipped(), pattern.peek());
-        if rest.is_done()
-            && parameters.iter().any(|parameter| parameter.name == name)
-            && self.scopes.own(scope, name).is_none()
-        {
-            self.scopes.declare(scope, name, pattern.span(), argument.symbol(), None);
-            return Ok(true);
-        }
-        if let ("vector" | "matrix", Some(inner)) = (name, rest.angles()?) {
-            let Argument::Type(Type { element: Element::Numeric(numeric), dimensions, .. }) = argument else {
-                return Ok(false);
-            };
-            let sides = match numeric.shape {
-                Shape::Vector(length) if name == "vector" => vec![length],
-                Shape::Matrix { rows, columns, .. } if name == "matrix" => vec![rows, columns],
-                _ => return Ok(false),
-            };
-            let scalar = Argument::Type(Element::Numeric(Numeric::scalar(numeric.scalar)).into());
-            let parts =
-                [scalar].into_iter().chain(sides.into_iter().map(|side| Argument::Value(Width::I32.wrap(side.into()))));
-            let mut pairs = inner.into_iter().zip(parts);
-            return pairs.try_fold(dimensions.is_empty(), |fits, (pattern, part)| {
-                Ok(fits && self.matches(pattern, &part, parameters, scope)?)
-            });
-        }
-        let is_open =
-            |name: &str| parameters.iter().any(|each| each.name == name) && self.scopes.own(scope, name).is_none();
-        if let Some(open) = pattern.rest().iter().find(|item| is_open(&item.text)) {
-            let error = Error::new(open.span, format!("`{}` cannot be deduced from this pattern", open.text));
-            return Err(error.with_help("a specialization may match a whole argument, a `vector` or a `matrix`"));
-        }
-        Ok(self.argument(pattern, matches!(argument, Argument::Type(_)), scope)?.identity() == argument.identity())
     }
 }

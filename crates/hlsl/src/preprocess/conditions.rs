@@ -2,10 +2,14 @@
 
 use std::rc::Rc;
 
+use super::bodies::Place;
+use super::macros::unsettled;
 use super::{Preprocessor, macro_name, predefined};
-use crate::expression::{self, Meaning, Width};
+use crate::expression::{self, Meaning};
+use crate::generated::language::Names;
 use crate::item::{Doubt, Item};
 use crate::lexer::{Kind, Token};
+use crate::number::Width;
 use crate::{Error, MAX_NESTING, Result, Span};
 
 /// An `#if` that has not ended yet.
@@ -18,6 +22,7 @@ pub struct Conditional {
     doubt: Doubt,
     /// The number of items and of open brackets at the start of the current branch.
     branch_start: (usize, isize),
+    place_at_start: Place,
     /// An earlier branch that may be taken opens or closes brackets.
     has_moved_brackets: bool,
 }
@@ -52,7 +57,16 @@ impl<'a> Preprocessor<'a, '_> {
                 return Err(Error::too_deep(span, "conditions"));
             }
             let (is_settled, doubt) = (!self.is_live(), self.doubt());
-            Conditional { span, is_settled, is_live: false, doubt, branch_start: (0, 0), has_moved_brackets: false }
+            let (branch_start, place_at_start) = Default::default();
+            Conditional {
+                span,
+                is_settled,
+                is_live: false,
+                doubt,
+                branch_start,
+                place_at_start,
+                has_moved_brackets: false,
+            }
         } else {
             let unmatched = || Error::new(span, format!("this `#{}` has no `#if`", name.text));
             let mut conditional = self.conditionals.pop_if(|_| open > 0).ok_or_else(unmatched)?;
@@ -67,6 +81,7 @@ impl<'a> Preprocessor<'a, '_> {
         conditional.is_settled |= is_taken == Ok(true);
         conditional.doubt = conditional.doubt.or(is_taken.err().map(Rc::new));
         conditional.branch_start = (self.output.items.len(), self.open_brackets);
+        conditional.place_at_start = self.output.macros.place;
         self.conditionals.push(conditional);
         Ok(())
     }
@@ -84,24 +99,12 @@ impl<'a> Preprocessor<'a, '_> {
             return Err(Error::clone(doubt));
         }
         self.truncate(start);
-        self.open_brackets = open_brackets;
+        (self.open_brackets, self.output.macros.place) = (open_brackets, conditional.place_at_start);
         Ok(())
-    }
-
-    /// Whether a macro that nothing has mentioned is known not to be defined.
-    fn has_seen_everything(&self) -> bool {
-        self.sources.follows_includes() && self.output.unread_includes.is_empty()
     }
 
     fn condition(&mut self, name: &Token<'a>, operands: &[Token<'a>], next_line: &[Token<'a>]) -> Result<bool> {
         if name.text == "else" {
-            return Ok(true);
-        }
-        if let Some(tested) = guarded_name(name, operands, next_line)
-            && !self.output.macros.known.contains_key(tested)
-            // An earlier include may override a default value, but is not expected to define this file's guard.
-            && (self.output.unread_includes.is_empty() || next_line.len() == 3)
-        {
             return Ok(true);
         }
         let as_item = |token: &Token<'a>| Item::new(token.clone(), None);
@@ -115,18 +118,13 @@ impl<'a> Preprocessor<'a, '_> {
         if let Some(doubt) = items.iter().find_map(|item| item.doubt.as_deref()) {
             return Err(doubt.clone());
         }
-        if self.has_seen_everything() && next_line.last().is_some_and(|last| last.text == ";") {
+        if next_line.last().is_some_and(|last| last.text == ";") {
             self.note_assumption(&items);
         }
-        let is_known = |name: &str| self.has_seen_everything() || self.output.macros.known.contains_key(name);
         let lookup = |path: &[&str], span| {
-            if is_known(path[0]) {
-                Ok(Meaning::Value(Width::Literal.wrap(0)))
-            } else {
-                Err(unknown_macro(path[0], span))
-            }
+            unsettled(path[0], span).map_or(Ok(Meaning::Value(Width::Literal.wrap(0).into())), Err)
         };
-        Ok((expression::evaluate(&items, name.span, &lookup)?.value != 0) != (name.text == "ifndef"))
+        Ok(expression::evaluate(&items, name.span, &lookup, false)?.is_true() != (name.text == "ifndef"))
     }
 
     /// Remembers a macro that the build may well define. Names with two underscores first belong to other compilers.
@@ -137,19 +135,21 @@ impl<'a> Preprocessor<'a, '_> {
         };
         if let Some(name) = condition.iter().find(is_unknown) {
             let message = format!("a layout depends on this condition, and `{}` is taken as not defined", name.text);
-            let warning = Error::new(name.span, message).with_help(how_to_settle(&name.text));
+            let help = format!("pass `-D {0}`, `-D {0}=VALUE` or `-U {0}`", name.text);
+            let warning = Error::new(name.span, message).with_help(help);
             self.output.assumptions.push((self.output.items.len(), warning));
         }
     }
 
-    /// Replaces each `defined NAME` by its value, or by the bare name if nothing has mentioned it, and each
-    /// `__has_include(...)` and the like by its answer.
+    /// Replaces each `defined NAME` and `__has_include(...)` by its answer. What is left of one that nothing has
+    /// mentioned is the macro's name, and of any other question its own.
     fn answer_questions(&mut self, mut rest: &[Item<'a>]) -> Result<Vec<Item<'a>>> {
         let mut items = Vec::new();
         while let Some(item) = rest.split_off_first() {
             let is_defined = item.text == "defined";
+            let is_question = item.text.starts_with("__") && Names::QUESTIONS.has(&item.text);
             let operands = match rest {
-                _ if !is_defined && !predefined::QUESTIONS.contains(&&*item.text) => None,
+                _ if !is_defined && !is_question => None,
                 [open, inside @ ..] if open.text == "(" => {
                     let close = inside.iter().position(|item| item.text == ")");
                     close.map(|close| (&inside[..close], &inside[close + 1..]))
@@ -163,7 +163,11 @@ impl<'a> Preprocessor<'a, '_> {
             rest = after;
             let answer = match self.output.macros.known.get(&*name.text) {
                 _ if item.text == "__has_include" => self.has_include(operands, item.span)?,
-                _ if !is_defined => false,
+                _ if item.text == "__has_attribute" && Names::ATTRIBUTES.has(&name.text) => true,
+                _ if !is_defined => {
+                    items.push(item.clone());
+                    continue;
+                }
                 Some(known) => known.doubt.as_deref().cloned().map_or(Ok(known.is_defined()), Err)?,
                 None if predefined::is_built_in(&name.text) => true,
                 None => {
@@ -175,25 +179,4 @@ impl<'a> Preprocessor<'a, '_> {
         }
         Ok(items)
     }
-}
-
-/// The macro of an include guard or a default value: `#ifndef NAME` directly before `#define NAME`.
-fn guarded_name<'t>(directive: &Token<'_>, operands: &'t [Token<'_>], next_line: &[Token<'_>]) -> Option<&'t str> {
-    let words: Vec<&str> = operands.iter().map(|token| &*token.text).collect();
-    let (("ifndef", &[tested]) | ("if", &["!", "defined", tested] | &["!", "defined", "(", tested, ")"])) =
-        (&*directive.text, words.as_slice())
-    else {
-        return None;
-    };
-    next_line.iter().map(|token| &*token.text).take(3).eq(["#", "define", tested]).then_some(tested)
-}
-
-fn unknown_macro(name: &str, span: Span) -> Error {
-    let message =
-        format!("a declaration depends on this condition, and the file does not say whether `{name}` is defined");
-    Error::new(span, message).with_help(how_to_settle(name))
-}
-
-fn how_to_settle(name: &str) -> String {
-    format!("pass `-D {name}`, `-D {name}=VALUE` or `-U {name}`")
 }

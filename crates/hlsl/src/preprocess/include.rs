@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::Preprocessor;
+use crate::generated::language::Names;
 use crate::item::Item;
 use crate::lexer::{self, MAX_TOKENS, Token};
 use crate::{Error, MAX_INCLUDE_DEPTH, Result, Span};
@@ -14,12 +15,6 @@ const MAX_VISITED: usize = 16 * MAX_TOKENS;
 
 /// How many paths may be tried in all.
 const MAX_LOOKUPS: usize = 1 << 17;
-
-/// Further missing files get no warning of their own.
-const MAX_WARNINGS: usize = 20;
-
-/// The headers that DXC carries inside itself start like this. They declare functions and traits, and no data.
-const BUILT_IN_HEADERS: [&str; 5] = ["dx/", "vk/", "enable_if", "type_traits", "vector_utils"];
 
 /// What the preprocessor knows about files, which it names by their position in the sources.
 #[derive(Default)]
@@ -55,7 +50,7 @@ impl Header {
     }
 
     fn is_built_in(&self) -> bool {
-        !self.is_quoted && BUILT_IN_HEADERS.iter().any(|start| self.name.starts_with(start))
+        !self.is_quoted && Names::HEADERS.has(&self.name)
     }
 }
 
@@ -74,8 +69,12 @@ impl<'a> Preprocessor<'a, '_> {
         }
         let tokens = self.files.tokens[&index].clone();
         self.files.visited += tokens.len();
-        if self.files.lexed > MAX_TOKENS || self.files.visited > MAX_VISITED {
+        if self.files.lexed > MAX_TOKENS {
             return Err(lexer::too_many_tokens(include));
+        }
+        if self.files.visited > MAX_VISITED {
+            let message = format!("files are included so often that they pass the limit of {MAX_VISITED} tokens");
+            return Err(Error::new(include, message).with_help("a file with `#pragma once` counts only once"));
         }
         self.files.open.push((index, include));
         self.lines(&tokens)?;
@@ -84,32 +83,18 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     pub(super) fn include(&mut self, operands: &[Token<'a>], span: Span) -> Result<()> {
-        if !self.sources.follows_includes() {
-            self.output.unread_includes.push((self.output.items.len(), span));
-            return Ok(());
-        }
-        let header = match self.header(operands, span) {
-            // Its name may come from a file that is missing.
-            Err(error) if !self.output.unread_includes.is_empty() => {
-                self.leave_unread(span, |_| error);
-                return Ok(());
-            }
-            header => header?,
-        };
+        let header = self.header(operands, span)?;
         match self.search(&header, span)? {
             Some(index) if self.files.read_once.contains(&index) => {}
             Some(index) => self.enter(index, span)?,
             None if header.is_built_in() => {}
-            None => self.leave_unread(span, |this| this.not_found(&header, span)),
+            None => return Err(self.doubt().as_deref().cloned().unwrap_or_else(|| self.not_found(&header, span))),
         }
         Ok(())
     }
 
     /// `__has_include(...)`.
     pub(super) fn has_include(&mut self, operands: &[Item<'a>], span: Span) -> Result<bool> {
-        if !self.sources.follows_includes() {
-            return Err(Error::new(span, "a declaration depends on this condition, and includes are not read"));
-        }
         let header = Header::read(&lexer::spell(operands.iter().map(|item| &item.token)), span)?;
         Ok(self.search(&header, span)?.is_some() || header.is_built_in())
     }
@@ -136,32 +121,35 @@ impl<'a> Preprocessor<'a, '_> {
         all.filter(|folder| seen.insert(*folder)).map(Path::to_owned).collect()
     }
 
+    /// A name in another case counts only if no folder has the name as it is written.
     fn search(&mut self, header: &Header, span: Span) -> Result<Option<usize>> {
-        let is_absolute = Path::new(&header.name).is_absolute();
-        for folder in if is_absolute { vec![PathBuf::new()] } else { self.folders(header) } {
+        let name = Path::new(&header.name);
+        let folders = if name.is_absolute() { vec![PathBuf::new()] } else { self.folders(header) };
+        for folder in &folders {
             self.files.lookups += 1;
             if self.files.lookups > MAX_LOOKUPS {
                 return Err(Error::new(span, format!("includes try more than the limit of {MAX_LOOKUPS} paths")));
             }
-            if let Some(index) = self.sources.load(folder.join(&header.name).components().collect(), span)? {
+            if let Some(index) = self.sources.load(folder.join(name).components().collect(), span)? {
                 return Ok(Some(index));
+            }
+        }
+        for folder in folders.iter().filter(|_| !header.is_built_in()) {
+            match &self.sources.in_any_case(folder, name)[..] {
+                [] => {}
+                [only] => return self.sources.load(only.components().collect(), span),
+                [first, second, ..] => {
+                    let [first, second] = [first, second].map(|path| path.display());
+                    let message = format!("this may mean `{first}` or `{second}`, which differ only in case");
+                    return Err(Error::new(span, message).with_help("spell the name as the file does"));
+                }
             }
         }
         Ok(None)
     }
 
-    fn leave_unread(&mut self, span: Span, warning: impl FnOnce(&Self) -> Error) {
-        self.output.unread_includes.push((self.output.items.len(), span));
-        let warnings = &self.sources.warnings;
-        // Where it is in doubt whether this line is reached, an earlier warning has given the reason.
-        if self.doubt().is_none() && warnings.len() < MAX_WARNINGS && warnings.iter().all(|old| old.span() != span) {
-            let warning = warning(self);
-            self.sources.warnings.push(warning);
-        }
-    }
-
     fn not_found(&self, header: &Header, span: Span) -> Error {
-        let mut message = format!("this `#include` is not read, because `{}` is not found", header.name);
+        let mut message = format!("`{}` is not found", header.name);
         for (&(_, include), link) in self.files.open[1..].iter().rev().zip(0..) {
             let lead = if link == 0 { "; included from" } else { ", from" };
             message += &format!("{lead} {}", self.sources.locate(include));

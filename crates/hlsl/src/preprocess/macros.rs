@@ -1,8 +1,11 @@
-//! Defines and expands macros.
+//! Expands macros.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::bodies::Place;
+use super::definition::{Definition, Parameters};
+use crate::generated::language::Names;
 use crate::item::{Doubt, Item};
 use crate::lexer::{self, Kind, Token};
 use crate::{Error, MAX_NESTING, Result, Span};
@@ -31,134 +34,187 @@ impl<'a> Macro<'a> {
     }
 }
 
-pub struct Definition<'a> {
-    pub name: Token<'a>,
-    /// They are present if there are parentheses.
-    pub parameters: Option<Parameters>,
-    pub body: Vec<Token<'a>>,
-}
-
-#[derive(Default)]
-pub struct Parameters {
-    positions: HashMap<String, usize>,
-    /// The last one takes all that is left. It is `__VA_ARGS__` unless a name comes before its `...`.
-    is_variadic: bool,
-}
-
-impl<'a> Definition<'a> {
-    /// Reads what follows `name` in a `#define`.
-    pub fn read(name: &Token<'a>, rest: &[Token<'a>]) -> Result<Self> {
-        if !rest.first().is_some_and(|open| open.text == "(" && !open.follows_space) {
-            return Ok(Self { name: name.clone(), parameters: None, body: rest.to_vec() });
-        }
-        let close = rest.iter().position(|token| token.text == ")");
-        let close = close.ok_or_else(|| Error::new(rest[0].span, "this parameter list is never closed"))?;
-        let mut parameters = Parameters::default();
-        for words in rest[1..close].split(|token| token.text == ",") {
-            let [first, ..] = words else { continue };
-            parameters.is_variadic = words.iter().any(|token| token.text == "...");
-            let name = if first.text == "..." { "__VA_ARGS__" } else { &first.text };
-            if parameters.positions.insert(name.to_owned(), parameters.positions.len()).is_some() {
-                return Err(Error::new(first.span, format!("the parameter `{name}` is repeated")));
-            }
-        }
-        Ok(Self { name: name.clone(), parameters: Some(parameters), body: rest[close + 1..].to_vec() })
-    }
-
-    fn position_of(&self, token: &Token<'_>) -> Option<usize> {
-        self.parameters.as_ref()?.positions.get(&*token.text).copied()
-    }
-
-    fn is_variadic_parameter(&self, token: &Token<'_>) -> bool {
-        let is_last = |all: &Parameters| self.position_of(token).map(|at| at + 1) == Some(all.positions.len());
-        self.parameters.as_ref().is_some_and(|all| all.is_variadic && is_last(all))
-    }
-}
-
 enum Work<'a> {
     Scan(Item<'a>),
     /// The expansion of this macro ends here.
     Leave(String),
 }
 
+/// What is being expanded.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Context {
+    /// A directive's operand, or a macro that is asked for by name.
+    #[default]
+    Operand,
+    /// A condition, where the operand of `defined` is not expanded.
+    Condition,
+    /// The text of a file.
+    Text,
+}
+
 #[derive(Default)]
 pub struct Macros<'a> {
+    /// Change it through [`set`](Self::set).
     pub known: HashMap<String, Macro<'a>>,
+    pub place: Place,
+    /// After a `#line`, which is not followed.
+    pub has_lost_lines: bool,
+    /// `-flegacy-macro-expansion`.
+    expands_before_pasting: bool,
+    context: Context,
     spent: usize,
     /// The next value of `__COUNTER__`.
     counter: u32,
-    /// In a condition, the operand of `defined` is not expanded.
-    is_in_condition: bool,
+    has_passed_over: bool,
+    /// A `__COUNTER__` may have been the argument of a macro that was passed over.
+    has_lost_count: bool,
+    /// Whether any definition so far reaches out of a function, so that a pasted name may.
+    any_reaches_out: bool,
+    /// What [`can_pass_over`](Self::can_pass_over) has answered since the last definition.
+    passable: HashMap<String, bool>,
+}
+
+/// Why `name` has no value here, if it is a macro or a question that only DXC can settle.
+pub fn unsettled(name: &str, span: Span) -> Option<Error> {
+    let (subject, help) = match name {
+        _ if !name.starts_with("__") => return None,
+        _ if Names::TARGET_MACROS.has(name) => {
+            ("the target", "pass the profile with `-T`, as in `-T ps_6_6`".to_owned())
+        }
+        _ if Names::BUILD_MACROS.has(name) => ("what only DXC knows", format!("pass `-D {name}=VALUE`")),
+        _ if Names::QUESTIONS.has(name) => ("what only DXC knows", "use the compiled shader".to_owned()),
+        _ => return None,
+    };
+    Some(Error::new(span, format!("a declaration depends on {subject}, through `{name}`")).with_help(help))
 }
 
 impl<'a> Macros<'a> {
+    pub fn new(expands_before_pasting: bool) -> Self {
+        Self { expands_before_pasting, ..Self::default() }
+    }
+
+    /// Defines, undefines or forgets a name.
+    pub fn set(&mut self, name: &str, meaning: Option<Macro<'a>>) {
+        self.passable = HashMap::new();
+        let Some(meaning) = meaning else { return drop(self.known.remove(name)) };
+        self.any_reaches_out |= meaning.definition.as_ref().is_some_and(|definition| definition.reaches_out);
+        self.known.insert(name.to_owned(), meaning);
+    }
+
     pub fn expand(&mut self, items: Vec<Item<'a>>) -> Result<Vec<Item<'a>>> {
+        self.context = Context::Operand;
         self.expand_nested(items, 0)
     }
 
     pub fn expand_condition(&mut self, items: Vec<Item<'a>>) -> Result<Vec<Item<'a>>> {
-        self.is_in_condition = true;
-        let expanded = self.expand(items);
-        self.is_in_condition = false;
-        expanded
+        self.context = Context::Condition;
+        self.expand_nested(items, 0)
+    }
+
+    /// Expands the next piece of a file, but for the calls in functions that change nothing outside.
+    pub fn expand_text(&mut self, items: Vec<Item<'a>>) -> Result<Vec<Item<'a>>> {
+        self.context = Context::Text;
+        self.expand_nested(items, 0)
     }
 
     pub fn is_defined(&self, name: &str) -> bool {
         self.known.get(name).is_some_and(Macro::is_defined)
     }
 
-    /// The value of a macro that changes from one use to the next.
-    fn running_number(&mut self, item: &Item<'a>) -> Option<Item<'a>> {
-        let number = match &*item.text {
-            "__LINE__" => item.line,
-            "__COUNTER__" => {
-                self.counter += 1;
-                self.counter - 1
-            }
-            _ => return None,
+    /// What a word stands for that nothing defines.
+    fn built_in(&mut self, item: Item<'a>, depth: usize) -> Item<'a> {
+        let lost = |is_lost: bool| {
+            is_lost.then(|| {
+                Error::new(item.span, format!("a declaration depends on `{}`, whose value is lost here", item.text))
+            })
         };
-        Some(item.replaced(Kind::Number, number.to_string()))
+        let (number, doubt) = match &*item.text {
+            "__LINE__" => (item.line, lost(self.has_lost_lines)),
+            "__COUNTER__" => {
+                self.has_lost_count |= self.has_passed_over && self.place.is_in_function();
+                self.counter += 1;
+                (self.counter - 1, lost(self.has_lost_count))
+            }
+            // A condition may hold whatever the value is, and answers questions itself.
+            name if self.context == Context::Condition && (depth == 0 || Names::QUESTIONS.has(name)) => return item,
+            name => match unsettled(name, item.span) {
+                None => return item,
+                doubt => (0, doubt),
+            },
+        };
+        Item { doubt: item.doubt.clone().or(doubt.map(Rc::new)), ..item.replaced(Kind::Number, number.to_string()) }
+    }
+
+    /// Whether neither this macro nor any that it uses reaches out of a function.
+    fn can_pass_over(&mut self, call: &Item<'a>) -> Result<bool> {
+        if let Some(&answer) = self.passable.get(&*call.text) {
+            return Ok(answer);
+        }
+        let (mut waiting, mut seen, mut answer) = (vec![call.text.clone()], HashSet::new(), true);
+        while let Some(name) = waiting.pop().filter(|_| answer) {
+            let Some(Macro { definition, doubt, .. }) = self.known.get(&*name).cloned() else { continue };
+            // Under a doubt, another branch may have given it another body.
+            let mut may_be_any = doubt.is_some();
+            for token in definition.iter().flat_map(|definition| &definition.body) {
+                self.spend(call.span, "")?;
+                may_be_any |= token.text == "##";
+                waiting
+                    .extend((token.kind == Kind::Word && seen.insert(token.text.clone())).then(|| token.text.clone()));
+            }
+            answer = !(may_be_any && self.any_reaches_out || definition.is_some_and(|it| it.reaches_out));
+        }
+        self.passable.insert(call.text.to_string(), answer);
+        Ok(answer)
     }
 
     fn expand_nested(&mut self, items: Vec<Item<'a>>, depth: usize) -> Result<Vec<Item<'a>>> {
         let mut output = Vec::with_capacity(items.len());
         let mut work: Vec<Work<'a>> = items.into_iter().rev().map(Work::Scan).collect();
-        while let Some(mut item) = self.next(&mut work) {
-            if item.kind != Kind::Word || item.is_final || self.is_in_condition && awaits_operand(&output) {
-                output.push(item);
-                continue;
-            }
-            let Some(Macro { definition, doubt, is_expanding }) = self.known.get(&*item.text).cloned() else {
-                output.push(self.running_number(&item).unwrap_or(item));
+        while let Some(item) = self.next(&mut work) {
+            let is_operand = self.context == Context::Condition && awaits_operand(&output);
+            let is_inert = item.kind != Kind::Word || item.is_final || is_operand;
+            let Some(item) = (if is_inert { Some(item) } else { self.replace(item, &mut work, depth)? }) else {
                 continue;
             };
-            item.doubt = item.doubt.take().or(doubt);
-            item.is_final = is_expanding;
-            let is_used =
-                |definition: &Rc<Definition<'_>>| definition.parameters.is_none() || self.opens_call(&mut work);
-            let Some(definition) = definition.filter(|_| !is_expanding).filter(is_used) else {
-                output.push(item);
-                continue;
-            };
-            if depth == MAX_NESTING {
-                return Err(Error::too_deep(item.span, "macro calls"));
+            if self.context == Context::Text && depth == 0 {
+                self.place.step(&item.text);
             }
-            let arguments = match &definition.parameters {
-                Some(parameters) => self.arguments(&item, parameters, &mut work)?,
-                None => Vec::new(),
-            };
-            let mut expansion = self.substitute(&item, &definition, &arguments, depth)?;
-            if expansion.is_empty() && item.doubt.is_some() {
-                expansion.push(item.placeholder());
-            }
-            if let Some(first) = expansion.first_mut() {
-                first.token.follows_space = item.follows_space;
-            }
-            self.mark(&item.text, true);
-            work.push(Work::Leave(item.text.to_string()));
-            work.extend(expansion.into_iter().rev().map(Work::Scan));
+            output.push(item);
         }
         Ok(output)
+    }
+
+    /// Puts the expansion of a word on `work`, or else gives what stands in its place.
+    fn replace(&mut self, mut item: Item<'a>, work: &mut Vec<Work<'a>>, depth: usize) -> Result<Option<Item<'a>>> {
+        let Some(Macro { definition, doubt, is_expanding }) = self.known.get(&*item.text).cloned() else {
+            return Ok(Some(self.built_in(item, depth)));
+        };
+        if self.context == Context::Text && depth == 0 && self.place.is_in_function() && self.can_pass_over(&item)? {
+            self.has_passed_over = true;
+            return Ok(Some(item));
+        }
+        item.doubt = item.doubt.take().or(doubt);
+        item.is_final = is_expanding;
+        let is_used = |definition: &Rc<Definition<'_>>| definition.parameters.is_none() || self.opens_call(work);
+        let Some(definition) = definition.filter(|_| !is_expanding).filter(is_used) else { return Ok(Some(item)) };
+        if depth == MAX_NESTING {
+            return Err(Error::too_deep(item.span, "macro calls"));
+        }
+        let arguments = match &definition.parameters {
+            Some(parameters) => self.arguments(&item, parameters, work)?,
+            None => Vec::new(),
+        };
+        let mut expansion = self.substitute(&item, &definition, &arguments, depth)?;
+        if expansion.is_empty() && item.doubt.is_some() {
+            expansion.push(item.placeholder());
+        }
+        if let Some(first) = expansion.first_mut() {
+            first.token.follows_space = item.follows_space;
+        }
+        self.mark(&item.text, true);
+        work.push(Work::Leave(item.text.to_string()));
+        work.extend(expansion.into_iter().rev().map(Work::Scan));
+        Ok(None)
     }
 
     fn mark(&mut self, name: &str, is_expanding: bool) {
@@ -253,7 +309,7 @@ impl<'a> Macros<'a> {
             }
             let is_pasted = pastes || body.peek().is_some_and(|next| next.text == "##");
             let mut items = match argument(token) {
-                Some(argument) if is_pasted => argument.clone(),
+                Some(argument) if is_pasted && !self.expands_before_pasting => argument.clone(),
                 Some(argument) => {
                     argument.iter().try_for_each(|item| self.spend(call.span, &item.text))?;
                     self.expand_nested(argument.clone(), depth + 1)?

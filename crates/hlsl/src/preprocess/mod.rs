@@ -1,10 +1,11 @@
 //! Runs directives and expands macros.
 //!
-//! Once an `#include` has not been read, a condition may depend on a macro that it would have defined. Then all the
-//! condition's branches are kept, and their tokens carry a *doubt*: the error to report if a declaration that matters
-//! uses one of them. Where no `#include` is followed at all, that holds from the first line.
+//! A condition may depend on what the options leave open, such as the target. Then all its branches are kept, and their
+//! tokens carry a *doubt*: the error to report if a declaration that matters uses one of them.
 
+mod bodies;
 mod conditions;
+mod definition;
 mod include;
 mod macros;
 mod predefined;
@@ -14,15 +15,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use conditions::Conditional;
+use definition::Definition;
 use dxschema_layout::cbuffer::Order;
 use include::Files;
+use macros::Macro;
 pub use macros::Macros;
-use macros::{Definition, Macro};
 use typed_arena::Arena;
 
 use crate::item::{Doubt, Item};
 use crate::lexer::{self, Kind, MAX_TOKENS, Token};
-use crate::{Error, Options, Result, Sources, Span};
+use crate::{Error, MAX_WARNINGS, Options, Result, Sources, Span};
 
 /// Keeps the texts that tokens borrow, while more are being read.
 pub type Texts = Arena<Arc<str>>;
@@ -34,8 +36,6 @@ pub struct Preprocessed<'a> {
     pub macros: Macros<'a>,
     /// Each `#pragma pack_matrix`, with the number of items before it.
     pub matrix_orders: Vec<(usize, Result<Order>)>,
-    /// Each `#include` that was not read, with the number of items before it.
-    pub unread_includes: Vec<(usize, Span)>,
     /// A warning for each condition on a macro that nothing mentions, with the number of items before it.
     pub assumptions: Vec<(usize, Error)>,
 }
@@ -60,7 +60,7 @@ pub fn preprocess<'a>(sources: &mut Sources, options: &Options, texts: &'a Texts
     sources.warnings.clear();
     sources.file(0).check_size(Span::default())?;
     let mut preprocessor = Preprocessor {
-        output: Preprocessed { macros: predefined::macros(options, sources, texts)?, ..Preprocessed::default() },
+        output: Preprocessed { macros: predefined::macros(options, texts)?, ..Preprocessed::default() },
         texts,
         sources,
         files: Files::default(),
@@ -114,7 +114,7 @@ impl<'a> Preprocessor<'a, '_> {
     /// Expands the pending text into the output.
     fn emit(&mut self) -> Result<()> {
         self.open_in_call = 0;
-        for mut item in self.output.macros.expand(std::mem::take(&mut self.pending))? {
+        for mut item in self.output.macros.expand_text(std::mem::take(&mut self.pending))? {
             item.doubt = item.doubt.or(self.doubt_for_next_item.take());
             match &*item.text {
                 "" => {
@@ -148,14 +148,17 @@ impl<'a> Preprocessor<'a, '_> {
                 let (defined, rest) = macro_name(operands, span)?;
                 let definition = (name.text == "define").then(|| Definition::read(defined, rest)).transpose()?;
                 let known = Macro::new(definition, self.doubt());
-                self.output.macros.known.insert(defined.text.to_string(), known);
+                self.output.macros.set(&defined.text, Some(known));
             }
             "include" => self.include(operands, span)?,
             "pragma" => self.pragma(operands, span, self.doubt()),
             "error" if self.doubt().is_none() => return Err(Error::new(span, "the file stops at this `#error`")),
-            "error" | "warning" | "line" => {}
-            // A line marker, as in preprocessed output.
-            _ if name.kind == Kind::Number => {}
+            "warning" if self.doubt().is_none() && self.sources.warnings.len() < MAX_WARNINGS => {
+                self.sources.warnings.push(Error::new(span, "the file reaches this `#warning`"));
+            }
+            "error" | "warning" => {}
+            // Preprocessed output leaves the word out.
+            word if word == "line" || name.kind == Kind::Number => self.output.macros.has_lost_lines = true,
             other => return Err(Error::new(span, format!("`#{other}` is not a directive"))),
         }
         Ok(())
@@ -163,7 +166,7 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn pragma(&mut self, words: &[Token<'a>], span: Span, doubt: Doubt) {
         let word = |at: usize| words.get(at).map_or("", |word| &word.text);
-        let (known, name) = (&mut self.output.macros.known, word(2).trim_matches('"'));
+        let (macros, name) = (&mut self.output.macros, word(2).trim_matches('"'));
         match word(0) {
             "once" => self.files.read_once(),
             "pack_matrix" => {
@@ -172,10 +175,10 @@ impl<'a> Preprocessor<'a, '_> {
                 let order = doubt.map_or(order, |doubt| Err(Error::clone(&doubt)));
                 self.output.matrix_orders.push((self.output.items.len(), order));
             }
-            "push_macro" => self.pushed.entry(name.to_owned()).or_default().push(known.get(name).cloned()),
+            "push_macro" => self.pushed.entry(name.to_owned()).or_default().push(macros.known.get(name).cloned()),
             "pop_macro" => match self.pushed.get_mut(name).and_then(Vec::pop) {
-                Some(Some(saved)) => _ = known.insert(name.to_owned(), saved),
-                Some(None) => _ = known.remove(name),
+                Some(_) if doubt.is_some() => macros.set(name, Some(Macro::new(None, doubt))),
+                Some(saved) => macros.set(name, saved),
                 None => {}
             },
             _ => {}
@@ -202,7 +205,6 @@ impl<'a> Preprocessor<'a, '_> {
             marks.iter_mut().rev().take_while(|(position, _)| *position > length).for_each(|mark| mark.0 = length);
         }
         self.output.items.truncate(length);
-        move_back(&mut self.output.unread_includes, length);
         move_back(&mut self.output.matrix_orders, length);
         move_back(&mut self.output.assumptions, length);
     }

@@ -1,9 +1,8 @@
-//! What a text declares, read alone.
+//! What a text declares.
 
-use dxschema_hlsl::{Modifier, Normalized, Options, read};
-use dxschema_runtime::resources::ResourceClass;
+use dxschema_hlsl::{Modifier, Normalized, Options};
 
-use crate::{assert_refused, buffers, members, summary};
+use crate::{assert_refused, buffers, members, read, read_with, summary};
 
 #[test]
 fn sizes_come_from_macros_constants_and_enums() {
@@ -61,20 +60,26 @@ fn conditions_that_the_file_settles_are_followed() {
     assert_eq!(summary(source), "A: int a@0");
 }
 
+/// `source`, where `X` asks about the target.
+fn by_target(source: &str) -> String {
+    format!("#define X (__SHADER_TARGET_MINOR > 1)\n{source}")
+}
+
 #[test]
-fn unresolved_conditions_and_includes_are_ignored_where_they_do_not_matter() {
-    let source =
-        "#include <common.hlsli>\n#ifdef FAST\n#define STEPS 1\nTexture2D t;\nstruct Unused { int a; };\n#endif
-        cbuffer A { float a; };
-        void main() {\n#if FAST\nif (a) {\n#else\nif (STEPS) {\n#endif\n} }";
-    assert_eq!(summary(source), "A: float a@0");
+fn the_target_is_not_needed_where_it_does_not_matter() {
+    let source = "#if X\n#define STEPS 1\nTexture2D t;\nstruct Unused { int a; };\n#endif
+        void main() {\n#if X\nif (a) {\n#else\nif (STEPS) {\n#endif\n} }\n#define FLOAT float
+        cbuffer A {\n#if defined(__SHADER_TARGET_STAGE) || X\nFLOAT a;\n#endif\n};";
+    assert_eq!(summary(&by_target(source)), "A: float a@0");
 }
 
 #[test]
 fn what_cannot_be_resolved_is_not_guessed() {
     for source in [
-        "cbuffer A {\n#ifdef X\nfloat a;\n#endif\nfloat b; }",
+        "cbuffer A {\n#if X\nfloat a;\n#endif\nfloat b; }",
+        "cbuffer A { float a[1 + X]; }",
         "#if X\ncbuffer A { float a; }\n#endif",
+        "#if X\n#include <gone.h>\n#endif",
         "#if X\n#define N 1\n#else\n#define N 2\n#endif\ncbuffer A { float a[N]; }",
         "#if X\n#define ORDER row_major\n#else\n#define ORDER\n#endif\ncbuffer A { ORDER float2x3 a; }",
         "#if X\ntypedef int T;\n#else\ntypedef int2 T;\n#endif\nstruct S { T t; }; ConstantBuffer<S> s;",
@@ -83,13 +88,56 @@ fn what_cannot_be_resolved_is_not_guessed() {
         "enum { P,\n#if X\nQ,\n#endif\nN }; cbuffer A { float a[N]; }",
         "#if X\nstruct A {\n#else\ncbuffer A {\n#endif\nfloat a; };",
     ] {
-        assert_refused(source, "X", "whether `X` is defined");
+        assert_refused(&by_target(source), "X", "depends on the target");
     }
-    assert_refused("#include \"a.h\"\ncbuffer A { Light a; }", "Light", "may come from an `#include`");
-    assert_refused("cbuffer A { float a;\n#include \"a.h\"\n}", "#include \"a.h\"", "part of a declaration");
+    assert_refused("#if __has_builtin(x)\nfloat a;\n#endif", "__has_builtin", "only DXC knows");
+    assert_refused("#line 7\nfloat a[__LINE__];", "__LINE__", "is lost");
     assert_refused("BEGIN(A) float4 a; END\nvoid main() {}", "BEGIN", "macro `BEGIN` is not declared");
     assert_refused("BUFFER(A, 0) { float4 a; };", "BUFFER", "macro `BUFFER` is not declared");
     assert_refused("const int N = 2; cbuffer A { float a[N]; }", "N", "not `static`");
+}
+
+#[test]
+fn a_continued_line_may_split_any_token() {
+    let source = "#define TWO\\\n(x) 2\ncbu\\\r\nffer A { /\\\n* *\\\n/ float a[1 <\\\n< TWO(0)]; flo\\\n\\\nat b; }";
+    assert_eq!(summary(source), "A: float[4] a@0, float b@52");
+}
+
+#[test]
+fn members_lose_their_namespaces_unless_two_would_be_alike() {
+    let source = "namespace a { float x, y; } namespace b { float y; }";
+    assert_eq!(summary(source), "$Globals: float x@0, float a::y@4, float b::y@8");
+}
+
+#[test]
+fn only_a_tbuffer_may_be_large() {
+    let source = "struct S { float4 a[5000]; }; tbuffer T { S s; float z; }";
+    assert_eq!(summary(source), "T: S s@0, float z@80000");
+    assert_refused(&source.replace("tbuffer", "cbuffer"), "s", "ends past the 65536 bytes");
+}
+
+#[test]
+fn macros_in_functions_are_expanded_only_if_they_reach_out() {
+    let doubling: String = (0..60).map(|n| format!("#define M{}(x) M{n}(x) M{n}(x)\n", n + 1)).collect();
+    let macros = format!("#define M0(x) {{ x; }}\n{doubling}#define END }}\n#define FINISH END\n#define FLOAT float\n");
+    let source = "float4 f() : A { M60(a++) FINISH cbuffer A : register(b0) { FLOAT a; void g() { M60(b) } FLOAT b; }";
+    assert_eq!(summary(&(macros + source)), "A: float a@0, float b@4");
+    let counted = "#define TWICE(x) x x\nvoid f() { TWICE(__COUNTER__;) } float a[__COUNTER__];";
+    assert_refused(counted, "__COUNTER__", "is lost");
+}
+
+#[test]
+fn undefined_macros_are_warned_about_once_and_within_a_limit() {
+    let member = |n: usize| format!("#if M{}\nfloat a{n};\n#endif\n", n / 2);
+    let buffers = |count| (0..count).map(|n| format!("cbuffer B{n} {{\n{}}}\n", member(n))).collect::<String>();
+    assert_eq!([4, 100].map(|count| warnings(&buffers(count)).len()), [2, 20]);
+}
+
+#[test]
+fn the_language_version_is_that_of_the_options() {
+    let source = "cbuffer A { float4 a[__HLSL_VERSION - 2015]; }";
+    let sizes = ["", "-HV 2018", "-Gec"].map(|options| read_with(source, options).constant_buffers().unwrap()[0].size);
+    assert_eq!(sizes, [96, 48, 16]);
 }
 
 #[test]
@@ -198,31 +246,6 @@ fn unsigned_and_built_in_types() {
         summary(source),
         "A: column_major uint2x3 a@0, uint2 b@40, uint c@48, uint d@52, RayDesc e@64, float z@96"
     );
-}
-
-#[test]
-fn resources_and_thread_groups_are_listed() {
-    let source = "#define N 8
-        cbuffer A : register(b2, space1) { RWTexture2D<float> inside : register(u3); }
-        struct S { float3 p; }; StructuredBuffer<S> many[2][3] : register(ps_5_0, t4); ConstantBuffer<S> open[];
-        SamplerState smooth : register(space2); static const uint HALF = N / 2; string note;
-        [numthreads(N, HALF, 1)] [shader(\"compute\")] void blur(uint i : SV_GroupIndex) {}";
-    let file = read(source, &Options::default()).unwrap();
-    let resources = file.resources().unwrap();
-    let places: Vec<_> =
-        resources.iter().map(|own| (&*own.name, own.class, own.register, own.space, own.count)).collect();
-    assert_eq!(
-        places,
-        [
-            ("A", ResourceClass::CBV, Some(2), 1, Some(1)),
-            ("inside", ResourceClass::UAV, Some(3), 0, Some(1)),
-            ("many", ResourceClass::SRV, Some(4), 0, Some(6)),
-            ("open", ResourceClass::CBV, None, 0, None),
-            ("smooth", ResourceClass::SAMPLER, None, 2, Some(1)),
-        ]
-    );
-    assert_eq!(resources[2].element.as_ref().unwrap().size, 12);
-    assert!(matches!(file.thread_groups(), [Ok(only)] if only.entry_point == "blur" && only.size == [8, 4, 1]));
 }
 
 fn warnings(source: &str) -> Vec<String> {

@@ -1,10 +1,10 @@
 //! The elements of structured buffers.
 
 use dxschema_hlsl::buffer::Member;
-use dxschema_hlsl::{Disk, Options, Sources, read, read_sources};
+use dxschema_hlsl::{Disk, Options, Sources, read_sources};
 use serde_json::{Value, json};
 
-use crate::members;
+use crate::{members, read};
 
 /// The offsets of the innermost members. Bit fields that share a unit count once.
 fn innermost(members: &[Member], start: u32) -> Vec<u32> {

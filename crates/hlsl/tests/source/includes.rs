@@ -69,29 +69,44 @@ fn a_file_is_read_once_however_it_is_named() {
 }
 
 #[test]
-fn conditions_are_those_of_dxc_until_a_file_is_missing() {
+fn conditions_are_those_of_dxc() {
     let main = "#include <dx/linalg.h>\n#define HAS_X defined X
-        #if defined(PS5) || HAS_X || !__has_include(\"main.hlsl\") || __has_include(<gone.h>) || __has_feature(x)
+        #if defined(PS5) || HAS_X || !__has_include(\"main.hlsl\") || __has_include(<gone.h>)
         #include \"gone.h\"\n#elif defined __LINE__ && __DXC_VERSION_MAJOR && 'a' == 97\nint a;\n#endif";
     assert_eq!(globals(&[("main.hlsl", main)]), "int a@0");
-    let after_missing = refusal(&[("main.hlsl", "#include \"gone.h\"\n#ifdef X\nint a;\n#endif")]);
-    assert!(after_missing.starts_with("main.hlsl:2:8: a declaration depends on this condition"), "{after_missing}");
 }
 
 #[test]
-fn a_missing_file_is_a_warning_with_the_chain_and_the_folders() {
-    let mut sources = sources(&[
+fn a_missing_file_is_an_error_with_the_chain_and_the_folders() {
+    let files = [
         ("src/main.hlsl", "\n#include \"lib/a.h\"\nint a;"),
         ("src/lib/a.h", "#include \"b.h\""),
         ("src/lib/b.h", "\n\n#include \"gone.h\""),
-    ]);
-    assert_eq!(summary(&mut sources).unwrap(), "$Globals: int a@0");
-    let [warning] = sources.warnings() else { panic!("{:?}", sources.warnings()) };
-    assert_eq!(sources.locate(warning.span()).to_string(), "src/lib/b.h:3:1");
-    assert!(
-        warning.message().ends_with("`gone.h` is not found; included from src/lib/a.h:1:1, from src/main.hlsl:2:1")
+    ];
+    assert_eq!(
+        refusal(&files),
+        "src/lib/b.h:3:1: `gone.h` is not found; included from src/lib/a.h:1:1, from src/main.hlsl:2:1"
     );
-    assert_eq!(warning.help(), Some("looked in `src/lib`, `src`, `first`, `second`; add a folder with `-I`"));
+    let error = summary(&mut sources(&files)).unwrap_err();
+    assert_eq!(error.help(), Some("looked in `src/lib`, `src`, `first`, `second`; add a folder with `-I`"));
+}
+
+#[test]
+fn a_name_may_have_another_case_if_only_one_file_fits() {
+    let mut files = vec![("main.hlsl", "#include \"lib/a.h\""), ("Lib/A.h", "int other_case;")];
+    assert_eq!(globals(&files), "int other_case@0");
+    files.push(("LIB/a.h", "int rival;"));
+    assert_eq!(refusal(&files), "main.hlsl:1:1: this may mean `LIB/a.h` or `Lib/A.h`, which differ only in case");
+    files.push(("second/lib/a.h", "int exact;"));
+    assert_eq!(globals(&files), "int exact@0");
+}
+
+#[test]
+fn a_warning_directive_is_reported() {
+    let mut sources = sources(&[("main.hlsl", "#if 0\n#warning no\n#endif\n#warning yes")]);
+    summary(&mut sources).unwrap();
+    let places: Vec<_> = sources.warnings().iter().map(|own| sources.locate(own.span()).to_string()).collect();
+    assert_eq!(places, ["main.hlsl:4:1"]);
 }
 
 #[test]

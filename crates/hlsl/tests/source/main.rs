@@ -1,12 +1,24 @@
 //! Tests of reading HLSL.
 
+mod command_line;
+mod constants;
 mod declarations;
 mod elements;
 mod includes;
+mod resources;
 mod templates;
 
 use dxschema_hlsl::buffer::{Buffer, Member};
-use dxschema_hlsl::{Error, Options, read};
+use dxschema_hlsl::{CommandLine, Declarations, Error, Options, Sources, read_sources};
+
+fn read(source: &str, options: &Options) -> Result<Declarations, Error> {
+    read_sources(&mut Sources::from(source), options)
+}
+
+/// Reads with options as DXC spells them.
+fn read_with(source: &str, options: &str) -> Declarations {
+    read(source, &CommandLine::parse(options.split_whitespace()).unwrap().options).unwrap()
+}
 
 fn buffers(source: &str) -> Result<Vec<Buffer>, Error> {
     read(source, &Options::default())?.constant_buffers()

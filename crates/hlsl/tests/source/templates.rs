@@ -1,8 +1,8 @@
 //! Templates. Like later C++, the reader also takes `>>` and a `typedef` in a struct, which DXC does not.
 
-use dxschema_hlsl::{Options, read};
+use dxschema_hlsl::Options;
 
-use crate::{assert_refused, buffers, summary};
+use crate::{assert_refused, buffers, read, summary};
 
 #[test]
 fn arguments_nest_and_have_defaults() {
@@ -59,4 +59,27 @@ fn pack_matrix_misses_a_matrix_that_depends_on_a_parameter() {
     let found = buffers(source).unwrap();
     let members = crate::members(found[0].members[0].ty.as_struct().unwrap().members());
     assert_eq!(members, "column_major float2x3 a@0, column_major float2x3 b@48, row_major float2x3 c@96");
+}
+
+#[test]
+fn many_specializations_cost_little() {
+    let each = |line: fn(usize) -> String| (1..=400).map(line).collect::<String>();
+    let full = each(|n| format!("template <> struct W<int, {n}> {{ int v[{n}]; }};"));
+    let partial = each(|n| format!("template <class T> struct W<T, {n}> {{ T v; }};"));
+    let uses = each(|n| format!("static W<int, {n}> a{n}; static W<bool, {n}> b{n};"));
+    let source =
+        format!("template <class T, int N> struct W; {full} {partial} {uses} W<int, 3> a; W<bool, 3> b; float z;");
+    assert_eq!(summary(&source), "$Globals: W<int, 3> a@0, W<bool, 3> b@48, float z@52");
+}
+
+#[test]
+fn the_strictest_specialization_is_chosen_or_none() {
+    let template = "template <class T, int K> struct W { T v; };
+        template <class T, int N> struct W<vector<T, N>, 2> { T v[N]; }; template <class T> struct W<T, 2> { int v; };";
+    assert_eq!(summary(&format!("{template} W<float2, 2> a; int z;")), "$Globals: W<float2, 2> a@0, int z@20");
+    assert_refused(
+        &format!("{template} template <int K> struct W<int, K> {{}}; W<int, 2> a;"),
+        "W",
+        "none is the strictest",
+    );
 }

@@ -1,112 +1,112 @@
-//! Types as C++ structs, with their padding spelled out and each offset and size asserted.
+//! Types as C++ structs, with their padding spelled out and each offset asserted.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use dxschema_shader::buffer::{Element, Member, Numeric, Scalar, Shape};
+use dxschema_layout::buffer::{Element, Member, Numeric, Scalar, Shape};
 
-use crate::names::{Names, Style};
+use super::types::{CppType, MAX_SIZE, PADDED_ARRAY, Spelling, scalar_name};
+use crate::mapping::Mapping;
+use crate::names::{Label, Names, Style};
+use crate::plan::Item;
 use crate::types::{Definition, Form, Types};
 use crate::{Error, Result};
 
-pub const PADDED_ARRAY: &str = "::dxschema::PaddedArray";
+/// Spells one of the structs, given what says whether a member hides a name.
+pub type Refer<'a> = &'a dyn Fn(usize, &dyn Fn(&str) -> bool) -> String;
 
-/// No compiler takes larger types on every platform.
-const MAX_SIZE: u64 = i32::MAX as u64;
-
-/// The source of each struct. Their names are added to `names`.
-pub fn items(types: &Types<'_>, names: &mut Names) -> Result<Vec<String>> {
-    let (mut items, mut written) = (Vec::new(), Vec::new());
-    // A struct serves both packings if they agree on it.
-    let mut by_content = HashMap::<(&str, Body), CppType>::new();
-    for definition @ Definition { form, label, .. } in &types.definitions {
-        let body = Body::of(definition, &written)?;
-        // An empty struct would take a byte.
-        if body.size == 0 {
-            written.push(None);
-            continue;
-        }
-        let ty = by_content.entry((label, body)).or_insert_with_key(|(_, body)| {
-            let suffix = if *form == Form::Element && names.has(label, Style::Cpp) { "Element" } else { "" };
-            let mut name = names.add(&format!("{label}{suffix}"), Style::Cpp);
-            // `Light::Light` would be a constructor.
-            while body.member_names.contains(&name) {
-                name = names.add(&format!("{name}Type"), Style::Cpp);
-            }
-            items.push(body.source(&name));
-            CppType { base: name, lengths: String::new(), size: body.size, alignment: body.alignment() }
-        });
-        written.push(Some(ty.clone()));
-    }
-    Ok(items)
+/// The structs to be written, before they have names.
+pub struct Structs<'a> {
+    structs: Vec<(Label, Body)>,
+    /// The type of each definition. An empty struct has none, since it would take a byte.
+    types: Vec<Option<CppType>>,
+    mapping: &'a Mapping,
+    /// The user's types that are in use, each with a size that it must have, and its name in HLSL.
+    mapped: BTreeMap<(String, u64), String>,
 }
 
-#[derive(Clone)]
-struct CppType {
-    base: String,
-    /// What follows the name in a declaration: `[4][3]`.
-    lengths: String,
-    size: u64,
-    alignment: u64,
+impl<'a> Structs<'a> {
+    pub fn of(types: &Types<'_>, mapping: &'a Mapping) -> Result<Self> {
+        let mut all = Self { structs: Vec::new(), types: Vec::new(), mapping, mapped: BTreeMap::new() };
+        // A struct serves both packings if they agree on it.
+        let mut by_content = HashMap::new();
+        for definition in &types.definitions {
+            let body = Body::of(definition, &mut all)?;
+            let mut ty = CppType::plain(String::new(), body.size, body.alignment());
+            if let Some(host) = mapping.structure(definition).filter(|_| body.size > 0) {
+                all.mapped
+                    .entry((host.to_owned(), body.size))
+                    .or_insert_with(|| Label::new(definition.name, Style::Cpp).identifier());
+                ty.base.before = host.to_owned();
+            } else if body.size > 0 {
+                ty.base.structure =
+                    Some(*by_content.entry((&definition.label, body)).or_insert_with_key(|(_, body)| {
+                        all.structs.push((label(definition, body), body.clone()));
+                        all.structs.len() - 1
+                    }));
+            }
+            all.types.push(Some(ty).filter(|ty| ty.size > 0));
+        }
+        Ok(all)
+    }
+
+    /// The struct that is written for a definition.
+    pub fn written_for(&self, definition: usize) -> Option<usize> {
+        self.types[definition].as_ref()?.base.structure
+    }
+
+    /// An item for each, where so many `others` come first.
+    pub fn items(&self, others: usize) -> impl Iterator<Item = Item> {
+        self.structs.iter().map(move |(label, body)| Item {
+            labels: vec![label.clone()],
+            needs: body.lines.iter().filter_map(|line| Some(others + line.structure?)).collect(),
+        })
+    }
+
+    pub fn source(&self, structure: usize, name: &str, refer: Refer<'_>) -> String {
+        self.structs[structure].1.source(name, refer)
+    }
+
+    /// Asserts the size of each of the user's types.
+    pub fn mapped_sizes(&self) -> String {
+        let each = self.mapped.iter();
+        each.map(|((host, size), hlsl)| format!("static_assert(sizeof({host}) == {size}, \"the size of {hlsl}\");\n"))
+            .collect()
+    }
+
+    fn numeric(&mut self, numeric: Numeric, member: &Member) -> Option<CppType> {
+        let size = numeric.scalar.size();
+        if let Some(host) = self.mapping.numeric(numeric, member) {
+            self.mapped.entry((host.to_owned(), numeric.data_size().into())).or_insert_with(|| numeric.to_string());
+            return Some(CppType::plain(host.to_owned(), numeric.data_size().into(), size.into()));
+        }
+        let scalar = CppType::plain(scalar_name(numeric.scalar), size.into(), size.into());
+        let vector = || scalar.clone().array(numeric.vector_length(), size.into());
+        let stride = member.ty.packing.stride(numeric.vector_length() * size);
+        match numeric.shape {
+            Shape::Scalar => Some(scalar.clone()),
+            Shape::Vector(_) => vector(),
+            Shape::Matrix { .. } => vector()?.array(numeric.vector_count(), stride.into()),
+        }
+    }
 }
 
-impl CppType {
-    fn scalar(scalar: Scalar) -> Self {
-        let size = u64::from(scalar.size());
-        let base = match scalar {
-            Scalar::Double => "double".to_owned(),
-            _ if scalar.is_float() && size == 4 => "float".to_owned(),
-            Scalar::Int | Scalar::Int16 | Scalar::Int64 | Scalar::Min16Int | Scalar::Min12Int => {
-                format!("std::int{}_t", 8 * size)
-            }
-            // C++17 has no 16-bit float, and its `bool` has one byte.
-            _ => format!("std::uint{}_t", 8 * size),
-        };
-        Self { base, lengths: String::new(), size, alignment: size }
+fn label(definition: &Definition<'_>, body: &Body) -> Label {
+    let mut label = Label::new(&definition.label, Style::Cpp).yielding(definition.form == Form::Buffer);
+    label.text += if definition.has_twin { "Element" } else { "" };
+    // `Light::Light` would be a constructor.
+    if body.member_names.contains(&label.identifier()) {
+        label.text += "Type";
     }
-
-    fn numeric(numeric: Numeric, member: &Member) -> Option<Self> {
-        let scalar = Self::scalar(numeric.scalar);
-        if numeric.shape == Shape::Scalar {
-            return Some(scalar);
-        }
-        let vector = scalar.array(numeric.vector_length(), numeric.scalar.size().into())?;
-        if !matches!(numeric.shape, Shape::Matrix { .. }) {
-            return Some(vector);
-        }
-        let stride = member.ty.packing.stride(numeric.vector_length() * numeric.scalar.size());
-        vector.array(numeric.vector_count(), stride.into())
-    }
-
-    /// `None` if the elements overlap, or are too many.
-    fn array(self, length: u32, stride: u64) -> Option<Self> {
-        let size = stride
-            .checked_mul(u64::from(length.checked_sub(1)?))?
-            .checked_add(self.size)
-            .filter(|&size| size <= MAX_SIZE)?;
-        if length == 1 || stride == self.size {
-            return Some(Self { lengths: format!("[{length}]{}", self.lengths), size, ..self });
-        }
-        let base = format!("{PADDED_ARRAY}<{}{}, {length}, {stride}>", self.base, self.lengths);
-        (stride > self.size).then_some(Self { base, lengths: String::new(), size, ..self })
-    }
-
-    /// The type of `member`, whose elements are of this type.
-    fn with_dimensions(self, member: &Member) -> Option<Self> {
-        let (mut ty, mut stride) = (self, member.ty.element_stride());
-        for &length in member.ty.dimensions.iter().rev() {
-            (ty, stride) = (ty.array(length, stride)?, stride.saturating_mul(length.into()));
-        }
-        Some(ty)
-    }
+    label
 }
 
 /// What stands between a struct's braces.
-#[derive(Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Body {
-    lines: Vec<String>,
+    lines: Vec<Spelling>,
     member_names: Vec<String>,
-    /// The name, offset and size of each member that is no bit field.
-    assertions: Vec<(String, u64, u64)>,
+    /// The name and offset of each member that is no bit field, and its size if that is a `PaddedArray`'s.
+    assertions: Vec<(String, u64, Option<u64>)>,
     size: u64,
     /// The alignment that C++ would give it.
     natural_alignment: u64,
@@ -118,50 +118,41 @@ struct Body {
 }
 
 impl Body {
-    fn of(definition: &Definition<'_>, written: &[Option<CppType>]) -> Result<Self> {
-        let is_empty = |inner: Option<usize>| inner.is_some_and(|inner| written[inner].is_none());
-        let mut names = Names::default();
-        let members =
-            definition.members.iter().filter(|&&(member, inner)| member.ty.element_count() > 0 && !is_empty(inner));
+    fn of(definition: &Definition<'_>, all: &mut Structs<'_>) -> Result<Self> {
+        let is_empty = |inner: Option<usize>| inner.is_some_and(|inner| all.types[inner].is_none());
         let is_padding = |member: &Member| member.name.is_empty() && member.bits.is_some();
-        let members = members.filter(|(member, _)| !is_padding(member));
-        let mut members: Vec<_> =
-            members.map(|&(member, inner)| (names.add(&member.name, Style::Cpp), member, inner)).collect();
-        members.sort_by_key(|(_, member, _)| (member.offset, member.bits.map(|bits| bits.offset)));
+        let mut members = definition.members.clone();
+        members.retain(|&(member, inner)| member.ty.element_count() > 0 && !is_empty(inner) && !is_padding(member));
+        members.sort_by_key(|(member, _)| (member.offset, member.bits.map(|bits| bits.offset)));
+        let label = |(member, _): &(&Member, _)| Label::new(&member.name, Style::Cpp).yielding(member.is_base);
+        let mut names = Names::default();
+        let member_names = names.add_all(&members.iter().map(label).collect::<Vec<_>>());
 
-        let member_names: Vec<_> = members.iter().map(|(name, ..)| name.clone()).collect();
-        let hiding: HashSet<_> = member_names.iter().cloned().collect();
-        let mut body = Self { member_names, natural_alignment: 1, ..Self::default() };
-        for (name, member, inner) in members {
+        let mut body = Self { member_names: member_names.clone(), natural_alignment: 1, ..Self::default() };
+        for (name, (member, inner)) in member_names.into_iter().zip(members) {
             let element = match member.ty.element {
-                Element::Numeric(numeric) => CppType::numeric(numeric, member),
-                // A member may have the name of a type.
-                Element::Struct(_) => {
-                    inner.and_then(|inner| written[inner].clone()).map(|ty| match hiding.contains(&ty.base) {
-                        true => CppType { base: format!("struct {}", ty.base), ..ty },
-                        false => ty,
-                    })
-                }
+                Element::Numeric(numeric) => all.numeric(numeric, member),
+                Element::Struct(_) => inner.and_then(|inner| all.types[inner].clone()),
             };
             let refuse = |reason| Error::inexpressible("C++", &member.name, definition.name, reason);
             let ty =
                 element.and_then(|element| element.with_dimensions(member)).ok_or_else(|| refuse("it is too large"))?;
-            body.add(name, member, ty).ok_or_else(|| refuse("it overlaps another member"))?;
+            body.add(name, member, ty, &mut names).ok_or_else(|| refuse("it overlaps another member"))?;
         }
         body.close_unit();
         if !body.lines.is_empty() {
-            body.pad_to(body.size.max(definition.size.into()));
+            body.pad_to(body.size.max(definition.size.into()), &mut names);
             body.note_alignment(body.size, body.natural_alignment);
         }
         Ok(body)
     }
 
-    fn add(&mut self, name: String, member: &Member, ty: CppType) -> Option<()> {
+    fn add(&mut self, name: String, member: &Member, ty: CppType, names: &mut Names) -> Option<()> {
         let offset = u64::from(member.offset);
         let continues_unit = member.bits.is_some() && self.open_unit.is_some() && offset + ty.size == self.size;
         if !continues_unit {
             self.close_unit();
-            (self.size <= offset && offset + ty.size <= MAX_SIZE).then(|| self.pad_to(offset))?;
+            (self.size <= offset && offset + ty.size <= MAX_SIZE).then(|| self.pad_to(offset, names))?;
             self.note_alignment(offset, ty.alignment);
             self.size += ty.size;
         }
@@ -171,14 +162,16 @@ impl Body {
             _ => String::new(),
         };
         let Some(bits) = member.bits else {
-            self.lines.push(format!("{base} {name}{lengths};{comment}"));
+            let size = base.before.starts_with(PADDED_ARRAY).then_some(size);
+            self.lines.push(base.between("", &format!(" {name}{lengths};{comment}")));
             self.assertions.push((name, offset, size));
             return Some(());
         };
+        let base = base.before;
         let (used, all) = (self.open_unit.as_ref().map_or(0, |&(_, used, _)| used), 8 * size as u32);
         let end = bits.offset.checked_add(bits.width).filter(|&end| end <= all && bits.width > 0)?;
         self.skip_bits(&base, bits.offset.checked_sub(used)?);
-        self.lines.push(format!("{base} {name} : {};{comment}", bits.width));
+        self.lines.push(format!("{base} {name} : {};{comment}", bits.width).into());
         self.open_unit = Some((base, end, all));
         Some(())
     }
@@ -191,13 +184,13 @@ impl Body {
     }
 
     fn skip_bits(&mut self, base: &str, count: u32) {
-        self.lines.extend((count > 0).then(|| format!("{base} : {count};")));
+        self.lines.extend((count > 0).then(|| format!("{base} : {count};").into()));
     }
 
-    /// No other name starts with an underscore.
-    fn pad_to(&mut self, offset: u64) {
+    fn pad_to(&mut self, offset: u64, names: &mut Names) {
         if offset > self.size {
-            self.lines.push(format!("std::uint8_t _padding{}[{}];", self.paddings, offset - self.size));
+            let name = names.add(&format!("_padding{}", self.paddings), Style::Cpp);
+            self.lines.push(format!("std::uint8_t {name}[{}];", offset - self.size).into());
             (self.size, self.paddings) = (offset, self.paddings + 1);
         }
     }
@@ -212,15 +205,21 @@ impl Body {
         1 << (self.natural_alignment | self.misaligned).trailing_zeros()
     }
 
-    fn source(&self, name: &str) -> String {
-        let lines: String = self.lines.iter().map(|line| format!("    {line}\n")).collect();
+    fn source(&self, name: &str, refer: Refer<'_>) -> String {
+        // A member may have the name of a type.
+        let members: HashSet<&str> = self.member_names.iter().map(String::as_str).collect();
+        let line = |Spelling { before, structure, after }: &Spelling| {
+            let inner = structure.map(|inner| refer(inner, &|name| members.contains(name))).unwrap_or_default();
+            format!("    {before}{inner}{after}\n")
+        };
+        let lines: String = self.lines.iter().map(line).collect();
         let mut text = format!("struct {name} {{\n{lines}}};\n");
         if self.misaligned != 0 {
             text = format!("#pragma pack(push, {})\n{text}#pragma pack(pop)\n", self.alignment());
         }
         for (member, offset, size) in &self.assertions {
             text += &format!("static_assert(offsetof({name}, {member}) == {offset});\n");
-            text += &format!("static_assert(sizeof({name}::{member}) == {size});\n");
+            text.extend(size.map(|size| format!("static_assert(sizeof({name}::{member}) == {size});\n")));
         }
         text + &format!("static_assert(sizeof({name}) == {});\n", self.size)
     }

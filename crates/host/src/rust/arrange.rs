@@ -2,11 +2,11 @@
 //!
 //! A description does not say how it was compiled, so this tries the few possibilities with the derive's own rules.
 
+use dxschema_layout::buffer::{Element, Member, Type};
 use dxschema_layout::cbuffer::{
     BufferCursor, Declaration, Footprint, Numeric, Order, Packing, Place, ROW_SIZE, Rules, Scalar, StructCursor,
     lay_out_buffer,
 };
-use dxschema_shader::buffer::{Element, Member, Type};
 
 /// A member, with the footprint that its struct type has in Rust.
 pub type Wanted<'a> = (&'a Member, Option<Footprint>);

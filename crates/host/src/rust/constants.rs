@@ -5,9 +5,12 @@ use dxschema_shader::Reflection;
 use dxschema_shader::reflect::Binding;
 use dxschema_shader::root_signature::{self, Slot};
 
-use crate::names::{self, Names, Style};
+use crate::names::{self, Style};
 use crate::shader::{self, ThreadGroups};
 use crate::{Error, Result};
+
+/// The names of the constants.
+pub const NAMES: [&str; 6] = ["STAGE", "SHADER_MODEL", "FEATURES", "THREAD_GROUP", "ROOT_SIGNATURE", "BINDINGS"];
 
 const U32: &str = "::core::primitive::u32";
 
@@ -60,12 +63,11 @@ fn module(doc: &str, name: &str, content: &str) -> String {
 fn thread_groups(shader: &Reflection) -> Option<String> {
     let size =
         |name: &str, size: [u32; 3]| constant("Its `numthreads`.", name, &format!("[{U32}; 3]"), &format!("{size:?}"));
-    match shader::thread_groups(shader) {
+    match shader::thread_groups(shader, Style::RustConstant) {
         ThreadGroups::One(only) => Some(size("THREAD_GROUP", only)),
         ThreadGroups::Named(all) if all.is_empty() => None,
         ThreadGroups::Named(all) => {
-            let mut names = Names::default();
-            let each = all.into_iter().map(|(name, own)| size(&names.add(name, Style::RustConstant), own));
+            let each = all.into_iter().map(|(name, own)| size(&name, own));
             Some(module("The thread group of each entry point.", "thread_groups", &each.collect::<String>()))
         }
     }

@@ -2,27 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 
+use dxschema_layout::buffer::{Element, Member, Numeric, Order, Packing, Scalar, Shape};
 use dxschema_layout::cbuffer::{Footprint, ROW_SIZE};
-use dxschema_shader::buffer::{Element, Member, Numeric, Order, Packing, Scalar, Shape};
 
 use super::arrange::{self, Arrangement, Field, Wanted};
-use crate::names::{Names, Style};
+use crate::mapping::Mapping;
+use crate::names::{Label, Names, Style};
 use crate::types::{Definition, Form, Types};
 use crate::{Error, Result};
 
 /// The most levels of arrays that the derives accept, with those of vectors and matrices.
 const MAX_RANK: usize = 8;
 
-/// The source of each struct.
-pub fn items(types: &Types<'_>) -> Result<Vec<String>> {
-    let mut writer = Writer::default();
-    types.definitions.iter().try_for_each(|definition| writer.definition(definition))?;
-    Ok(writer.items.iter().map(Item::source).collect())
-}
-
 /// A struct, which serves both packings if they agree on it.
 struct Item {
-    name: String,
+    label: Label,
     forms: Vec<Form>,
     content: Content,
 }
@@ -34,12 +28,28 @@ struct Content {
     fields: Vec<FieldText>,
 }
 
-/// The keys of a field's attribute, and its line.
-type FieldText = (Vec<String>, String);
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct FieldText {
+    /// Those of its attribute.
+    keys: Vec<String>,
+    name: String,
+    element: ElementType,
+    /// The lengths of the arrays around the element, outermost first.
+    lengths: Vec<u32>,
+    offset: u32,
+    /// The size that it must have, if its type is the user's.
+    mapped_size: Option<u32>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum ElementType {
+    Named(String),
+    Item(usize),
+}
 
 impl Item {
-    fn source(&self) -> String {
-        let Self { name, forms, content: Content { hlsl_name, option, fields } } = self;
+    fn source(&self, name: &str, refer: &dyn Fn(usize) -> String) -> String {
+        let Self { label: _, forms, content: Content { hlsl_name, option, fields } } = self;
         let derive =
             |form: &Form| if *form == Form::Element { ", dxschema::Structured" } else { ", dxschema::ConstantBuffer" };
         let attribute_name = if forms[0] == Form::Element { "structured" } else { "cbuffer" };
@@ -55,31 +65,75 @@ impl Item {
             .map(str::to_owned)
             .collect();
         keys.extend((name != hlsl_name && !hlsl_name.is_empty()).then(|| format!("name = {hlsl_name:?}")));
-        let body: String =
-            fields.iter().map(|(keys, line)| format!("{}    {line}\n", attribute("    ", keys))).collect();
+        let field = |FieldText { keys, name, element, lengths, offset, .. }: &FieldText| {
+            let element = match element {
+                ElementType::Named(name) => name.clone(),
+                ElementType::Item(item) => refer(*item),
+            };
+            let ty = lengths.iter().rfold(element, |inner, length| format!("[{inner}; {length}]"));
+            format!("{}    pub {name}: {ty}, // offset {offset}\n", attribute("    ", keys))
+        };
+        let (body, checks) = (fields.iter().map(field).collect::<String>(), self.checks(name));
         let (derives, attribute) = (forms.iter().map(derive).collect::<String>(), attribute("", &keys));
-        format!("#[derive(Clone, Copy, Debug, PartialEq{derives})]\n{attribute}pub struct {name} {{\n{body}}}\n")
+        format!(
+            "#[derive(Clone, Copy, Debug, PartialEq{derives})]\n{attribute}pub struct {name} {{\n{body}}}\n{checks}"
+        )
+    }
+
+    /// Asserts that the user's types leave every field in its place.
+    fn checks(&self, name: &str) -> String {
+        let fields = &self.content.fields;
+        let forms = self.forms.iter().filter(|_| fields.iter().any(|field| field.mapped_size.is_some()));
+        let check = |FieldText { name, offset, mapped_size, .. }: &FieldText| {
+            let size = mapped_size.map(|size| format!(" && layout.member({name:?}).unwrap().size == {size}"));
+            format!("    assert!(layout.offset_of({name:?}) == {offset}{});\n", size.unwrap_or_default())
+        };
+        let each = forms.map(|form| {
+            let layout = if *form == Form::Element { "Structured>::ELEMENT_LAYOUT" } else { "ConstantBuffer>::LAYOUT" };
+            let checks: String = fields.iter().map(check).collect();
+            format!("const _: () = {{\n    let layout = <{name} as dxschema::{layout};\n{checks}}};\n")
+        });
+        each.collect()
     }
 }
 
 /// How a definition has been written.
 struct Written {
-    item: usize,
+    ty: ElementType,
     footprint: Option<Footprint>,
     has_16bit: bool,
 }
 
-#[derive(Default)]
-struct Writer {
+/// The structs to be written, before they have names.
+pub struct Structs<'a> {
+    mapping: &'a Mapping,
     items: Vec<Item>,
     /// One for each definition.
     written: Vec<Written>,
-    names: Names,
     /// The items that are structs, and have only one form so far.
     by_content: HashMap<Content, usize>,
 }
 
-impl Writer {
+impl<'m> Structs<'m> {
+    pub fn of(types: &Types<'_>, mapping: &'m Mapping) -> Result<Self> {
+        let mut all = Self { mapping, items: Vec::new(), written: Vec::new(), by_content: HashMap::new() };
+        types.definitions.iter().try_for_each(|definition| all.definition(definition)).map(|()| all)
+    }
+
+    /// The struct that is written for a definition.
+    pub fn written_for(&self, definition: usize) -> Option<usize> {
+        if let ElementType::Item(item) = self.written[definition].ty { Some(item) } else { None }
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = Label> {
+        self.items.iter().map(|item| item.label.clone())
+    }
+
+    /// `refer` spells another of the structs.
+    pub fn source(&self, item: usize, name: &str, refer: &dyn Fn(usize) -> String) -> String {
+        self.items[item].source(name, refer)
+    }
+
     fn definition(&mut self, definition: &Definition<'_>) -> Result<()> {
         let refuse =
             |member: &Member, reason: String| Error::inexpressible("Rust", &member.name, definition.name, reason);
@@ -117,12 +171,17 @@ impl Writer {
             (found, Some(footprint), option)
         };
         let fields = self.fields(&found, &members).map_err(|(member, reason)| refuse(member, reason))?;
-        let item = self.item(definition, Content { hlsl_name: definition.name.to_owned(), option, fields });
-        self.written.push(Written { item, footprint, has_16bit });
+        let ty = match self.mapping.structure(definition) {
+            Some(host) => ElementType::Named(host.to_owned()),
+            None => ElementType::Item(
+                self.item(definition, Content { hlsl_name: definition.name.to_owned(), option, fields }),
+            ),
+        };
+        self.written.push(Written { ty, footprint, has_16bit });
         Ok(())
     }
 
-    fn item(&mut self, Definition { form, label, .. }: &Definition<'_>, content: Content) -> usize {
+    fn item(&mut self, Definition { form, label, has_twin, .. }: &Definition<'_>, content: Content) -> usize {
         if *form == Form::Element
             && let Some(shared) = self.by_content.remove(&content)
         {
@@ -132,9 +191,8 @@ impl Writer {
         if *form == Form::Struct {
             self.by_content.insert(content.clone(), self.items.len());
         }
-        let suffix = if *form == Form::Element && self.names.has(label, Style::RustType) { "_Element" } else { "" };
-        let name = self.names.add(&format!("{label}{suffix}"), Style::RustType);
-        self.items.push(Item { name, forms: vec![*form], content });
+        let label = Label::new(format!("{label}{}", if *has_twin { "_Element" } else { "" }), Style::RustType);
+        self.items.push(Item { label: label.yielding(*form == Form::Buffer), forms: vec![*form], content });
         self.items.len() - 1
     }
 
@@ -144,20 +202,20 @@ impl Writer {
         members: &[(&Member, Option<usize>)],
     ) -> std::result::Result<Vec<FieldText>, (&'a Member, String)> {
         let (mut fields, mut names, mut hlsl_names) = (Vec::new(), Names::default(), HashSet::new());
-        let declared = members.iter().filter(|(member, _)| !member.is_base);
-        let declared: HashSet<&str> = declared.map(|(member, _)| member.name.as_str()).collect();
-        for Field { member, position, has_packoffset } in &arrangement.fields {
-            let mut keys = Vec::new();
-            let is_named = position.is_some() && !member.is_base;
-            let mut next_name = || match (position, member.name.as_str()) {
-                (None, _) | (_, "") => format!("_{}", names.add("padding", Style::RustField)),
-                (Some(_), name) => names.add(name, Style::RustField),
-            };
+        let is_named =
+            |field: &Field| field.position.is_some() && !field.member.is_base && !field.member.name.is_empty();
+        let declared: Vec<_> =
+            arrangement.fields.iter().filter(|field| is_named(field)).map(|field| &field.member.name).collect();
+        let labels: Vec<_> = declared.iter().map(|name| Label::new(*name, Style::RustField)).collect();
+        let (mut identifiers, declared) = (names.add_all(&labels).into_iter(), HashSet::<_>::from_iter(declared));
+        for field @ Field { member, position, has_packoffset } in &arrangement.fields {
+            let (mut keys, is_named) = (Vec::new(), is_named(field));
+            let stem =
+                Label::new(if member.is_base { &member.name } else { "_padding" }, Style::RustField).identifier();
             // To the derives, a base or padding has its field's name in HLSL too, which no member may have.
-            let mut name = next_name();
-            while !is_named && declared.contains(name.as_str()) {
-                name = next_name();
-            }
+            let unused =
+                || std::iter::repeat_with(|| names.add(&stem, Style::RustField)).find(|it| !declared.contains(it));
+            let name = is_named.then(|| identifiers.next()).flatten().or_else(unused).unwrap_or_default();
             let hlsl_name = if is_named { member.name.clone() } else { name.clone() };
             if !hlsl_name.is_empty() && !hlsl_names.insert(hlsl_name.clone()) {
                 return Err((member, "another member has its name".to_owned()));
@@ -173,20 +231,34 @@ impl Writer {
             keys.extend(member.is_base.then(|| "base".to_owned()));
             keys.extend(member.bits.map(|bits| format!("bits = {}", bits.width)));
             let mut lengths = member.ty.dimensions.clone();
-            let element = match (&member.ty.element, position.and_then(|at| members[at].1)) {
+            let (element, is_mapped) = match (&member.ty.element, position.and_then(|at| members[at].1)) {
                 (&Element::Numeric(numeric), _) => {
-                    keys.extend(reading(numeric, &mut lengths, arrangement.rules.default_order).map(str::to_owned));
+                    let mapped = self.mapping.numeric(numeric, member).filter(|_| position.is_some());
+                    keys.extend(
+                        match (mapped, numeric.shape) {
+                            (Some(_), Shape::Matrix { order, .. }) => Some(order.name()),
+                            (Some(_), Shape::Vector(_)) => None,
+                            _ => reading(numeric, &mut lengths, arrangement.rules.default_order),
+                        }
+                        .map(str::to_owned),
+                    );
                     keys.extend(numeric.scalar.is_min_precision().then(|| "min16".to_owned()));
-                    scalar(numeric.scalar)
+                    (
+                        mapped.or(scalar(numeric.scalar)).map(|name| ElementType::Named(name.to_owned())),
+                        mapped.is_some(),
+                    )
                 }
-                (_, inner) => inner.map(|inner| self.items[self.written[inner].item].name.as_str()),
+                (_, inner) => {
+                    let ty = inner.map(|inner| self.written[inner].ty.clone());
+                    (ty.clone(), matches!(ty, Some(ElementType::Named(_))))
+                }
             };
             let element = element.ok_or_else(|| (member, format!("it has no type for a `{}`", member.ty)))?;
             if lengths.len() > MAX_RANK {
                 return Err((member, format!("it needs more than {MAX_RANK} levels of arrays")));
             }
-            let ty = lengths.iter().rfold(element.to_owned(), |inner, length| format!("[{inner}; {length}]"));
-            fields.push((keys, format!("pub {name}: {ty}, // offset {}", member.offset)));
+            let mapped_size = is_mapped.then_some(member.size);
+            fields.push(FieldText { keys, name, element, lengths, offset: member.offset, mapped_size });
         }
         Ok(fields)
     }
@@ -209,7 +281,7 @@ fn reading(numeric: Numeric, lengths: &mut Vec<u32>, default_order: Order) -> Op
     (levels != natural_levels || !has_default_order).then_some(key)
 }
 
-fn scalar(scalar: Scalar) -> Option<&'static str> {
+pub fn scalar(scalar: Scalar) -> Option<&'static str> {
     Some(match scalar {
         Scalar::Bool => "bool",
         Scalar::Int16 => "i16",

@@ -27,7 +27,7 @@ fn run(headers: &[String], checks: &str) {
     let compiler = std::env::var("CXX").unwrap_or_else(|_| "g++".to_owned());
     let options = ["-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror", "main.cpp", "-o", "main"];
     let Ok(compiled) = Command::new(&compiler).args(options).current_dir(folder.path()).output() else {
-        return eprintln!("skipped: there is no {compiler}");
+        return corpus::skipped(&compiler);
     };
     assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
     let ran = Command::new(folder.path().join("main")).output().unwrap();
@@ -127,10 +127,74 @@ static_assert(sizeof(Frame::taps) == 24);
 }
 
 #[test]
+fn bindings_can_be_looped_over_and_shared_ones_stand_once() {
+    let common: String = (0..40).map(|n| format!("Texture2D map{n} : register(t{n});")).collect();
+    let root = "DescriptorTable(SRV(t0, numDescriptors = 40)), RootConstants(num32BitConstants = 1, b0), UAV(u1), StaticSampler(s0)";
+    let source = |own: &str| format!("{common} {own} [RootSignature(\"{root}\")] void main() {{}}");
+    let special =
+        "cbuffer Push : register(b0) { int a; } RWByteAddressBuffer raw : register(u1); SamplerState s : register(s0);";
+    let mut sources: Vec<_> = (0..30).map(|n| (format!("pass{n}.hlsl"), source(""))).collect();
+    sources.extend([("special.hlsl".into(), source(special)), ("none.hlsl".into(), String::new())]);
+    let header =
+        bindings(&sources.iter().map(|(file, source)| (&**file, &**source)).collect::<Vec<_>>()).cpp().unwrap();
+    assert!(header.matches("namespace map7 ").count() == 1 && header.lines().count() < 400, "{header}");
+    let checks = "using namespace shaders; using dxschema::Parameter;
+        static_assert(pass3::bindings::map7::TableOffset == 7 && pass3::Bindings.size() == 40 && none::Bindings.empty());
+        static_assert(special::bindings::Push::RootKind == Parameter::Constants && special::Bindings[41].parameter == 2);
+        static_assert(special::Bindings[41].parameter_kind == Parameter::UAV && special::Bindings[40].size == 4);
+        static_assert(special::Bindings[42].parameter_kind == Parameter::StaticSampler);
+        unsigned sum = 0;
+        for (const auto& binding : special::Bindings) sum += binding.register_class == dxschema::Class::SRV ? binding.table_offset : 0;
+        wrong |= sum != 780;";
+    run(&[header], checks);
+}
+
+#[test]
+fn mapped_types_are_used_and_asserted() {
+    let source = "template <class T> struct Handle { uint index; };
+        cbuffer A { float3 a, b[2]; Handle<int> c; float4x4 d; float3x3 padded; }";
+    let mut bindings = bindings(&[("a.hlsl", source)]);
+    bindings.header("0.h").map_type("float3", "Vec3").map_type("Handle", "own::Id");
+    let header = bindings.map_type("float4x4", "Matrix<16>").map_type("float3x3", "Matrix<9>").cpp().unwrap();
+    assert!(header.contains("static_assert(sizeof(Vec3) == 12, ") && !header.contains("struct Handle"), "{header}");
+    let own = "#pragma once\nstruct Vec3 { float x, y, z; }; namespace own { enum class Id : unsigned {}; }
+        template <int N> struct Matrix { float m[N]; };";
+    run(
+        &[own.to_owned(), header],
+        "static shaders::A a; a.c = own::Id(); AT(a, .b[1].z, 40) AT(a, .d.m[15], 124) AT(a, .padded[2][0], 160)",
+    );
+    let rust = bindings.rust().unwrap();
+    assert!(
+        rust.contains("pub b: [Vec3; 2],") && rust.contains(r#"assert!(layout.offset_of("c") == 48 && "#),
+        "{rust}"
+    );
+    assert_eq!(bindings.map_type("int", "int; int").cpp().unwrap_err().to_string(), "`int; int` cannot name a type");
+}
+
+#[test]
+fn values_and_types_that_differ_stand_in_each_namespace() {
+    let common =
+        "static const float PI = 3.14159265; static const uint64_t ALL = ~0ull; static const int2 STEP = int2(1, -1);
+        enum class Side : uint { Left, Right }; static const bool M_PI = true;";
+    let source =
+        |own: &str| format!("{common} {own} struct Wrapper {{ Params params; }}; StructuredBuffer<Wrapper> all;");
+    let first = source("struct Params { float a; }; static const int N = 1; enum Kind { None, Spot };");
+    let second = source(
+        "struct Params { int b, c; }; static const int N = 2; enum Mode { Fast, None }; cbuffer Only { Params p; }",
+    );
+    let checks = "using namespace shaders;
+        static_assert(PI > 3.14f && ALL == UINT64_MAX && STEP[1] == -1 && int(Side::Right) == 1 && M_PI_);
+        static_assert(a::N == 1 && b::N == 2 && c::N == 1 && a::None == 0 && b::None == 1 && c::Spot == 1);
+        static_assert(sizeof(a::Wrapper) == 4 && sizeof(b::Wrapper) == 8 && sizeof(Only) == 8);
+        a::Params shared = c::Wrapper{}.params; (void)shared;";
+    run(&[bindings(&[("a.hlsl", &first), ("b.hlsl", &second), ("c.hlsl", &first)]).cpp().unwrap()], checks);
+}
+
+#[test]
 fn odd_layouts_and_names_compile() {
     let source = "struct Light { double d; float Light; }; struct Empty {};
         struct Bits { uint a : 3; uint : 2; int b : 4; uint : 0; uint c : 30; uint64_t wide : 40; float after; };
-        cbuffer A { Light Light; float tail; Light lights[2][3]; Empty none; float zero[0]; Bits bits; float std, NULL, near, _X, X; };
+        cbuffer A { Light Light; float tail; Light lights[2][3]; Empty none; float zero[0]; Bits bits; float std, NULL, near, _X, X, _padding0, near_; };
         cbuffer B { float first : packoffset(c1); double odd : packoffset(c0.y); };";
     let mut shader = reflect(source);
     let names = [
@@ -161,7 +225,7 @@ fn odd_layouts_and_names_compile() {
     for file in ["main.hlsl", "A", "other/main.dxil", "", "int"] {
         bindings.add(file, shader.clone());
     }
-    let checks = "static shaders::A a; AT(a, .tail, 12) AT(a, .lights[1][2].Light, 104) AT(a, .Light.d, 0)
+    let checks = "static shaders::A a; AT(a, .tail, 12) AT(a, .lights[1][2].Light, 104) AT(a, .Light.d, 0) wrong |= &a.near_ != &a._padding0 + 1;
         static shaders::Bits bits; bits.b = -1; bits.c = 1; const auto* bytes = (const unsigned char*)&bits;
         wrong |= bytes[0] != 0xe0 || bytes[1] != 1 || bytes[4] != 1; AT(bits, .after, 16)";
     run(&[bindings.cpp().unwrap()], checks);

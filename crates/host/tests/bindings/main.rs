@@ -14,7 +14,7 @@ fn reflect(source: &str) -> Reflection {
 fn bindings(sources: &[(&str, &str)]) -> Bindings {
     let mut bindings = Bindings::new();
     for (file, source) in sources {
-        bindings.add(*file, reflect(source));
+        bindings.add_source(*file, &mut Sources::from(*source)).unwrap();
     }
     bindings
 }

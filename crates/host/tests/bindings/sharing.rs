@@ -11,7 +11,9 @@ fn structs(bindings: &Bindings) -> Vec<String> {
         text.lines().filter_map(|line| line.strip_prefix(start)?.strip_suffix(" {")).map(str::to_owned).collect()
     };
     let (rust, cpp) = (names(bindings.rust().unwrap(), "pub struct "), names(bindings.cpp().unwrap(), "struct "));
-    let plain = |names: &[String]| names.join(" ").replace("PaddedArray ", "").replace('_', "").to_lowercase();
+    let plain = |names: &[String]| {
+        names.join(" ").replace("PaddedArray ", "").replace("Binding ", "").replace('_', "").to_lowercase()
+    };
     assert_eq!(plain(&rust), plain(&cpp));
     rust
 }
@@ -22,8 +24,8 @@ fn a_shared_type_is_written_once_whether_it_comes_from_source_or_not() {
     for file in ["lit_vs.dxil", "lit_ps.dxil", "lit_ps.hlsl"] {
         bindings.add_file(folder.join(file)).unwrap();
     }
-    assert_eq!(structs(&bindings), ["Camera", "Sun", "Lamp", "Frame", "Object", "Finish", "Material"]);
-    assert!(bindings.rust().unwrap().contains("pub mod lit_ps_2 {"));
+    assert_eq!(structs(&bindings), ["Camera", "Sun", "Lamp", "Frame", "Finish", "Material", "Object"]);
+    assert!(bindings.rust().unwrap().contains("pub mod lit_ps_hlsl {"));
 }
 
 #[test]
@@ -49,15 +51,14 @@ fn every_case_agrees_with_its_source() {
 }
 
 #[test]
-fn a_struct_has_the_same_members_in_both_kinds_of_buffer() {
+fn a_struct_in_both_kinds_of_buffer_is_one_only_with_the_same_members() {
     let constant = "struct Light { float a[2]; row_major float2x2 m; float r; }; cbuffer A { Light light; }";
     let with = |light: &str| {
         let structured = format!("struct Light {{ float a[2]; float2x2 m; {light} }}; StructuredBuffer<Light> lights;");
         bindings(&[("a.hlsl", constant), ("b.hlsl", &structured)])
     };
     assert_eq!(structs(&with("float r;")), ["Light", "A", "LightElement"]);
-    let error = with("uint r;").cpp().unwrap_err().to_string();
-    assert!(error.starts_with("a.hlsl and b.hlsl disagree about `Light`: the first has `float r`"), "{error}");
+    assert_eq!(with("uint r;").rust().unwrap().matches("    pub struct Light {").count(), 2);
 }
 
 #[test]
@@ -68,16 +69,18 @@ fn types_of_different_namespaces_do_not_disagree() {
 }
 
 #[test]
-fn a_disagreement_names_both_files_and_the_innermost_type() {
-    let with = |light: &str| format!("struct Light {{ {light} }}; cbuffer Frame {{ Light light; }}");
-    let error = |other: &str| {
-        bindings(&[("a.hlsl", &with("float3 at; float range;")), ("b.hlsl", &with(other))]).cpp().unwrap_err()
-    };
-    assert_eq!(
-        error("float3 at; uint range;").to_string(),
-        "a.hlsl and b.hlsl disagree about `Light`: the first has `float range` at offset 12, and the second has `uint range` at offset 12"
-    );
-    assert!(error("float3 at;").to_string().ends_with("and the second ends at offset 12"));
+fn the_order_of_the_files_changes_nothing() {
+    let mut files = [
+        ("sky/main.hlsl", "struct Draw { float a; }; ConstantBuffer<Draw> draw; float gain;"),
+        ("sea/main.hlsl", "cbuffer Draw { int b; } int count;"),
+        ("Draw.hlsl", "cbuffer Draw { int b; }"),
+    ];
+    let code = |files: &[(&str, &str)]| [bindings(files).rust().unwrap(), bindings(files).cpp().unwrap()];
+    let [rust, cpp] = code(&files);
+    assert!(rust.contains("pub mod sky_main {") && rust.contains("    pub type Draw = super::draw::Draw;"), "{rust}");
+    assert!(cpp.contains("namespace sea_main {\nusing Draw = ::shaders::Draw::Draw;"), "{cpp}");
+    files.reverse();
+    assert_eq!(code(&files), [rust, cpp]);
 }
 
 #[test]
@@ -103,20 +106,19 @@ fn a_build_script_hears_of_every_file_and_of_what_is_missing() {
     let folder = tempfile::tempdir().unwrap();
     let (main, header) = (folder.path().join("main.hlsl"), folder.path().join("common/frame.h"));
     std::fs::create_dir(header.parent().unwrap()).unwrap();
-    std::fs::write(&main, "#include <frame.h>\nConstantBuffer<Frame> frame;\n#include \"gone.h\"").unwrap();
+    std::fs::write(&main, "#include <frame.h>\nConstantBuffer<Frame> frame;\n#warning soon").unwrap();
     std::fs::write(&header, "struct Frame { float time; };").unwrap();
 
     let error = Bindings::new().add_file(&main).unwrap_err().to_string();
-    assert!(
-        error.contains("main.hlsl:2:16: the type `Frame` is not declared") && error.contains("`frame.h` is not found"),
-        "{error}"
-    );
+    assert!(error.contains("main.hlsl:1:1: `frame.h` is not found"), "{error}");
     let mut bindings = Bindings::new();
     bindings.include_folder(header.parent().unwrap()).add_file(&main).unwrap();
     bindings.add_file(corpus::fixtures().join("dxc/stages/strip_reflection.dxil")).unwrap();
     bindings.root_signature(root_signature::parse("CBV(b2)", &Default::default()).unwrap());
     let instructions = bindings.cargo_instructions();
-    for piece in [&*format!("rerun-if-changed={}\n", header.display()), "`gone.h` is not found", "lacks its members"] {
+    for piece in
+        [&*format!("rerun-if-changed={}\n", header.display()), "main.hlsl:3:1: the file reaches", "lacks its members"]
+    {
         assert!(instructions.contains(piece), "{piece} in {instructions}");
     }
     assert!(bindings.rust().unwrap_err().to_string().contains("not in the root signature"));

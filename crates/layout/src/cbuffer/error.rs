@@ -78,7 +78,7 @@ impl LayoutError<'_> {
                 name.text(" ends past the ").number(MAX_SIZE as u64).text(" bytes that a constant buffer can hold")
             }
             Problem::ElementTooLarge => {
-                name.text(" ends past the limit of ").number(MAX_ELEMENT_SIZE as u64 >> 20).text(" MiB for an element")
+                name.text(" ends past the limit of ").number(MAX_ELEMENT_SIZE as u64 >> 20).text(" MiB")
             }
             Problem::BadBitField => name.text(" must be a scalar at least as wide as its bit field"),
             Problem::PackOffsetInStruct => name.text(" has a `packoffset`, which only members of a `cbuffer` may have"),

@@ -12,12 +12,13 @@ pub struct Declaration<'a> {
     may_overlap: bool,
     bit_width: Option<u32>,
     is_base: bool,
+    is_large: bool,
 }
 
 impl<'a> Declaration<'a> {
     /// An ordinary member. Its name is used in errors.
     pub const fn new(name: &'a str, footprint: Footprint) -> Self {
-        Self { name, footprint, packoffset: None, may_overlap: false, bit_width: None, is_base: false }
+        Self { name, footprint, packoffset: None, may_overlap: false, bit_width: None, is_base: false, is_large: false }
     }
 
     /// Gives a member of a `cbuffer` a `packoffset`, in bytes: `c2.z` is 40.
@@ -40,6 +41,16 @@ impl<'a> Declaration<'a> {
         Self { is_base: true, ..self }
     }
 
+    /// Lets it end past [`MAX_SIZE`], up to [`MAX_ELEMENT_SIZE`], as it may in a `tbuffer`.
+    pub const fn large(self) -> Self {
+        Self { is_large: true, ..self }
+    }
+
+    /// Where it must end, and the problem if it does not.
+    const fn limit(&self) -> (u32, Problem<'a>) {
+        if self.is_large { (MAX_ELEMENT_SIZE, Problem::ElementTooLarge) } else { (MAX_SIZE, Problem::TooLarge) }
+    }
+
     /// Checks what can be known about this member of a `cbuffer` without looking at the others.
     pub const fn check_in_buffer(&self) -> Result<(), Problem<'a>> {
         if self.is_base || self.bit_width.is_some() {
@@ -47,7 +58,8 @@ impl<'a> Declaration<'a> {
         }
         let Some(offset) = self.packoffset else { return Ok(()) };
         match self.footprint.components {
-            _ if offset.saturating_add(self.footprint.size) > MAX_SIZE => Err(Problem::TooLarge),
+            _ if offset.saturating_add(self.footprint.size) > self.limit().0 => Err(self.limit().1),
+            _ if offset > MAX_SIZE => Err(Problem::TooLarge),
             _ if offset % ROW_SIZE == 0 => Ok(()),
             // DXC counts components as four bytes each, whatever their size.
             Some(components) if offset % 4 == 0 => {
@@ -178,8 +190,9 @@ pub const fn lay_out_buffer<'a>(members: &[Declaration<'a>], places: &mut [Place
     while index < members.len() {
         if members[index].packoffset.is_none() {
             places[index] = cursor.place(members[index].footprint);
-            if cursor.end > MAX_SIZE {
-                return Err(members[index].error(index, places[index].offset, Problem::TooLarge));
+            let (limit, too_large) = members[index].limit();
+            if cursor.end > limit {
+                return Err(members[index].error(index, places[index].offset, too_large));
             }
         }
         index += 1;
@@ -275,9 +288,9 @@ impl StructCursor {
 
     /// Places the next member.
     pub const fn place<'a>(&mut self, member: &Declaration<'a>) -> Result<Place, Problem<'a>> {
-        let (footprint, limit, too_large) = match self.packing {
-            Packing::Constant => (member.footprint, MAX_SIZE, Problem::TooLarge),
-            Packing::Structured => (member.footprint.structured(), MAX_ELEMENT_SIZE, Problem::ElementTooLarge),
+        let (footprint, (limit, too_large)) = match self.packing {
+            Packing::Constant => (member.footprint, member.limit()),
+            Packing::Structured => (member.footprint.structured(), member.large().limit()),
         };
         if member.packoffset.is_some() {
             return Err(Problem::PackOffsetInStruct);

@@ -7,7 +7,7 @@ use std::ops::Range;
 use dxschema_dxil::dx::tags::MatrixOrder;
 use dxschema_dxil::dx::{Link, Reader, Result};
 use dxschema_dxil::{self as llvm, DataLayout, Module, TypeId};
-use dxschema_hlsl::buffer::{LONE_ELEMENT, MAX_DEPTH, Scalar};
+use dxschema_layout::buffer::{LONE_ELEMENT, MAX_DEPTH, Scalar};
 use dxschema_runtime::components::ComponentType;
 use dxschema_runtime::definition_values::{BufferType, VariableClass, VariableFlags, VariableType};
 use dxschema_runtime::resources::ResourceClass;

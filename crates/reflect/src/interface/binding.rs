@@ -3,7 +3,7 @@
 use dxschema_runtime::components::ComponentType;
 use dxschema_runtime::resources::{ResourceClass, ResourceKind, ResourceType, SamplerFeedbackType, SamplerKind};
 
-use dxschema_hlsl::buffer::Buffer;
+use dxschema_layout::buffer::Buffer;
 
 /// A resource or an array of them, and the registers that it takes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use dxschema_dxil::operation::{self, Call, Handle, ResourceProperties, ResourceTraits};
 use dxschema_dxil::{Module, op};
-use dxschema_hlsl::buffer::{Numeric, Shape};
+use dxschema_layout::buffer::{Numeric, Shape};
 use dxschema_runtime::resources::{ResourceKind, SamplerFeedbackType, SamplerKind};
 use dxschema_runtime::shader_flags::ModuleFlags;
 

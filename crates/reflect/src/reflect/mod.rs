@@ -27,7 +27,7 @@ pub use crate::generated::records::RecordKind;
 pub use crate::interface::{
     Binding, DispatchGrid, EntryPoint, Geometry, Mesh, Node, NodeId, NodeIo, Parameter, Tessellation, WaveSize,
 };
-use dxschema_hlsl::buffer::Buffer;
+use dxschema_layout::buffer::Buffer;
 
 /// All that a container says about its shader. What the file does not hold is `None` or empty.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -169,8 +169,8 @@ fn errors_point_at_the_mistake() {
         ),
         ("#define A \"CBV(b0)\"\n#define B \"CBV(b1)\"", "", "such as `A` and `B`"),
         ("#define RS \"CBV(b0)", "\"CBV(b0)", "never closed"),
-        ("#include \"a.h\"\n[RootSignature(\"CBV(b0),\" MORE)] void f() {}", "MORE", "`#include` is not followed"),
-        ("#ifdef FAST\n#define RS \"CBV(b0)\"\n#endif", "FAST", "whether `FAST` is defined"),
+        ("[RootSignature(\"CBV(b0),\" MORE)] void f() {}", "MORE", "`#define` is missing"),
+        ("#if __SHADER_TARGET_MINOR\n#define RS \"CBV(b0)\"\n#endif", "__SHADER_TARGET_MINOR", "on the target"),
     ] {
         let error = root_signature::parse(text, &Options::default()).unwrap_err();
         let message = format!("{error}: {}", error.help().unwrap_or_default());

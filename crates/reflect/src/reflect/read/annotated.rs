@@ -14,7 +14,7 @@ use super::{member, packed};
 use crate::mangling::{is_object, struct_name};
 use crate::metadata::annotations::{Annotations, FieldAnnotation};
 use crate::reflect::Binding;
-use dxschema_hlsl::buffer::{
+use dxschema_layout::buffer::{
     self, Bits, Buffer, Element, MAX_DEPTH, Member, Numeric, Order, Packing, Scalar, Shape, Struct,
 };
 

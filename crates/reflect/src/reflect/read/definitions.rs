@@ -13,7 +13,9 @@ use dxschema_runtime::{Container, Name, Version};
 
 use super::{Result, add_buffer, end_of, member, packed, scalar, text};
 use crate::reflect::{Binding, Error, Reflection};
-use dxschema_hlsl::buffer::{Buffer, Element, MAX_DEPTH, Member, Numeric, Order, Packing, Scalar, Shape, Struct, Type};
+use dxschema_layout::buffer::{
+    Buffer, Element, MAX_DEPTH, Member, Numeric, Order, Packing, Scalar, Shape, Struct, Type,
+};
 
 /// Replaces the bindings that the program's declarations gave, keeping what only those know.
 pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection) -> Result<()> {

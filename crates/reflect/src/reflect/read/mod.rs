@@ -27,7 +27,7 @@ pub(super) use self::embedded::effect;
 pub(crate) use self::signatures::stored_signatures;
 pub(crate) use self::tokens::declared_entry_point;
 use super::{Binding, Error, Reflection};
-use dxschema_hlsl::buffer::{Buffer, Element, Member, Packing, Scalar, Type};
+use dxschema_layout::buffer::{Buffer, Element, Member, Packing, Scalar, Type};
 
 type Result<T> = std::result::Result<T, Error>;
 

@@ -6,7 +6,7 @@ use dxschema_runtime::container::PartType;
 use super::signatures::Modes;
 use super::{Result, module};
 use crate::reflect::Reflection;
-use dxschema_hlsl::buffer::Member;
+use dxschema_layout::buffer::Member;
 
 const HEADER: &str = r#"
     !dx.shaderModel = !{!0}

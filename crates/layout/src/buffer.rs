@@ -1,13 +1,16 @@
-//! A constant buffer or a structured buffer's element whose layout is known, whether it comes from HLSL source or from a compiled shader.
+//! The model of a laid-out buffer and of its members' types, which HLSL source and compiled shaders both give.
 //!
 //! Struct types are shared, and the offsets of their members count from the start of the struct. A description
 //! therefore stays as small as its source, however often a type is used.
 
-use std::fmt;
-use std::sync::Arc;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt;
 
-use dxschema_layout::cbuffer::{self, Declaration, Footprint, Place, Rules};
-pub use dxschema_layout::cbuffer::{Bits, Numeric, Order, Packing, Scalar, Shape};
+use crate::cbuffer::{self, Declaration, Footprint, Place, Rules};
+pub use crate::cbuffer::{Bits, Numeric, Order, Packing, Scalar, Shape};
 
 /// How deeply structs may nest. Whoever builds a description from a file refuses more.
 pub const MAX_DEPTH: usize = 64;

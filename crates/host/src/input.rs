@@ -1,0 +1,15 @@
+//! What the code in any language is written from.
+
+use dxschema_runtime::root_signature::RootSignature;
+
+use crate::mapping::Mapping;
+use crate::shader::Shader;
+use crate::types::Types;
+
+pub struct Input<'a> {
+    pub shaders: &'a [Shader],
+    pub types: Types<'a>,
+    /// It takes the place of each shader's own.
+    pub root: Option<&'a RootSignature>,
+    pub mapping: &'a Mapping,
+}
