@@ -51,16 +51,9 @@ impl From<bool> for Answer {
 }
 
 /// A failure that says nothing about the input, such as bad usage or an unreadable file: exit status 2.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct CannotRun(pub String);
-
-impl std::fmt::Display for CannotRun {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for CannotRun {}
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {

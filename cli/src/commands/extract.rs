@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use dxschema_runtime::Tag;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
-use dxschema_runtime::{ContainerBuf, Tag};
-use dxschema_shader::{Reflection, root_signature};
 
+use crate::edits::{self, Checks};
 use crate::files::{self, Output};
 use crate::{Answer, containers, warn};
 
@@ -33,12 +33,14 @@ pub struct Args {
     #[arg(long, requires = "root_signature")]
     name: Option<String>,
     #[command(flatten)]
+    checks: Checks,
+    #[command(flatten)]
     output: Output,
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let bytes = containers::read(&args.file)?;
-    let container = containers::parse(&args.file, &bytes)?;
+    let shader = args.checks.open(&args.file)?;
+    let container = shader.container().with_context(|| files::label(&args.file))?;
     let label = || files::label(&args.file);
     if let Some(tag) = args.part {
         containers::write(&args.output, containers::part(&args.file, &container, tag)?.data())?;
@@ -52,10 +54,7 @@ pub fn run(args: &Args) -> Result<Answer> {
         };
         containers::write(&args.output, part.view::<Program>().with_context(label)?.bitcode)?;
     } else {
-        let shader = Reflection::of(&container).with_context(label)?;
-        let mut alone = ContainerBuf::new();
-        alone.set(&root_signature::held_by(&shader, args.name.as_deref()).with_context(label)?)?;
-        containers::write_edited(&args.output, &container, alone)?;
+        return edits::write(&args.output, &args.file, shader.extract_root_signature(args.name.as_deref()));
     }
     Ok(Answer::Yes)
 }

@@ -4,11 +4,9 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use dxschema_runtime::Container;
-use dxschema_runtime::container::PartType;
-use dxschema_runtime::shader_flags::{FeatureFlags, FeatureInfo, ModuleFlags};
+use dxschema_runtime::shader_flags::{FeatureFlags, ModuleFlags};
 use dxschema_shader::flags::{Analysis, Cause};
-use dxschema_shader::{Reflection, validate};
+use dxschema_shader::{Shader, validate};
 use serde_json::{Value, json};
 
 use crate::batch::{self, Said};
@@ -64,7 +62,7 @@ pub fn run(args: &Args) -> Result<Answer> {
             one_of_many(args, label, bytes)
         });
     };
-    let report = Report::read(&containers::read(path)?).with_context(|| files::label(path))?;
+    let report = Report::of(&containers::open(path)?).with_context(|| files::label(path))?;
     if args.json {
         args.output.json(&report.json())?;
     } else {
@@ -74,7 +72,7 @@ pub fn run(args: &Args) -> Result<Answer> {
 }
 
 fn one_of_many(args: &Args, label: &str, bytes: &[u8]) -> Result<(Said, Answer)> {
-    let report = Report::read(bytes)?;
+    let report = Report::of(&Shader::parse(bytes)?)?;
     let (needed, mismatches) = (report.needed(), report.mismatches());
     if !args.needs.is_empty() && args.needs.iter().all(|&wanted| (needed & wanted).is_empty()) {
         return Ok((Said::Text(String::new()), Answer::Yes));
@@ -102,30 +100,15 @@ pub(super) fn features(name: &str) -> Result<FeatureFlags, String> {
 }
 
 impl Report {
-    fn read(bytes: &[u8]) -> Result<Self> {
-        if dxschema_dxil::is_bitcode(bytes) {
-            return Ok(Self { stored_features: None, analysis: Some(Analysis::of_bitcode(bytes)?) });
+    fn of(shader: &Shader) -> Result<Self> {
+        if shader.is_dxil() {
+            let analysis = shader.flags()?;
+            return Ok(Self { stored_features: analysis.stored_features, analysis: Some(analysis) });
         }
-        // Each shader of an effect or library has features of its own.
-        let of_fxc = || {
-            let whole = Reflection::parse(bytes)?;
-            let all = whole.embedded.iter().fold(whole.features, |all, shader| all | shader.features);
-            Ok(Self { stored_features: Some(all), analysis: None })
-        };
-        if dxschema_fxc::is_effect(bytes) {
-            return of_fxc();
-        }
-        let container = Container::parse(bytes)?;
-        if container.part(PartType::FX10).or(container.part(PartType::LIBF)).is_some() {
-            return of_fxc();
-        }
-        let analysis = Analysis::of(&container)?;
-        let stored_features = match &analysis {
-            Some(analysis) => analysis.stored_features,
-            // Direct3D takes a missing `SFI0` as empty.
-            None => Some(container.view::<FeatureInfo>()?.map(|info| info.flags).unwrap_or_default()),
-        };
-        Ok(Self { stored_features, analysis })
+        // Each shader of an effect or library has features of its own. Direct3D takes a missing `SFI0` as empty.
+        let whole = shader.reflect()?;
+        let all = whole.embedded.iter().fold(whole.features, |all, shader| all | shader.features);
+        Ok(Self { stored_features: Some(all), analysis: None })
     }
 
     /// What a device must have: Direct3D goes by the stored features, and the driver by the code.

@@ -2,16 +2,25 @@
 
 use dxschema_runtime::{Error, ErrorKind};
 
-use crate::{BitcodeError, TooLong, TypeError, WriteError, dx};
+use crate::operation::CallError;
+use crate::{BitcodeError, TooLong, TypeError, VerifyError, WriteError, dx};
 
 macro_rules! kinds {
-    ($($error:ty => $kind:ident),*) => {$(
+    ($($error:ty => $kind:expr),* $(,)?) => {$(
         impl From<$error> for Error {
             fn from(error: $error) -> Self {
-                Self::wrap(ErrorKind::$kind, error)
+                Self::wrap($kind(&error), error)
             }
         }
     )*};
 }
 
-kinds!(BitcodeError => Malformed, dx::Error => Malformed, TooLong => Limit, TypeError => Invalid, WriteError => Invalid);
+kinds! {
+    BitcodeError => BitcodeError::kind,
+    dx::Error => dx::Error::kind,
+    TooLong => |_| ErrorKind::Limit,
+    TypeError => |_| ErrorKind::Invalid,
+    VerifyError => |_| ErrorKind::Invalid,
+    WriteError => |_| ErrorKind::Invalid,
+    CallError => |_| ErrorKind::Invalid,
+}

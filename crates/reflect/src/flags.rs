@@ -66,7 +66,7 @@ impl Analysis {
         let mut parts =
             [PartType::DXIL, PartType::ILDB].into_iter().filter_map(|tag| Some((tag, container.part(tag)?)));
         let Some((tag, part)) = parts.next() else { return Ok(None) };
-        let damaged = |error| Error::Bitcode(tag, error);
+        let damaged = |error: BitcodeError| Error::from(error).in_part(tag);
         let module = Module::read(part.view::<Program>()?.bitcode).map_err(damaged)?;
         let analysed = Analysed::new(&module, Some(container)).map_err(|error| damaged(error.into()))?;
         Ok(Some(Self::of_analysed(&analysed, Some(container))?))

@@ -201,7 +201,7 @@ impl Shader {
 
     pub(crate) fn shared_reflection(&self) -> Result<&Arc<Reflection>> {
         let read = || Reflection::parse(self.contents.wrapper.as_ref().unwrap_or(&self.contents.bytes));
-        self.contents.reflection.get_or_init(|| Ok(Arc::new(read()?))).as_ref().map_err(Clone::clone)
+        self.contents.reflection.get_or_init(|| read().map(Arc::new)).as_ref().map_err(Clone::clone)
     }
 
     fn shared_module(&self) -> Result<&Arc<Module>> {

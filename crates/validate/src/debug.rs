@@ -1,10 +1,9 @@
 //! The parts that neither a driver nor dxv reads, but tools do.
 
-use dxschema_dxil::Module;
+use dxschema_dxil::{BitcodeError, Module};
 use dxschema_runtime::container::PartType;
 
 use super::{Checker, Content, rules};
-use dxschema_reflect::reflect::Error;
 
 impl Checker<'_> {
     pub(super) fn debug_parts(&mut self, content: Content) {
@@ -23,8 +22,11 @@ impl Checker<'_> {
             Content::Dxil => self.has(PartType::STAT) || self.has(PartType::ILDB),
             content => content == Content::Pdb,
         };
-        if has_reflection && let Err(Error::Bitcode(tag, error)) = self.reflection() {
-            self.warn_of(*tag, "the reflection", error.to_string());
+        if has_reflection
+            && let Err(error) = self.reflection()
+            && let (Some(tag), Some(fault)) = (error.part(), error.cause::<BitcodeError>())
+        {
+            self.warn_of(tag.into(), "the reflection", fault.to_string());
         }
     }
 

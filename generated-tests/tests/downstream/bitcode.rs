@@ -12,7 +12,7 @@ use dxschema::semantics::InterpolationMode;
 use dxschema::{Container, ContainerBuf};
 use dxschema_shader::Reflection;
 use dxschema_shader::buffer::{Element, Member};
-use dxschema_shader::reflect::{Binding, Error, Parameter};
+use dxschema_shader::reflect::{Binding, Parameter};
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
@@ -294,7 +294,11 @@ fn damaged_bitcode_is_refused_at_a_bit() {
                 let byte = &mut damaged[start + random.random_range(0..bitcode.len())];
                 *byte = if round % 2 == 0 { *byte ^ 1 << random.random_range(0..8) } else { random.random() };
             }
-            if let Err(Error::Bitcode(_, error)) = Reflection::parse(&damaged) {
+            if let Some(error) = Reflection::parse(&damaged)
+                .err()
+                .as_ref()
+                .and_then(|error| error.cause::<dxschema::dxil::BitcodeError>())
+            {
                 assert!(error.bit() <= 8 * bitcode.len() as u64, "{path}: {error}");
                 refused += 1;
             }

@@ -149,7 +149,7 @@ impl Abbreviation {
         }
         let literals = || abbreviation.scalars.iter().filter(|scalar| scalar.least_width() == 0).count();
         if count > MAX_LITERALS as u64 && literals() > MAX_LITERALS {
-            return Err(malformed!(at, "an abbreviation has more than {MAX_LITERALS} literal operands"));
+            return Err(malformed!(Limit: at, "an abbreviation has more than {MAX_LITERALS} literal operands"));
         }
         Ok(abbreviation)
     }

@@ -145,5 +145,5 @@ fn too_wide(at: usize) -> super::BitcodeError {
 
 #[cold]
 fn too_many(at: usize, count: u64, left: usize) -> super::BitcodeError {
-    malformed!(at, "a record claims {count} operands, but the bitcode has only {left} bits left")
+    malformed!(Truncated: at, "a record claims {count} operands, but the bitcode has only {left} bits left")
 }

@@ -157,7 +157,8 @@ impl<'a> Cursor<'a> {
     pub fn skip(&mut self, nested: Extent) -> Result<()> {
         let (length, left) = (u64::from(nested.words) * 32, self.bits.left());
         if length > left as u64 {
-            return Err(malformed!(nested.start, "block {} claims {length} bits, and {left} are left", nested.code));
+            let code = nested.code;
+            return Err(malformed!(Truncated: nested.start, "block {code} claims {length} bits, and {left} are left"));
         }
         self.bits.position += length as usize;
         Ok(())
@@ -208,10 +209,10 @@ impl<'a> Cursor<'a> {
         };
         record.count += 1;
         if bits.position > bits.bytes.len() * 8 {
-            return Err(malformed!(record.bit, "a record runs past the end of the bitcode"));
+            return Err(malformed!(Truncated: record.bit, "a record runs past the end of the bitcode"));
         }
         if record.count > MAX_RECORDS {
-            return Err(malformed!(record.bit, "the bitcode has more than the limit of {MAX_RECORDS} records"));
+            return Err(malformed!(Limit: record.bit, "the bitcode has more than the limit of {MAX_RECORDS} records"));
         }
         self.bits.position = bits.position;
         record.code = code.try_into().unwrap_or(u32::MAX);
@@ -230,7 +231,7 @@ impl<'a> Cursor<'a> {
         };
         let end = self.bits.bytes.len() * 8;
         if self.bits.position > end {
-            return Err(malformed!(end, "the bitcode ends inside a block"));
+            return Err(malformed!(Truncated: end, "the bitcode ends inside a block"));
         }
         Ok(step)
     }

@@ -91,7 +91,7 @@ impl Inheritance {
     fn define(&mut self, abbreviation: &Abbreviation, bit: usize) -> Result<(), BitcodeError> {
         let inherited = self.target.map_or(0, |block| self.info.of(BlockCode(block)).len());
         if inherited >= MAX_INHERITED || abbreviation.scalars.len() > MAX_INHERITED {
-            return Err(malformed!(bit, "block info has more than {MAX_INHERITED} abbreviations or operands"));
+            return Err(malformed!(Limit: bit, "block info has more than {MAX_INHERITED} abbreviations or operands"));
         }
         if self.infos_seen == 1 { self.info.define(self.target, abbreviation.clone(), bit) } else { Ok(()) }
     }
@@ -118,7 +118,7 @@ impl Stream {
             }
             stream.entries.push(match cursor.step(&mut record)? {
                 Step::Block(_) if outer.len() == MAX_DEPTH => {
-                    return Err(malformed!(record.bit, "blocks nest deeper than the limit of {MAX_DEPTH}"));
+                    return Err(malformed!(Limit: record.bit, "blocks nest deeper than the limit of {MAX_DEPTH}"));
                 }
                 Step::Block(extent) => {
                     outer.push(cursor.switch(extent.width, inheritance.enter(extent.code).to_vec()));
@@ -144,7 +144,7 @@ impl Stream {
                 }
                 // It stands for every larger code too, which could not be written again.
                 Step::Record { .. } if record.code == u32::MAX => {
-                    return Err(malformed!(record.bit, "a record's code is past the limit of {}", u32::MAX - 1));
+                    return Err(malformed!(Limit: record.bit, "a record's code is past the limit of {}", u32::MAX - 1));
                 }
                 Step::Record { abbreviation } => {
                     if inheritance.is_in_info() {

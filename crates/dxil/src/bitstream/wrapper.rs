@@ -27,18 +27,21 @@ pub(super) fn stream_range(file: &[u8]) -> Result<Range<usize>> {
     let mut range = 0..file.len();
     if file.starts_with(WRAPPER_MAGIC) {
         let ([_, _, offset, size, ..], _) = file.as_chunks::<4>() else {
-            return Err(malformed!(0, "the bitcode's wrapper is cut short"));
+            return Err(malformed!(Truncated: 0, "the bitcode's wrapper is cut short"));
         };
         let (offset, size) = (u32::from_le_bytes(*offset) as usize, u32::from_le_bytes(*size) as usize);
         range = offset..offset.saturating_add(size);
     }
     match file.get(range.clone()) {
-        None => Err(malformed!(64, "the wrapper puts the bitcode at bytes {range:?}, but there are {}", file.len())),
+        None => {
+            let size = file.len();
+            Err(malformed!(Truncated: 64, "the wrapper puts the bitcode at bytes {range:?}, but there are {size}"))
+        }
         Some(stream) if !stream.starts_with(MAGIC) => {
             Err(malformed!(0, "this is not LLVM bitcode, which starts with the bytes 42 43 C0 DE"))
         }
         Some(stream) if stream.len() > MAX_BYTES => {
-            Err(malformed!(0, "the bitcode is larger than the limit of {} MiB", MAX_BYTES >> 20))
+            Err(malformed!(Limit: 0, "the bitcode is larger than the limit of {} MiB", MAX_BYTES >> 20))
         }
         Some(_) => Ok(range),
     }

@@ -1,11 +1,12 @@
 //! What can be wrong with `dx.*` metadata.
 
-use std::fmt;
+use dxschema_runtime::ErrorKind;
 
 use crate::{BitcodeError, MetadataId};
 
 /// A node that is not what DXIL puts in its place.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[error("{}", .0.message)]
 pub struct Error(pub(super) Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +15,7 @@ pub(super) struct Details {
     pub bit: u64,
     pub message: String,
     pub is_unknown_tag: bool,
+    pub kind: ErrorKind,
 }
 
 impl Error {
@@ -22,22 +24,26 @@ impl Error {
         self.0.node
     }
 
+    /// Whether the metadata is malformed, or passes a limit.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The same error, about metadata that passes a limit.
+    #[must_use]
+    pub fn past_limit(mut self) -> Self {
+        self.0.kind = ErrorKind::Limit;
+        self
+    }
+
     /// Whether the node has a good shape, but a tag that is not known there.
     pub fn is_unknown_tag(&self) -> bool {
         self.0.is_unknown_tag
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0.message)
-    }
-}
-
-impl std::error::Error for Error {}
-
 impl From<Error> for BitcodeError {
     fn from(error: Error) -> Self {
-        Self::at(error.0.bit, error.0.message)
+        Self::at(error.0.bit, error.0.message).of_kind(error.0.kind)
     }
 }

@@ -157,7 +157,13 @@ impl<'m> Reader<'m> {
     #[cold]
     pub fn error(&self, link: Link, message: impl fmt::Display) -> Error {
         let bit = link.node.map_or(0, |node| self.module.bit_of(node));
-        Error(Box::new(Details { node: link.node, bit, message: message.to_string(), is_unknown_tag: false }))
+        Error(Box::new(Details {
+            node: link.node,
+            bit,
+            message: message.to_string(),
+            is_unknown_tag: false,
+            kind: Default::default(),
+        }))
     }
 
     /// Keeps a flaw in a node that does not stop the reading.
@@ -246,6 +252,10 @@ impl<'m> Reader<'m> {
             self.limit.set(items.saturating_mul(BYTES_PER_ITEM).saturating_add(BYTES_FOR_ANY_MODULE));
         }
         let message = "shared strings and lists would expand to more than 256 times the metadata's size";
-        if self.spent.get() <= self.limit.get() { Ok(()) } else { Err(self.error(Link::default(), message)) }
+        if self.spent.get() <= self.limit.get() {
+            Ok(())
+        } else {
+            Err(self.error(Link::default(), message).past_limit())
+        }
     }
 }

@@ -2,13 +2,12 @@
 //!
 //! These are the checks of LLVM's bitcode reader. What only its verifier refuses, the model can hold.
 
-use std::fmt;
-
 use super::{Constant, Instruction, Module, Type, TypeId, Value};
 use crate::generated::qualifiers::CastOperator;
 
 /// Operands whose types do not fit their instruction.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{problem}")]
 pub struct TypeError {
     problem: &'static str,
     /// The type that was found, and the one that was wanted.
@@ -29,14 +28,6 @@ impl TypeError {
         Self { problem, types: [Some(found), None] }
     }
 }
-
-impl fmt::Display for TypeError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.problem)
-    }
-}
-
-impl std::error::Error for TypeError {}
 
 type Result<T> = std::result::Result<T, TypeError>;
 

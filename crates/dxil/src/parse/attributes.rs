@@ -155,7 +155,7 @@ impl Parser<'_> {
             });
             if copied > MAX_COPIED_ATTRIBUTES {
                 return Err(mistake!(
-                    end..end,
+                    Limit: end..end,
                     "the attribute lists are larger than the limit of {MAX_COPIED_ATTRIBUTES}"
                 ));
             }

@@ -26,7 +26,7 @@ impl Module {
     /// At the first mistake, or past [`MAX_LISTING`] or [`MAX_NESTING`].
     pub fn parse(listing: &str) -> std::result::Result<Self, ParseError> {
         if listing.len() > MAX_LISTING {
-            return Err(mistake!(0..0, "the listing is longer than the limit of {} MiB", MAX_LISTING >> 20));
+            return Err(mistake!(Limit: 0..0, "the listing is longer than the limit of {} MiB", MAX_LISTING >> 20));
         }
         let mut parser = Parser::new(listing);
         while parser.token.kind != Kind::End {
@@ -143,7 +143,7 @@ impl<'t> Parser<'t> {
         self.finish_metadata()?;
         self.finish_groups()?;
         if self.module.has_too_deep_constant() {
-            return Err(mistake!(self.token.span(), "constants nest deeper than the limit of {MAX_NESTING}"));
+            return Err(mistake!(Limit: self.token.span(), "constants nest deeper than the limit of {MAX_NESTING}"));
         }
         self.module.upgrade();
         Ok(self.module)

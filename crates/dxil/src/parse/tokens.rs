@@ -155,7 +155,7 @@ impl<'t> Parser<'t> {
     /// Parses something that may hold more of its kind.
     pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_NESTING {
-            return Err(mistake!(self.token.span(), "this nests deeper than the limit of {MAX_NESTING}"));
+            return Err(mistake!(Limit: self.token.span(), "this nests deeper than the limit of {MAX_NESTING}"));
         }
         self.depth += 1;
         parse(self).inspect(|_| self.depth -= 1)

@@ -73,7 +73,7 @@ impl<'t> Parser<'t> {
         depths.resize(self.module.types.len(), 0);
         depths[id.index()] = depth;
         if usize::from(depth) > MAX_NESTING {
-            return Err(mistake!(self.since(start), "this type nests deeper than the limit of {MAX_NESTING}"));
+            return Err(mistake!(Limit: self.since(start), "this type nests deeper than the limit of {MAX_NESTING}"));
         }
         Ok(id)
     }

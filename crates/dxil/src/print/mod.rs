@@ -8,8 +8,6 @@ mod numbers;
 mod text;
 mod values;
 
-use std::fmt;
-
 use self::numbers::Numbers;
 use self::text::Text;
 use crate::{FunctionId, InstructionId, MAX_LISTING, MetadataId, Module, TypeError, TypeId, Value};
@@ -18,17 +16,10 @@ use crate::{FunctionId, InstructionId, MAX_LISTING, MetadataId, Module, TypeErro
 const MAX_PIECE: usize = 4096;
 
 /// A listing would be longer than [`MAX_LISTING`]. Shared types and constants let a small module ask for that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the listing would be longer than the limit of {} MiB", MAX_LISTING >> 20)]
 #[non_exhaustive]
 pub struct TooLong;
-
-impl fmt::Display for TooLong {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "the listing would be longer than the limit of {} MiB", MAX_LISTING >> 20)
-    }
-}
-
-impl std::error::Error for TooLong {}
 
 impl Module {
     /// The module as text, from `target datalayout` on.

@@ -40,7 +40,7 @@ impl Reader {
                     copied += groups.clone().map(|(_, size)| size).sum::<usize>();
                     if copied > MAX_COPIED_ATTRIBUTES {
                         return Err(malformed!(
-                            record.bit,
+                            Limit: record.bit,
                             "the attribute lists are larger than the limit of {MAX_COPIED_ATTRIBUTES}"
                         ));
                     }

@@ -36,7 +36,7 @@ impl Reader {
         self.module.add_arguments(function);
         // Arguments take no bits of a body, so they need a limit of their own.
         if self.module.arguments.len() > MAX_RECORDS {
-            return Err(malformed!(cursor.position(), "the functions have more than {MAX_RECORDS} arguments"));
+            return Err(malformed!(Limit: cursor.position(), "the functions have more than {MAX_RECORDS} arguments"));
         }
         self.values.extend(self.module[function].arguments().map(|id| (id.into(), self.module[id].ty)));
         let mut progress = Progress { function, block: 0, first, block_start: first, location: None };

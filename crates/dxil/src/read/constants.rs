@@ -144,7 +144,8 @@ impl Reader {
                 // Each word is stored like a signed number, and those that are missing are 0.
                 *words = words.iter().map(|&word| decode_signed(word) as u64).chain([0]).collect();
                 if words.len() > wide::MAX_WORDS + 1 {
-                    return Err(malformed!(bit, "an integer has more than the limit of {} bits", wide::MAX_WORDS * 64));
+                    let most = wide::MAX_WORDS * 64;
+                    return Err(malformed!(Limit: bit, "an integer has more than the limit of {most} bits"));
                 }
                 own.is_integer()
             }

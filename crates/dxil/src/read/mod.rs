@@ -176,7 +176,7 @@ impl Reader {
             self.check_block_addresses(record.bit)?;
         }
         if self.module.has_too_deep_constant() {
-            return Err(malformed!(record.bit, "constants nest deeper than the limit of {MAX_NESTING}"));
+            return Err(malformed!(Limit: record.bit, "constants nest deeper than the limit of {MAX_NESTING}"));
         }
         Ok(())
     }

@@ -8,7 +8,8 @@ use super::findings::At;
 use crate::{Module, Printer};
 
 /// A module is not well-formed LLVM. It displays as the function, the instruction and what is wrong.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{text}")]
 pub struct VerifyError {
     rule: Rule,
     at: At,
@@ -40,11 +41,3 @@ impl VerifyError {
         self.at
     }
 }
-
-impl fmt::Display for VerifyError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.text)
-    }
-}
-
-impl std::error::Error for VerifyError {}

@@ -15,7 +15,8 @@ use crate::verify::writable;
 use crate::{Module, Value, VerifyError};
 
 /// An edit has left the module in a state that bitcode cannot hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
 pub struct WriteError(VerifyError);
 
 impl WriteError {
@@ -24,14 +25,6 @@ impl WriteError {
         &self.0
     }
 }
-
-impl std::fmt::Display for WriteError {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
-
-impl std::error::Error for WriteError {}
 
 impl Module {
     /// The module as bitcode. It may be encoded differently from what was read, but LLVM reads the same module.

@@ -24,7 +24,7 @@ use crate::validator::Behaviour;
 
 pub(super) fn describe(container: &Container<'_>, tag: PartType, part: RawPart<'_>) -> Result<Description, Error> {
     let bitcode = part.view::<ProgramPart>()?.bitcode;
-    let unreadable = |error| Error::Bitcode(tag, error);
+    let unreadable = |error: dxschema_dxil::BitcodeError| Error::from(error).in_part(tag);
     let damaged = |error: dx::Error| unreadable(error.into());
     let mut module = Module::read_declarations(bitcode).map_err(unreadable)?;
     let mut metadata = Metadata::read(&module).map_err(damaged)?;
@@ -133,7 +133,9 @@ fn functions(
     buffer_of: &[Option<usize>],
 ) -> Result<Vec<Program>, Error> {
     let Some(part) = container.part(PartType::RDAT) else {
-        return Err(Error::Part(PartType::RDAT, "a library needs this part to say what each function uses".to_owned()));
+        return Err(
+            Error::unsupported("a library needs this part to say what each function uses").in_part(PartType::RDAT)
+        );
     };
     let data = RuntimeData::decode_content(part.data(), part.context())?;
     let ids = metadata.resources.iter().map(|resource| (resource.binding.class, resource.id));

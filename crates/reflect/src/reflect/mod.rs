@@ -2,18 +2,17 @@
 //!
 //! Start at [`Reflection::parse`].
 
-mod error;
 mod heap;
 mod read;
 mod separate;
 
+pub use dxschema_runtime::Error;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::shader_flags::FeatureFlags;
 use dxschema_runtime::subobjects::Subobject;
 use dxschema_runtime::{Container, Version};
-pub use error::Error;
 pub use heap::{HeapAccess, heap_accesses};
 #[doc(hidden)]
 pub use read::of_module;

@@ -54,7 +54,7 @@ pub(super) fn replace_fxc(file: &[u8], listing: &str) -> Result<Vec<u8>> {
 }
 
 fn mistake(error: ParseError) -> Error {
-    Error::wrap(ErrorKind::Malformed, error)
+    Error::wrap(if error.is_limit() { ErrorKind::Limit } else { ErrorKind::Malformed }, error)
 }
 
 impl<'a> From<&'a str> for Source<'a> {

@@ -47,6 +47,13 @@ impl Shader {
         })
     }
 
+    /// Its root signature as a container of its own, with the same kind of digest. `name` chooses one of a library's.
+    pub fn extract_root_signature(&self, name: Option<&str>) -> Result<Self> {
+        let mut alone = ContainerBuf::new();
+        alone.set(&dxschema_root_signature::held_by(&*self.reflect()?, name)?)?;
+        self.release(Draft::new(alone.to_bytes()?))
+    }
+
     /// This shader after `edit` has changed its parts. Nothing is derived, so they must agree with each other.
     ///
     /// ```

@@ -55,7 +55,8 @@ fn of_fxc(bundle: Bundle<'_>, moves: &[Move]) -> Result<Vec<u8>, Error> {
 fn of_dxil(container: Container<'_>, before: &Reflection, moves: &[Move]) -> Result<Vec<u8>, Error> {
     let (bindings, plan) = (&before.bindings, moves::plan(&before.bindings, moves)?);
     let mut parts = ContainerBuf::from(container);
-    roots::follow(&mut parts, before.stage, &plan.iter().map(|(_, relocation)| *relocation).collect::<Vec<_>>())?;
+    let relocations: Vec<Relocation> = plan.iter().map(|(_, relocation)| *relocation).collect();
+    roots::follow(&mut parts, before.stage, &relocations)?;
     // A library's `RDAT` is derived again, with the subobjects that this one has.
     let with_roots = parts.to_bytes()?;
     let container = &Container::parse(&with_roots)?;
@@ -76,6 +77,7 @@ fn of_dxil(container: Container<'_>, before: &Reflection, moves: &[Move]) -> Res
             moved.insert(resource.id, *relocation);
         }
         moved.apply(module)?;
+        roots::follow_in_module(module, &relocations)?;
         Ok(true)
     })?;
     parts.to_bytes()

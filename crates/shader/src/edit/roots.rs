@@ -1,5 +1,9 @@
 //! Lets a file's root signatures follow its bindings, so that the host still sets each binding in the same slot.
 
+use dxschema_dxil::Module;
+use dxschema_dxil::dx::Writer;
+use dxschema_dxil::dx::records::{EntryPoint, NamedNode};
+use dxschema_dxil::dx::tags::Property;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::part::Context;
 use dxschema_runtime::program::ShaderKind;
@@ -33,10 +37,27 @@ pub(super) fn follow(parts: &mut ContainerBuf, stage: Option<ShaderKind>, moves:
     if has_changed { parts.set(&library) } else { Ok(()) }
 }
 
+/// Moves the registers in the root signatures that a library's entry points have in its module.
+pub(super) fn follow_in_module(module: &mut Module, moves: &[Relocation]) -> Result<()> {
+    let mut writer = Writer::new(module);
+    for link in writer.reader().named(NamedNode::ENTRY_POINTS).collect::<Vec<_>>() {
+        let properties = writer.reader().record::<EntryPoint>(link)?.properties;
+        let root = writer.reader().tags(properties).find_map(|tag| match tag {
+            Ok(Property::RootSignature { bytes }) => Some(bytes),
+            _ => None,
+        });
+        if let Some(bytes) = root.map(|data| followed(&data, None, moves)).transpose()?.flatten() {
+            let properties = writer.with_tag(properties, &Property::RootSignature { bytes });
+            writer.update(link, |entry: &mut EntryPoint| entry.properties = properties)?;
+        }
+    }
+    Ok(())
+}
+
 /// A serialized root signature after `moves`, or `None` if it stays as it is.
 ///
 /// It does not follow a binding to registers that it already binds. The binding then takes the slot that has them.
-pub(super) fn followed(data: &[u8], stage: Option<ShaderKind>, moves: &[Relocation]) -> Result<Option<Vec<u8>>> {
+fn followed(data: &[u8], stage: Option<ShaderKind>, moves: &[Relocation]) -> Result<Option<Vec<u8>>> {
     let Ok(original) = RootSignature::decode(data, Context::nested(PartType::RTS0)) else { return Ok(None) };
     let mut moves = moves.to_vec();
     moves.sort_by_key(|it| it.from_register);
@@ -124,7 +145,11 @@ impl Mover<'_> {
 
     /// `run` cut where bindings leave it, with each piece in its new registers.
     fn split(&mut self, run: Run) -> Vec<Run> {
-        let is_seen = run.visibility == ShaderVisibility::ALL || run.visibility.shader_kind() == self.stage;
+        // A library's resources are those of all its stages.
+        let is_seen = run.visibility == ShaderVisibility::ALL
+            || self
+                .stage
+                .is_none_or(|stage| stage == ShaderKind::LIBRARY || run.visibility.shader_kind() == Some(stage));
         let (mut pieces, mut next) = (Vec::new(), run.first);
         for it in self.moves.iter().filter(|it| is_seen && (it.class, it.from_space) == (run.class, run.space)) {
             let from = u64::from(it.from_register);

@@ -76,6 +76,10 @@ fn errors_have_kinds_and_causes() {
     assert_eq!(old.kind(), ErrorKind::Unsupported);
     assert_eq!(old.to_string(), "this is a Direct3D 9 shader (ps_3_0), not a DXContainer of shader model 4 or later");
 
+    assert_eq!(Shader::assemble(&bitcode_of(&file)[..400]).unwrap_err().kind(), ErrorKind::Truncated);
+    let deep = format!("@deep = external global {}i32{}", "[1 x ".repeat(200), "]".repeat(200));
+    assert_eq!(Shader::assemble(&deep).unwrap_err().kind(), ErrorKind::Limit);
+
     let mut damaged = file.clone();
     damaged[file.len() - bitcode_of(&file).len()] = 0;
     let error = Shader::parse(&damaged).unwrap().module().unwrap_err();

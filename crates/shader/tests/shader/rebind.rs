@@ -25,11 +25,13 @@ fn place(binding: &Binding, registers: u32, spaces: u32) -> Register {
 fn slots(shader: &Reflection) -> Vec<Vec<Option<Slot>>> {
     let nested = shader.subobjects.iter().filter_map(|it| it.content.as_root_signature());
     let nested = nested.map(|root| RootSignature::decode(&root.data, Context::nested(PartType::RTS0)).unwrap());
+    let of_entries = shader.entry_points.iter().filter_map(|entry| entry.root_signature.clone());
     shader
         .root_signature
         .iter()
         .cloned()
         .chain(nested)
+        .chain(of_entries)
         .map(|root| dxschema_root_signature::slots(&root, shader))
         .collect()
 }
@@ -58,6 +60,8 @@ fn every_binding_moves_and_moves_back() {
         assert_eq!(slots(&returned), slots(&before), "{}", path.display());
         // A range that was cut stays in pieces.
         (returned.root_signature, returned.subobjects) = (before.root_signature.clone(), before.subobjects.clone());
+        let entries = returned.entry_points.iter_mut().zip(&before.entry_points);
+        entries.for_each(|(entry, before)| entry.root_signature = before.root_signature.clone());
         assert_eq!(returned, before, "{}", path.display());
     }
 }

@@ -202,7 +202,8 @@ impl<'r> Annotated<'r> {
     /// `None` for what takes no room in a buffer, such as a texture.
     fn field_type(&mut self, ty: TypeId, annotation: &FieldAnnotation, parent: Parent) -> Result<Option<buffer::Type>> {
         let (reader, Parent { link, place, depth }) = (self.reader, parent);
-        let too_deep = || reader.error(link, format_args!("structs nest deeper than the limit of {MAX_DEPTH}"));
+        let too_deep =
+            || reader.error(link, format_args!("structs nest deeper than the limit of {MAX_DEPTH}")).past_limit();
         let unusable =
             || reader.error(link, format_args!("the field {:?} has a type that HLSL lacks", annotation.name));
         let (dimensions, inner) = self.split_array(ty, annotation).ok_or_else(unusable)?;

@@ -128,7 +128,7 @@ impl Structs {
         stored: &TypeDefinition,
         packing: Packing,
     ) -> Result<Option<Member>> {
-        let too_large = || Error::Part(PartType::RDEF, format!("{name:?} ends past 4 GiB"));
+        let too_large = || Error::malformed(format!("{name:?} ends past 4 GiB")).in_part(PartType::RDEF);
         self.ty(stored, offset, packing)?.map(|ty| member(text(name), offset, ty).ok_or_else(too_large)).transpose()
     }
 
@@ -145,7 +145,9 @@ impl Structs {
             let name = stored.name.as_ref().map(text).filter(|name| name != "<unnamed>").unwrap_or_default();
             let structure = Struct::new(&name, size_of_struct(&members, packing), members);
             if structure.depth() > MAX_DEPTH {
-                return Err(Error::Part(PartType::RDEF, format!("structs nest deeper than the limit of {MAX_DEPTH}")));
+                return Err(
+                    Error::limit(format!("structs nest deeper than the limit of {MAX_DEPTH}")).in_part(PartType::RDEF)
+                );
             }
             let known = self.0.entry(name).or_insert_with(|| Arc::new(structure.clone()));
             if **known != structure {

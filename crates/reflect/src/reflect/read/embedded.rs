@@ -7,7 +7,7 @@ use dxschema_runtime::program::ShaderKind;
 
 use super::{Result, shader, text};
 use crate::fxc::Bundle;
-use crate::reflect::{Error, Function, Reflection};
+use crate::reflect::{Function, Reflection};
 
 pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection) -> Result<()> {
     let bundle = Bundle::of(*container);
@@ -50,6 +50,6 @@ fn effect_shaders(bundle: Bundle<'_>, reflection: &mut Reflection) -> Result<()>
 }
 
 fn nested(part: PartType, index: usize, container: dxschema_runtime::Result<Container<'_>>) -> Result<Reflection> {
-    let inner = container.map_err(Error::from).and_then(|container| shader(&container));
-    inner.map_err(|error| Error::Part(part, format!("in shader {index}: {error}")))
+    let inner = container.and_then(|container| shader(&container));
+    inner.map_err(|error| error.context(format_args!("{part}: in shader {index}")))
 }

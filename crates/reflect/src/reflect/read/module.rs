@@ -1,7 +1,7 @@
 //! Reflection from a DXIL module's metadata.
 
 use dxschema_dxil::dx::{self, Reader};
-use dxschema_dxil::{Linkage, Module};
+use dxschema_dxil::{BitcodeError, Linkage, Module};
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::part::{Context, Part};
 use dxschema_runtime::program::ShaderKind;
@@ -28,8 +28,8 @@ pub(super) fn read(
     reflection: &mut Reflection,
     modes: &mut Modes,
 ) -> Result<Vec<(ResourceClass, u32)>> {
-    let damaged = |error: dx::Error| Error::Bitcode(part, error.into());
-    let module = Module::read_declarations(bitcode).map_err(|error| Error::Bitcode(part, error))?;
+    let damaged = |error: dx::Error| Error::from(BitcodeError::from(error)).in_part(part);
+    let module = Module::read_declarations(bitcode).map_err(|error| Error::from(error).in_part(part))?;
     let mut metadata = Metadata::read(&module).map_err(damaged)?;
     // `STAT`, which is meant for no validator, always marks the constants that are used.
     let marks_use = metadata.validator.is_unbound() || metadata.shader_model >= Capability::USED_CONSTANTS.since();
@@ -73,7 +73,7 @@ fn has_min_precision(flags: ModuleFlags) -> bool {
 }
 
 fn root_signature(bytes: &[u8]) -> Result<Option<RootSignature>> {
-    Ok((!bytes.is_empty()).then(|| RootSignature::decode(bytes, Context::nested(PartType::RTS0))).transpose()?)
+    (!bytes.is_empty()).then(|| RootSignature::decode(bytes, Context::nested(PartType::RTS0))).transpose()
 }
 
 fn add_bindings(types: &mut Annotated<'_>, resources: Vec<Resource>, reflection: &mut Reflection) -> dx::Result<()> {

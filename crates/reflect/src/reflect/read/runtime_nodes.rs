@@ -80,10 +80,12 @@ impl Nodes<'_> {
 
     fn row<'t, T>(&self, table: &'t [T], row: u32, what: &str) -> Result<&'t T> {
         self.charge(ITEM)?;
-        table.get(row as usize).ok_or_else(|| Error::Part(PartType::RDAT, format!("there is no {what} {row}")))
+        table
+            .get(row as usize)
+            .ok_or_else(|| Error::malformed(format!("there is no {what} {row}")).in_part(PartType::RDAT))
     }
 
     fn charge(&self, bytes: usize) -> Result<()> {
-        if self.allowance.take(bytes) { Ok(()) } else { Err(Error::Part(PartType::RDAT, EXHAUSTED.to_owned())) }
+        if self.allowance.take(bytes) { Ok(()) } else { Err(Error::limit(EXHAUSTED).in_part(PartType::RDAT)) }
     }
 }

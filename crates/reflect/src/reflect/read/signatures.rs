@@ -82,12 +82,12 @@ pub(super) fn read(container: &Container<'_>, modes: Modes, reflection: &mut Ref
         let allowance = Allowance::for_input(part.data());
         let stored = part.view::<SignaturePart>()?.elements;
         if stored.len() > MAX_ROWS {
-            return Err(Error::Part(tag, format!("it has {} rows, but the limit is {MAX_ROWS}", stored.len())));
+            return Err(Error::limit(format!("it has {} rows, but the limit is {MAX_ROWS}", stored.len())).in_part(tag));
         }
         let rows = stored.into_iter().map(|row| {
             let row = row?;
             if !allowance.take(row.name.len()) {
-                return Err(Error::Part(tag, EXHAUSTED.to_owned()));
+                return Err(Error::limit(EXHAUSTED).in_part(tag));
             }
             let semantic = String::from_utf8_lossy(row.name.as_bytes()).into_owned();
             let system_value =

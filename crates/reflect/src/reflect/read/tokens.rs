@@ -13,7 +13,8 @@ use crate::reflect::{EntryPoint, Error, Geometry, Reflection};
 
 pub(super) fn read(container: &Container<'_>, reflection: &mut Reflection, modes: &mut Modes) -> Result<()> {
     let Some(part) = container.find::<TokenProgram>() else { return Ok(()) };
-    let fault = |error: dxschema_fxc::Error| Error::Part(part.tag().into(), error.to_string());
+    let fault =
+        |error: dxschema_fxc::Error| Error::wrap(dxschema_runtime::ErrorKind::Malformed, error).in_part(part.tag());
     let reader = Reader::new(part.data()).map_err(fault)?;
     let mut point = EntryPoint { stage: reader.stage(), ..EntryPoint::default() };
     let (source, shader_model) = (Some(part.tag().into()), Some(reader.shader_model()));
