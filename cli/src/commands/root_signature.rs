@@ -166,7 +166,10 @@ impl Written {
     fn write(&self, label: &str, root: &RootSignature) -> Result<Answer> {
         let found = root_signature::check_whole(root);
         if found.iter().any(|finding| self.checks.strictness().refuses(finding)) {
-            return edits::refuse(label, &found);
+            return Err(edits::refusal(
+                label,
+                dxschema_runtime::Error::invalid("the root signature is invalid").with_findings(found),
+            ));
         }
         found.iter().for_each(|finding| crate::note(&findings::line(finding)));
         self.depfile.write(&self.output, &[])?;
