@@ -28,6 +28,7 @@
 mod binary;
 mod check;
 mod effect;
+mod features;
 #[rustfmt::skip]
 #[allow(dead_code, reason = "tables are complete, whether or not a row is used")]
 mod generated;
@@ -37,17 +38,18 @@ mod text;
 
 pub use binary::{Encoded, Error, Reader};
 pub use effect::{effect_heap, is_effect};
+pub use features::Features;
 pub use generated::RULES;
 pub use generated::opcodes::{Opcode, Operation};
 pub use generated::registers::RegisterFile;
-pub use level9::level9_listing;
+pub use level9::{level9_comments, level9_listing};
 pub use model::{Components, Index, Instruction, Message, Operand, Program, Shape};
-pub use text::{ParseError, Style, is_listing};
+pub use text::{ParseError, Style, compare_headers, is_listing};
 
 pub mod tables {
     //! The values that instructions hold, and the columns of their tables.
 
-    pub use crate::generated::opcodes::{Block, Section};
+    pub use crate::generated::opcodes::{Block, Section, Work};
     pub use crate::generated::registers::{Scope, VertexIndex, Width};
     pub use crate::generated::rules;
     pub use crate::generated::slots::{Addressing, NumberType, Slot, SlotKind, SlotKindMut, SlotKindRef, Usage};

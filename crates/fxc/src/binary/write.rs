@@ -39,19 +39,35 @@ impl Program {
     }
 }
 
-/// The words that it was read from if it still means the same, and otherwise those that FXC would write.
+/// The words that it was read from as far as it still means the same, and otherwise those that FXC would write.
 pub(crate) fn encode(instruction: &Instruction, shader_model: Version) -> Result<Vec<u32>> {
     if let Operation::Unknown { words } = &instruction.operation {
         return decode(words.as_slice().into(), shader_model).map(|_| words.clone());
     }
     let stored = &instruction.stored.words;
-    if !stored.is_empty() && decode(stored.clone(), shader_model).is_ok_and(|read| read == *instruction) {
-        return Ok(stored.to_vec());
+    let read = || decode(stored.clone(), shader_model).ok();
+    match (!stored.is_empty()).then(read).flatten() {
+        Some(old) if old == *instruction => Ok(stored.to_vec()),
+        Some(old) if old.opcode() == instruction.opcode() => changed(&old, instruction, shader_model),
+        _ => afresh(instruction, &[], shader_model),
     }
-    afresh(instruction, shader_model)
 }
 
-fn afresh(instruction: &Instruction, shader_model: Version) -> Result<Vec<u32>> {
+/// The words of `old`, with just the bits flipped in which `new` differs. If they do not line up, its padding stays.
+fn changed(old: &Instruction, new: &Instruction, shader_model: Version) -> Result<Vec<u32>> {
+    let stored = &old.stored.words;
+    let padding = &stored[stored.len() - old.stored.surplus..];
+    let after = afresh(new, padding, shader_model)?;
+    let before = afresh(old, padding, shader_model).unwrap_or_default();
+    if [before.len(), after.len()] != [stored.len(); 2] {
+        return Ok(after);
+    }
+    let flipped: Vec<u32> = (0..stored.len()).map(|at| stored[at] ^ before[at] ^ after[at]).collect();
+    let is_right = decode(flipped.as_slice().into(), shader_model).is_ok_and(|read| read == *new);
+    Ok(if is_right { flipped } else { after })
+}
+
+fn afresh(instruction: &Instruction, padding: &[u32], shader_model: Version) -> Result<Vec<u32>> {
     let opcode = instruction.opcode();
     let mut writer = Writer { opcode, controls: 0, words: vec![0] };
     let extended = writer.extensions(instruction)?;
@@ -63,6 +79,7 @@ fn afresh(instruction: &Instruction, shader_model: Version) -> Result<Vec<u32>> 
         }
     }
     let Writer { controls, mut words, .. } = writer;
+    words.extend(padding);
     let is_long = opcode.is_data() || words.len() > LONGEST;
     if is_long {
         if !opcode.is_data() && !opcode.may_be_long() {

@@ -1,6 +1,7 @@
 //! Checks a program on its own.
 
 mod flow;
+mod outputs;
 mod registers;
 mod report;
 mod slots;
@@ -10,8 +11,11 @@ use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_models::ShaderModel;
 
 use self::report::Report;
+use crate::features::switched_on;
 use crate::generated::opcodes::Opcode;
 use crate::generated::rules;
+use crate::generated::slots::SlotKind;
+use crate::generated::values::GlobalFlags;
 use crate::model::Program;
 use crate::text::profile;
 
@@ -32,6 +36,8 @@ impl Program {
         slots::check(&mut report);
         flow::check(&mut report);
         registers::check(&mut report);
+        outputs::check(&mut report);
+        options(&mut report);
         let is_required = |opcode: &&Opcode| opcode.is_required() && opcode.stages().contains(&self.stage);
         for &opcode in Opcode::values().iter().filter(is_required) {
             if !self.instructions.iter().any(|instruction| instruction.opcode() == opcode) {
@@ -54,5 +60,19 @@ impl Program {
         };
         let is_before_dxil = |model: ShaderModel| model < ShaderModel::MODEL_6_0;
         ShaderModel::of(self.shader_model).is_some_and(is_before_dxil) && self.shader_model.major >= oldest
+    }
+}
+
+/// Reports the first instruction that needs each option that is off.
+fn options(report: &mut Report<'_>) {
+    let instructions = &report.program.instructions;
+    let declared =
+        instructions.iter().filter_map(|own| own.number(SlotKind::GLOBAL_FLAGS)).fold(0, |all, own| all | own);
+    for flag in GlobalFlags::all().difference(GlobalFlags(declared)).iter() {
+        let needs_it = |opcode: Opcode| !(opcode.features() & switched_on(flag)).is_empty();
+        if let Some(index) = instructions.iter().position(|own| needs_it(own.opcode())) {
+            let word = flag.word_name().unwrap_or_default();
+            report.add(rules::TOKENS_FLAG_MISSING, index, || format!("it needs `{word}` in `dcl_globalFlags`"));
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use dxschema_runtime::components::ComponentMask;
+use dxschema_runtime::resources::SamplerKind;
 
 use super::report::Report;
 use crate::generated::opcodes::{Operation, Section};
@@ -28,6 +29,7 @@ struct Declared {
     /// The registers of a range of bindings.
     range: Option<Range<u64>>,
     addressing: Option<Addressing>,
+    sampler_mode: Option<SamplerKind>,
 }
 
 pub(super) fn check(report: &mut Report<'_>) {
@@ -103,7 +105,10 @@ impl Checker<'_, '_> {
                 (Field::Operand(operand), Usage::BOUND) => self.bind(instruction, operand),
                 // FXC declares the range of an array whether or not it uses the first element.
                 (Field::Operand(_), Usage::RANGED) => {}
-                (Field::Operand(operand), _) => self.operand(operand, slot.kind),
+                (Field::Operand(operand), _) => {
+                    self.operand(operand, slot.kind);
+                    self.sampler(instruction, operand);
+                }
                 (Field::Message(message), _) => {
                     message.arguments.iter().for_each(|own| self.operand(own, SlotKind::UNTYPED))
                 }
@@ -130,6 +135,7 @@ impl Checker<'_, '_> {
     fn bind(&mut self, instruction: &Instruction, operand: &Operand) {
         let Some(key) = key(operand) else { return };
         let mut declared = Declared { addressing: instruction.opcode().addressing(), ..Declared::default() };
+        declared.sampler_mode = instruction.number(SlotKind::SAMPLER_KIND).map(SamplerKind);
         let mut rows = operand.fixed_index(1);
         if self.report.program.has_ranges() {
             let range = operand.fixed_index(1).zip(operand.fixed_index(2));
@@ -139,6 +145,17 @@ impl Checker<'_, '_> {
         // A constant buffer of no rows may have any size.
         declared.rows = rows.filter(|&rows| rows > 0);
         self.declare_once(key, declared);
+    }
+
+    fn sampler(&mut self, instruction: &Instruction, operand: &Operand) {
+        let Some((needed, key)) = instruction.opcode().sampler_mode().zip(key(operand)) else { return };
+        let Some(declared) = self.of_program.get(&key).and_then(|declared| declared.sampler_mode) else { return };
+        let compares = needed == SamplerKind::COMPARISON;
+        if compares != (declared == SamplerKind::COMPARISON) {
+            let mode = if compares { "mode_comparison" } else { "mode_default" };
+            self.report
+                .add(rules::TOKENS_SAMPLER_MODE, self.index, || format!("{} must be declared as `{mode}`", name(key)));
+        }
     }
 
     fn undeclared(&mut self, key: Key) {

@@ -30,4 +30,8 @@ pub const RULES: &[support::Rule] = &[
     rules::TOKENS_OUT_OF_BOUNDS,
     rules::TOKENS_OUTSIDE_RANGE,
     rules::TOKENS_ADDRESSING,
+    rules::TOKENS_SAMPLER_MODE,
+    rules::TOKENS_FLAG_MISSING,
+    rules::TOKENS_UNFINISHED,
+    rules::TOKENS_OUTPUT_UNWRITTEN,
 ];

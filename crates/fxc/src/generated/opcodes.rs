@@ -99,6 +99,119 @@ impl Section {
 
 support::enumeration!(Section, u8);
 
+/// The kind of work that an instruction does.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Work(pub u8);
+
+impl Work {
+    /// Arithmetic on floats or doubles.
+    pub const FLOAT: Self = Self(0);
+    /// Arithmetic on signed integers.
+    pub const INT: Self = Self(1);
+    /// Arithmetic on unsigned integers or bits.
+    pub const UINT: Self = Self(2);
+    /// A jump that depends on a value.
+    pub const BRANCH: Self = Self(3);
+    /// Plain sampling or gathering.
+    pub const SAMPLE: Self = Self(4);
+    /// A read without a sampler.
+    pub const LOAD: Self = Self(5);
+    /// Sampling or gathering that compares.
+    pub const COMPARISON: Self = Self(6);
+    /// Sampling with a bias.
+    pub const BIAS: Self = Self(7);
+    /// Sampling with gradients.
+    pub const GRADIENT: Self = Self(8);
+    /// A write to memory.
+    pub const STORE: Self = Self(9);
+    /// A change of memory in one step.
+    pub const ATOMIC: Self = Self(10);
+    /// A wait for memory or for other threads.
+    pub const BARRIER: Self = Self(11);
+    /// The end of a strip.
+    pub const CUT: Self = Self(12);
+    /// A vertex that is emitted.
+    pub const EMIT: Self = Self(13);
+    /// Every value that has a name.
+    pub const fn values() -> &'static [Self] {
+        &[
+            Self::FLOAT,
+            Self::INT,
+            Self::UINT,
+            Self::BRANCH,
+            Self::SAMPLE,
+            Self::LOAD,
+            Self::COMPARISON,
+            Self::BIAS,
+            Self::GRADIENT,
+            Self::STORE,
+            Self::ATOMIC,
+            Self::BARRIER,
+            Self::CUT,
+            Self::EMIT,
+        ]
+    }
+
+    /// Its name in the schema.
+    pub const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::FLOAT => Some("Float"),
+            Self::INT => Some("Int"),
+            Self::UINT => Some("Uint"),
+            Self::BRANCH => Some("Branch"),
+            Self::SAMPLE => Some("Sample"),
+            Self::LOAD => Some("Load"),
+            Self::COMPARISON => Some("Comparison"),
+            Self::BIAS => Some("Bias"),
+            Self::GRADIENT => Some("Gradient"),
+            Self::STORE => Some("Store"),
+            Self::ATOMIC => Some("Atomic"),
+            Self::BARRIER => Some("Barrier"),
+            Self::CUT => Some("Cut"),
+            Self::EMIT => Some("Emit"),
+            _ => None,
+        }
+    }
+
+    /// The value that has this name in the schema.
+    pub const fn from_name(name: &str) -> Option<Self> {
+        support::find!(name, name, same_case)
+    }
+
+    /// The key of DXC's counter for such work.
+    pub const fn counter(self) -> &'static str {
+        match self {
+            Self::FLOAT => "floats",
+            Self::INT => "ints",
+            Self::UINT => "uints",
+            Self::BRANCH => "branches",
+            Self::SAMPLE => "tex_norm",
+            Self::LOAD => "tex_load",
+            Self::COMPARISON => "tex_cmp",
+            Self::BIAS => "tex_bias",
+            Self::GRADIENT => "tex_grad",
+            Self::STORE => "tex_store",
+            Self::ATOMIC => "atomic",
+            Self::BARRIER => "barrier",
+            Self::CUT => "gs_cut",
+            Self::EMIT => "gs_emit",
+            _ => "",
+        }
+    }
+
+    /// Its name in LLVM.
+    pub const fn llvm_name(self) -> Option<&'static str> {
+        self.name()
+    }
+
+    /// The value that has this `llvm_name`.
+    pub const fn from_llvm_name(name: &str) -> Option<Self> {
+        support::find!(name, llvm_name, same_case)
+    }
+}
+
+support::enumeration!(Work, u8);
+
 /// What an instruction does: the low eleven bits of its first word, or for a block of data that whole
 /// word.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -3157,6 +3270,234 @@ impl Opcode {
             | Self::DCL_TESSELLATOR_OUTPUT_PRIMITIVE
             | Self::DCL_THREAD_GROUP
         )
+    }
+
+    /// What a device needs to run it.
+    pub const fn features(self) -> dxschema_runtime::shader_flags::FeatureFlags {
+        match self {
+            Self::DADD
+            | Self::DMAX
+            | Self::DMIN
+            | Self::DMUL
+            | Self::DEQ
+            | Self::DGE
+            | Self::DLT
+            | Self::DNE
+            | Self::DMOV
+            | Self::DMOVC
+            | Self::DTOF
+            | Self::FTOD => dxschema_runtime::shader_flags::FeatureFlags::DOUBLES,
+            Self::DDIV | Self::DFMA | Self::DRCP => {
+                dxschema_runtime::shader_flags::FeatureFlags::DOUBLES
+                    .union(
+                        dxschema_runtime::shader_flags::FeatureFlags::DOUBLE_EXTENSIONS,
+                    )
+            }
+            Self::MSAD => dxschema_runtime::shader_flags::FeatureFlags::SHADER_EXTENSIONS,
+            Self::DTOI | Self::DTOU | Self::ITOD | Self::UTOD => {
+                dxschema_runtime::shader_flags::FeatureFlags::DOUBLES
+                    .union(
+                        dxschema_runtime::shader_flags::FeatureFlags::DOUBLE_EXTENSIONS,
+                    )
+            }
+            Self::GATHER4_S
+            | Self::GATHER4_CS
+            | Self::GATHER4_PO_S
+            | Self::GATHER4_PO_CS
+            | Self::LD_S
+            | Self::LDMS_S
+            | Self::LD_UAV_TYPED_S
+            | Self::LD_RAW_S
+            | Self::LD_STRUCTURED_S
+            | Self::SAMPLE_LS
+            | Self::SAMPLE_C_LZ_S
+            | Self::SAMPLE_CL_S
+            | Self::SAMPLE_B_CL_S
+            | Self::SAMPLE_D_CL_S
+            | Self::SAMPLE_C_CL_S
+            | Self::CHECK_ACCESS_FULLY_MAPPED => {
+                dxschema_runtime::shader_flags::FeatureFlags::TILED_RESOURCES
+            }
+            _ => dxschema_runtime::shader_flags::FeatureFlags::empty(),
+        }
+    }
+
+    /// How its sampler must have been declared.
+    pub const fn sampler_mode(self) -> Option<dxschema_runtime::resources::SamplerKind> {
+        match self {
+            Self::SAMPLE => Some(dxschema_runtime::resources::SamplerKind::DEFAULT),
+            Self::SAMPLE_C | Self::SAMPLE_C_LZ => {
+                Some(dxschema_runtime::resources::SamplerKind::COMPARISON)
+            }
+            Self::SAMPLE_L | Self::SAMPLE_D | Self::SAMPLE_B | Self::GATHER4 => {
+                Some(dxschema_runtime::resources::SamplerKind::DEFAULT)
+            }
+            Self::GATHER4_C => Some(dxschema_runtime::resources::SamplerKind::COMPARISON),
+            Self::GATHER4_PO => Some(dxschema_runtime::resources::SamplerKind::DEFAULT),
+            Self::GATHER4_PO_C => {
+                Some(dxschema_runtime::resources::SamplerKind::COMPARISON)
+            }
+            Self::GATHER4_S => Some(dxschema_runtime::resources::SamplerKind::DEFAULT),
+            Self::GATHER4_CS => {
+                Some(dxschema_runtime::resources::SamplerKind::COMPARISON)
+            }
+            Self::GATHER4_PO_S => Some(dxschema_runtime::resources::SamplerKind::DEFAULT),
+            Self::GATHER4_PO_CS => {
+                Some(dxschema_runtime::resources::SamplerKind::COMPARISON)
+            }
+            Self::SAMPLE_LS => Some(dxschema_runtime::resources::SamplerKind::DEFAULT),
+            Self::SAMPLE_C_LZ_S => {
+                Some(dxschema_runtime::resources::SamplerKind::COMPARISON)
+            }
+            Self::SAMPLE_CL_S | Self::SAMPLE_B_CL_S | Self::SAMPLE_D_CL_S => {
+                Some(dxschema_runtime::resources::SamplerKind::DEFAULT)
+            }
+            Self::SAMPLE_C_CL_S => {
+                Some(dxschema_runtime::resources::SamplerKind::COMPARISON)
+            }
+            _ => None,
+        }
+    }
+
+    /// What it counts as.
+    pub const fn work(self) -> Option<Work> {
+        match self {
+            Self::ADD => Some(Work::FLOAT),
+            Self::AND => Some(Work::UINT),
+            Self::BREAK_IF | Self::CALL_IF | Self::CONTINUE_IF => Some(Work::BRANCH),
+            Self::CUT => Some(Work::CUT),
+            Self::DERIV_RTX
+            | Self::DERIV_RTY
+            | Self::DIV
+            | Self::DP2
+            | Self::DP3
+            | Self::DP4 => Some(Work::FLOAT),
+            Self::EMIT | Self::EMIT_THEN_CUT => Some(Work::EMIT),
+            Self::EQ | Self::EXP | Self::FRC | Self::GE => Some(Work::FLOAT),
+            Self::IADD => Some(Work::INT),
+            Self::IF => Some(Work::BRANCH),
+            Self::IEQ
+            | Self::IGE
+            | Self::ILT
+            | Self::IMAD
+            | Self::IMAX
+            | Self::IMIN
+            | Self::IMUL
+            | Self::INE
+            | Self::INEG
+            | Self::ISHL
+            | Self::ISHR => Some(Work::INT),
+            Self::LD | Self::LDMS => Some(Work::LOAD),
+            Self::LOG
+            | Self::LT
+            | Self::MAD
+            | Self::MIN
+            | Self::MAX
+            | Self::MUL
+            | Self::NE => Some(Work::FLOAT),
+            Self::NOT | Self::OR => Some(Work::UINT),
+            Self::RET_IF => Some(Work::BRANCH),
+            Self::ROUND_NE
+            | Self::ROUND_NI
+            | Self::ROUND_PI
+            | Self::ROUND_Z
+            | Self::RSQ => Some(Work::FLOAT),
+            Self::SAMPLE => Some(Work::SAMPLE),
+            Self::SAMPLE_C | Self::SAMPLE_C_LZ => Some(Work::COMPARISON),
+            Self::SAMPLE_L => Some(Work::SAMPLE),
+            Self::SAMPLE_D => Some(Work::GRADIENT),
+            Self::SAMPLE_B => Some(Work::BIAS),
+            Self::SQRT => Some(Work::FLOAT),
+            Self::SWITCH => Some(Work::BRANCH),
+            Self::SINCOS => Some(Work::FLOAT),
+            Self::UDIV
+            | Self::ULT
+            | Self::UGE
+            | Self::UMUL
+            | Self::UMAD
+            | Self::UMAX
+            | Self::UMIN
+            | Self::USHR
+            | Self::XOR => Some(Work::UINT),
+            Self::GATHER4 => Some(Work::SAMPLE),
+            Self::EMIT_STREAM => Some(Work::EMIT),
+            Self::CUT_STREAM => Some(Work::CUT),
+            Self::EMIT_THEN_CUT_STREAM => Some(Work::EMIT),
+            Self::FCALL => Some(Work::BRANCH),
+            Self::DERIV_RTX_COARSE
+            | Self::DERIV_RTX_FINE
+            | Self::DERIV_RTY_COARSE
+            | Self::DERIV_RTY_FINE => Some(Work::FLOAT),
+            Self::GATHER4_C => Some(Work::COMPARISON),
+            Self::GATHER4_PO => Some(Work::SAMPLE),
+            Self::GATHER4_PO_C => Some(Work::COMPARISON),
+            Self::RCP => Some(Work::FLOAT),
+            Self::UADDC
+            | Self::USUBB
+            | Self::COUNTBITS
+            | Self::FIRSTBIT_HI
+            | Self::FIRSTBIT_LO => Some(Work::UINT),
+            Self::FIRSTBIT_SHI => Some(Work::INT),
+            Self::UBFE => Some(Work::UINT),
+            Self::IBFE => Some(Work::INT),
+            Self::BFI | Self::BFREV => Some(Work::UINT),
+            Self::LD_UAV_TYPED => Some(Work::LOAD),
+            Self::STORE_UAV_TYPED => Some(Work::STORE),
+            Self::LD_RAW => Some(Work::LOAD),
+            Self::STORE_RAW => Some(Work::STORE),
+            Self::LD_STRUCTURED => Some(Work::LOAD),
+            Self::STORE_STRUCTURED => Some(Work::STORE),
+            Self::ATOMIC_AND
+            | Self::ATOMIC_OR
+            | Self::ATOMIC_XOR
+            | Self::ATOMIC_CMP_STORE
+            | Self::ATOMIC_IADD
+            | Self::ATOMIC_IMAX
+            | Self::ATOMIC_IMIN
+            | Self::ATOMIC_UMAX
+            | Self::ATOMIC_UMIN
+            | Self::IMM_ATOMIC_ALLOC
+            | Self::IMM_ATOMIC_CONSUME
+            | Self::IMM_ATOMIC_IADD
+            | Self::IMM_ATOMIC_AND
+            | Self::IMM_ATOMIC_OR
+            | Self::IMM_ATOMIC_XOR
+            | Self::IMM_ATOMIC_EXCH
+            | Self::IMM_ATOMIC_CMP_EXCH
+            | Self::IMM_ATOMIC_IMAX
+            | Self::IMM_ATOMIC_IMIN
+            | Self::IMM_ATOMIC_UMAX
+            | Self::IMM_ATOMIC_UMIN => Some(Work::ATOMIC),
+            Self::SYNC => Some(Work::BARRIER),
+            Self::DADD
+            | Self::DMAX
+            | Self::DMIN
+            | Self::DMUL
+            | Self::DEQ
+            | Self::DGE
+            | Self::DLT
+            | Self::DNE
+            | Self::DDIV
+            | Self::DFMA
+            | Self::DRCP => Some(Work::FLOAT),
+            Self::MSAD => Some(Work::UINT),
+            Self::GATHER4_S => Some(Work::SAMPLE),
+            Self::GATHER4_CS => Some(Work::COMPARISON),
+            Self::GATHER4_PO_S => Some(Work::SAMPLE),
+            Self::GATHER4_PO_CS => Some(Work::COMPARISON),
+            Self::LD_S
+            | Self::LDMS_S
+            | Self::LD_UAV_TYPED_S
+            | Self::LD_RAW_S
+            | Self::LD_STRUCTURED_S => Some(Work::LOAD),
+            Self::SAMPLE_LS => Some(Work::SAMPLE),
+            Self::SAMPLE_C_LZ_S => Some(Work::COMPARISON),
+            Self::SAMPLE_CL_S => Some(Work::SAMPLE),
+            Self::SAMPLE_B_CL_S => Some(Work::BIAS),
+            Self::SAMPLE_D_CL_S => Some(Work::GRADIENT),
+            Self::SAMPLE_C_CL_S => Some(Work::COMPARISON),
+            _ => None,
+        }
     }
 
     /// The first shader model that has it, if later than 4.0.

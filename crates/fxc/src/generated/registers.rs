@@ -308,7 +308,7 @@ impl RegisterFile {
             Self::RESOURCE => Some("t"),
             Self::CONSTANT_BUFFER => Some("cb"),
             Self::CONSTANTS => Some("icb"),
-            Self::LABEL => Some("l"),
+            Self::LABEL => Some("label"),
             Self::PRIMITIVE_ID => Some("vPrim"),
             Self::DEPTH => Some("oDepth"),
             Self::NULL => Some("null"),
@@ -341,6 +341,14 @@ impl RegisterFile {
             Self::CYCLE_COUNTER => Some("vCycleCounter"),
             Self::STENCIL_REF => Some("oStencilRef"),
             Self::INNER_COVERAGE => Some("vInnerCoverage"),
+            _ => None,
+        }
+    }
+
+    /// Other letters that published listings have for it.
+    pub const fn short_prefix(self) -> Option<&'static str> {
+        match self {
+            Self::LABEL => Some("l"),
             _ => None,
         }
     }
@@ -636,6 +644,19 @@ impl RegisterFile {
                 Some(dxschema_runtime::semantics::SystemValue::STENCIL_REF)
             }
             _ => None,
+        }
+    }
+
+    /// What a device needs to have it.
+    pub const fn features(self) -> dxschema_runtime::shader_flags::FeatureFlags {
+        match self {
+            Self::STENCIL_REF => {
+                dxschema_runtime::shader_flags::FeatureFlags::STENCIL_REF
+            }
+            Self::INNER_COVERAGE => {
+                dxschema_runtime::shader_flags::FeatureFlags::INNER_COVERAGE
+            }
+            _ => dxschema_runtime::shader_flags::FeatureFlags::empty(),
         }
     }
 

@@ -94,3 +94,28 @@ pub const TOKENS_ADDRESSING: support::Rule = support::Rule::error(
     "tokens-addressing",
     "A resource is addressed by texel, byte or element as it was declared.",
 );
+
+/// An instruction that compares has a `mode_comparison` sampler, and one that filters has another.
+pub const TOKENS_SAMPLER_MODE: support::Rule = support::Rule::error(
+    "tokens-sampler-mode",
+    "An instruction that compares has a `mode_comparison` sampler, and one that filters has another.",
+);
+
+/// `dcl_globalFlags` switches on the doubles and extensions that the instructions use.
+pub const TOKENS_FLAG_MISSING: support::Rule = support::Rule::warning(
+    "tokens-flag-missing",
+    "`dcl_globalFlags` switches on the doubles and extensions that the instructions use.",
+);
+
+/// A program without `ret` at its end has written all its outputs. One that has not was probably cut
+/// short.
+pub const TOKENS_UNFINISHED: support::Rule = support::Rule::error(
+    "tokens-unfinished",
+    "A program without `ret` at its end has written all its outputs. One that has not was probably cut short.",
+);
+
+/// Some instruction writes each output that is declared.
+pub const TOKENS_OUTPUT_UNWRITTEN: support::Rule = support::Rule::warning(
+    "tokens-output-unwritten",
+    "Some instruction writes each output that is declared.",
+);

@@ -478,6 +478,26 @@ impl GlobalFlags {
         support::find!(name, name, same_case)
     }
 
+    /// The feature that it switches on.
+    pub const fn features(self) -> dxschema_runtime::shader_flags::FeatureFlags {
+        match self {
+            Self::DOUBLES => dxschema_runtime::shader_flags::FeatureFlags::DOUBLES,
+            Self::RAW_AND_STRUCTURED_BUFFERS => {
+                dxschema_runtime::shader_flags::FeatureFlags::COMPUTE_SHADERS_PLUS_RAW_AND_STRUCTURED_BUFFERS
+            }
+            Self::MINIMUM_PRECISION => {
+                dxschema_runtime::shader_flags::FeatureFlags::MINIMUM_PRECISION
+            }
+            Self::DOUBLE_EXTENSIONS => {
+                dxschema_runtime::shader_flags::FeatureFlags::DOUBLE_EXTENSIONS
+            }
+            Self::SHADER_EXTENSIONS => {
+                dxschema_runtime::shader_flags::FeatureFlags::SHADER_EXTENSIONS
+            }
+            _ => dxschema_runtime::shader_flags::FeatureFlags::empty(),
+        }
+    }
+
     /// How a listing spells it.
     pub const fn word_name(self) -> Option<&'static str> {
         match self {

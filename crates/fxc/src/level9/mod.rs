@@ -3,6 +3,8 @@
 mod debug;
 mod instruction;
 
+use std::ops::Range;
+
 use dxschema_runtime::Part;
 
 use self::debug::Notes;
@@ -55,4 +57,21 @@ pub fn level9_listing(program: &[u8]) -> Result<String, Error> {
         text += &format!(" ({textures} texture, {others} arithmetic)");
     }
     Ok(text + "\n")
+}
+
+/// The bytes of each comment in such a program. One starts with a word of its own, and then mostly with a tag: `DBUG`
+/// has source paths and variables, and `CTAB` the names of constants.
+pub fn level9_comments(program: &[u8]) -> Result<Vec<Range<usize>>, Error> {
+    let all: Vec<u32> = program.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    let (mut words, mut comments) = (Words(all.get(1..).unwrap_or_default()), Vec::new());
+    while let Ok(first) = words.next() {
+        let (position, own) = (all.len() - words.0.len() - 1, token::<Level9Token>(first));
+        let length = match own.opcode {
+            Level9Opcode::COMMENT => token::<Level9Comment>(first).words.into(),
+            _ => own.operand_words.into(),
+        };
+        words.take(length).map_err(|fault| Error::at_token(position, fault))?;
+        comments.extend((own.opcode == Level9Opcode::COMMENT).then_some(4 * position..4 * (position + 1 + length)));
+    }
+    Ok(comments)
 }

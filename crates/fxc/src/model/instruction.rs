@@ -117,6 +117,11 @@ impl Instruction {
 }
 
 impl Opcode {
+    /// Whether FXC counts it among a program's instructions.
+    pub fn is_counted(self) -> bool {
+        !self.is_declaration() && self.starts().is_none() && self != Self::ABORT
+    }
+
     /// Whether it can be saturated, be precise and have extensions. Other rows use those bits for their slots.
     pub(crate) fn takes_options(self) -> bool {
         !(self.is_declaration() || self.is_data() || self == Self::SYNC || self == Self::UNKNOWN)

@@ -64,8 +64,8 @@ fn exactly(instruction: &Instruction, shader_model: Version) -> String {
     let line = Printer::line(instruction, shader_model, Style::Exact);
     let Ok(words) = encode(instruction, shader_model) else { return line };
     let gives_words = |text: &str| {
-        let parsed = Cursor::new(text).instruction(shader_model);
-        parsed.is_ok_and(|parsed| encode(&parsed, shader_model).is_ok_and(|own| own == words))
+        let parsed = Cursor::new(text).line(shader_model);
+        parsed.is_ok_and(|parsed| encode(&parsed.instruction, shader_model).is_ok_and(|own| own == words))
     };
     if gives_words(&line) {
         return line;

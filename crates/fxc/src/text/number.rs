@@ -74,7 +74,7 @@ impl Literals {
 
     /// Hexadecimal is always the bits. A whole number is a float only where no integer can stand.
     pub fn parse(self, text: &str) -> Option<u32> {
-        if let Some(&(_, bits)) = NOT_FINITE.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)) {
+        if let Some(bits) = parse_not_finite(text) {
             return Some(bits);
         }
         let is_whole = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-' || byte == b'+');
@@ -100,10 +100,16 @@ pub(super) fn parse_double(text: &str) -> Option<u64> {
         return u64::from_str_radix(digits, 16).ok();
     }
     let text = text.strip_suffix(['l', 'L']).unwrap_or(text);
-    match NOT_FINITE.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)) {
-        Some(&(_, bits)) => Some(f64::from(f32::from_bits(bits)).to_bits()),
+    match parse_not_finite(text) {
+        Some(bits) => Some(f64::from(f32::from_bits(bits)).to_bits()),
         None => text.parse().ok().filter(|double: &f64| double.is_finite()).map(f64::to_bits),
     }
+}
+
+/// `printf` fills such a word up with zeros, to as many decimals as it was asked for.
+fn parse_not_finite(text: &str) -> Option<u32> {
+    let is_it = |word: &str| word.trim_end_matches('0').eq_ignore_ascii_case(text.trim_end_matches('0'));
+    NOT_FINITE.iter().find(|(word, _)| is_it(word)).map(|&(_, bits)| bits)
 }
 
 /// A signed or unsigned integer of 32 bits.

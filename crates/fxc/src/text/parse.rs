@@ -1,5 +1,7 @@
 //! Parses one instruction.
 
+use std::ops::Range;
+
 use dxschema_diagnostic::{did_you_mean, quoted};
 use dxschema_runtime::Version;
 use dxschema_runtime::components::ComponentMask;
@@ -25,9 +27,17 @@ pub(super) const STORED: &str = "@";
 /// No mnemonic is longer, so that no more of a long word is looked up.
 const LONGEST_MNEMONIC: usize = 64;
 
+/// An instruction, and where a listing has it.
+pub(super) struct Line {
+    pub instruction: Instruction,
+    /// Its text, up to any stored words.
+    pub span: Range<usize>,
+    pub has_words: bool,
+}
+
 impl Cursor<'_> {
     /// An instruction up to the end of its line, as it would be read from its words.
-    pub(super) fn instruction(&mut self, shader_model: Version) -> Result<Instruction> {
+    pub(super) fn line(&mut self, shader_model: Version) -> Result<Line> {
         let start = self.skip();
         let opcode = self.mnemonic()?;
         let mut instruction = Instruction::from(Operation::new(opcode).expect("the opcode has a row"));
@@ -36,7 +46,8 @@ impl Cursor<'_> {
             error.with_help(help)
         })?;
         let span = start..self.at;
-        if self.eat(STORED) {
+        let has_words = self.eat(STORED);
+        if has_words {
             // The words count only while the line says what they do, so that an edit of the line wins.
             let print = |own: &Instruction| Printer::line(own, shader_model, Style::Exact);
             let stored = decode(self.words()?.into(), shader_model).ok();
@@ -46,10 +57,11 @@ impl Cursor<'_> {
         let refused = |fault: Fault| ParseError::new(span.clone(), format!("the instruction {}", fault.0));
         let words = encode(&instruction, shader_model).map_err(refused)?;
         // Raw words may well be those of a known instruction.
-        decode(words.into(), shader_model).map_err(refused)
+        Ok(Line { instruction: decode(words.into(), shader_model).map_err(refused)?, span, has_words })
     }
 
     pub(super) fn end_of_line(&mut self) -> Result<()> {
+        self.eat(";");
         if self.is_at_line_end() { Ok(()) } else { Err(self.unexpected("the end of the line")) }
     }
 
@@ -168,8 +180,13 @@ impl Cursor<'_> {
         if kind.is_optional() && !is_there {
             return Ok(());
         }
+        // Where only a literal can stand, published listings also have the number alone.
+        let is_bare =
+            [SlotKind::CASE, SlotKind::FACTOR].contains(&kind) && self.peek().is_some_and(|next| !next.is_alphabetic());
+        let (before, after) = if is_bare { ("", "") } else { (before, kind.after().unwrap_or_default()) };
         self.expect(before)?;
         match field {
+            FieldMut::Operand(own) if is_bare => *own = self.bare_literal(context.literals)?,
             FieldMut::Operand(own) => {
                 *own = self.operand(Context { usage: kind.usage().unwrap_or_default(), ..context })?
             }
@@ -178,7 +195,7 @@ impl Cursor<'_> {
             FieldMut::List(list) => *list = self.list(kind)?,
             FieldMut::Message(message) => *message = self.message(context)?,
         }
-        self.expect(kind.after().unwrap_or_default())
+        self.expect(after)
     }
 
     fn slot_number(&mut self, slot: &Slot) -> Result<u32> {

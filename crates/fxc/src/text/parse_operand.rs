@@ -40,6 +40,12 @@ impl Cursor<'_> {
         Ok(operand)
     }
 
+    /// A literal of one number, without `l(` and `)`.
+    pub(super) fn bare_literal(&mut self, literals: Literals) -> Result<Operand> {
+        let literal = vec![self.literal_number(literals)?];
+        Ok(Operand { file: RegisterFile::LITERAL, components: Components::One, literal, ..Operand::default() })
+    }
+
     fn file(&mut self) -> Result<RegisterFile> {
         let start = self.skip();
         let letters = self.take(|own| own.is_ascii_alphabetic());
@@ -51,7 +57,8 @@ impl Cursor<'_> {
         let (files, mut ahead) = (RegisterFile::values().iter().copied(), *self);
         let is_literal = ahead.eat("(");
         let is_named = |file: &RegisterFile| {
-            file.words().is_some() == is_literal && file.prefix().is_some_and(|own| own.eq_ignore_ascii_case(letters))
+            file.words().is_some() == is_literal
+                && [file.prefix(), file.short_prefix()].iter().flatten().any(|own| own.eq_ignore_ascii_case(letters))
         };
         files.clone().find(is_named).ok_or_else(|| {
             let kind = if is_literal { "literal" } else { "register" };

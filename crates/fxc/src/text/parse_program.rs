@@ -5,7 +5,8 @@ use dxschema_runtime::program::ShaderKind;
 
 use super::ParseError;
 use super::cursor::{Cursor, Result};
-use super::parse::STORED;
+use super::parse::{Line, STORED};
+use super::restore::restore;
 use crate::model::Program;
 
 /// Starts the line of the words after a program's end.
@@ -15,7 +16,7 @@ pub(super) const TRAILING: &str = "trailing";
 const RESERVED: u32 = 0xFF00;
 
 /// A line that starts a program.
-enum Profile {
+pub(super) enum Profile {
     Tokens(ShaderKind, Version),
     /// That of Direct3D 9, which a listing for feature level 9 has first.
     Level9,
@@ -39,6 +40,38 @@ impl Program {
 
     /// Assembles a listing that has `count` programs, as that of a library or an effect does.
     pub fn parse_exactly(text: &str, count: usize) -> Result<Vec<Self>> {
+        Self::parse_each(text, count, |_, program, lines| {
+            program.instructions = lines.into_iter().map(|line| line.instruction).collect();
+            Ok(())
+        })
+    }
+
+    /// Assembles an edited listing of `originals`, so that what was not edited keeps its bits.
+    ///
+    /// FXC's listing rounds floats to six decimals and leaves out padding. Here a line that is still as it was listed
+    /// gets its old words, and so does a rounded number in a line that changed. It is an error if that leaves a choice.
+    ///
+    /// ```
+    /// use dxschema_fxc::{Program, Style};
+    ///
+    /// let original = Program::parse("ps_5_0\n max r0.x, r0.x, l(1e-7)\n ret")?;
+    /// let listing = original.listing(Style::Fxc).replace("max r0.x, r0.x, l(0.000000)", "min r0.x, r0.x, l(0.000000)");
+    /// let edited = Program::parse_edited(&listing, &[original])?;
+    /// assert!(edited[0].listing(Style::Exact).contains("min r0.x, r0.x, l(1e-7)"));
+    /// # Ok::<(), dxschema_fxc::ParseError>(())
+    /// ```
+    pub fn parse_edited(text: &str, originals: &[Self]) -> Result<Vec<Self>> {
+        Self::parse_each(text, originals.len(), |index, program, lines| {
+            restore(text, lines, &originals[index], program)
+        })
+    }
+
+    /// `fill` gives each program its instructions.
+    fn parse_each(
+        text: &str,
+        count: usize,
+        fill: impl Fn(usize, &mut Self, Vec<Line>) -> Result<()>,
+    ) -> Result<Vec<Self>> {
         if text.len() > Self::MAX_LISTING_SIZE {
             let most = Self::MAX_LISTING_SIZE >> 20;
             return Err(ParseError::new(0..0, format!("the listing is larger than the limit of {most} MiB")));
@@ -46,8 +79,9 @@ impl Program {
         let (mut cursor, mut programs) = (Cursor::new(text), Vec::new());
         let mut room = Self::MAX_INSTRUCTIONS;
         while programs.len() < count {
-            let program = cursor.program(room)?;
-            room -= program.instructions.len();
+            let (mut program, lines) = cursor.program(room)?;
+            room -= lines.len();
+            fill(programs.len(), &mut program, lines)?;
             programs.push(program);
         }
         cursor.skip_lines();
@@ -60,7 +94,7 @@ impl Program {
 }
 
 impl Cursor<'_> {
-    fn profile(&mut self) -> Option<Profile> {
+    pub(super) fn profile(&mut self) -> Option<Profile> {
         let mut ahead = *self;
         let (stage, version) = ahead.identifier().split_once('_')?;
         let stage = ShaderKind::from_profile_name(stage)?;
@@ -92,8 +126,8 @@ impl Cursor<'_> {
         }
     }
 
-    fn program(&mut self, room: usize) -> Result<Program> {
-        let mut program = self.start()?;
+    fn program(&mut self, room: usize) -> Result<(Program, Vec<Line>)> {
+        let (mut program, mut lines) = (self.start()?, Vec::new());
         if self.eat(STORED) {
             program.reserved = self.integer()? & RESERVED;
         }
@@ -101,7 +135,7 @@ impl Cursor<'_> {
         loop {
             self.skip_lines();
             if self.rest().is_empty() || { *self }.profile().is_some() {
-                return Ok(program);
+                return Ok((program, lines));
             }
             // `fxc /Ni /No` numbers the lines.
             while self.peek().is_some_and(|next| next.is_ascii_digit()) {
@@ -111,8 +145,8 @@ impl Cursor<'_> {
             if self.eat(TRAILING) {
                 program.trailing.extend(self.words()?);
                 self.end_of_line()?;
-            } else if program.instructions.len() < room {
-                program.instructions.push(self.instruction(program.shader_model)?);
+            } else if lines.len() < room {
+                lines.push(self.line(program.shader_model)?);
             } else {
                 let message =
                     format!("the listing has more than the limit of {} instructions", Program::MAX_INSTRUCTIONS);

@@ -10,10 +10,11 @@ use dxschema_runtime::legacy::{LibraryHeader, TokenProgram};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::resource_definitions::ResourceDefinitions;
 use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::shader_flags::FeatureInfo;
 use dxschema_runtime::{Finding, Tag};
 
 use super::{Checker, Options, rules};
-use crate::generated::fxc_rules::LIBRARY_FUNCTIONS;
+use crate::generated::fxc_rules::{LIBRARY_FUNCTIONS, TOKENS_FEATURE_MISSING, TOKENS_FEATURE_UNNEEDED};
 use dxschema_reflect::fxc::Bundle;
 use dxschema_reflect::reflect::Reflection;
 
@@ -53,6 +54,9 @@ impl Checker<'_> {
         if let Some(definitions) = &definitions {
             self.add_in(PartType::RDEF.into(), definitions::check(definitions, program.as_ref().map(|(_, own)| own)));
         }
+        if let Some((_, program)) = &program {
+            self.fxc_listed_features(program);
+        }
         self.fxc_inner();
         let shader = match Reflection::of(&self.container) {
             Ok(shader) => shader,
@@ -84,6 +88,18 @@ impl Checker<'_> {
             program.as_ref().map_or_else(|error| vec![TOKENS_MALFORMED.finding(error.to_string())], Program::check);
         self.findings.extend(findings.into_iter().map(|finding| finding.in_part(part.tag())));
         Some((part.tag(), program.ok()?))
+    }
+
+    fn fxc_listed_features(&mut self, program: &Program) {
+        let Ok(listed) = self.container.view::<FeatureInfo>() else { return };
+        let (listed, features) = (listed.map(|info| info.flags).unwrap_or_default(), program.features());
+        let missing = features.needed.difference(listed).iter();
+        let missing =
+            missing.map(|own| TOKENS_FEATURE_MISSING.finding(format!("the program needs {own}, which is not listed")));
+        let unneeded = listed.difference(features.needed | features.undecided).iter();
+        let unneeded = unneeded
+            .map(|own| TOKENS_FEATURE_UNNEEDED.finding(format!("{own} is listed, but the program does without it")));
+        self.add_in(PartType::SFI0.into(), missing.chain(unneeded));
     }
 
     fn fxc_inner(&mut self) {

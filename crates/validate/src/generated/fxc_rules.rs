@@ -58,3 +58,15 @@ pub const LIBRARY_FUNCTIONS: support::Rule = support::Rule::error(
     "library-functions",
     "A library has a `LIBF` part for each function in its header, and each holds a program.",
 );
+
+/// `SFI0` lists each feature that the program needs.
+pub const TOKENS_FEATURE_MISSING: support::Rule = support::Rule::error(
+    "tokens-feature-missing",
+    "`SFI0` lists each feature that the program needs.",
+);
+
+/// `SFI0` lists no feature that the program does without.
+pub const TOKENS_FEATURE_UNNEEDED: support::Rule = support::Rule::warning(
+    "tokens-feature-unneeded",
+    "`SFI0` lists no feature that the program does without.",
+);

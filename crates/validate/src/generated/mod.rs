@@ -267,6 +267,8 @@ pub const RULES: &[support::Rule] = &[
     fxc_rules::TOKENS_SIGNATURE_MISSING,
     fxc_rules::TOKENS_SIGNATURE_MISMATCH,
     fxc_rules::LIBRARY_FUNCTIONS,
+    fxc_rules::TOKENS_FEATURE_MISSING,
+    fxc_rules::TOKENS_FEATURE_UNNEEDED,
     link::LINK_STAGE,
     link::LINK_ORDER,
     link::LINK_MIXED_BYTECODE,

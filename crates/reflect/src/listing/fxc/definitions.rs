@@ -88,17 +88,15 @@ impl Comments {
 
         let registers = |title: &str, prefix, first: Option<u32>, count: Option<u32>| {
             let (first, count) = first.zip(count).filter(|&(_, count)| count > 0)?;
-            Some(format!(
-                "{:11}{}",
-                format!("{title}{}:", if count > 1 { "s" } else { "" }),
-                span(prefix, first, count)
-            ))
+            Some((format!("{title}{}:", if count > 1 { "s" } else { "" }), span(prefix, first, count)))
         };
         let textures = registers("Texture", "t", variable.start_texture, variable.texture_count);
         let samplers = registers("Sampler", "s", variable.start_sampler, variable.sampler_count);
-        let registers: Vec<String> = textures.into_iter().chain(samplers).collect();
-        if !registers.is_empty() {
-            comment!(self, "{}// {}", spaces(DECLARATION_WIDTH), registers.join(", "));
+        let mut registers = textures.into_iter().chain(samplers);
+        if let Some((title, first)) = registers.next() {
+            let second: String = registers.map(|(title, second)| format!(", {title} {second}")).collect();
+            // FXC starts this line with spaces, and not with a comment.
+            self.0 += &format!("  {}// {title:11}{first}{second}\n", spaces(DECLARATION_WIDTH));
         }
         for (row, words) in variable.default_value.as_chunks().0.chunks(4).enumerate() {
             let words: String = words.iter().map(|&word| format!("{:#010x} ", u32::from_le_bytes(word))).collect();
@@ -153,7 +151,8 @@ impl Comments {
         let dimension = words.access().or(shape.and_then(KindWords::dimension)).unwrap_or(NOT_APPLICABLE);
         let samples =
             Some(binding.samples).filter(|&samples| samples != 0 && shape.is_some_and(ResourceKind::is_multisampled));
-        let dimension = format!("{dimension}{}", samples.map(|samples| samples.to_string()).unwrap_or_default());
+        let dimension =
+            format!("{dimension}{}", samples.map(|samples| samples.cast_signed().to_string()).unwrap_or_default());
 
         let (range, letters) = class.map(|class| (class.id(), class.letters())).unwrap_or_default();
         let id = binding.id.map(|id| format!(" {:>7}", format!("{range}{id}"))).unwrap_or_default();

@@ -39,7 +39,11 @@ pub(super) fn listing(file: &[u8], exact: bool) -> Result<String, FxcError> {
 fn commented(write: impl FnOnce(&mut Comments)) -> String {
     let mut comments = Comments::default();
     write(&mut comments);
-    comments.0.split_inclusive('\n').flat_map(|line| ["//", &line[1..]]).collect()
+    comments
+        .0
+        .split_inclusive('\n')
+        .flat_map(|line| line.strip_prefix(';').map_or(["", line], |rest| ["//", rest]))
+        .collect()
 }
 
 fn shader_listing(shader: &Container<'_>, style: Style) -> Result<String, FxcError> {
