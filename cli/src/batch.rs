@@ -57,6 +57,11 @@ impl<'a> Batch<'a> {
         })
     }
 
+    /// The text that is still to be written, for results that had to wait for all others.
+    pub fn text(&mut self) -> &mut String {
+        &mut self.text
+    }
+
     /// Writes what is left and, unless the output is JSON, `summary`.
     pub fn finish(mut self, summary: &str) -> Result<()> {
         self.text.push_str(if self.is_json { "" } else { summary });

@@ -58,6 +58,14 @@ pub fn below(paths: &[PathBuf]) -> Vec<PathBuf> {
     entries.filter(|entry| entry.depth() == 0 || entry.file_type().is_dir()).map(walkdir::DirEntry::into_path).collect()
 }
 
+/// The files in a folder, each with its path below that. For a file, that is its name.
+pub fn by_inner_path(path: &Path) -> impl Iterator<Item = (PathBuf, Candidate)> {
+    let start = if is_folder(path) { path } else { path.parent().unwrap_or(path) };
+    candidates(&[path.to_owned()])
+        .into_iter()
+        .map(move |own| (own.path.strip_prefix(start).unwrap_or(&own.path).to_owned(), own))
+}
+
 impl Candidate {
     /// Links to files count. Links to folders do not, since they can form loops.
     fn in_folder(entry: walkdir::DirEntry) -> Option<Self> {

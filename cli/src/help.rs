@@ -5,8 +5,9 @@ use std::fmt::Write;
 use crate::text::paint;
 
 /// Each heading with its commands, in the order shown.
-const GROUPS: [(&str, &[&str]); 6] = [
-    ("Look inside", &["inspect", "reflect", "flags", "disassemble", "diff", "scan"]),
+const GROUPS: [(&str, &[&str]); 7] = [
+    ("Look inside", &["inspect", "reflect", "flags", "disassemble", "sources", "scan"]),
+    ("Measure and compare", &["stats", "diff", "report"]),
     ("Check", &["validate", "link"]),
     ("Edit", &["sign", "strip", "rebind", "extract", "set-part", "rebuild"]),
     ("Build and convert", &["assemble", "root-signature", "to-yaml", "from-yaml"]),

@@ -15,6 +15,7 @@ pub mod folders;
 mod help;
 pub mod hlsl_file;
 mod json;
+mod pdbs;
 mod policy;
 
 use std::io::{ErrorKind, Write};

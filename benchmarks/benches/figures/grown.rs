@@ -121,7 +121,7 @@ fn blocks(count: usize) -> Vec<u8> {
 }
 
 fn fxc_instructions(count: usize) -> Vec<u8> {
-    with_steps("fxc/cs_particles.dxbc", "ret \n", count, |step| format!("iadd r0.x, r0.x, l({step})\n"))
+    with_steps("fxc/blur_cs.dxbc", "ret \n", count, |step| format!("iadd r0.x, r0.x, l({step})\n"))
 }
 
 fn private_bytes(count: usize) -> Vec<u8> {

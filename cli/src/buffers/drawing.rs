@@ -4,15 +4,14 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use anyhow::Result;
-use dxschema_shader::buffer::{Buffer, Element, Member, Numeric, Order, Packing, Shape};
+use dxschema_shader::buffer::{Buffer, Member, Packing};
+use dxschema_text::cells::{self, Cell};
 use dxschema_text::reflection::{Budget, default_value};
 
 use crate::text::{FAINT, HEADING, NAME, Table, counted, paint, printable};
 
 const ROW: u64 = dxschema_layout::cbuffer::ROW_SIZE as u64;
 const COLUMNS_PER_BYTE: usize = 4;
-/// Of a longer array, only the first and the last element are drawn.
-const MAX_DRAWN_ELEMENTS: u64 = 4;
 
 /// Draws each buffer and totals the padding. The text is styled.
 pub fn draw(buffers: &[Buffer]) -> Result<String> {
@@ -37,12 +36,10 @@ pub fn draw(buffers: &[Buffer]) -> Result<String> {
             continue;
         }
 
-        let mut cells = Cells { all: Vec::new(), budget: &mut budget };
-        cells.members(buffer.wrapped_struct().map_or(&buffer.members, |inner| inner.members()), 0, "")?;
-        cells.all.sort_by_key(|cell| cell.start);
+        let cells = cells::of(buffer, &mut budget)?;
         let mut rows = Rows { out: &mut out, at: 0, register: 'c' };
         rows.header();
-        cells.all.iter().for_each(|cell| rows.cell(cell));
+        cells.iter().for_each(|cell| rows.cell(cell));
         rows.pad_to(buffer.padded_size().max(rows.at.next_multiple_of(ROW)));
     }
     if buffers.len() > 1 {
@@ -88,79 +85,6 @@ fn list(members: &[Member], start: u64, depth: usize, table: &mut Table, budget:
         }
     }
     Ok(())
-}
-
-/// One scalar or vector, or the rows of the array elements that are left out.
-struct Cell {
-    start: u64,
-    end: u64,
-    label: String,
-    is_omission: bool,
-}
-
-struct Cells<'a> {
-    all: Vec<Cell>,
-    budget: &'a mut Budget,
-}
-
-impl Cells<'_> {
-    fn members(&mut self, members: &[Member], start: u64, prefix: &str) -> Result<()> {
-        for member in members {
-            let (start, name) = (start + u64::from(member.offset), printable(&member.name));
-            if let (Some(1..), Some(unit)) = (member.bits.map(|bits| bits.offset), self.all.last_mut()) {
-                unit.label.extend([",", &name]);
-                continue;
-            }
-            let (count, stride) = (member.ty.element_count().min(u32::MAX.into()), member.ty.element_stride());
-            let element_start = |index: u64| start.saturating_add(index.saturating_mul(stride)).min(u32::MAX.into());
-            let label = |index| format!("{prefix}{name}{}", subscripts(index, &member.ty.dimensions));
-            let step = if count > MAX_DRAWN_ELEMENTS { count - 1 } else { 1 };
-            for index in (0..count).step_by(step as usize) {
-                let label = label(index);
-                self.budget.spend(label.len(), 0)?;
-                match &member.ty.element {
-                    Element::Numeric(numeric) => self.numeric(*numeric, element_start(index), &label)?,
-                    Element::Struct(base) if member.is_base => self.members(base.members(), start, prefix)?,
-                    Element::Struct(inner) => self.members(inner.members(), element_start(index), &(label + "."))?,
-                }
-            }
-            if step > 1 {
-                let label = format!("{} to {}, laid out alike", label(1), label(count - 2));
-                self.all.push(Cell {
-                    start: element_start(1),
-                    end: element_start(count - 1),
-                    label,
-                    is_omission: true,
-                });
-            }
-        }
-        Ok(())
-    }
-
-    fn numeric(&mut self, numeric: Numeric, start: u64, label: &str) -> Result<()> {
-        for vector in 0..numeric.vector_count() {
-            let label = match numeric.shape {
-                _ if numeric.vector_count() == 1 => label.to_owned(),
-                Shape::Matrix { order: Order::RowMajor, .. } => format!("{label} row {vector}"),
-                _ => format!("{label} col {vector}"),
-            };
-            self.budget.spend(label.len(), 0)?;
-            let start = start + u64::from(vector * numeric.vector_stride());
-            let end = start + u64::from(numeric.vector_length() * numeric.scalar.size());
-            self.all.push(Cell { start, end, label, is_omission: false });
-        }
-        Ok(())
-    }
-}
-
-/// The subscripts of the element that comes `index`th in memory.
-fn subscripts(mut index: u64, dimensions: &[u32]) -> String {
-    dimensions.iter().rfold(String::new(), |inner, &length| {
-        let length = u64::from(length).max(1);
-        let subscript = index % length;
-        index /= length;
-        format!("[{subscript}]{inner}")
-    })
 }
 
 /// Writes cells from left to right, starting a line at each row.

@@ -1,23 +1,28 @@
 //! `dxschema diff`.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use dxschema_fxc::is_effect;
+use anyhow::{Context, Result, bail};
+use dxschema_shader::Shader;
 use dxschema_text::diff::{self, Change, Report};
 use serde_json::{Value, json};
 
 use crate::batch::{Batch, Outcome, Said, Tally};
 use crate::files::{self, Output};
 use crate::folders::{self, Candidate};
+use crate::pdbs::Pdbs;
 use crate::text::{ERROR, GOOD, HEADING, counted, paint, printable};
 use crate::{Answer, CannotRun, containers, warn};
 
 /// Say what changed between two containers or two builds, by meaning
 ///
+/// Costs come first, and with debug information the lines of the source that account for them.
+///
 /// The exit status is 1 if anything differs, including the kind of digest. It is 0 if the files are equal, or if they
-/// only lay the same contents out in another way. The containers in two folders are matched by their paths.
+/// only lay the same contents out in another way. The containers in two folders are matched by their paths,
+/// and those that grew most come first.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dxschema diff old/lit_ps.dxil new/lit_ps.dxil
@@ -30,12 +35,14 @@ pub struct Args {
     /// The later one
     #[arg(value_name = "B")]
     new: PathBuf,
-    /// Also list the fields that only repeat a change
+    /// Also list the fields that only repeat a change, and for folders every changed instruction
     #[arg(long)]
     all: bool,
     /// Print JSON; for folders, one line per file
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    pdbs: Pdbs,
     #[command(flatten)]
     output: Output,
 }
@@ -60,8 +67,7 @@ pub fn run(args: &Args) -> Result<Answer> {
 }
 
 fn two_files(args: &Args) -> Result<Answer> {
-    let (old, new) = (containers::read(&args.old)?, containers::read(&args.new)?);
-    let report = compare(args, (&args.old, &old), (&args.new, &new))?;
+    let report = compare(args, (&args.old, containers::open(&args.old)?), (&args.new, containers::open(&args.new)?))?;
     if args.json {
         args.output.json(&json(&report))?;
     } else {
@@ -70,33 +76,31 @@ fn two_files(args: &Args) -> Result<Answer> {
     Ok(report.is_same().into())
 }
 
-fn compare(args: &Args, old: (&Path, &[u8]), new: (&Path, &[u8])) -> Result<Report> {
+fn compare(args: &Args, old: (&Path, Shader), new: (&Path, Shader)) -> Result<Report> {
     let mut options = diff::Options::default();
     options.all = args.all;
-    if is_effect(old.1) && is_effect(new.1) {
-        return Ok(diff::effects(old.1, new.1, &options));
-    }
-    let report = diff::containers(&containers::parse(old.0, old.1)?, &containers::parse(new.0, new.1)?, &options);
-    for warning in &report.warnings {
-        warn(&format!("{} and {}: {warning}", files::label(old.0), files::label(new.0)));
-    }
+    let labels = format!("{} and {}", files::label(old.0), files::label(new.0));
+    let is_same = old.1.bytes() == new.1.bytes();
+    let [old, new] = [old, new].map(|(path, shader)| if is_same { shader } else { args.pdbs.attach(path, shader) });
+    let report = diff::shaders(&old, &new, &options).with_context(|| labels.clone())?;
+    report.warnings.iter().for_each(|warning| warn(&format!("{labels}: {warning}")));
     Ok(report)
 }
 
 fn two_folders(args: &Args) -> Result<Answer> {
     let mut pairs: BTreeMap<PathBuf, Pair> = BTreeMap::new();
-    for (folder, is_old) in [(&args.old, true), (&args.new, false)] {
-        for candidate in folders::candidates(std::slice::from_ref(folder)) {
-            let pair = pairs.entry(candidate.path.strip_prefix(folder)?.to_owned()).or_default();
-            *if is_old { &mut pair.old } else { &mut pair.new } = Some(candidate);
-        }
-    }
+    folders::by_inner_path(&args.old).for_each(|(path, own)| pairs.entry(path).or_default().old = Some(own));
+    folders::by_inner_path(&args.new).for_each(|(path, own)| pairs.entry(path).or_default().new = Some(own));
     let work = |(path, pair): &(PathBuf, Pair)| {
         let name = path.to_string_lossy();
-        Some(Outcome::new(&name, &name, pair.describe(args, &name).transpose()?, args.json))
+        let described = pair.describe(args, &name).transpose()?;
+        let growth = described.as_ref().ok().and_then(|&(.., growth)| growth);
+        Some((growth, Outcome::new(&name, &name, described.map(|(said, answer, _)| (said, answer)), args.json)))
     };
-    let (mut batch, mut tally) = (Batch::new(&args.output, args.json), Tally::default());
-    batch.run(&Vec::from_iter(pairs), None, work, |outcome, text| tally.add(outcome, text))?;
+    let (mut batch, mut tally, mut outcomes) = (Batch::new(&args.output, args.json), Tally::default(), Vec::new());
+    batch.run(&Vec::from_iter(pairs), None, work, |outcome, _| outcomes.push(outcome))?;
+    outcomes.sort_by_key(|&(growth, _)| Reverse(growth));
+    outcomes.into_iter().for_each(|(_, outcome)| tally.add(outcome, batch.text()));
     let summary = match (tally.noes, counted(tally.files, "file")) {
         (0, files) => format!("{} {files} compared\n", paint(GOOD, "same:")),
         (count, files) => format!("{} {count} of {files}\n", paint(ERROR, "different:")),
@@ -105,8 +109,8 @@ fn two_folders(args: &Args) -> Result<Answer> {
 }
 
 impl Pair {
-    /// `None` if neither file is a container.
-    fn describe(&self, args: &Args, name: &str) -> Result<Option<(Said, Answer)>> {
+    /// With how many instructions it has grown, if it has changed. `None` if neither file is a container.
+    fn describe(&self, args: &Args, name: &str) -> Result<Option<(Said, Answer, Option<i64>)>> {
         let name = paint(HEADING, printable(name));
         let (old, new) = match (read(self.old.as_ref())?, read(self.new.as_ref())?) {
             (Some(old), Some(new)) => (old, new),
@@ -117,19 +121,30 @@ impl Pair {
                     true => Said::Json(json!({"status": status, "same": false, "changes": []})),
                     false => Said::Text(format!("{name} was {status}\n")),
                 };
-                return Ok(Some((said, Answer::No)));
+                return Ok(Some((said, Answer::No, None)));
             }
         };
-        let report = compare(args, (old.0, &old.1), (new.0, &new.1))?;
+        let parse = |(path, bytes)| anyhow::Ok((path, Shader::from_vec(bytes).with_context(|| files::label(path))?));
+        let mut report = compare(args, parse(old)?, parse(new)?)?;
         let said = match (args.json, report.is_same()) {
             (true, _) => Said::Json(json(&report)),
             (false, true) => Said::Text(String::new()),
             (false, false) => {
+                report.changes.iter_mut().filter(|_| !args.all).for_each(shorten);
                 let lines: String = report.styled().lines().map(|line| format!("  {line}\n")).collect();
                 Said::Text(format!("{name} changed:\n{lines}"))
             }
         };
-        Ok(Some((said, report.is_same().into())))
+        Ok(Some((said, report.is_same().into(), (!report.is_same()).then(|| report.growth()))))
+    }
+}
+
+/// Among many shaders, one's instructions should not bury the next.
+fn shorten(change: &mut Change) {
+    const MOST_LINES: usize = 24;
+    if change.hunks.iter().map(Vec::len).sum::<usize>() > MOST_LINES {
+        change.hunks.clear();
+        change.message += "; --all shows them";
     }
 }
 
@@ -148,6 +163,8 @@ fn json(report: &Report) -> Value {
     json!({
         "status": status,
         "same": report.is_same(),
+        "costs": report.costs.iter().map(|own| (own.key, json!({"old": own.old, "new": own.new}))).collect::<Value>(),
+        "lines": report.lines.iter().map(|own| json!({"place": own.place, "text": own.text, "old": own.old, "new": own.new})).collect::<Value>(),
         "changes": report.changes.iter().map(change).collect::<Value>(),
         "echoes": report.echoes,
         "layouts": report.layouts,

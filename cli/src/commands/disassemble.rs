@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use dxschema_shader::listing::Options;
 
 use crate::files::{self, Output};
+use crate::pdbs::Pdbs;
 use crate::{Answer, containers};
 
 /// Print the program in a shader
@@ -28,13 +29,16 @@ pub struct Args {
     #[arg(long)]
     exact: bool,
     #[command(flatten)]
+    pdbs: Pdbs,
+    #[command(flatten)]
     output: Output,
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
     let mut options = Options::default();
     (options.function, options.exact) = (args.function.clone(), args.exact);
-    let text = containers::open(&args.file)?.disassemble_with(&options).with_context(|| files::label(&args.file))?;
+    let shader = args.pdbs.attach(&args.file, containers::open(&args.file)?);
+    let text = shader.disassemble_with(&options).with_context(|| files::label(&args.file))?;
     let has_colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
     if has_colour && files::is_stream(args.output.path()) {
         args.output.styled(&colour::painted(&text))?;

@@ -15,11 +15,14 @@ mod link;
 mod rebind;
 mod rebuild;
 mod reflect;
+mod report;
 mod root_signature;
 mod scan;
 mod set_part;
 mod sign;
 mod signature;
+mod sources;
+mod stats;
 mod strip;
 mod to_yaml;
 mod validate;
@@ -37,6 +40,9 @@ pub enum Command {
     Validate(validate::Args),
     Link(link::Args),
     Diff(diff::Args),
+    Stats(stats::Args),
+    Report(report::Args),
+    Sources(sources::Args),
     Scan(scan::Args),
     Sign(sign::Args),
     Strip(strip::Args),
@@ -80,6 +86,9 @@ impl Command {
             Self::Validate(args) => validate::run(&args),
             Self::Link(args) => link::run(&args),
             Self::Diff(args) => diff::run(&args),
+            Self::Stats(args) => stats::run(&args),
+            Self::Report(args) => report::run(&args),
+            Self::Sources(args) => sources::run(&args),
             Self::Scan(args) => scan::run(&args),
             Self::Sign(args) => sign::run(&args),
             Self::Strip(args) => strip::run(&args),

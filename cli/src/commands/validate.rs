@@ -12,6 +12,7 @@ use serde_json::json;
 use super::flags::features;
 use crate::findings::{Format, Report, Style};
 use crate::folders::{self, Candidate};
+use crate::pdbs::Pdbs;
 use crate::policy::{Leniency, NamedRoot};
 use crate::text::counted;
 use crate::{Answer, CannotRun, containers, files};
@@ -34,6 +35,8 @@ pub struct Args {
     jobs: Option<NonZero<usize>>,
     #[command(flatten)]
     style: Style,
+    #[command(flatten)]
+    pdbs: Pdbs,
     #[command(flatten)]
     demands: Demands,
 }
@@ -71,7 +74,10 @@ pub fn run(args: &Args) -> Result<Answer> {
     let (mut batch, mut report, mut unreadable) = (style.batch(), Report::new(style), 0);
     // It gives `None` for a file in a folder that is no container.
     let check = |candidate: &Candidate| {
-        Some((candidate.path.clone(), candidate.read().transpose()?.map(|bytes| validate::check(&bytes, &options))))
+        Some((
+            candidate.path.clone(),
+            candidate.read().transpose()?.map(|bytes| args.pdbs.validate(&candidate.path, bytes, &options)),
+        ))
     };
     batch.run(&folders::candidates(&args.paths), args.jobs, check, |(path, found), text| {
         let mut said = String::new();

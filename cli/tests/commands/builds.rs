@@ -34,10 +34,7 @@ fn two_builds_are_matched_by_path() {
     let old = build(&[("kept.bin", lit), ("deep/edited.dxil", same), ("gone.dxil", lit)]);
     let new = build(&[("kept.bin", lit), ("deep/edited.dxil", wider), ("new.cso", lit)]);
     let text = run(&[&"diff", &old.path(), &new.path()]).expect(1).stdout;
-    assert!(
-        text.contains("edited.dxil changed:\n  input `NORMAL`: type changed from `float3` to `float4`\n"),
-        "{text}"
-    );
+    assert!(text.contains("edited.dxil changed:\n  instructions 20 → 17, "), "{text}");
     assert!(text.ends_with("gone.dxil was removed\nnew.cso was added\ndifferent: 3 of 4 files\n"), "{text}");
     assert_eq!(run(&[&"diff", &old.path(), &old.path()]).expect(0).stdout, "same: 3 files compared\n");
 

@@ -41,7 +41,7 @@ fn a_shader_without_names_gets_no_warning() {
 
 #[test]
 fn a_listing_may_end_as_a_blob_does_and_its_comments_tell_whose_it_is() {
-    let shader = fixtures().join("fxc/ps_material.dxbc");
+    let shader = fixtures().join("fxc/ps_texture_array.dxbc");
     let listing = run(&[&"disassemble", &shader, &"--exact"]).expect(0).stdout;
     let assemble = |text: &str| run_with_input(&[&"assemble", &"-", &"--into", &shader, &"-o", &"-"], text.as_bytes());
     assert!(assemble(&format!("{listing}\0")).expect(0).bytes == fs::read(&shader).unwrap());

@@ -84,6 +84,8 @@ pub use dxschema_macros::Structured;
 #[cfg(feature = "macros")]
 #[doc(hidden)]
 pub use dxschema_macros::schema_from;
+#[cfg(feature = "report")]
+pub use dxschema_report as report;
 pub use dxschema_runtime::*;
 #[cfg(feature = "shader")]
 pub use dxschema_shader::{self as shader, Reflection, Shader, Strictness};

@@ -26,6 +26,7 @@
 //! and the signatures.
 
 mod binary;
+mod blocks;
 mod check;
 mod effect;
 mod features;
@@ -37,6 +38,7 @@ mod model;
 mod text;
 
 pub use binary::{Encoded, Error, Reader};
+pub use blocks::BasicBlock;
 pub use effect::{effect_heap, is_effect};
 pub use features::Features;
 pub use generated::RULES;

@@ -18,6 +18,8 @@ pub(crate) struct Draft {
     pub bytes: Vec<u8>,
     /// What the edit has found, and the file no longer shows.
     pub findings: Vec<Finding>,
+    /// What is worth knowing, but no flaw of the result. It stops nothing.
+    pub hints: Vec<Finding>,
     pub dropped: Vec<Tag>,
     pub digest: Digest,
 }
@@ -43,7 +45,7 @@ pub(crate) enum Input<'a> {
 
 impl Draft {
     pub fn new(bytes: Vec<u8>) -> Self {
-        Self { bytes, findings: Vec::new(), dropped: Vec::new(), digest: Digest::Kept }
+        Self { bytes, findings: Vec::new(), hints: Vec::new(), dropped: Vec::new(), digest: Digest::Kept }
     }
 
     pub fn release(self, input: Input<'_>, strictness: Strictness) -> Result<Shader> {
@@ -58,7 +60,8 @@ impl Draft {
         // To forgive an error is not to vouch for it.
         let is_forgiven = strictness != Strictness::AllowInvalid && inherited.iter().any(Finding::is_error);
         let bytes = with_digest(&shader, if is_forgiven { Digest::Kept } else { self.digest }, input)?;
-        Ok(shader.sealed(bytes, EditNotes { findings, inherited, dropped: self.dropped }))
+        Ok(shader
+            .sealed(bytes, EditNotes { findings: [findings, self.hints].concat(), inherited, dropped: self.dropped }))
     }
 }
 

@@ -23,6 +23,7 @@
 
 pub mod assemble;
 mod blame;
+pub mod debug;
 pub mod edit;
 mod exit;
 mod form;
@@ -31,6 +32,7 @@ mod linking;
 mod reflection;
 mod relocation;
 mod shader;
+pub mod stats;
 
 pub use blame::{EditNotes, Strictness};
 pub use form::Form;

@@ -43,6 +43,7 @@ use crate::form::{self, Form};
 pub struct Shader {
     contents: Arc<Contents>,
     strictness: Strictness,
+    pdb: Option<Arc<Shader>>,
 }
 
 struct Contents {
@@ -82,7 +83,7 @@ impl Shader {
         Bundle::parse(wrapper.as_ref().unwrap_or(&bytes))?;
         let (notes, reflection, module, analysed, findings) = Default::default();
         let contents = Contents { bytes, form, wrapper, notes, reflection, module, analysed, findings };
-        Ok(Self { contents: Arc::new(contents), strictness: Strictness::default() })
+        Ok(Self { contents: Arc::new(contents), strictness: Strictness::default(), pdb: None })
     }
 
     /// The file. For a PDB, that is the container inside it.
@@ -120,11 +121,17 @@ impl Shader {
 
     /// All that is wrong with it. It is valid if no finding [is an error](Finding::is_error).
     pub fn validate(&self) -> Vec<Finding> {
+        if self.pdb.is_some() {
+            return self.validate_with(&validate::Options::default());
+        }
         self.contents.findings.get_or_init(|| self.validate_with(&validate::Options::default())).clone()
     }
 
     /// The same under a project's policy.
     pub fn validate_with(&self, options: &validate::Options) -> Vec<Finding> {
+        if let Some(whole) = self.with_debug_program() {
+            return whole.validate_with(options);
+        }
         let container = self.container().ok().filter(|it| !self.form().is_bare() && it.part(PartType::DXIL).is_some());
         match container.and_then(|container| Some((container, self.analysed().ok()?))) {
             Some((container, analysed)) => validate::check_analysed(container, analysed, options),
@@ -139,6 +146,9 @@ impl Shader {
 
     /// The same for one function, or without FXC's rounding.
     pub fn disassemble_with(&self, options: &listing::Options) -> Result<String> {
+        if let Some(whole) = self.with_debug_program() {
+            return whole.disassemble_with(options);
+        }
         match (self.form(), self.container()) {
             // DXC lists the program with debug information, where there are two.
             (Form::Container, Ok(container)) if self.is_dxil() && container.part(PartType::ILDB).is_none() => {
@@ -174,7 +184,7 @@ impl Shader {
     /// The same shader, whose edits are stopped by more or by less. Their results keep the setting.
     #[must_use]
     pub fn with_strictness(&self, strictness: Strictness) -> Self {
-        Self { contents: Arc::clone(&self.contents), strictness }
+        Self { strictness, ..self.clone() }
     }
 
     /// What stops its edits.
@@ -185,6 +195,14 @@ impl Shader {
     /// What there is to say about the edit that made it. All is empty for one that was parsed.
     pub fn notes(&self) -> &EditNotes {
         &self.contents.notes
+    }
+
+    pub(crate) fn beside(&self, pdb: Self) -> Self {
+        Self { pdb: Some(Arc::new(pdb)), ..self.clone() }
+    }
+
+    pub(crate) fn given_pdb(&self) -> Option<&Self> {
+        self.pdb.as_deref()
     }
 
     /// A draft with its final digest. What was worked out for validating it still holds.

@@ -38,6 +38,8 @@
 //!
 //! The default feature `shader` shows root signatures in HLSL's syntax, and compares shaders by what they bind and do.
 
+#[cfg(feature = "shader")]
+pub mod cells;
 pub mod diff;
 #[cfg(feature = "shader")]
 pub mod findings;
@@ -51,6 +53,8 @@ pub mod scan;
 mod schemas;
 #[cfg(feature = "shader")]
 pub mod settings;
+#[cfg(feature = "shader")]
+pub mod stats;
 pub mod terminal;
 mod words;
 pub mod yaml;

@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
             return;
         }
         let (stored, computed) = (u128::from_be_bytes(hash.digest), u128::from_be_bytes(md5(bitcode)));
-        if stored != computed {
+        if stored != computed && !dxschema_reflect::debug_info::has_origin(bitcode, hash.digest) {
             let message = format!("the hash is {stored:032x}, but that of the bitcode is {computed:032x}");
             self.add(rules::HASH_MISMATCH.finding(message).in_part(PartType::HASH).at("digest"));
         }

@@ -7,6 +7,7 @@ use dxschema_dxil::{FunctionId, InstructionId, Location, Module, Printer};
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::{Finding, Place, Rule};
 
+use dxschema_reflect::debug_info::twins;
 use dxschema_reflect::mangling::unmangled;
 
 /// The most characters of a name or an instruction that a finding shows.
@@ -106,18 +107,4 @@ impl<'m> Sources<'m> {
         });
         found.filter(|location| location.line != 0)
     }
-}
-
-/// Stripping takes out the calls of `llvm.dbg.*`, and leaves all other instructions in their order.
-fn twins(module: &Module, debug: &Module) -> HashMap<InstructionId, InstructionId> {
-    let by_name: HashMap<_, _> = debug.functions().map(|id| (debug.name(id).0, id)).collect();
-    let is_kept = |&id: &InstructionId| {
-        debug[id].as_call().is_none_or(|(callee, _)| !debug.name(callee).0.starts_with(b"llvm.dbg."))
-    };
-    let of_function = |function: FunctionId| {
-        let twins = debug[*by_name.get(module.name(function).0)?].instructions().filter(is_kept);
-        let pairs = module[function].instructions().zip(twins);
-        Some(pairs.take_while(|&(own, twin)| module[own].code() == debug[twin].code()))
-    };
-    module.functions().filter_map(of_function).flatten().collect()
 }

@@ -68,7 +68,8 @@ fn a_change_that_several_parts_state_is_said_once() {
     assert!(said.contains("\n  -  %11 = uitofp i32 %1 to float\n"), "{said}");
     assert_eq!(
         said.split_inclusive('\n').filter(|line| !line.starts_with(' ')).collect::<String>(),
-        "input `NORMAL`: type changed from `float3` to `float4`
+        "instructions 20 → 17, live values 6 → 8, floats 9 → 4, signature loads 6 → 8
+input `NORMAL`: type changed from `float3` to `float4`
 input `NORMAL`: use changed from z to xyzw
 input `OBJECT` was removed from register 3
 the program's code changed, and went from 1424 to 1340 bytes

@@ -109,12 +109,19 @@ fn undoing_an_unsigned_edit_does_not_vouch_for_the_file() {
 #[test]
 fn stripping_leaves_the_other_parts_end_to_end() {
     let is_removed = |tag: &str| "ILDB ILDN SRCI PDBI SDBG SPDB STAT RDEF PRIV RTS0".contains(tag);
-    for (path, bytes) in containers().into_iter().chain([("odd".into(), odd_container())]) {
+    let shaders = containers()
+        .into_iter()
+        .filter(|(_, bytes)| ["DXIL", "SHDR", "SHEX", "LIBF"].iter().any(|tag| tags(bytes).contains(tag)));
+    for (path, bytes) in shaders.chain([("odd".into(), odd_container())]) {
         let run = piped("strip - --debug --reflection --private --root-signature", &bytes).expect(0);
         assert!(!run.stderr.contains("cannot be read"), "{path:?}: {}", run.stderr);
         let (before, after) = (parse(&bytes), parse(&run.bytes));
         let kept = before.parts().filter(|part| !is_removed(&part.tag().to_string()));
-        assert!(kept.map(|part| (part.tag(), part.data())).eq(after.parts().map(|part| (part.tag(), part.data()))));
+        // These can hold more to strip.
+        let data = |part: dxschema_runtime::RawPart<'_>| {
+            (part.tag(), (!"Aon9 LIBF RDAT".contains(&part.tag().to_string())).then(|| part.data().to_vec()))
+        };
+        assert!(kept.map(data).eq(after.parts().map(data)), "{path:?}");
         assert!(is_end_to_end(&run.bytes) && before.digest_kind() == after.digest_kind(), "{path:?}");
         assert_eq!(before.trailing_bytes(), after.trailing_bytes());
     }
@@ -132,7 +139,7 @@ fn each_option_strips_its_own_parts() {
     }
     let run = piped("strip - --part hash", &bytes).expect(0);
     assert!(run.bytes == bytes && run.stderr.contains("has no hash part; it has SFI0, "), "{}", run.stderr);
-    assert!(piped("strip - --part PSV0", &bytes).expect(0).stderr.contains("may not load"));
+    assert!(piped("strip - --part PSV0", &bytes).expect(1).bytes.is_empty());
     for misuse in
         ["strip -", "strip - --part TOOLONG", "extract -", "extract - --bitcode --part DXIL", "set-part - PRIV -"]
     {
@@ -141,28 +148,20 @@ fn each_option_strips_its_own_parts() {
 }
 
 #[test]
-fn stripping_says_what_stays() {
-    let said = |options: &str, bytes: &[u8]| piped(&format!("strip - {options}"), bytes).expect(0).stderr;
+fn stripping_removes_all_or_says_why_not() {
     let bytes = shader("pipelines/lit_ps");
-    assert_eq!(said("--debug --root-signature", &bytes), "");
-    let usual = said("--reflection", &bytes);
-    assert!(usual.contains("DXIL part still holds the names of types") && !usual.contains("shadowMap"), "{usual}");
-
-    let named = edited(&bytes, |container| container.set_data(b"DXIL", container.part(b"STAT").unwrap().to_vec()));
-    let kept = said("--reflection", &named);
-    assert!(kept.contains("names of resources (`Frame`") && kept.contains("layout of members"), "{kept}");
-    assert!(said("--reflection", &shader("stages/lib_subobjects")).contains("the RDAT part still names"));
-
+    assert_eq!(piped("strip - --debug --root-signature", &bytes).expect(0).stderr, "");
+    assert_eq!(
+        piped("strip - --reflection --strict", &bytes).expect(0).stderr,
+        "warning[strip-remainder]: DXIL: it still holds names such as `Camera`; stripping the names removes them\n"
+    );
     let pdb = fs::read(fixtures().join("dxc/stages/debug_slim_pdb.pdb")).unwrap();
-    assert!(said("--debug", &edited(&bytes, |container| container.set_data(b"PRIV", pdb))).contains("holds a PDB"));
+    assert!(
+        piped("strip - --debug", &edited(&bytes, |container| container.set_data(b"PRIV", pdb))).expect(0).bytes
+            == bytes
+    );
     let garbled = with_model(&bytes, PartType::DXIL, |program: &mut Program| program.bitcode.fill(0));
-    assert!(said("--debug", &garbled).contains("the DXIL part cannot be read"));
-
-    let debug = shader("stages/debug_embedded");
-    assert_eq!(said("--debug", &debug), "");
-    let merged = edited(&debug, |container| container.set_data(b"DXIL", container.part(b"ILDB").unwrap().to_vec()));
-    assert_eq!(said("--debug", &merged), "");
-    assert!(!piped("disassemble -", &piped("strip - --debug", &merged).bytes).expect(0).stdout.contains("!DI"));
+    assert!(piped("strip - --debug", &garbled).expect(1).bytes.is_empty());
 }
 
 #[test]

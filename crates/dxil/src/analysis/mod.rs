@@ -29,7 +29,9 @@ mod dominators;
 mod effects;
 mod flow;
 mod graph;
+mod liveness;
 mod loops;
+mod nesting;
 mod uses;
 
 use std::sync::OnceLock;
@@ -39,6 +41,7 @@ pub use self::chains::Chains;
 pub use self::dominators::Dominators;
 pub use self::flow::ControlFlow;
 pub use self::loops::Loop;
+pub use self::nesting::Nesting;
 pub use self::uses::Uses;
 use crate::{BlockId, FunctionId, InstructionId, Module, Position};
 

@@ -1,10 +1,10 @@
 //! Finds the instructions of a program.
 
-use dxschema_runtime::Version;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::legacy::TokenProgram;
 use dxschema_runtime::part::{Context, Part};
 use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::{ErrorKind, Version};
 
 use super::decode::{decode, frame};
 use super::words::Error;
@@ -51,8 +51,10 @@ impl<'a> Reader<'a> {
     /// Starts at the data of a `SHDR` or `SHEX` part. If that states an impossible size, all of it is read.
     pub fn new(data: &'a [u8]) -> Result<Self, Error> {
         let header = TokenProgram::view(data, Context::new(PartType::SHEX));
-        let header =
-            header.map_err(|error| Error::in_program(format_args!("the program is cut short: {}", error.reason())))?;
+        let header = header.map_err(|error| {
+            Error::in_program(format_args!("the program is cut short: {}", error.reason()))
+                .of_kind(ErrorKind::Truncated)
+        })?;
         let (words, stated_words) = (data.as_chunks().0, header.size_in_words as usize);
         Ok(Self {
             stage: swap_library(header.kind),
@@ -121,7 +123,8 @@ impl Program {
         };
         if reader.clone().nth(Self::MAX_INSTRUCTIONS).is_some() {
             let most = Self::MAX_INSTRUCTIONS;
-            return Err(Error::in_program(format_args!("the program has more than the limit of {most} instructions")));
+            return Err(Error::in_program(format_args!("the program has more than the limit of {most} instructions"))
+                .of_kind(ErrorKind::Limit));
         }
         let instructions = reader.map(|encoded| encoded?.decode()).collect::<Result<_, _>>()?;
         Ok(Self { stage, shader_model, instructions, reserved, trailing: numbers(trailing).collect() })

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use dxschema_runtime::Record;
+use dxschema_runtime::{ErrorKind, Record};
 
 /// Why a program cannot be read or written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     place: Place,
     reason: String,
+    kind: ErrorKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,16 +21,20 @@ enum Place {
 
 impl Error {
     pub(crate) fn in_program(reason: impl fmt::Display) -> Self {
-        Self { place: Place::Program, reason: reason.to_string() }
+        Self { place: Place::Program, reason: reason.to_string(), kind: ErrorKind::Malformed }
+    }
+
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// `position` counts the words after the program's header, as the list `tokens` of its part does.
     pub(crate) fn at_token(position: usize, fault: Fault) -> Self {
-        Self { place: Place::Token(position), reason: fault.0 }
+        Self { place: Place::Token(position), reason: fault.0, kind: ErrorKind::Malformed }
     }
 
     pub(crate) fn in_instruction(index: usize, fault: Fault) -> Self {
-        Self { place: Place::Instruction(index), reason: fault.0 }
+        Self { place: Place::Instruction(index), reason: fault.0, kind: ErrorKind::Invalid }
     }
 }
 
@@ -45,6 +50,12 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<Error> for dxschema_runtime::Error {
+    fn from(error: Error) -> Self {
+        Self::wrap(error.kind, error)
+    }
+}
 
 /// What is wrong with an instruction, as the rest of a sentence about it.
 pub(crate) struct Fault(pub String);

@@ -77,18 +77,20 @@ impl<'a> Matcher<'a> {
 
     fn add(&mut self, instruction: &'a Instruction) {
         let (model, index) = (self.shader_model, self.old.len());
-        let [exact, even] = [Style::Exact, Style::Fxc].map(|style| Printer::line(instruction, model, style));
-        let up = Printer::line(&with_halves_rounded_up(instruction), model, Style::Fxc);
+        let [exact, rounded] = [Style::Exact, Style::Fxc].map(|style| Printer::line(instruction, model, style));
+        let other = Printer::line(&as_others_list_it(instruction), model, Style::Fxc);
         let wording = |text: &str| Cursor::new(text).line(model).ok().map(|line| wording(text, &line, model));
-        let usual = wording(&even).map(|wording| self.number(wording, index));
-        if let Some((usual, wording)) = usual.filter(|_| up != even).and_then(|usual| Some((usual, wording(&up)?))) {
+        let usual = wording(&rounded).map(|wording| self.number(wording, index));
+        if let Some((usual, wording)) =
+            usual.filter(|_| other != rounded).and_then(|usual| Some((usual, wording(&other)?)))
+        {
             self.numbers.entry(wording).or_insert(usual);
         }
-        if let Some(wording) = (exact != even).then(|| wording(&exact)).flatten() {
+        if let Some(wording) = (exact != rounded).then(|| wording(&exact)).flatten() {
             let number = self.number(wording, index);
             self.usual[number] = usual.unwrap_or(number);
         }
-        let floats = [exact, even, up].iter().map(|text| floats(text).map(str::to_owned).collect()).collect();
+        let floats = [exact, rounded, other].iter().map(|text| floats(text).map(str::to_owned).collect()).collect();
         let words = encode(instruction, model).unwrap_or_default();
         self.old.push(Old { instruction, words, floats, wording: usual, is_still_there: false });
     }
@@ -238,8 +240,9 @@ fn respell(text: &str, line: Line, exact: &[String], shader_model: Version) -> R
     parsed.map(|own| own.instruction).map_err(|error| ParseError::new(line.span, error.message()))
 }
 
-/// We round a float that lies halfway to the even digit, but FXC on Windows rounds it away from zero.
-fn with_halves_rounded_up(instruction: &Instruction) -> Instruction {
+/// We round a float that lies halfway to the even digit, but FXC on Windows rounds it away from zero. And before
+/// version 10 it left out the interpolation of a generated input.
+fn as_others_list_it(instruction: &Instruction) -> Instruction {
     let has_floats = Literals::of(instruction.opcode()) != Literals::Integers;
     let nudge = |bits: &mut u32| {
         // From 8 up, six decimals tell all floats apart.
@@ -250,8 +253,10 @@ fn with_halves_rounded_up(instruction: &Instruction) -> Instruction {
     nudged.visit_operands_mut(|operand| {
         operand.literal.iter_mut().filter(|_| operand.file == RegisterFile::LITERAL).for_each(nudge);
     });
-    if let Operation::DclImmediateConstantBuffer { constants } = &mut nudged.operation {
-        constants.iter_mut().for_each(nudge);
+    match &mut nudged.operation {
+        Operation::DclImmediateConstantBuffer { constants } => constants.iter_mut().for_each(nudge),
+        Operation::DclInputPsSgv { interpolation, .. } => interpolation.0 = 0,
+        _ => {}
     }
     nudged
 }

@@ -10,7 +10,8 @@ fn line(text: &str, style: Style) -> String {
 
 #[test]
 fn every_real_program_survives_an_exact_listing_and_has_no_error() {
-    let whole = corpus::whole_corpus().map(|_| corpus::corpus_files("public", &["dxbc"]));
+    let whole = corpus::whole_corpus()
+        .map(|_| [corpus::corpus_files("public", &["dxbc"]), corpus::case_files("fxc", &["dxbc"])].concat());
     let own = corpus::files_below(&corpus::fixtures().join("fxc"), &["dxbc"]);
     for (name, data) in programs_in(whole.into_iter().flatten().chain(own)) {
         let program = Program::read(&data).unwrap();
@@ -18,6 +19,12 @@ fn every_real_program_survives_an_exact_listing_and_has_no_error() {
         assert!(parse(&listing).to_bytes().unwrap() == data, "{name}");
         assert!(!listing.contains("raw 0x"), "{name}");
         let usual = program.listing(Style::Fxc);
+        for listing in [&usual, &listing] {
+            assert!(
+                Program::parse_edited(listing, std::slice::from_ref(&program)).unwrap()[0].to_bytes().unwrap() == data,
+                "{name}"
+            );
+        }
         assert!(parse(&usual).listing(Style::Fxc).replace("0.000000", "0") == usual.replace("0.000000", "0"), "{name}");
         assert!(!program.check().iter().any(|finding| finding.is_error()), "{name}: {:?}", program.check());
     }
@@ -82,6 +89,22 @@ fn text_as_people_save_it_gives_the_same_words() {
         assert_eq!(tokens(&variant), tokens(clean), "{variant}");
     }
     assert!(!is_listing("; Input signature:\ntarget triple = \"dxil-ms-dx\""));
+}
+
+#[test]
+fn the_spellings_of_published_listings_are_accepted() {
+    for (published, usual) in [
+        ("case 1", "case l(1)"),
+        ("dcl_hs_max_tessfactor 64.f", "dcl_hs_max_tessfactor l(64.000000)"),
+        ("mul r0.x, r0.x, l(64.f); // twice", "mul r0.x, r0.x, l(64.0)"),
+        (
+            "min r0, r0, l(1.#INF0000, -1.#INF, -1.#IND0000, 1.00000000)",
+            "min r0, r0, l(0x7f800000, 0xff800000, 0xffc00000, 1)",
+        ),
+        ("call l3 ;", "call label3"),
+    ] {
+        assert_eq!(tokens(&format!("hs_5_0;\n{published}")), tokens(&format!("hs_5_0\n{usual}")));
+    }
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod checks;
 mod damage;
+mod edits;
+mod flow;
 mod listings;
 mod mistakes;
 mod rows;

@@ -17,7 +17,7 @@ fn variables(module: &Module) -> impl Iterator<Item = (GlobalId, u32)> {
     })
 }
 
-pub(crate) fn total_bytes(module: &Module) -> u32 {
+pub fn total_bytes(module: &Module) -> u32 {
     variables(module).fold(0, |total, (_, size)| total.saturating_add(size))
 }
 

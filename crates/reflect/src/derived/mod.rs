@@ -1,7 +1,7 @@
 //! The parts that follow from a module. Assembling writes them, and validation compares them with the stored ones.
 
 mod dependencies;
-pub(crate) mod group_shared;
+pub mod group_shared;
 mod introsort;
 pub mod pipeline_state;
 pub mod runtime_data;

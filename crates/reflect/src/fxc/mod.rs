@@ -2,8 +2,6 @@
 
 mod bundle;
 mod declared;
-mod error;
 
 pub use bundle::{Bundle, program_of};
 pub use declared::declared_binding;
-pub use error::FxcError;

@@ -174,3 +174,16 @@ pub const REBIND_UNCOVERED: support::Rule = support::Rule::warning(
     "rebind-uncovered",
     "A binding that `rebind` moves stays within the root signatures that its file holds.",
 );
+
+/// An edited shader has no Direct3D 9 program, which devices of feature level 9 would run in its
+/// place.
+pub const LEVEL_9_NOT_EDITED: support::Rule = support::Rule::warning(
+    "level-9-not-edited",
+    "An edited shader has no Direct3D 9 program, which devices of feature level 9 would run in its place.",
+);
+
+/// When the parts for reflection are removed, no other part has the names that they had.
+pub const STRIP_REMAINDER: support::Rule = support::Rule::warning(
+    "strip-remainder",
+    "When the parts for reflection are removed, no other part has the names that they had.",
+);

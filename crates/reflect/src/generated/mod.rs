@@ -8,6 +8,7 @@ pub mod elements;
 pub mod fxc_listing;
 pub mod listing;
 pub mod records;
+pub mod stats;
 pub mod validator;
 
 use dxschema_runtime::support;
@@ -15,6 +16,8 @@ use dxschema_runtime::support;
 /// Every rule of these tables.
 pub const RULES: &[support::Rule] = &[
     edits::REBIND_UNCOVERED,
+    edits::LEVEL_9_NOT_EDITED,
+    edits::STRIP_REMAINDER,
     elements::METADATA_ELEMENT_COMPONENT_TYPE,
     elements::METADATA_ELEMENT_KIND,
     elements::METADATA_ELEMENT_INTERPOLATION,
@@ -25,4 +28,5 @@ pub const RULES: &[support::Rule] = &[
     elements::METADATA_ELEMENT_DYNAMIC_INDEX_MASK,
     elements::METADATA_ELEMENT_STREAM,
     elements::METADATA_ELEMENT_INDEX_COUNT,
+    stats::BUDGET_EXCEEDED,
 ];

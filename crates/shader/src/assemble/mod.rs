@@ -64,7 +64,7 @@ impl Shader {
         self.expect_whole()?;
         let source = source.into();
         self.release(match source.fxc_listing() {
-            Some(listing) => Draft::new(source::replace_fxc(self.bytes(), listing)?),
+            Some(listing) => crate::fxc::replace_programs(self.bytes(), listing)?,
             None => Draft { digest: Digest::Signed, ..source.build(Some(&self.container()?))? },
         })
     }

@@ -6,7 +6,6 @@ use dxschema_runtime::{Container, Error, ErrorKind, Result};
 
 use super::container::build;
 use crate::exit::Draft;
-use crate::fxc::{self, Bundle};
 
 /// A program in one of its forms. Text, bytes and a [`Module`] each convert to it.
 #[derive(Clone, Debug)]
@@ -44,13 +43,6 @@ impl<'a> Source<'a> {
             }),
         }
     }
-}
-
-/// `file` with the programs of FXC's listing in place of its own.
-pub(super) fn replace_fxc(file: &[u8], listing: &str) -> Result<Vec<u8>> {
-    let bundle = Bundle::parse(file)?;
-    let programs = dxschema_fxc::Program::parse_exactly(listing, bundle.shaders()?.len()).map_err(mistake)?;
-    Ok(fxc::replace_programs(bundle, programs)?)
 }
 
 fn mistake(error: ParseError) -> Error {

@@ -3,7 +3,6 @@
 mod compact;
 mod handles;
 mod moves;
-mod names;
 mod parts;
 mod programs;
 mod rebind;

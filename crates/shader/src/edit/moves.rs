@@ -44,7 +44,8 @@ impl Move {
     }
 
     fn is_named(&self, binding: &Binding) -> bool {
-        self.name.as_ref() == Some(&binding.name)
+        // FXC lists an array by its elements, the first of which stands for it.
+        self.name.as_deref().is_some_and(|name| name == binding.name || name.strip_suffix("[0]") == Some(&binding.name))
     }
 
     pub(super) fn selects(&self, binding: &Binding) -> bool {
@@ -55,7 +56,11 @@ impl Move {
     pub(super) fn not_found(&self, bindings: &[&Binding]) -> Error {
         let Some(register) = self.register else {
             let name = self.name.as_deref().unwrap_or_default();
-            let help = if bindings.iter().any(|binding| binding.name.is_empty()) {
+            let array =
+                name.split_once('[').and_then(|(array, _)| bindings.iter().find(|binding| binding.name == array));
+            let help = if let Some(array) = array {
+                Some(format!("{} moves only as a whole", described(array)))
+            } else if bindings.iter().any(|binding| binding.name.is_empty()) {
                 Some("the names were stripped, so give its register".to_owned())
             } else {
                 dxschema_diagnostic::did_you_mean(name, bindings.iter().map(|binding| binding.name.as_str()))

@@ -12,7 +12,7 @@ use super::moves::{self, Move};
 use super::programs::edit_modules;
 use super::{handles, roots};
 use crate::exit::Draft;
-use crate::fxc::Bundle;
+use crate::fxc::{Bundle, whole_arrays};
 use crate::relocation::Relocation;
 use crate::shader::Shader;
 use dxschema_reflect::Reflection;
@@ -30,7 +30,8 @@ impl Shader {
         self.expect_whole()?;
         let before = self.reflect()?;
         let shaders = if before.embedded.is_empty() { std::slice::from_ref(&*before) } else { &before.embedded };
-        let bindings: Vec<&Binding> = shaders.iter().flat_map(|shader| &shader.bindings).collect();
+        let bindings: Vec<Binding> = shaders.iter().flat_map(|shader| whole_arrays(&shader.bindings)).collect();
+        let bindings: Vec<&Binding> = bindings.iter().collect();
         if let Some(idle) = moves.iter().find(|step| !bindings.iter().any(|binding| step.selects(binding))) {
             return Err(idle.not_found(&bindings));
         }
@@ -42,14 +43,13 @@ impl Shader {
 }
 
 fn of_fxc(bundle: Bundle<'_>, moves: &[Move]) -> Result<Vec<u8>, Error> {
-    let edited = bundle.edit(|shader, parts| {
-        let before = Reflection::parse(shader.bytes()).map_err(crate::fxc::FxcError::new)?;
-        let plan = moves::plan(&before.bindings, moves).map_err(crate::fxc::FxcError::new)?;
+    bundle.edit(|shader, parts| {
+        let before = Reflection::parse(shader.bytes())?;
+        let plan = moves::plan(&whole_arrays(&before.bindings), moves)?;
         let relocations: Vec<Relocation> = plan.into_iter().map(|(_, relocation)| relocation).collect();
         roots::follow(parts, before.stage, &relocations)?;
         crate::fxc::rebind(parts, &relocations)
-    });
-    Ok(edited?)
+    })
 }
 
 fn of_dxil(container: Container<'_>, before: &Reflection, moves: &[Move]) -> Result<Vec<u8>, Error> {

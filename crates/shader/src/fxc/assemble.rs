@@ -1,25 +1,55 @@
 //! Puts the programs of a listing into a file.
 
-use dxschema_fxc::{Opcode, Operation, Program};
+use dxschema_diagnostic::ParseError;
+use dxschema_fxc::Program;
+use dxschema_reflect::fxc::{Bundle, program_of};
+use dxschema_reflect::generated::edits::LEVEL_9_NOT_EDITED;
+use dxschema_reflect::listing;
 use dxschema_runtime::container::PartType;
-use dxschema_runtime::legacy::{Statistics, TokenProgram};
-use dxschema_runtime::{Container, ContainerBuf};
+use dxschema_runtime::legacy::{Level9Program, TokenProgram};
+use dxschema_runtime::program::ShaderKind;
+use dxschema_runtime::{Container, ContainerBuf, Error, ErrorKind, Result, Tag, Version};
 
-use dxschema_reflect::fxc::{Bundle, FxcError};
+use super::derived;
+use crate::exit::Draft;
 
-/// The file with one of `programs` in the place of each shader's own.
-pub(crate) fn replace_programs(bundle: Bundle<'_>, programs: Vec<Program>) -> Result<Vec<u8>, FxcError> {
-    let mut programs = programs.into_iter();
-    bundle.edit(|shader, parts| replace(shader, parts, &programs.next().expect("there is one for each shader")))
+/// `file` with the programs of FXC's listing in place of its own.
+pub(crate) fn replace_programs(file: &[u8], listing: &str) -> Result<Draft> {
+    let bundle = Bundle::parse(file)?;
+    let shaders = bundle.shaders()?;
+    if shaders.iter().any(|shader| shader.part(PartType::DXIL).is_some()) {
+        return Err(Error::unsupported("the listing is FXC's, but the container holds DXIL"));
+    }
+    // A program that is missing or damaged can be replaced too.
+    let empty = |_| Program::new(ShaderKind::PIXEL, Version::new(5, 0));
+    let originals: Vec<Program> = shaders.iter().map(|shader| program_of(shader).unwrap_or_else(empty)).collect();
+    let mistake = |error: ParseError| Error::wrap(ErrorKind::Malformed, error);
+    let programs = Program::parse_edited(listing, &originals).map_err(mistake)?;
+    if let Ok(original) = listing::disassemble(file, &listing::Options::default()) {
+        dxschema_fxc::compare_headers(listing, &original).map_err(mistake)?;
+    }
+    let (mut draft, mut pairs) = (Draft::new(Vec::new()), originals.iter().zip(&programs));
+    draft.bytes = bundle.edit(|shader, parts| {
+        let (old, new) = pairs.next().expect("there is one for each shader");
+        if replace(shader, parts, new)? {
+            derived::follow(shader, parts, old, new)?;
+            let stale = [PartType::SDBG, PartType::SPDB].into_iter().filter(|&tag| parts.remove(tag));
+            draft.dropped.extend(stale.map(Tag::from));
+            if let Some(part) = shader.find::<Level9Program>() {
+                let message = "a device of feature level 9 runs this program instead, which the edit does not reach";
+                draft.findings.push(LEVEL_9_NOT_EDITED.finding(message).in_part(part.tag()));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(draft)
 }
 
-fn replace(shader: &Container<'_>, parts: &mut ContainerBuf, program: &Program) -> Result<(), FxcError> {
-    if shader.part(PartType::DXIL).is_some() {
-        return Err(FxcError::new("the listing is FXC's, but the container holds DXIL"));
-    }
+/// Says whether the program has changed.
+fn replace(shader: &Container<'_>, parts: &mut ContainerBuf, program: &Program) -> Result<bool> {
     let (old, new) = (shader.find::<TokenProgram>(), program.to_bytes()?);
     if old.is_some_and(|old| old.data() == new) {
-        return Ok(());
+        return Ok(false);
     }
     // FXC has `SHEX` for shader model 5, and for what it lets shader model 4 use of that.
     let usual = if program.shader_model.major < 5 { PartType::SHDR } else { PartType::SHEX };
@@ -28,23 +58,5 @@ fn replace(shader: &Container<'_>, parts: &mut ContainerBuf, program: &Program) 
         Some(part) => part.data = new,
         None => parts.set_data(usual, new),
     }
-    if let Some(mut statistics) = shader.decode::<Statistics>()? {
-        count(program, &mut statistics);
-        parts.set(&statistics)?;
-    }
-    parts.retain(|part| ![PartType::SDBG, PartType::SPDB].contains(&part.tag.into()));
-    Ok(())
-}
-
-/// FXC takes its other counts before it has chosen the instructions, so they cannot be had from those.
-fn count(program: &Program, statistics: &mut Statistics) {
-    (statistics.instructions, statistics.temp_registers) = (0, 0);
-    for instruction in &program.instructions {
-        let opcode = instruction.opcode();
-        statistics.instructions +=
-            u32::from(!opcode.is_declaration() && opcode.starts().is_none() && opcode != Opcode::ABORT);
-        if let Operation::DclTemps { count } = instruction.operation {
-            statistics.temp_registers = statistics.temp_registers.max(count);
-        }
-    }
+    Ok(true)
 }

@@ -4,56 +4,47 @@ use std::collections::BTreeMap;
 
 use dxschema_fxc::tables::SlotKind;
 use dxschema_fxc::{Operation, Program, RegisterFile};
+use dxschema_reflect::Reflection;
+use dxschema_reflect::fxc::{declared_binding, program_of};
 use dxschema_runtime::legacy::{Interfaces, Level9Program, TokenProgram};
 use dxschema_runtime::resource_definitions::ResourceDefinitions;
 use dxschema_runtime::resources::ResourceClass;
-use dxschema_runtime::shader_flags::{FeatureFlags, FeatureInfo};
-use dxschema_runtime::{Container, ContainerBuf};
+use dxschema_runtime::{Container, ContainerBuf, Error, Result};
 
+use super::parts::edit_each;
+use super::{arrays, derived};
 use crate::relocation::Relocation;
-use dxschema_reflect::fxc::{FxcError, declared_binding, program_of};
 
-/// A device needs a feature for UAVs from this register on, before shader model 5.1.
-const USUAL_UAVS: u32 = 8;
-
-/// Makes all moves at once, in one shader or function. They do not collide, and end within 32 bits.
-pub(crate) fn rebind(parts: &mut ContainerBuf, relocations: &[Relocation]) -> Result<(), FxcError> {
+/// Makes all moves at once, in one shader or function. They do not collide, end within 32 bits, and take whole arrays.
+pub(crate) fn rebind(parts: &mut ContainerBuf, relocations: &[Relocation]) -> Result<()> {
     let bytes = parts.to_bytes()?;
     let shader = Container::parse(&bytes)?;
-    let moves = Moves(relocations.iter().map(|own| ((own.class, own.from_space, own.from_register), own)).collect());
+    let elements = arrays::by_element(&Reflection::of(&shader)?.bindings, relocations);
+    let moves = Moves(elements.iter().map(|own| ((own.class, own.from_space, own.from_register), own)).collect());
     let mut program = program_of(&shader)?;
+    let features = program.features();
     if program.has_ranges() {
         moves.ranges(&mut program);
     } else {
         relocations.iter().try_for_each(|relocation| fits(relocation, &program))?;
         moves.registers(&mut program);
-        if relocations.iter().any(|own| own.class == ResourceClass::UAV && end(own) > u64::from(USUAL_UAVS)) {
-            let mut features = shader.decode::<FeatureInfo>()?.unwrap_or_default();
-            features.flags |= FeatureFlags::MAX_64_UAVS;
-            parts.set(&features)?;
-        }
     }
-    for (stored, part) in shader.parts().zip(0..) {
-        if stored.is::<TokenProgram>() {
-            parts.parts[part].data = program.to_bytes()?;
-        } else if stored.is::<ResourceDefinitions>() {
-            parts.parts[part].data = edited(stored, |own| moves.definitions(own))?;
-        } else if stored.is::<Interfaces>() {
-            parts.parts[part].data = edited(stored, |own| moves.instances(own))?;
-        } else if stored.is::<Level9Program>() {
-            parts.parts[part].data = edited(stored, |own| moves.level_9(own))?;
-        }
+    if let Some(part) = shader.find::<TokenProgram>() {
+        parts.set_data(part.tag(), program.to_bytes()?);
     }
-    Ok(())
-}
-
-fn edited<T: dxschema_runtime::Part>(
-    part: dxschema_runtime::RawPart<'_>,
-    edit: impl FnOnce(&mut T),
-) -> dxschema_runtime::Result<Vec<u8>> {
-    let mut model = part.decode()?;
-    edit(&mut model);
-    model.encode_for(part.context())
+    edit_each(&shader, parts, |own| {
+        moves.definitions(own);
+        Ok(())
+    })?;
+    edit_each(&shader, parts, |own| {
+        moves.instances(own);
+        Ok(())
+    })?;
+    edit_each(&shader, parts, |own| {
+        moves.level_9(own);
+        Ok(())
+    })?;
+    if program.features() == features { Ok(()) } else { derived::features(&shader, parts, &program) }
 }
 
 fn end(relocation: &Relocation) -> u64 {
@@ -61,14 +52,14 @@ fn end(relocation: &Relocation) -> u64 {
 }
 
 /// Whether a program without ranges has the registers that a binding moves to.
-fn fits(relocation: &Relocation, program: &Program) -> Result<(), FxcError> {
+fn fits(relocation: &Relocation, program: &Program) -> Result<()> {
     let (model, letter) = (program.shader_model, relocation.class.register_name().unwrap_or_default());
     if relocation.to_space != 0 {
-        return Err(FxcError::new(format_args!("shader model {model} has no register spaces; they came with 5.1")));
+        return Err(Error::invalid(format_args!("shader model {model} has no register spaces; they came with 5.1")));
     }
     let file = RegisterFile::values().iter().find(|file| file.class() == Some(relocation.class));
     match file.and_then(|file| file.slots()) {
-        Some(slots) if end(relocation) > slots.into() => Err(FxcError::new(format_args!(
+        Some(slots) if end(relocation) > slots.into() => Err(Error::invalid(format_args!(
             "the binding would reach {letter}{}, but shader model {model} ends at {letter}{}",
             end(relocation) - 1,
             slots - 1

@@ -53,7 +53,7 @@ fn a_refusal_carries_its_findings_unless_invalid_results_are_allowed() {
 
 #[test]
 fn strictness_stops_at_a_warning() {
-    let shader = Shader::parse(&std::fs::read(corpus::fixtures().join("fxc/ps_material.dxbc")).unwrap()).unwrap();
+    let shader = Shader::parse(&std::fs::read(corpus::fixtures().join("fxc/ps_texture_array.dxbc")).unwrap()).unwrap();
     let warned = shader.set_part(b"ENGN", *b"mine").unwrap();
     assert_eq!(rules(&warned.notes().findings), ["part-unknown"]);
     let refused = shader.with_strictness(Strictness::Strict).set_part(b"ENGN", *b"mine").unwrap_err();

@@ -8,7 +8,9 @@ mod listings;
 mod mesa;
 mod opening;
 mod rebind;
+mod sources;
 mod statistics;
+mod stats;
 mod strip;
 mod structured;
 

@@ -2,11 +2,12 @@
 
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
-use dxschema_runtime::{Container, ContainerBuf};
+use dxschema_runtime::{Container, ContainerBuf, ErrorKind};
+use dxschema_shader::dxil::Module;
 use dxschema_shader::edit::{self, Strip};
-use dxschema_shader::{Reflection, Residue};
+use dxschema_shader::{Reflection, Residue, Shader};
 
-use crate::{case, errors, fixture, module_text, valid_shaders};
+use crate::{case, errors, fixture, fxc, module_text, valid_shaders};
 
 fn strip(file: &[u8], what: Strip) -> Vec<u8> {
     edit::strip(&Container::parse(file).unwrap(), what).unwrap().bytes
@@ -88,4 +89,124 @@ fn debug_information_leaves_the_program() {
     );
     assert_eq!(errors(&stripped, true), [""; 0]);
     assert!(program(&stripped).len() < program(&merged).len() * 2 / 3);
+}
+
+fn stripped(file: &[u8], what: Strip) -> dxschema_runtime::Result<Vec<u8>> {
+    Ok(Shader::parse(file)?.strip(what)?.into_bytes())
+}
+
+/// Whether a word is anywhere in a file, in any case. Bitcode packs its strings, so its listing is searched too.
+fn spells(file: &[u8], word: &str) -> bool {
+    let modules = Container::parse(file).into_iter().flat_map(|own| own.parts()).filter(|part| part.is::<Program>());
+    let listings =
+        modules.map(|part| Module::read(part.view::<Program>().unwrap().bitcode).unwrap().listing().unwrap());
+    listings.chain([String::from_utf8_lossy(file).into_owned()]).any(|text| text.to_lowercase().contains(word))
+}
+
+fn with_data(file: &[u8], tag: &[u8; 4], data: Vec<u8>) -> Vec<u8> {
+    let mut parts = ContainerBuf::from(Container::parse(file).unwrap());
+    parts.set_data(tag, data);
+    fxc::signed(parts)
+}
+
+#[test]
+fn no_planted_name_or_path_is_left_anywhere() {
+    for file in [case("defaults/secret_source.dxil"), fxc::fixture("ps_level9_debug"), fxc::fixture("lib_functions")] {
+        let shipped = stripped(&file, Strip::Names).unwrap();
+        assert!(spells(&file, "secret"));
+        assert_eq!(["secret", "game", "colour", ".hlsl"].map(|word| spells(&shipped, word)), [false; 4]);
+        assert_eq!(errors(&shipped, false), [""; 0]);
+        assert!(stripped(&shipped, Strip::Names).unwrap() == shipped);
+    }
+    let level_9 = stripped(&fxc::fixture("ps_level9_debug"), Strip::Debug).unwrap();
+    assert!(
+        !spells(&level_9, "game")
+            && spells(&level_9, "secrettint")
+            && crate::text(&level_9).contains("    mul r0, t0, c0\n")
+    );
+    let library = Reflection::parse(&stripped(&fxc::fixture("lib_functions"), Strip::Reflection).unwrap()).unwrap();
+    assert_eq!((&*library.functions[0].name, library.embedded[0].buffers[0].members[0].size), ("brighten", 4));
+}
+
+#[test]
+fn no_shader_from_fxc_keeps_a_path() {
+    for (path, file, _) in fxc::files() {
+        let shipped = stripped(&file, Strip::Debug).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+        assert_eq!([".hlsl", ".fx"].map(|word| spells(&shipped, word)), [false; 2], "{path:?}");
+    }
+}
+
+#[test]
+fn an_effect_loses_its_debug_information_but_cannot_lose_its_names() {
+    let shader = fxc::fixture("ps_level9_debug");
+    let mut header = [0; 25];
+    (header[0], header[8], header[24]) = (0xFEFF_2001, 4 + shader.len() as u32, shader.len() as u32);
+    let effect: Vec<u8> = header.iter().flat_map(|word| word.to_le_bytes()).chain(shader.clone()).collect();
+    let (shipped, alone) = (stripped(&effect, Strip::Debug).unwrap(), stripped(&shader, Strip::Debug).unwrap());
+    assert!(
+        shipped[96..]
+            == [&(alone.len() as u32).to_le_bytes()[..], &alone, &vec![0; shader.len() - alone.len()]].concat()
+    );
+    for name in ["fx_4_glow", "fx_5_glow"] {
+        assert_eq!(stripped(&fxc::fixture(name), Strip::Names).unwrap_err().kind(), ErrorKind::Unsupported);
+    }
+}
+
+#[test]
+fn what_is_hidden_among_an_applications_data_stops_it() {
+    let secret = case("defaults/secret_source.dxil");
+    let pdb = Container::parse(&secret).unwrap().part(PartType::PRIV).unwrap().data();
+    let plain = fixture("pipelines/lit_ps");
+    for data in [pdb, &fixture("stages/debug_embedded")] {
+        let hiding = with_data(&plain, b"PRIV", [b"mine", data].concat());
+        assert!(stripped(&hiding, Strip::Debug).unwrap_err().to_string().starts_with("the PRIV part holds a "));
+        assert!(Shader::parse(&hiding).unwrap().strip([Strip::Debug, Strip::Private]).unwrap().bytes() == plain);
+    }
+    let own = with_data(&plain, b"PRIV", b"mine".to_vec());
+    assert!(stripped(&own, Strip::Debug).unwrap() == own);
+}
+
+#[test]
+fn a_rewritten_program_keeps_the_hash_of_its_pdb() {
+    let file = fixture("pipelines/lit_ps");
+    let (before, shipped) =
+        (Shader::parse(&file).unwrap(), Shader::parse(&stripped(&file, Strip::Names).unwrap()).unwrap());
+    assert!(crate::bitcode_of(shipped.bytes()) != crate::bitcode_of(&file));
+    assert_eq!((shipped.hash(), shipped.validate()), (before.hash(), vec![]));
+    let other_hash = shipped.set_part(PartType::HASH, [vec![0; 4], vec![7; 16]].concat());
+    assert_eq!(other_hash.unwrap_err().findings()[0].rule, "hash-mismatch");
+}
+
+#[test]
+fn libraries_give_a_shared_type_and_resource_the_same_placeholder() {
+    let lights = ["a", "b"].map(|name| {
+        let listing =
+            module_text(&stripped(&case(&format!("defaults/shares_lights_{name}.dxil")), Strip::Names).unwrap());
+        let types = listing.lines().filter(|line| line.ends_with("= type { <3 x float>, float }"));
+        let globals = listing.lines().filter(|line| line.starts_with('@'));
+        types.chain(globals).map(str::to_owned).collect::<Vec<_>>()
+    });
+    assert!(lights[0].len() == 2 && lights[0].iter().all(|line| lights[1].contains(line)), "{lights:?}");
+}
+
+#[test]
+fn a_library_loses_every_root_signature() {
+    for file in [
+        case("operations/subobjects_all_kinds.dxil"),
+        case("engines/library_root_signature.dxil"),
+        fixture("stages/lib_subobjects"),
+    ] {
+        let shipped = stripped(&file, Strip::RootSignature).unwrap();
+        let [before, after] = [&file, &shipped].map(|file| Reflection::parse(file).unwrap());
+        let roots: Vec<_> = before.subobjects.iter().filter(|own| own.content.as_root_signature().is_some()).collect();
+        assert!(!roots.is_empty() && !after.subobjects.iter().any(|own| own.content.as_root_signature().is_some()));
+        for root in roots {
+            let data = &root.content.as_root_signature().unwrap().data;
+            assert!(!shipped.windows(data.len()).any(|window| window == data));
+        }
+        let groups =
+            |shader: &Reflection| shader.subobjects.iter().filter(|own| own.content.as_hit_group().is_some()).count();
+        assert_eq!((groups(&after), errors(&shipped, true)), (groups(&before), vec![]));
+        assert!(after.entry_points.iter().all(|entry| entry.root_signature.is_none()));
+    }
 }

@@ -20,6 +20,8 @@
 
 #[cfg(feature = "shader")]
 mod code;
+#[cfg(feature = "shader")]
+mod costs;
 mod embedded;
 mod fields;
 #[cfg(feature = "shader")]
@@ -32,7 +34,9 @@ mod report;
 
 use dxschema_runtime::Container;
 use dxschema_runtime::visit::Visit;
-pub use report::{Change, Report, Topic};
+#[cfg(feature = "shader")]
+use dxschema_shader::{Form, Shader};
+pub use report::{Change, CostChange, LineChange, Report, Topic};
 
 use crate::Schemas;
 
@@ -60,6 +64,21 @@ pub fn containers(old: &Container<'_>, new: &Container<'_>, options: &Options) -
     report
 }
 
+/// What changed between two shaders, libraries or effects. Those that were given their PDBs have source lines.
+#[cfg(feature = "shader")]
+pub fn shaders(old: &Shader, new: &Shader, options: &Options) -> dxschema_runtime::Result<Report> {
+    let both = [old.clone(), new.clone()];
+    if both.iter().all(|shader| shader.form() == Form::Effect) {
+        let mut report = effects(old.bytes(), new.bytes(), options);
+        costs::compare(&both, &mut report);
+        return Ok(report);
+    }
+    let (old, new) = (old.container()?, new.container()?);
+    let mut report = outermost_with(&old, &new, options, |report| programs(&both, report));
+    embedded::compare(&embedded::in_parts(&old), &embedded::in_parts(&new), options, &mut report);
+    Ok(report)
+}
+
 /// What changed between two files that hold containers without being one, as FXC's `fx_5_0` effects do.
 pub fn effects(old: &[u8], new: &[u8], options: &Options) -> Report {
     let mut report = Report::default();
@@ -78,6 +97,20 @@ pub fn effects(old: &[u8], new: &[u8], options: &Options) -> Report {
 
 /// Containers inside the two are only bytes here.
 fn outermost(old: &Container<'_>, new: &Container<'_>, options: &Options) -> Report {
+    outermost_with(old, new, options, |_report| {
+        #[cfg(feature = "shader")]
+        if let (Ok(old), Ok(new)) = (Shader::parse(old.bytes()), Shader::parse(new.bytes())) {
+            programs(&[old, new], _report);
+        }
+    })
+}
+
+fn outermost_with(
+    old: &Container<'_>,
+    new: &Container<'_>,
+    options: &Options,
+    compare_programs: impl FnOnce(&mut Report),
+) -> Report {
     let mut report = Report::default();
     report.is_identical = (old.bytes(), old.trailing_bytes()) == (new.bytes(), new.trailing_bytes());
     if report.is_identical {
@@ -86,15 +119,20 @@ fn outermost(old: &Container<'_>, new: &Container<'_>, options: &Options) -> Rep
     #[cfg(feature = "shader")]
     meaning::compare(old, new, &mut report);
     parts::compare(old, new, options, &mut report);
-    #[cfg(feature = "shader")]
-    match code::compare(old, new) {
-        Ok(changes) => report.add_instructions(changes),
-        Err(reason) => report.warnings.push(format!("{reason}; instructions are not compared")),
-    }
+    compare_programs(&mut report);
     let (before, after) = (old.digest_kind(), new.digest_kind());
     if before != after {
         let which = if report.is_same() { "only the digest changed, from" } else { "the digest changed from" };
         report.add(Topic::Digest, [format!("{which} {before} to {after}")]);
     }
     report
+}
+
+#[cfg(feature = "shader")]
+fn programs(shaders: &[Shader; 2], report: &mut Report) {
+    costs::compare(shaders, report);
+    match code::compare(shaders) {
+        Ok(changes) => report.add_instructions(changes),
+        Err(reason) => report.warnings.push(format!("{reason}; instructions are not compared")),
+    }
 }

@@ -4,10 +4,12 @@ use std::fmt;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::terminal::{FAINT, GOOD, listed, paint, printable, unstyled};
+use crate::terminal::{FAINT, GOOD, HEADING, grouped, listed, paint, printable, unstyled};
 
 /// How many parts a footnote names.
 const MOST_NAMED: usize = 24;
+/// How many lines of the source lead the text.
+const MOST_LINES: usize = 5;
 const REMOVED: Style = AnsiColor::Red.on_default();
 
 /// What a change is about. It is displayed as a word such as `root-signature`.
@@ -62,7 +64,7 @@ pub struct Change {
     /// A sentence. Names in it are as the files have them, so escape it for a terminal.
     pub message: String,
     /// For changed code, each run of lines of the listing. A line starts with `-` if it was removed, `+` if it was
-    /// added, and otherwise a space.
+    /// added, and otherwise a space. One that starts with ` ; ` names the line of the source that the next changes come from.
     pub hunks: Vec<Vec<String>>,
 }
 
@@ -71,10 +73,52 @@ impl Change {
         let line = |line: &String| match line.as_bytes().first() {
             Some(b'-') => format!("  {}\n", paint(REMOVED, printable(line))),
             Some(b'+') => format!("  {}\n", paint(GOOD, printable(line))),
+            _ if line.starts_with(" ; ") => format!("  {}\n", paint(FAINT, printable(line))),
             _ => format!("  {}\n", printable(line)),
         };
         let hunks: Vec<String> = self.hunks.iter().map(|hunk| hunk.iter().map(line).collect()).collect();
         format!("{}\n{}", printable(&self.message), hunks.join(&format!("  {}\n", paint(FAINT, "…"))))
+    }
+}
+
+/// A cost that differs. It is displayed as `samples 11 → 19`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CostChange {
+    /// What JSON calls it, such as `tex_norm`.
+    pub key: &'static str,
+    /// What people call it, such as `samples`.
+    pub name: String,
+    /// The earlier figure.
+    pub old: u64,
+    /// The later figure.
+    pub new: u64,
+}
+
+impl fmt::Display for CostChange {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {} → {}", self.name, grouped(self.old), grouped(self.new))
+    }
+}
+
+/// A line of the source that has become more instructions, or fewer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LineChange {
+    /// Such as `blur.hlsl:12`: where the later source has it, or else the earlier.
+    pub place: String,
+    /// What it says, if both shaders have their source.
+    pub text: Option<String>,
+    /// Its instructions in the earlier shader.
+    pub old: u64,
+    /// Those in the later one.
+    pub new: u64,
+}
+
+impl LineChange {
+    /// How many instructions it has become more.
+    pub fn growth(&self) -> i64 {
+        self.new.cast_signed() - self.old.cast_signed()
     }
 }
 
@@ -84,6 +128,10 @@ impl Change {
 pub struct Report {
     /// Whether the two have the same bytes.
     pub is_identical: bool,
+    /// The costs that differ, instructions first.
+    pub costs: Vec<CostChange>,
+    /// The lines of the source that account for them, the greatest change first. Both shaders need debug information.
+    pub lines: Vec<LineChange>,
     /// The differences in meaning.
     pub changes: Vec<Change>,
     /// The parts with fields that were left out, because they only repeat a change.
@@ -102,9 +150,21 @@ impl Report {
         self.changes.is_empty()
     }
 
+    /// How many instructions the later shader has more.
+    pub fn growth(&self) -> i64 {
+        let instructions = self.costs.iter().find(|cost| cost.key == "instructions");
+        instructions.map_or(0, |cost| cost.new.cast_signed() - cost.old.cast_signed())
+    }
+
     /// The text with a terminal's colours.
     pub fn styled(&self) -> String {
-        let mut out: String = self.changes.iter().map(Change::styled).collect();
+        let mut out = String::new();
+        out.extend((!self.costs.is_empty()).then(|| paint(HEADING, listed(&self.costs, usize::MAX)) + "\n"));
+        for line in self.lines.iter().take(MOST_LINES) {
+            let text = line.text.as_deref().map(|text| format!("  {}", paint(FAINT, printable(text))));
+            out += &format!("  {:+6} from {}{}\n", line.growth(), printable(&line.place), text.unwrap_or_default());
+        }
+        out.extend(self.changes.iter().map(Change::styled));
         let (echoes, layouts) = (listed(&self.echoes, MOST_NAMED), listed(&self.layouts, MOST_NAMED));
         let footnotes = [
             (!echoes.is_empty()).then(|| format!("These changes also show in {echoes}; --all lists the fields.")),

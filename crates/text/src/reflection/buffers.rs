@@ -16,6 +16,11 @@ pub struct Budget {
 impl Budget {
     const LIMIT: usize = 32 << 20;
 
+    /// A smaller one than the default.
+    pub fn of(bytes: usize) -> Self {
+        Self { spent: Self::LIMIT.saturating_sub(bytes) }
+    }
+
     /// Accounts for one entry with this much text, at this depth of nesting.
     pub fn spend(&mut self, text: usize, depth: usize) -> Result<()> {
         self.spent += text + 128 + 24 * depth;

@@ -179,10 +179,11 @@ pub const DIGEST_UNSIGNED: support::Rule = support::Rule::error(
     "The digest is neither absent nor a bypass marker, unless unsigned containers are allowed.",
 );
 
-/// `HASH` holds the MD5 of the bitcode, unless it is flagged as covering the source.
+/// `HASH` holds the MD5 of the bitcode, unless it covers the source, or the module says that it was
+/// stripped from one with this hash.
 pub const HASH_MISMATCH: support::Rule = support::Rule::error(
     "hash-mismatch",
-    "`HASH` holds the MD5 of the bitcode, unless it is flagged as covering the source.",
+    "`HASH` holds the MD5 of the bitcode, unless it covers the source, or the module says that it was stripped from one with this hash.",
 );
 
 /// Everything in a known part can be located.

@@ -187,8 +187,17 @@ fn each_case_breaks_its_rule() {
 }
 
 /// Root signatures, FXC's programs, single elements and edits have their cases in the tests of their own crates.
-const TESTED_ELSEWHERE: &[&str] =
-    &["root-", "metadata-element-", "moved-metadata-", "rebind-", "tokens-", "rdef-", "library-functions"];
+const TESTED_ELSEWHERE: &[&str] = &[
+    "root-",
+    "metadata-element-",
+    "moved-metadata-",
+    "level-9-",
+    "strip-",
+    "budget-",
+    "tokens-",
+    "rdef-",
+    "library-functions",
+];
 
 #[test]
 fn each_rule_has_a_case() {

@@ -6,19 +6,19 @@ mod linkage;
 mod stage;
 
 use dxschema_fxc::Style;
-use dxschema_runtime::Container;
 use dxschema_runtime::legacy::{FunctionSignature, Interfaces, LibraryHeader, Statistics};
 use dxschema_runtime::resource_definitions::ResourceDefinitions;
+use dxschema_runtime::{Container, Error, Result};
 
 use super::comments::{Comments, comment, shown};
 use super::signatures::Compiler;
-use crate::fxc::{Bundle, FxcError, program_of};
+use crate::fxc::{Bundle, program_of};
 
 /// What FXC names as the compiler of a shader whose `RDEF` was stripped.
 const DISASSEMBLER: &str = "Microsoft (R) D3D Shader Disassembler";
 
 /// The listing of a shader, or of each function of a library or shader of an effect.
-pub(super) fn listing(file: &[u8], exact: bool) -> Result<String, FxcError> {
+pub(super) fn listing(file: &[u8], exact: bool) -> Result<String> {
     let (bundle, style) = (Bundle::parse(file)?, if exact { Style::Exact } else { Style::Fxc });
     let shaders = bundle.shaders()?;
     let mut text = String::new();
@@ -46,7 +46,7 @@ fn commented(write: impl FnOnce(&mut Comments)) -> String {
         .collect()
 }
 
-fn shader_listing(shader: &Container<'_>, style: Style) -> Result<String, FxcError> {
+fn shader_listing(shader: &Container<'_>, style: Style) -> Result<String> {
     let program = program_of(shader)?;
     let definitions = shader.decode::<ResourceDefinitions>()?;
     let (statistics, features) = (shader.decode::<Statistics>()?.unwrap_or_default(), stage::features(shader)?);
@@ -67,7 +67,7 @@ fn shader_listing(shader: &Container<'_>, style: Style) -> Result<String, FxcErr
     for (title, level_9) in level9::programs(shader)? {
         text += &commented(|comments| comments.level_9(title, &level_9));
         text += &dxschema_fxc::level9_listing(&level_9.program)
-            .map_err(|error| FxcError::new(format_args!("{}: {error}", title.part())))?;
+            .map_err(|error| Error::from(error).in_part(title.part()))?;
     }
     text += &program.listing(style);
     Ok(text

@@ -20,6 +20,8 @@ pub struct Line<'a> {
     pub is_label: bool,
     pub defines: Vec<&'a str>,
     pub uses: Vec<&'a str>,
+    /// The line of the source that it comes from, with its text.
+    pub source: Option<String>,
 }
 
 /// What a line is known by, from the most telling to the least.
@@ -34,23 +36,50 @@ pub fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// The lines that did not change, in order.
-pub fn kept(old: &[Line<'_>], new: &[Line<'_>]) -> Vec<Pair> {
-    let (old_places, new_places) = (definitions(old), definitions(new));
-    let mut pairs = Vec::new();
-    pair_up([&keys(old, &old_places), &keys(new, &new_places)], [0..old.len(), 0..new.len()], 0, &mut pairs);
+/// A version of a function, with what its lines are compared by.
+pub struct Version<'a> {
+    pub lines: &'a [Line<'a>],
+    /// For each use in each line, the line that defines it and its position among the names there.
+    pub operands: Vec<Vec<Option<(usize, usize)>>>,
+    keys: Vec<Keys>,
+}
 
-    // A line that is edited in place still stands for the same value, so its users have not changed.
+impl<'a> Version<'a> {
+    pub fn new(lines: &'a [Line<'a>]) -> Self {
+        let places = definitions(lines);
+        let operands =
+            lines.iter().map(|line| line.uses.iter().map(|name| places.get(name).copied()).collect()).collect();
+        Self { lines, operands, keys: keys(lines, &places) }
+    }
+}
+
+/// Pairs the lines in two ranges that stand for each other, changed or not.
+pub fn pairs([old, new]: [&Version<'_>; 2], ranges: [Range<usize>; 2]) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    pair_up([&old.keys, &new.keys], ranges, 0, &mut pairs);
+    pairs
+}
+
+/// The pairs that did not change. A line that is edited in place still stands for the same value, so its users have not.
+pub fn unchanged([old, new]: [&Version<'_>; 2], mut pairs: Vec<Pair>) -> Vec<Pair> {
     let partners: HashMap<usize, usize> = pairs.iter().copied().collect();
-    let is_same_value = |(before, after): (&&str, &&str)| match (old_places.get(before), new_places.get(after)) {
-        (Some((line, position)), Some(&place)) => partners.get(line).map(|&line| (line, *position)) == Some(place),
-        (None, None) => before == after,
+    pairs.retain(|&pair| is_same([old, new], pair, |before, after| partners.get(&before) == Some(&after)));
+    pairs
+}
+
+/// Whether two lines say the same, given which lines that define their operands stand for each other.
+pub fn is_same(
+    [old, new]: [&Version<'_>; 2],
+    (before, after): Pair,
+    are_partners: impl Fn(usize, usize) -> bool,
+) -> bool {
+    let is_same_value = |at: usize| match (old.operands[before][at], new.operands[after][at]) {
+        (Some(one), Some(other)) => one.1 == other.1 && are_partners(one.0, other.0),
+        (None, None) => old.lines[before].uses[at] == new.lines[after].uses[at],
         _ => false,
     };
-    pairs.retain(|&(before, after)| {
-        old[before].shape == new[after].shape && old[before].uses.iter().zip(&new[after].uses).all(is_same_value)
-    });
-    pairs
+    old.lines[before].shape == new.lines[after].shape
+        && (0..old.operands[before].len().min(new.operands[after].len())).all(is_same_value)
 }
 
 /// For each name, the line that defines it and its position among the names there.

@@ -29,10 +29,31 @@ pub fn sections(listing: &str) -> Vec<Section<'_>> {
         // Debug information moves with every edit of the source.
         let is_code = |line: &&str| !line.is_empty() && !line.contains("call void @llvm.dbg.");
         let body = lines.by_ref().take_while(|line| *line != "}").filter(is_code);
-        let lines = std::iter::once(heading).chain(body).map(|text| names.line(text)).collect();
+        let mut lines = std::iter::once(heading).chain(body).map(|text| names.line(text)).collect();
+        fold_entry_label(&mut lines);
         sections.push(Section { title: format!("function {}", quoted(source_name(name))), name, lines });
     }
     sections
+}
+
+/// The first block has a label only if it has a name. So the heading defines it instead, before the arguments.
+fn fold_entry_label(lines: &mut Vec<Line<'_>>) {
+    let entry = if lines.get(1).is_some_and(|line| line.is_label) {
+        lines.remove(1).defines[0]
+    } else {
+        // Nothing can branch to it, so only a phi names it.
+        let defined: HashSet<&str> = lines.iter().flat_map(|line| &line.defines).copied().collect();
+        let phis = lines.iter().filter(|line| line.text.contains(" = phi "));
+        let mut blocks =
+            phis.flat_map(|line| line.text.split(" ]").filter_map(|input| Some(input.rsplit_once(", %")?.1)));
+        blocks.find(|block| !defined.contains(block)).unwrap_or_default()
+    };
+    lines[0].defines.insert(0, entry);
+}
+
+/// Whether a line of a function is the first of an instruction. The cases of a `switch` have lines of their own.
+pub fn starts_instruction(text: &str) -> bool {
+    text.strip_prefix("  ").is_some_and(|rest| !rest.starts_with([' ', ']']))
 }
 
 /// `shade` for `@shade`, and for a library's `@"\01?shade@@YAXXZ"`.

@@ -71,3 +71,30 @@ fn an_insertion_into_a_real_listing_is_one_line() {
     }
     assert!(tried > 10);
 }
+
+#[test]
+fn a_name_for_the_entry_block_is_no_change() {
+    let body = "br label %next\nnext:\n%x = phi i32 [ 1, %0 ], [ %x, %next ]\nbr label %next";
+    let named = format!("entry:\n{}", body.replace("%0", "%entry"));
+    assert_eq!(changed(body, &named, [""; 2]), [""; 0]);
+    assert_eq!(changed(&named, &body.replace("1,", "2,"), [""; 2]).len(), 2);
+}
+
+#[test]
+fn changes_in_repetitive_code_are_shown_and_nothing_else() {
+    for period in [1, 3] {
+        let body = |edit: &dyn Fn(usize, String) -> String| {
+            let line =
+                |at: usize| format!("%v{} = {} float %v{at}, 2.0\n", at + 1, ["fmul", "fadd", "fsub"][at % period]);
+            (0..11_000).map(|at| edit(at, line(at))).collect::<String>()
+        };
+        let old = body(&|_, line| line);
+        let edited = body(&|at, line| if at % 100 == 7 { line.replace("2.0", "3.0") } else { line });
+        assert_eq!(changed(&old, &edited, [""; 2]).len(), 2 * 110);
+        let inserted = |at: usize, count: usize| {
+            (0..count).map(|own| format!("%w{at}.{own} = fdiv float %v{at}, 5.0\n")).collect::<String>()
+        };
+        let longer = body(&|at, line| inserted(at, if at == 50 { 300 } else { usize::from(at % 100 == 7) }) + &line);
+        assert_eq!(changed(&old, &longer, [""; 2]).len(), 300 + 110);
+    }
+}
