@@ -54,7 +54,13 @@ pub fn allow_replacing(path: &Path) {
 
 /// Every protected input.
 pub(super) fn all() -> Vec<PathBuf> {
-    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).values().flatten().cloned().collect()
+    let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
+    inputs
+        .values()
+        .flat_map(|inputs| inputs.by_identity.values().chain([&inputs.unopened]))
+        .flatten()
+        .cloned()
+        .collect()
 }
 
 /// The protected input that is the same file as `output`, under whatever name it was read.
