@@ -16,6 +16,12 @@ use crate::{Answer, CannotRun, containers};
 /// The files whose results are held at once, to be written in order.
 const HELD: usize = 512;
 
+/// That many threads, or one for each processor.
+pub fn threads(jobs: Option<NonZero<usize>>) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, NonZero::get).min(HELD)).build();
+    Ok(pool.map_err(|error| CannotRun(format!("cannot start threads: {error}")))?)
+}
+
 /// An output that is written as the work goes on. A file is still written whole, at the end.
 pub struct Batch<'a> {
     output: &'a Output,
@@ -38,9 +44,7 @@ impl<'a> Batch<'a> {
         work: impl Fn(&T) -> Option<R> + Sync,
         mut gather: impl FnMut(R, &mut String),
     ) -> Result<()> {
-        let threads = if items.len() > 1 { jobs.map_or(0, NonZero::get).min(HELD) } else { 1 };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|error| CannotRun(format!("cannot start threads: {error}")))?;
+        let pool = threads(if items.len() > 1 { jobs } else { Some(NonZero::<usize>::MIN) })?;
         // It draws only if standard error is a terminal.
         let bar = ProgressBar::new(items.len() as u64).with_finish(ProgressFinish::AndClear);
         let counted_work = |item| {

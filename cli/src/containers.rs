@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use dxschema_runtime::{Container, ContainerBuf, DigestKind, RawPart, Tag, Version};
+use dxschema_runtime::{Container, ContainerBuf, DigestKind, RawPart, Tag};
 use dxschema_shader::Shader;
 
 use crate::files::{self, Output};
@@ -25,14 +25,11 @@ pub fn out_of_pdb(file: Vec<u8>) -> Result<Vec<u8>> {
     Ok(dxschema_runtime::pdb::container(&file)?.unwrap_or(file))
 }
 
-/// Whether a file has a container's extension, so that it counts as one even if it is empty or damaged.
-pub fn has_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|own| ["dxil", "dxbc", "cso"].iter().any(|known| own.eq_ignore_ascii_case(known)))
-}
-
 /// Whether what [`read`] gave for `path` is a compiler's output, and not HLSL.
 pub fn is_compiled(path: &Path, bytes: &[u8]) -> bool {
-    has_extension(path) || dxschema_host::is_compiled(bytes) || dxschema_dxil::is_bitcode(bytes)
+    dxschema_project::folders::has_extension(path)
+        || dxschema_host::is_compiled(bytes)
+        || dxschema_dxil::is_bitcode(bytes)
 }
 
 /// Locates the parts of what [`read`] gave for `path`. An error names the file.
@@ -49,12 +46,6 @@ pub fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<Container<'a>> {
 /// Reads a part's tag from the command line.
 pub fn tag(text: &str) -> Result<Tag, &'static str> {
     Tag::from_text(text).ok_or("a tag has four characters, such as PRIV")
-}
-
-/// Reads a shader model from the command line.
-pub fn shader_model(text: &str) -> Result<Version, &'static str> {
-    let numbers = text.split_once(['.', '_']).and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
-    numbers.map(|(major, minor)| Version::new(major, minor)).ok_or("expected a version such as 6.6")
 }
 
 /// The first part with a tag. An error lists the tags that there are.

@@ -21,7 +21,7 @@ pub use self::inputs::{allow_replacing, allow_replacing_inputs, protect};
 use crate::{CannotRun, unless_pipe_closed};
 
 /// The largest input that any command reads.
-pub const MAX_FILE_SIZE: u64 = 256 << 20;
+pub const MAX_FILE_SIZE: u64 = dxschema_project::folders::MAX_FILE_SIZE;
 
 /// How messages name `path`.
 pub fn label(path: &Path) -> String {

@@ -1,30 +1,16 @@
 //! Finds the containers in folders.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use dxschema_runtime::Container;
+use dxschema_project::folders;
 use walkdir::WalkDir;
 
-use crate::{CannotRun, containers, files};
+use crate::{CannotRun, files};
 
-/// A path that may hold a container.
-pub struct Candidate {
-    /// As it was given, or starting with the folder that was.
-    pub path: PathBuf,
-    kind: Kind,
-}
-
-enum Kind {
-    /// It was named, or has a container's extension.
-    Expected,
-    /// Its first bytes decide.
-    Possible,
-    /// A folder that could not be listed.
-    Unlisted(String),
-}
+/// A path that may hold a container, which is read as this command's inputs are.
+pub struct Candidate(folders::Candidate);
 
 /// Whether `path` names a folder. `-` never does.
 pub fn is_folder(path: &Path) -> bool {
@@ -33,23 +19,12 @@ pub fn is_folder(path: &Path) -> bool {
 
 /// The files that `paths` name or hold: in the order given, and within a folder by name.
 pub fn candidates(paths: &[PathBuf]) -> Vec<Candidate> {
-    let mut found = Vec::new();
-    for path in paths {
-        if !is_folder(path) {
-            found.push(Candidate { path: path.clone(), kind: Kind::Expected });
-            continue;
-        }
-        // Sorting whole paths as bytes is much faster than by their components, and the same for siblings.
-        let walk = WalkDir::new(path).sort_by(|left, right| left.path().as_os_str().cmp(right.path().as_os_str()));
-        found.extend(walk.into_iter().filter_map(|entry| match entry {
-            Ok(entry) => Candidate::in_folder(entry),
-            Err(error) => {
-                let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
-                Some(Candidate { path: error.path().unwrap_or(path).to_owned(), kind: Kind::Unlisted(reason) })
-            }
-        }));
-    }
-    found
+    let is_finished = |found: &folders::Candidate| !found.path.file_name().is_some_and(files::is_draft);
+    let of_path = |path: &PathBuf| match is_folder(path) {
+        true => folders::candidates(path).into_iter().filter(is_finished).collect(),
+        false => vec![folders::Candidate::named(path)],
+    };
+    paths.iter().flat_map(of_path).map(Candidate).collect()
 }
 
 /// The folders that `paths` name or hold.
@@ -67,36 +42,22 @@ pub fn by_inner_path(path: &Path) -> impl Iterator<Item = (PathBuf, Candidate)> 
 }
 
 impl Candidate {
-    /// Links to files count. Links to folders do not, since they can form loops.
-    fn in_folder(entry: walkdir::DirEntry) -> Option<Self> {
-        // macOS keeps the attributes of `a.dxil` in `._a.dxil` on file systems that have no place for them.
-        if entry.file_name().as_encoded_bytes().starts_with(b"._") || files::is_draft(entry.file_name()) {
-            return None;
-        }
-        let path = entry.path();
-        let is_expected = containers::has_extension(path);
-        let is_link_to_check = || entry.path_is_symlink() && (path.is_file() || (is_expected && !path.exists()));
-        let kind = if is_expected { Kind::Expected } else { Kind::Possible };
-        (entry.file_type().is_file() || is_link_to_check()).then(|| Self { path: entry.into_path(), kind })
-    }
-
-    /// Whether it is not plainly another kind of file. If its start cannot be read, reading the whole says why.
+    /// Whether it is not plainly another kind of file.
     pub fn may_be_container(&self) -> bool {
-        !matches!(self.kind, Kind::Possible) || starts_as_container(&self.path).unwrap_or(true)
+        self.is_container().unwrap_or(true)
     }
 
     /// Its bytes, or `None` if it turns out to be another kind of file.
     pub fn read(&self) -> Result<Option<Vec<u8>>> {
-        match &self.kind {
-            Kind::Unlisted(reason) => Err(CannotRun(format!("cannot read {}: {reason}", self.path.display())).into()),
-            _ if !self.may_be_container() => Ok(None),
-            _ => files::read(&self.path).map(Some),
-        }
+        let unlisted = |error| CannotRun(format!("cannot read {}: {error}", self.path.display()));
+        self.is_container().map_err(unlisted)?.then(|| files::read(&self.path)).transpose()
     }
 }
 
-fn starts_as_container(path: &Path) -> io::Result<bool> {
-    let mut start = Vec::with_capacity(4);
-    File::open(path)?.take(4).read_to_end(&mut start)?;
-    Ok(Container::has_magic(&start) || dxschema_fxc::is_effect(&start))
+impl Deref for Candidate {
+    type Target = folders::Candidate;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
 }

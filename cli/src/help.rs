@@ -8,7 +8,7 @@ use crate::text::paint;
 const GROUPS: [(&str, &[&str]); 7] = [
     ("Look inside", &["inspect", "reflect", "flags", "disassemble", "sources", "scan"]),
     ("Measure and compare", &["stats", "diff", "report"]),
-    ("Check", &["validate", "link"]),
+    ("Check", &["validate", "link", "check"]),
     ("Edit", &["sign", "strip", "rebind", "extract", "set-part", "rebuild"]),
     ("Build and convert", &["assemble", "root-signature", "to-yaml", "from-yaml"]),
     ("Write the host's side", &["layout", "signature", "bindings"]),

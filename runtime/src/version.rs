@@ -23,6 +23,17 @@ impl Version {
     }
 }
 
+/// Reads `6.6`, or `6_6` as in a profile.
+impl core::str::FromStr for Version {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> crate::Result<Self> {
+        let numbers = text.split_once(['.', '_']).and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
+        let (major, minor) = numbers.ok_or_else(|| crate::Error::malformed("expected a version such as 6.6"))?;
+        Ok(Self::new(major, minor))
+    }
+}
+
 impl fmt::Display for Version {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}.{}", self.major, self.minor)

@@ -119,7 +119,7 @@ impl Reader {
         let (mut compiled, mut sources) = (HashSet::new(), Vec::new());
         for candidate in folders::candidates(std::slice::from_ref(path)) {
             if candidate.path.extension().is_some_and(|own| own.eq_ignore_ascii_case("hlsl")) {
-                sources.push(candidate.path);
+                sources.push(candidate.path.clone());
             } else if let Some(bytes) = candidate.read()? {
                 self.add(&candidate.path, &bytes)?;
                 compiled.insert(candidate.path.with_extension(""));

@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// List only the shaders that need this feature, such as `doubles`, or any of several; repeat it, or use commas
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = features)]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = validate::find_features)]
     needs: Vec<FeatureFlags>,
     /// Print JSON; for folders or several files, one line per file
     #[arg(long)]
@@ -88,15 +88,6 @@ fn one_of_many(args: &Args, label: &str, bytes: &[u8]) -> Result<(Said, Answer)>
 
 fn mismatch_line(mismatch: &str) -> String {
     format!("{} {}", paint(ERROR, "mismatch:"), printable(mismatch))
-}
-
-/// Reads a feature's name from the command line.
-pub(super) fn features(name: &str) -> Result<FeatureFlags, String> {
-    validate::features_named(name).ok_or_else(|| {
-        let known: Vec<&str> = FeatureFlags::values().iter().filter_map(|flag| flag.name()).collect();
-        let hint = dxschema_diagnostic::did_you_mean(name, known.iter().copied()).map(|help| format!("; {help}"));
-        format!("no feature has this name{}\n\nThe features are {}.", hint.unwrap_or_default(), known.join(", "))
-    })
 }
 
 impl Report {

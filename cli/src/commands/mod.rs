@@ -2,6 +2,7 @@
 
 mod assemble;
 mod bindings;
+mod check;
 mod completions;
 mod diff;
 mod disassemble;
@@ -39,6 +40,7 @@ pub enum Command {
     Disassemble(disassemble::Args),
     Validate(validate::Args),
     Link(link::Args),
+    Check(check::Args),
     Diff(diff::Args),
     Stats(stats::Args),
     Report(report::Args),
@@ -85,6 +87,7 @@ impl Command {
             Self::Disassemble(args) => disassemble::run(&args),
             Self::Validate(args) => validate::run(&args),
             Self::Link(args) => link::run(&args),
+            Self::Check(args) => check::run(&args),
             Self::Diff(args) => diff::run(&args),
             Self::Stats(args) => stats::run(&args),
             Self::Report(args) => report::run(&args),

@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long)]
     pack_optimized: bool,
     /// The shader model, which decides what system values exist [default: that of -T, or 6.6]
-    #[arg(long, value_name = "VERSION", value_parser = crate::containers::shader_model)]
+    #[arg(long, value_name = "VERSION")]
     shader_model: Option<Version>,
     /// Print JSON
     #[arg(long)]

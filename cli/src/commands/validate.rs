@@ -9,13 +9,12 @@ use dxschema_runtime::shader_flags::FeatureFlags;
 use dxschema_shader::validate::{self, FILE_UNREADABLE};
 use serde_json::json;
 
-use super::flags::features;
 use crate::findings::{Format, Report, Style};
 use crate::folders::{self, Candidate};
 use crate::pdbs::Pdbs;
 use crate::policy::{Leniency, NamedRoot};
 use crate::text::counted;
-use crate::{Answer, CannotRun, containers, files};
+use crate::{Answer, CannotRun, files};
 
 /// Check shaders, libraries and root signatures, without a GPU
 ///
@@ -45,13 +44,13 @@ pub struct Args {
 #[command(next_help_heading = "What is demanded")]
 struct Demands {
     /// Fail a shader that needs this feature, such as `doubles` or `wave-ops`; repeat it, or use commas
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = features)]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = validate::find_features)]
     deny_feature: Vec<FeatureFlags>,
     /// Accept a container whose digest is absent or a bypass marker
     #[arg(long)]
     allow_unsigned: bool,
     /// Fail a shader that is compiled for a later shader model than this, such as `6.5`
-    #[arg(long, value_name = "MODEL", value_parser = containers::shader_model)]
+    #[arg(long, value_name = "MODEL")]
     max_shader_model: Option<Version>,
     #[command(flatten)]
     leniency: Leniency,

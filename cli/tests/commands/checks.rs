@@ -233,3 +233,26 @@ fn link_refuses_what_is_no_pipeline() {
     let damaged = run(&[&"link", &vertex, &pipeline("link_vs.hlsl"), &"--json"]).expect(1).json();
     assert_eq!(damaged["findings"][0]["rule"], "link-stage");
 }
+
+#[test]
+fn check_takes_a_project_file_or_its_folder() {
+    let example = fixtures().join("../examples/renderer");
+    assert_eq!(run(&[&"check", &example]).expect(0).stdout, "ok: 2 shaders and 1 pipeline checked\n");
+
+    let folder = tempfile::tempdir().unwrap();
+    let project = folder.path().join("game.toml");
+    let check = |text: &str, option: &str| {
+        fs::write(&project, text).unwrap();
+        run(&[&"check", &project, &option])
+    };
+    let (vertex, pixel) = (pipeline("link_vs.dxil"), pipeline("link_ps_other_type.dxil"));
+    let text = format!("version = 1\n[pipeline.odd]\nstages = [{vertex:?}, {pixel:?}]");
+    let report = check(&text, "--jobs=2").expect(1).stdout;
+    assert!(report.starts_with(&format!("{}:2: error[link-type]: pipeline `odd`: ", project.display())), "{report}");
+    assert_eq!(lines(&check(&text, "--json").expect(1))[2]["pipeline"], "odd");
+    check(&text, "--allow=link-type").expect(0);
+    check(&text, &format!("--output={}", project.display())).expect(2);
+    assert!(check("version = 1\nshader = []", "--json").expect(1).stderr.contains("game.toml:2:1"));
+    check("version = 1\nshaders = ['absent']", "--json").expect(2);
+    run(&[&"check", &folder.path()]).expect(2);
+}

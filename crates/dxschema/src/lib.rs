@@ -46,6 +46,7 @@
 //! | `hlsl` | HLSL's preprocessor, and the layout of what it declares |
 //! | `text` | Outlines, JSON, YAML and comparisons of any part |
 //! | `host` | Rust and C++ types from shaders, for build scripts |
+//! | `project` | `dxschema.toml`, and checking all that it declares |
 //! | `glam`, `mint` | Those crates' types as members of buffers and signatures. They are not part of `full` |
 
 #![no_std]
@@ -84,6 +85,8 @@ pub use dxschema_macros::Structured;
 #[cfg(feature = "macros")]
 #[doc(hidden)]
 pub use dxschema_macros::schema_from;
+#[cfg(feature = "project")]
+pub use dxschema_project as project;
 #[cfg(feature = "report")]
 pub use dxschema_report as report;
 pub use dxschema_runtime::*;

@@ -1,5 +1,6 @@
 //! Features that the target lacks.
 
+use dxschema_runtime::Error;
 use dxschema_runtime::shader_flags::{FeatureFlags, FeatureInfo};
 
 use super::{Checker, rules};
@@ -18,6 +19,16 @@ pub fn features_named(name: &str) -> Option<FeatureFlags> {
     let mut features = FeatureFlags::values().iter().copied();
     let own = features.find(|flag| [flag.name(), flag.llvm_name(), flag.description()].into_iter().any(is_wanted));
     own.or_else(|| FeatureAlias::values().iter().find(|alias| is_wanted(alias.name())).map(|alias| alias.features()))
+}
+
+/// Like [`features_named`], with an error that names the nearest feature, or all.
+pub fn find_features(name: &str) -> Result<FeatureFlags, Error> {
+    features_named(name).ok_or_else(|| {
+        let known: Vec<&str> = FeatureFlags::values().iter().filter_map(|flag| flag.name()).collect();
+        let hint = dxschema_diagnostic::did_you_mean(name, known.iter().copied());
+        let hint = hint.unwrap_or_else(|| format!("the features are {}", known.join(", ")));
+        Error::invalid(format_args!("no feature has this name; {hint}"))
+    })
 }
 
 fn essence(name: &str) -> String {

@@ -36,7 +36,7 @@ use std::cell::OnceCell;
 use dxschema_reflect::analysed::Analysed;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::{Container, Finding, Tag};
-pub use features::features_named;
+pub use features::{features_named, find_features};
 pub use policy::{Options, rule_named, rules};
 
 use self::report::Report;

@@ -169,12 +169,6 @@ impl BuiltInWord {
 
 support::enumeration!(BuiltInWord, u32);
 
-/// A binding that `rebind` moves stays within the root signatures that its file holds.
-pub const REBIND_UNCOVERED: support::Rule = support::Rule::warning(
-    "rebind-uncovered",
-    "A binding that `rebind` moves stays within the root signatures that its file holds.",
-);
-
 /// An edited shader has no Direct3D 9 program, which devices of feature level 9 would run in its
 /// place.
 pub const LEVEL_9_NOT_EDITED: support::Rule = support::Rule::warning(

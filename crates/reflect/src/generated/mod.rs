@@ -15,7 +15,6 @@ use dxschema_runtime::support;
 
 /// Every rule of these tables.
 pub const RULES: &[support::Rule] = &[
-    edits::REBIND_UNCOVERED,
     edits::LEVEL_9_NOT_EDITED,
     edits::STRIP_REMAINDER,
     elements::METADATA_ELEMENT_COMPONENT_TYPE,

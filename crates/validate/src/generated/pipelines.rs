@@ -261,11 +261,11 @@ pub const PIPELINE_STAGES: support::Rule = support::Rule::error(
     "A pipeline is a compute shader, or libraries, or a run of graphics stages that starts with a vertex, amplification or mesh shader and lacks none. Only a vertex shader takes an input layout.",
 );
 
-/// A pipeline that is given no root signature has none embedded in its stages, or the same one in each
-/// that has one.
+/// The root signature that a pipeline names can be read. If it names none, its stages do not hold
+/// different ones.
 pub const PIPELINE_ROOT_SIGNATURE: support::Rule = support::Rule::error(
     "pipeline-root-signature",
-    "A pipeline that is given no root signature has none embedded in its stages, or the same one in each that has one.",
+    "The root signature that a pipeline names can be read. If it names none, its stages do not hold different ones.",
 );
 
 /// A pipeline has at most 8 render targets, all with colour formats, and its depth buffer has a depth

@@ -36,6 +36,7 @@ use dxschema_runtime::{Finding, Severity};
 use crate::constants_read;
 pub use crate::generated::link::LINK_STAGE;
 use crate::generated::link::{self as rules, GraphicsStage};
+pub use crate::generated::pipelines::PIPELINE_ROOT_SIGNATURE;
 
 /// Four streams of 32 registers hold half as many.
 const MAX_ROWS: usize = 1024;
