@@ -42,6 +42,7 @@
 //! | `macros` | `schema!` and the derives |
 //! | `include` | `include_shader!` |
 //! | `shader` | `Shader`, which reflects, validates, disassembles and edits |
+//! | `builder` | Builds DXIL shaders from Rust, or adds code to compiled ones |
 //! | `dxil`, `fxc` | Each compiler's programs as values |
 //! | `hlsl` | HLSL's preprocessor, and the layout of what it declares |
 //! | `text` | Outlines, JSON, YAML and comparisons of any part |
@@ -54,6 +55,8 @@
 #[cfg(feature = "macros")]
 mod schema_macro;
 
+#[cfg(feature = "builder")]
+pub use dxschema_builder as builder;
 #[cfg(feature = "dxil")]
 pub use dxschema_dxil as dxil;
 #[cfg(feature = "fxc")]

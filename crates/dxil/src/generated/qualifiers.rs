@@ -369,6 +369,22 @@ impl AtomicOperator {
     pub const fn from_keyword_name(name: &str) -> Option<Self> {
         support::find!(name, keyword_name, same_case)
     }
+
+    /// Its number as an operand of `AtomicBinOp`, if resources have it.
+    pub const fn in_resource(self) -> Option<u32> {
+        match self {
+            Self::EXCHANGE => Some(8),
+            Self::ADD => Some(0),
+            Self::AND => Some(1),
+            Self::OR => Some(2),
+            Self::XOR => Some(3),
+            Self::SIGNED_MAX => Some(5),
+            Self::SIGNED_MIN => Some(4),
+            Self::UNSIGNED_MAX => Some(7),
+            Self::UNSIGNED_MIN => Some(6),
+            _ => None,
+        }
+    }
 }
 
 support::enumeration!(AtomicOperator, u32);

@@ -1,7 +1,7 @@
 //! `dx.viewIdState`: which outputs depend on which inputs, and on the view.
 
 use dxschema_dxil::operation::{Call, Operation, Purpose};
-use dxschema_dxil::{FunctionId, Value};
+use dxschema_dxil::{BlockId, FunctionId, Instruction, Module, Value};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_flags::ModuleFlags;
 
@@ -23,13 +23,16 @@ struct Sources {
     view: bool,
 }
 
-/// The words of the state. `None` if an element lies outside its signature, which validation reports.
+/// The words of the state. `None` if an element lies outside its signature or a block is missing, which is reported later.
 pub(super) fn state(analysed: &Analysed<'_>, functions: &[FunctionId], entry: &Entry) -> Option<Vec<u32>> {
     let stage = entry.point.stage;
     let [inputs, outputs, others] = [INPUTS, OUTPUTS, PATCH_OR_PRIMITIVE].map(|at| extents(&entry.signatures[at]));
     let (inputs, outputs, others) = (inputs?[0], outputs?, others?[0]);
     if (inputs, outputs, others) == (0, [0; STREAMS], 0) {
         return Some(Vec::new());
+    }
+    if !functions.iter().all(|&function| has_its_blocks(analysed.module, function)) {
+        return None;
     }
     let sources = sources_of_outputs(analysed, functions, entry);
     let uses_view = analysed.flags().contains(ModuleFlags::VIEW_ID);
@@ -50,6 +53,15 @@ pub(super) fn state(analysed: &Analysed<'_>, functions: &[FunctionId], entry: &E
         _ => {}
     }
     Some(words)
+}
+
+/// A module that was edited by hand may name a block that its function lacks.
+fn has_its_blocks(module: &Module, function: FunctionId) -> bool {
+    let exists = |block: BlockId| block.index() < module[function].blocks.len();
+    module[function].instructions().all(|id| match &module[id] {
+        Instruction::Phi { incoming, .. } => incoming.iter().all(|it| exists(it.block)),
+        other => !other.ends_block() || other.successors().all(exists),
+    })
 }
 
 /// For each stream, one more than the last scalar that an element takes.

@@ -16,7 +16,9 @@ use dxschema_runtime::{Container, Version};
 pub use heap::{HeapAccess, heap_accesses};
 #[doc(hidden)]
 pub use read::of_module;
-pub(crate) use read::{declared_entry_point, program, scalar, shared_counters, stored_signatures};
+#[doc(hidden)]
+pub use read::scalar;
+pub(crate) use read::{declared_entry_point, program, shared_counters, stored_signatures};
 #[doc(hidden)]
 pub use separate::container as container_of_separate;
 pub use separate::is_separate;

@@ -6,15 +6,38 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{Container, ContainerBuf, Part, Result};
 
+use super::finishing::{self, Masks};
 use super::{kept, parts, statistics};
 use crate::exit::Draft;
 
 /// `bitcode` is what `module` was read from, if it has not changed since.
-pub(super) fn build(mut module: Module, bitcode: Option<&[u8]>, old: Option<&Container<'_>>) -> Result<Draft> {
+pub(super) fn build(
+    mut module: Module,
+    bitcode: Option<&[u8]>,
+    old: Option<&Container<'_>>,
+    masks: Masks,
+) -> Result<Draft> {
+    let is_corrected = masks == Masks::Derived && finishing::finish(&mut module, old)?;
     if bitcode.is_none() {
         statistics::mark_reads(&mut module)?;
     }
+    fill(ContainerBuf::new(), module, bitcode.filter(|_| !is_corrected), old)
+}
+
+/// Like [`build`], but the module's names and members go into a new `STAT`.
+pub(super) fn build_with_statistics(mut module: Module) -> Result<Draft> {
+    dxschema_reflect::finish::finish(&mut module)?;
     let mut container = ContainerBuf::new();
+    container.set_as(PartType::STAT, &statistics::split_off(&mut module)?)?;
+    fill(container, module, None, None)
+}
+
+fn fill(
+    mut container: ContainerBuf,
+    mut module: Module,
+    bitcode: Option<&[u8]>,
+    old: Option<&Container<'_>>,
+) -> Result<Draft> {
     let whole = || bitcode.map_or_else(|| module.write(), |bitcode| Ok(bitcode.to_vec()));
     let for_debuggers = debug_info::is_in(&module).then(whole).transpose()?;
     let is_stripped = for_debuggers.is_some() && debug_info::strip(&mut module);

@@ -15,6 +15,7 @@
 //! The functions here are the same two, from bytes to bytes.
 
 mod container;
+mod finishing;
 mod kept;
 mod parts;
 mod shorthands;
@@ -23,6 +24,7 @@ mod statistics;
 
 use dxschema_dxil::Module;
 use dxschema_runtime::{Error, Result};
+pub(crate) use finishing::Masks;
 pub(crate) use parts::{derived, store};
 pub use shorthands::*;
 pub use source::Source;
@@ -35,8 +37,9 @@ impl Shader {
     /// A signed container around a DXIL listing, bitcode or a [`Module`], with every part that its validator version
     /// calls for.
     ///
+    /// Its flags and masks are derived from its code, unless it comes from another compiler than DXC.
     /// As in DXC, `dx.rootSignature` and `dx.subobjects` move into their parts, and debug information into `ILDB`.
-    /// Bitcode without any of them is stored as it is. A shader model in preview gets the preview marker instead of a
+    /// Bitcode that needs no change is stored as it is. A shader model in preview gets the preview marker instead of a
     /// digest, and the offline profile `lib_6_x` gets none.
     ///
     /// For a mistake in a listing, the error's [cause](Error::cause) is a [`ParseError`](dxschema_dxil::ParseError).
@@ -50,7 +53,14 @@ impl Shader {
         if source.fxc_listing().is_some() {
             return Err(Error::unsupported("FXC's listing lacks the other parts, so it needs a container"));
         }
-        Draft { digest: Digest::Signed, ..source.build(None)? }.release(Input::None, strictness)
+        Draft { digest: Digest::Signed, ..source.build(None, masks(strictness))? }.release(Input::None, strictness)
+    }
+
+    /// Like [`assemble`](Self::assemble), for a module that names its resources and annotates their members. As in DXC,
+    /// those move into a `STAT` part, beside the counters.
+    pub fn assemble_with_reflection(module: Module) -> Result<Self> {
+        let draft = container::build_with_statistics(module)?;
+        Draft { digest: Digest::Signed, ..draft }.release(Input::None, Strictness::default())
     }
 
     /// This shader with another program.
@@ -65,7 +75,9 @@ impl Shader {
         let source = source.into();
         self.release(match source.fxc_listing() {
             Some(listing) => crate::fxc::replace_programs(self.bytes(), listing)?,
-            None => Draft { digest: Digest::Signed, ..source.build(Some(&self.container()?))? },
+            None => {
+                Draft { digest: Digest::Signed, ..source.build(Some(&self.container()?), masks(self.strictness()))? }
+            }
         })
     }
 
@@ -83,6 +95,11 @@ impl Shader {
     pub fn edit_module(&self, edit: impl FnOnce(&mut Module) -> Result<()>) -> Result<Self> {
         let mut module = self.module()?.clone();
         edit(&mut module)?;
-        self.release(Source::from(module).build(Some(&self.container()?))?)
+        self.release(Source::from(module).build(Some(&self.container()?), Masks::Derived)?)
     }
+}
+
+/// Whoever allows an invalid shader gets the metadata that they wrote.
+fn masks(strictness: Strictness) -> Masks {
+    if strictness == Strictness::AllowInvalid { Masks::AsGiven } else { Masks::Derived }
 }

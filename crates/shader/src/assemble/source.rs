@@ -5,6 +5,7 @@ use dxschema_dxil::{BitcodeError, Module, dx, unwrap_bitcode};
 use dxschema_runtime::{Container, Error, ErrorKind, Result};
 
 use super::container::build;
+use super::finishing::Masks;
 use crate::exit::Draft;
 
 /// A program in one of its forms. Text, bytes and a [`Module`] each convert to it.
@@ -28,19 +29,21 @@ impl<'a> Source<'a> {
     }
 
     /// The container around a DXIL program, with what still applies of `old`.
-    pub(crate) fn build(self, old: Option<&Container<'_>>) -> Result<Draft> {
+    pub(crate) fn build(self, old: Option<&Container<'_>>, masks: Masks) -> Result<Draft> {
         // A fault in the metadata knows where its node was read from: a bit of the bitcode, or eight times a byte of text.
         let place = |error: &Error| error.cause::<dx::Error>().cloned().map(BitcodeError::from);
         match self {
-            Self::Module(module) => build(*module, None, old),
-            Self::Bitcode(bitcode) => build(Module::read(bitcode)?, Some(unwrap_bitcode(bitcode)?), old)
+            Self::Module(module) => build(*module, None, old, masks),
+            Self::Bitcode(bitcode) => build(Module::read(bitcode)?, Some(unwrap_bitcode(bitcode)?), old, masks)
                 .map_err(|error| place(&error).map_or(error, Error::from)),
-            Self::Listing(listing) => build(Module::parse(listing).map_err(mistake)?, None, old).map_err(|error| {
-                let Some(fault) = place(&error).filter(|fault| fault.bit() > 0) else { return error };
-                let start = (fault.bit() / 8) as usize;
-                let node = listing.get(start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-                mistake(ParseError::new(start..start + node.len(), fault.message()))
-            }),
+            Self::Listing(listing) => {
+                build(Module::parse(listing).map_err(mistake)?, None, old, masks).map_err(|error| {
+                    let Some(fault) = place(&error).filter(|fault| fault.bit() > 0) else { return error };
+                    let start = (fault.bit() / 8) as usize;
+                    let node = listing.get(start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+                    mistake(ParseError::new(start..start + node.len(), fault.message()))
+                })
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use dxschema_runtime::part::Context;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{ContainerBuf, DigestKind, Part, Result, Tag};
 
-use crate::assemble::Source;
+use crate::assemble::{Masks, Source};
 use crate::exit::{Digest, Draft, Input};
 use crate::shader::Shader;
 
@@ -37,7 +37,7 @@ impl Shader {
         // What cannot be assembled is stored as it is, so that validation says what is wrong with it.
         if is_new_program
             && let Ok(program) = Program::view(&data, Context::new(tag))
-            && let Ok(draft) = Source::Bitcode(program.bitcode).build(Some(&container))
+            && let Ok(draft) = Source::Bitcode(program.bitcode).build(Some(&container), Masks::AsGiven)
         {
             return self.release(draft);
         }

@@ -5,6 +5,7 @@ mod causes;
 mod exit;
 mod fxc;
 mod listings;
+mod masks;
 mod mesa;
 mod opening;
 mod rebind;

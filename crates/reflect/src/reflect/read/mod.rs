@@ -131,7 +131,7 @@ fn text(name: &dxschema_runtime::Name) -> String {
 }
 
 /// 16-bit types are the `min16` ones. See [`Scalar::native`].
-pub(crate) fn scalar(ty: ComponentType) -> Option<Scalar> {
+pub fn scalar(ty: ComponentType) -> Option<Scalar> {
     Some(match ty {
         ComponentType::I1 => Scalar::Bool,
         ComponentType::I16 => Scalar::Min16Int,

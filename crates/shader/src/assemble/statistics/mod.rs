@@ -4,6 +4,7 @@
 //! those, and takes all else from the new program.
 
 mod annotations;
+mod fresh;
 mod import;
 mod matching;
 mod used;
@@ -16,6 +17,7 @@ use dxschema_reflect::metadata::{Entry, Metadata, Resource};
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{Container, Part, RawPart, Result};
+pub(super) use fresh::split_off;
 pub(super) use used::mark_reads;
 
 use self::import::Importer;
