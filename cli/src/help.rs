@@ -9,7 +9,7 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Look inside", &["inspect", "reflect", "flags", "disassemble", "sources", "scan"]),
     ("Measure and compare", &["stats", "diff", "report"]),
     ("Check", &["validate", "link", "check"]),
-    ("Edit", &["sign", "strip", "rebind", "extract", "set-part", "rebuild"]),
+    ("Edit", &["sign", "strip", "rebind", "specialize", "extract", "set-part", "rebuild"]),
     ("Build and convert", &["assemble", "root-signature", "to-yaml", "from-yaml"]),
     ("Write the host's side", &["layout", "signature", "bindings"]),
     ("Other", &["generate", "completions"]),

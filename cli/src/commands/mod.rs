@@ -23,6 +23,7 @@ mod set_part;
 mod sign;
 mod signature;
 mod sources;
+mod specialize;
 mod stats;
 mod strip;
 mod to_yaml;
@@ -49,6 +50,7 @@ pub enum Command {
     Sign(sign::Args),
     Strip(strip::Args),
     Rebind(rebind::Args),
+    Specialize(specialize::Args),
     Extract(extract::Args),
     SetPart(set_part::Args),
     Rebuild(rebuild::Args),
@@ -71,7 +73,15 @@ impl Command {
             Self::ToYaml(args) => args.loses_nothing(),
             Self::FromYaml(args) => args.loses_nothing(),
             _ => {
-                matches!(self, Self::Sign(_) | Self::Strip(_) | Self::Rebind(_) | Self::Rebuild(_) | Self::Assemble(_))
+                matches!(
+                    self,
+                    Self::Sign(_)
+                        | Self::Strip(_)
+                        | Self::Rebind(_)
+                        | Self::Specialize(_)
+                        | Self::Rebuild(_)
+                        | Self::Assemble(_)
+                )
             }
         }
     }
@@ -96,6 +106,7 @@ impl Command {
             Self::Sign(args) => sign::run(&args),
             Self::Strip(args) => strip::run(&args),
             Self::Rebind(args) => rebind::run(&args),
+            Self::Specialize(args) => specialize::run(&args),
             Self::Extract(args) => extract::run(&args),
             Self::SetPart(args) => set_part::run(&args),
             Self::Rebuild(args) => rebuild::run(&args),

@@ -19,4 +19,5 @@ mod reflection;
 mod root_signatures;
 mod signature;
 mod source_cases;
+mod specialize;
 mod yaml;

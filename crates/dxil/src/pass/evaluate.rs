@@ -53,6 +53,7 @@ impl Evaluator {
                 let known = comparison_identity(module, predicate, left, right).filter(|_| ty == TypeId::I1);
                 known.map(|holds| module.add_integer(ty, holds)).or_else(|| computed(module, ty, instruction))
             }
+            I::Cast { value, to, .. } if module.type_of(value) == to => Some(value),
             I::Cast { value, to, operator } => cast(module, operator, value, to),
             I::Select { yes, no, .. } if yes == no => Some(yes),
             I::Select { yes, no, condition } => Some(if module.unsigned(condition)? == 1 { yes } else { no }),

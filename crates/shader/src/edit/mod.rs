@@ -7,10 +7,12 @@ mod parts;
 mod programs;
 mod rebind;
 mod roots;
+mod specialize;
 mod strip;
 
 use dxschema_runtime::{Container, Error};
 pub use moves::{Move, Register};
+pub use specialize::{Assignment, Specialization};
 pub use strip::Strip;
 
 use crate::assemble::Assembly;

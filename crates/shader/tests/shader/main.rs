@@ -10,6 +10,7 @@ mod mesa;
 mod opening;
 mod rebind;
 mod sources;
+mod specialize;
 mod statistics;
 mod stats;
 mod strip;
