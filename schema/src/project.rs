@@ -43,6 +43,11 @@ impl Tables {
         Row::all(&self.items, name)
     }
 
+    /// What Microsoft's validator calls their rules.
+    pub fn dxv_names(&self) -> impl Iterator<Item = &str> {
+        self.items.rules.iter().filter_map(|rule| rule.dxv.as_deref())
+    }
+
     /// One C header for all the files.
     pub fn c(&self) -> Result<CHeader, Error> {
         emit::c::for_files(&self.items, &(0..self.items.sources.len()).collect(), "the tables")

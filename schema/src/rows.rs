@@ -9,6 +9,7 @@ pub struct Row<'t> {
     items: &'t Items,
     declared: &'t Declared,
     value: u64,
+    is_flag: bool,
     columns: &'t [Column],
     cells: &'t [Option<Cell>],
 }
@@ -22,7 +23,14 @@ impl<'t> Row<'t> {
 
     fn new(items: &'t Items, of: &'t Enum, position: usize) -> Self {
         let row = &of.rows[position];
-        Self { items, declared: &row.declared, value: row.value, columns: &of.columns, cells: &row.cells }
+        Self {
+            items,
+            declared: &row.declared,
+            value: row.value,
+            is_flag: of.is_flags,
+            columns: &of.columns,
+            cells: &row.cells,
+        }
     }
 
     /// As the table spells it.
@@ -50,6 +58,11 @@ impl<'t> Row<'t> {
         self.value
     }
 
+    /// Whether it is a row of a flag set.
+    pub fn is_flag(self) -> bool {
+        self.is_flag
+    }
+
     /// A cell of text, a name or a version.
     pub fn text(self, column: &str) -> Option<String> {
         match self.cell(column)?.1 {
@@ -74,7 +87,14 @@ impl<'t> Row<'t> {
             Some((ColumnKind::Operands(of), Cell::Operands(operands))) => {
                 let (columns, numbered) = (&items.operand_types[of].columns, operands.iter().zip(0..));
                 numbered
-                    .map(|(it, value)| Self { items, declared: &it.declared, value, columns, cells: &it.cells })
+                    .map(|(it, value)| Self {
+                        items,
+                        declared: &it.declared,
+                        value,
+                        is_flag: false,
+                        columns,
+                        cells: &it.cells,
+                    })
                     .collect()
             }
             _ => Vec::new(),

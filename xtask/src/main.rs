@@ -1,28 +1,31 @@
 //! `cargo xtask regenerate [--check]`: brings all that is made from the tables up to date.
+//! `cargo xtask upstream PATH`: compares the tables with a checkout of DXC or LLVM.
 
 #[cfg(test)]
 mod layers;
 mod lock;
 mod outputs;
 mod tree;
+mod upstream;
 mod views;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let check = match arguments.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
-        ["regenerate"] => false,
-        ["regenerate", "--check"] => true,
+    let outcome = match arguments.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
+        ["regenerate"] => regenerate(false),
+        ["regenerate", "--check"] => regenerate(true),
+        ["upstream", checkout] => upstream(Path::new(checkout)),
         _ => {
-            eprintln!("usage: cargo xtask regenerate [--check]");
+            eprintln!("usage: cargo xtask regenerate [--check]\n       cargo xtask upstream PATH");
             return ExitCode::from(2);
         }
     };
-    match regenerate(check) {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("{error:#}");
@@ -31,10 +34,24 @@ fn main() -> ExitCode {
     }
 }
 
-fn regenerate(check: bool) -> Result<()> {
-    // Read at run time, so that a copied `target` folder does not write into the checkout that it came from.
+/// Read at run time, so that a copied `target` folder does not write into the checkout that it came from.
+fn root() -> Result<PathBuf> {
     let own_folder = std::env::var("CARGO_MANIFEST_DIR")?;
-    let root = Path::new(&own_folder).parent().unwrap_or(Path::new("."));
+    Ok(Path::new(&own_folder).parent().unwrap_or(Path::new(".")).to_owned())
+}
+
+fn upstream(checkout: &Path) -> Result<()> {
+    let differences = upstream::differences(&root()?, checkout)?;
+    differences.iter().for_each(|difference| println!("{difference}"));
+    if !differences.is_empty() {
+        bail!("differences from {}: {}", checkout.display(), differences.len());
+    }
+    eprintln!("the tables agree with {}", checkout.display());
+    Ok(())
+}
+
+fn regenerate(check: bool) -> Result<()> {
+    let root = &root()?;
     let changes = tree::changes(root, &outputs::generate(root)?)?;
     for change in &changes {
         if check {

@@ -55,6 +55,13 @@ pub fn generate(root: &Path) -> Result<Wanted> {
     Ok(wanted)
 }
 
+/// The built-in tables, and those of each folder.
+pub fn all_tables(root: &Path) -> Result<Vec<Tables>> {
+    let own =
+        OWN_TABLES.iter().map(|(name, ..)| Ok(Tables::load(&table_files(&root.join("schema/tables").join(name))?)?));
+    std::iter::once(Ok(Tables::builtin()?)).chain(own).collect()
+}
+
 fn table_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files: Vec<PathBuf> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "toml"));
