@@ -10,6 +10,7 @@ mod roots;
 mod specialize;
 mod strip;
 
+pub use dxschema_reflect::finish::remove_unused_resources;
 use dxschema_runtime::{Container, Error};
 pub use moves::{Move, Register};
 pub use specialize::{Assignment, Specialization};

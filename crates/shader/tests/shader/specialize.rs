@@ -101,10 +101,10 @@ fn every_kind_of_member_is_found_where_it_lies() {
 #[test]
 fn an_index_that_is_only_known_later_still_finds_the_constant() {
     let code = code(&open("operations/constant_buffer_types"), &["bones[3].pose[2][1]=8"]);
-    // Each bone takes four rows.
+    // Each bone takes four rows. Three of them are read as floats, and one for the 16-bit `parent`.
     let tests = code.lines().filter(|line| line.contains("icmp eq i32 %") && line.ends_with(", 14")).count();
     let choices = code.lines().filter(|line| line.contains("select i1") && line.contains("float 8.000000e+00")).count();
-    assert!(tests > 0 && tests == choices, "{code}");
+    assert_eq!((tests, choices), (4, 3), "{code}");
 }
 
 #[test]

@@ -56,6 +56,7 @@ impl Shader {
             if remove_unused_resources(module)? {
                 pass::remove_unused_declarations(module);
             }
+            dxschema_reflect::finish::finish(module)?;
             Ok(())
         })
     }
