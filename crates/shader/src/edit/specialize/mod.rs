@@ -56,7 +56,6 @@ impl Shader {
             if remove_unused_resources(module)? {
                 pass::remove_unused_declarations(module);
             }
-            dxschema_reflect::finish::finish(module)?;
             Ok(())
         })
     }
