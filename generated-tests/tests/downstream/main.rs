@@ -1,16 +1,10 @@
 //! Uses the libraries as a downstream crate does. One binary, because linking is the slow part.
 
-mod assemble;
 mod bindings;
-mod bitcode;
 mod constant_buffers;
-mod digests;
 mod expect;
-mod flags;
 mod include;
 mod packed;
-mod parts;
-mod pdbs;
 mod pipeline;
 mod schemas;
 mod signatures;
@@ -18,5 +12,4 @@ mod stored;
 mod structured;
 #[rustfmt::skip]
 mod tables;
-mod limits;
 mod upstream;

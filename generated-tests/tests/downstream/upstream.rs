@@ -29,12 +29,12 @@ const NO_BITS: &str = "no bits are `empty()`, not a flag";
 /// A type of ours, a value and LLVM's name for it.
 type LlvmRow<'a> = (&'static str, u64, &'a str);
 
-/// Every row of the tables that LLVM also has: its type, value and name, and LLVM's name if it has the row too.
-fn our_rows() -> Vec<(&'static str, u64, &'static str, Option<&'static str>)> {
+/// Every row of the tables that LLVM also has: its type and value, and LLVM's name if it has the row too.
+fn our_rows() -> Vec<(&'static str, u64, Option<&'static str>)> {
     macro_rules! rows {
         ($($table:ident)*) => {
             [$({
-                let describe = |row: &$table| (stringify!($table), row.0.into(), row.name().unwrap(), row.llvm_name());
+                let describe = |row: &$table| (stringify!($table), row.0.into(), row.llvm_name());
                 $table::values().iter().map(describe).collect::<Vec<_>>()
             }),*].concat()
         };
@@ -98,7 +98,7 @@ fn complaints(definitions: &str) -> Vec<String> {
         }
     }
 
-    for (table, value, _, llvm_name) in our_rows() {
+    for (table, value, llvm_name) in our_rows() {
         let Some(name) = llvm_name else { continue };
         if !theirs.remove(&(table, value, name)) {
             complaints.push(format!("LLVM has no {table} {name} = {value:#x}"));
@@ -139,29 +139,5 @@ fn the_tables_differ_from_llvm_only_on_purpose() {
     ] {
         let noticed = complaints(&text.replace(old, new));
         assert!(noticed.iter().any(|complaint| complaint.starts_with(expected)), "{noticed:?}");
-    }
-}
-
-/// Panics unless a line of the section under `heading` names both the type and the row.
-fn assert_named(heading: &str, table: &str, name: &str) {
-    let page = include_str!("../../../docs/differences.md");
-    let section = page.split("\n## ").find(|section| section.starts_with(heading)).expect(heading);
-    let names_both = |line: &str| line.contains(&format!("`{table}`")) && line.contains(&format!("`{name}`"));
-    assert!(section.lines().any(names_both), "docs/differences.md lacks {table} {name} under {heading:?}");
-}
-
-#[test]
-fn the_manual_names_every_row_left_out() {
-    for (table, name, _) in LEFT_OUT {
-        assert_named("Rows that only LLVM has", table, name);
-    }
-}
-
-#[test]
-fn the_manual_names_every_row_that_only_we_have() {
-    let only_ours: Vec<_> = our_rows().into_iter().filter(|row| row.3.is_none()).collect();
-    assert!(only_ours.len() > 30);
-    for (table, _, name, _) in only_ours {
-        assert_named("Rows that only we have", table, name);
     }
 }

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod causes;
+mod derived_parts;
 mod exit;
 mod fxc;
 mod listings;

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dxschema::container::PartType;
-use dxschema::part::{AnyPart, Context, Layout};
-use dxschema::runtime_data::RuntimeData;
-use dxschema::visit::{Value, same};
-use dxschema::{Container, ContainerBuf, DigestKind, Part};
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::part::{AnyPart, Context, Layout};
+use dxschema_runtime::runtime_data::RuntimeData;
+use dxschema_runtime::visit::{Value, same};
+use dxschema_runtime::{Container, ContainerBuf, DigestKind, Part};
 
 fn layout_of(part: &AnyPart) -> &Layout {
     let Value::Record(record) = part.model().value() else { panic!("a part is a record") };

@@ -1,6 +1,6 @@
 //! The container digest.
 
-use dxschema::DigestKind;
+use dxschema_runtime::DigestKind;
 
 #[test]
 fn compilers_write_the_digest_that_we_compute() {
@@ -35,7 +35,7 @@ fn each_kind_is_told_apart_at_every_length() {
 
 #[test]
 fn the_hash_part_uses_ordinary_md5() {
-    assert_eq!(u128::from_be_bytes(dxschema::md5(b"abc")), 0x9001_5098_3cd2_4fb0_d696_3f7d_28e1_7f72);
+    assert_eq!(u128::from_be_bytes(dxschema_runtime::md5(b"abc")), 0x9001_5098_3cd2_4fb0_d696_3f7d_28e1_7f72);
 }
 
 /// No file of the corpus has this variant. The values are those of DXC's `ComputeHashDebug`.

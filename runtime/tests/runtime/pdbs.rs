@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use dxschema::pdb;
+use dxschema_runtime::pdb;
 
 fn sample() -> Vec<u8> {
     fs::read(corpus::fixtures().join("dxc/stages/debug_slim_pdb.pdb")).unwrap()

@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use dxschema::components::ComponentMask;
-use dxschema::container::PartType;
-use dxschema::definition_values::VariableFlags;
-use dxschema::program::{Program, ShaderKind};
-use dxschema::resource_definitions::ResourceDefinitions;
-use dxschema::resources::ResourceKind;
-use dxschema::semantics::InterpolationMode;
-use dxschema::{Container, ContainerBuf};
-use dxschema_shader::Reflection;
-use dxschema_shader::buffer::{Element, Member};
-use dxschema_shader::reflect::{Binding, Parameter};
+use dxschema_layout::buffer::{Element, Member};
+use dxschema_reflect::Reflection;
+use dxschema_reflect::reflect::{Binding, Parameter};
+use dxschema_runtime::components::ComponentMask;
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::definition_values::VariableFlags;
+use dxschema_runtime::program::{Program, ShaderKind};
+use dxschema_runtime::resource_definitions::ResourceDefinitions;
+use dxschema_runtime::resources::ResourceKind;
+use dxschema_runtime::semantics::InterpolationMode;
+use dxschema_runtime::{Container, ContainerBuf};
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
@@ -297,7 +297,7 @@ fn damaged_bitcode_is_refused_at_a_bit() {
             if let Some(error) = Reflection::parse(&damaged)
                 .err()
                 .as_ref()
-                .and_then(|error| error.cause::<dxschema::dxil::BitcodeError>())
+                .and_then(|error| error.cause::<dxschema_dxil::BitcodeError>())
             {
                 assert!(error.bit() <= 8 * bitcode.len() as u64, "{path}: {error}");
                 refused += 1;

@@ -1,10 +1,10 @@
 //! Parts whose offsets share a target, so that they unfold into far more than they store.
 
-use dxschema::container::PartType;
-use dxschema::part::Context;
-use dxschema::root_signature::RootSignature;
-use dxschema::runtime_data::{RuntimeData, RuntimeResource};
-use dxschema::{Container, ContainerBuf, Part, PartBuf};
+use dxschema_runtime::container::PartType;
+use dxschema_runtime::part::Context;
+use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::runtime_data::{RuntimeData, RuntimeResource};
+use dxschema_runtime::{Container, ContainerBuf, Part, PartBuf};
 
 fn words(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()

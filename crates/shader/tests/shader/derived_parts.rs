@@ -1,15 +1,15 @@
 //! `assemble` against the containers that DXC wrote.
 
-use dxschema::container::{PartType, ShaderHash};
-use dxschema::pipeline_state::PipelineState;
-use dxschema::program::Program;
-use dxschema::runtime_data::RuntimeData;
-use dxschema::{Container, DigestKind};
+use dxschema_runtime::container::{PartType, ShaderHash};
+use dxschema_runtime::pipeline_state::PipelineState;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::runtime_data::RuntimeData;
+use dxschema_runtime::{Container, DigestKind};
 use dxschema_shader::assemble::Assembly;
 use dxschema_shader::{Shader, Strictness};
 
 /// The parts are derived for an invalid module too.
-fn assemble(bitcode: &[u8]) -> dxschema::Result<Assembly> {
+fn assemble(bitcode: &[u8]) -> dxschema_runtime::Result<Assembly> {
     Shader::assemble_with(bitcode, Strictness::AllowInvalid).map(Assembly::from)
 }
 

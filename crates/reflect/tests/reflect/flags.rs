@@ -1,10 +1,10 @@
 //! Flag analysis against what DXC stored.
 
-use dxschema::Container;
-use dxschema::program::Program;
-use dxschema::runtime_data::RuntimeData;
-use dxschema::shader_flags::{FeatureFlags, FeatureInfo, ModuleFlags};
-use dxschema_shader::flags::{Analysis, Source};
+use dxschema_reflect::flags::{Analysis, Source};
+use dxschema_runtime::Container;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::runtime_data::RuntimeData;
+use dxschema_runtime::shader_flags::{FeatureFlags, FeatureInfo, ModuleFlags};
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(corpus::fixtures().join(format!("dxc/{name}.dxil"))).unwrap()
