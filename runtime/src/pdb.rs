@@ -13,7 +13,7 @@ const BLOCK_SIZE_AT: u64 = 32;
 const BLOCK_COUNT_AT: u64 = 40;
 const DIRECTORY_SIZE_AT: u64 = 44;
 const DIRECTORY_MAP_AT: u64 = 52;
-const CONTAINER_STREAM: u64 = 5;
+const CONTAINER_STREAM: usize = 5;
 /// The size of a stream that was deleted.
 const ABSENT: u64 = u32::MAX as u64;
 
@@ -34,6 +34,12 @@ pub fn container(file: &[u8]) -> Result<Option<Vec<u8>>, PdbError> {
     if !has_magic(file) {
         return Ok(None);
     }
+    let stream = streams(file, |stream| stream == CONTAINER_STREAM)?.into_iter().nth(CONTAINER_STREAM);
+    stream.filter(|stream| stream.starts_with(b"DXBC")).map(Some).ok_or(Problem::NoContainer.into())
+}
+
+/// Each stream of a PDB file. Those that are not `wanted` are empty, and all together are never larger than `file`.
+pub fn streams(file: &[u8], wanted: impl Fn(usize) -> bool) -> Result<Vec<Vec<u8>>, PdbError> {
     let header = |at| word(file, at).ok_or(Problem::HeaderCutShort { size: file.len() });
     let block_size = header(BLOCK_SIZE_AT)?;
     if !block_size.is_power_of_two() || block_size < 512 {
@@ -50,19 +56,18 @@ pub fn container(file: &[u8]) -> Result<Option<Vec<u8>>, PdbError> {
     let directory = blocks.gather("the directory", header(DIRECTORY_SIZE_AT)?, |index| word(file, map + 4 * index))?;
     let entry = |index: u64| word(&directory, 4 * index);
     let stream_count = entry(0).ok_or(Problem::DirectoryCutShort)?;
-    if stream_count <= CONTAINER_STREAM {
-        return Err(Problem::NoContainer.into());
+    let (mut streams, mut first_entry, mut total) = (Vec::new(), 1 + stream_count, 0);
+    for stream in 0..stream_count as usize {
+        let size = entry(1 + stream as u64).ok_or(Problem::DirectoryCutShort)?;
+        let (size, what) =
+            (if size == ABSENT { 0 } else { size }, if stream == CONTAINER_STREAM { "stream 5" } else { "a stream" });
+        streams.push(blocks.gather(what, if wanted(stream) { size } else { 0 }, |index| entry(first_entry + index))?);
+        (first_entry, total) = (first_entry + size.div_ceil(block_size), total + streams[stream].len());
+        if total > file.len() {
+            return Err(Problem::TooLarge { what: "the content", size: total as u64 }.into());
+        }
     }
-    let stream_size = |stream: u64| match entry(1 + stream) {
-        Some(ABSENT) => Ok(0),
-        size => size.ok_or(Problem::DirectoryCutShort),
-    };
-    let mut first_entry = 1 + stream_count;
-    for stream in 0..CONTAINER_STREAM {
-        first_entry += stream_size(stream)?.div_ceil(block_size);
-    }
-    let stream = blocks.gather("stream 5", stream_size(CONTAINER_STREAM)?, |index| entry(first_entry + index))?;
-    if stream.starts_with(b"DXBC") { Ok(Some(stream)) } else { Err(Problem::NoContainer.into()) }
+    Ok(streams)
 }
 
 fn slice(bytes: &[u8], offset: u64, size: u64) -> Option<&[u8]> {

@@ -11,7 +11,7 @@ use crate::pdbs::Pdbs;
 use crate::text::{Table, counted, printable};
 use crate::{Answer, CannotRun, containers};
 
-/// List or write the source files in DXC's debug information, and print the command that compiles them
+/// List or write the source files in debug information, and print the command that compiles them
 ///
 /// The command is to be run in the folder that -o names. No file is written outside it, and none there is replaced.
 #[derive(clap::Args)]
@@ -34,13 +34,13 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Answer> {
     let (shader, label) = (args.pdbs.attach(&args.file, containers::open(&args.file)?), files::label(&args.file));
     let Some(sources) = shader.sources().context(label.clone())? else {
-        bail!("{label} has no source from DXC in it; compile with -Zi or -Zs, and give its PDB or --pdb DIR");
+        bail!("{label} has no source in it; compile with -Zi or -Zs, and give its PDB or --pdb DIR");
     };
     let export = sources.export().context(label)?;
     args.output.iter().try_for_each(|folder| write(folder, &sources, &export))?;
 
     let words: Vec<String> = export.arguments.iter().map(|argument| printable(argument)).collect();
-    let command = format!("dxc {}", shlex::try_join(words.iter().map(String::as_str))?);
+    let command = format!("{} {}", sources.compiler, shlex::try_join(words.iter().map(String::as_str))?);
     let (output, files) = (Output::from(PathBuf::from("-")), sources.files.iter().zip(&export.paths));
     if args.json {
         let files = files.map(

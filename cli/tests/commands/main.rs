@@ -7,6 +7,7 @@ mod build_systems;
 mod builds;
 mod checks;
 mod containers;
+mod costs;
 mod damage;
 mod files;
 mod flags;

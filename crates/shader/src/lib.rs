@@ -29,6 +29,7 @@ mod exit;
 mod form;
 mod fxc;
 mod linking;
+mod mistake;
 mod reflection;
 mod relocation;
 mod shader;

@@ -965,6 +965,33 @@ impl CompileFlags {
         support::find!(name, name, same_case)
     }
 
+    /// The option of `fxc` that sets it, without its dash.
+    pub const fn option(self) -> Option<&'static str> {
+        match self {
+            Self::DEBUG => Some("Zi"),
+            Self::SKIP_VALIDATION => Some("Vd"),
+            Self::SKIP_OPTIMIZATION => Some("Od"),
+            Self::PACK_MATRIX_ROW_MAJOR => Some("Zpr"),
+            Self::PACK_MATRIX_COLUMN_MAJOR => Some("Zpc"),
+            Self::PARTIAL_PRECISION => Some("Gpp"),
+            Self::NO_PRESHADER => Some("Op"),
+            Self::AVOID_FLOW_CONTROL => Some("Gfa"),
+            Self::PREFER_FLOW_CONTROL => Some("Gfp"),
+            Self::ENABLE_STRICTNESS => Some("Ges"),
+            Self::ENABLE_BACKWARDS_COMPATIBILITY => Some("Gec"),
+            Self::IEEE_STRICTNESS => Some("Gis"),
+            Self::OPTIMIZATION_LEVEL0 => Some("O0"),
+            Self::OPTIMIZATION_LEVEL3 => Some("O3"),
+            Self::WARNINGS_ARE_ERRORS => Some("WX"),
+            Self::RESOURCES_MAY_ALIAS => Some("res_may_alias"),
+            Self::ENABLE_UNBOUNDED_DESCRIPTOR_TABLES => {
+                Some("enable_unbounded_descriptor_tables")
+            }
+            Self::ALL_RESOURCES_BOUND => Some("all_resources_bound"),
+            _ => None,
+        }
+    }
+
     /// Its name in LLVM.
     pub const fn llvm_name(self) -> Option<&'static str> {
         self.name()

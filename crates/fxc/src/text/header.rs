@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::ParseError;
 use super::cursor::{Cursor, Result};
 use super::parse_program::Profile;
+use super::print::COMPONENTS;
 
 const LEVEL_9: &str = "the Direct3D 9 program";
 const BUFFERS: &str = "Buffer Definitions";
@@ -87,7 +88,14 @@ fn tables(listing: &str) -> Tables<'_> {
             }
         }
         if let Some((row, table)) = row.zip(open.as_ref().and_then(|key| tables.get_mut(key))) {
-            table.rows.push((span, words(row)));
+            let mut words = words(row);
+            // The last column of a signature says what is used, which follows from the code.
+            while title.ends_with("signature")
+                && words.last().is_some_and(|last| last.chars().all(|own| COMPONENTS.contains(&own)))
+            {
+                words.pop();
+            }
+            table.rows.push((span, words));
         }
     }
     tables

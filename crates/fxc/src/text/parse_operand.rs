@@ -126,7 +126,7 @@ impl Cursor<'_> {
         }
         if context.depth == Operand::MAX_DEPTH {
             let message = format!("indices nest deeper than the limit of {}", Operand::MAX_DEPTH);
-            return Err(ParseError::new(self.at..self.at + 1, message));
+            return Err(ParseError::limit(self.at..self.at + 1, message));
         }
         let relative = self.operand(Context { usage: Usage::READ, depth: context.depth + 1, ..context })?;
         let offset = if self.eat("+") {

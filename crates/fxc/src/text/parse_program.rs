@@ -74,7 +74,7 @@ impl Program {
     ) -> Result<Vec<Self>> {
         if text.len() > Self::MAX_LISTING_SIZE {
             let most = Self::MAX_LISTING_SIZE >> 20;
-            return Err(ParseError::new(0..0, format!("the listing is larger than the limit of {most} MiB")));
+            return Err(ParseError::limit(0..0, format!("the listing is larger than the limit of {most} MiB")));
         }
         let (mut cursor, mut programs) = (Cursor::new(text), Vec::new());
         let mut room = Self::MAX_INSTRUCTIONS;
@@ -150,7 +150,7 @@ impl Cursor<'_> {
             } else {
                 let message =
                     format!("the listing has more than the limit of {} instructions", Program::MAX_INSTRUCTIONS);
-                return Err(ParseError::new(self.at..self.at, message));
+                return Err(ParseError::limit(self.at..self.at, message));
             }
         }
     }

@@ -4,4 +4,4 @@ mod bundle;
 mod declared;
 
 pub use bundle::{Bundle, program_of};
-pub use declared::declared_binding;
+pub use declared::{DeclaredColumns, declared_binding, declared_columns};

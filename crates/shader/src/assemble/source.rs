@@ -2,11 +2,12 @@
 
 use dxschema_diagnostic::ParseError;
 use dxschema_dxil::{BitcodeError, Module, dx, unwrap_bitcode};
-use dxschema_runtime::{Container, Error, ErrorKind, Result};
+use dxschema_runtime::{Container, Error, Result};
 
 use super::container::build;
 use super::finishing::Masks;
 use crate::exit::Draft;
+use crate::mistake::mistake;
 
 /// A program in one of its forms. Text, bytes and a [`Module`] each convert to it.
 #[derive(Clone, Debug)]
@@ -46,10 +47,6 @@ impl<'a> Source<'a> {
             }
         }
     }
-}
-
-fn mistake(error: ParseError) -> Error {
-    Error::wrap(if error.is_limit() { ErrorKind::Limit } else { ErrorKind::Malformed }, error)
 }
 
 impl<'a> From<&'a str> for Source<'a> {

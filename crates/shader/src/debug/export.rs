@@ -26,7 +26,7 @@ const OUTPUTS: [&str; 9] = ["Fo", "Fd", "Fc", "Fh", "Fe", "Fi", "Fre", "Frs", "F
 pub struct Export {
     /// For each of [`Sources::files`], a relative path that cannot lead out of the folder on any system.
     pub paths: Vec<PathBuf>,
-    /// The arguments for `dxc` when it runs in that folder, with the main file last.
+    /// The arguments for the compiler when it runs in that folder, with the main file last.
     pub arguments: Vec<String>,
 }
 

@@ -4,6 +4,7 @@
 
 mod code;
 mod export;
+mod fxc_pdb;
 mod origins;
 mod sources;
 

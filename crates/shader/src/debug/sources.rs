@@ -11,13 +11,20 @@ use dxschema_runtime::program::Program;
 use dxschema_runtime::runtime_data::RuntimeData;
 use dxschema_runtime::{Container, Error, Name, Part, Result};
 
-use super::SourceLine;
+use super::{SourceLine, fxc_pdb};
 use crate::shader::Shader;
+
+const DXC: &str = "dxc";
+
+/// The bytes of a line that are quoted.
+const LONGEST_LINE: usize = 160;
 
 /// What a shader was compiled from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Sources {
+    /// The command of the compiler: `dxc` or `fxc`.
+    pub compiler: &'static str,
     /// The main file, and then all that it includes.
     pub files: Vec<SourceFile>,
     /// The compiler's arguments, without the main file.
@@ -35,12 +42,12 @@ pub struct SourceFile {
 }
 
 impl Shader {
-    /// Its source files and the compiler's arguments, or `None` if it has no debug information from DXC that holds them.
+    /// Its source files and the compiler's arguments, or `None` if it has no debug information that holds them.
     pub fn sources(&self) -> Result<Option<Sources>> {
         for holder in [self].into_iter().chain(&self.pdb()) {
             if let Some(sources) = holder.container().ok().map(|container| stored_in(&container)).transpose()?.flatten()
             {
-                return Ok(Some(sources));
+                return Ok(Some(sources).filter(|sources| !sources.files.is_empty()));
             }
         }
         Ok(None)
@@ -60,9 +67,6 @@ impl Sources {
         }
     }
 }
-
-/// The bytes of a line that are quoted.
-const LONGEST_LINE: usize = 160;
 
 impl SourceFile {
     /// Whether a line is in it.
@@ -85,6 +89,11 @@ fn text(bytes: &[u8]) -> String {
 }
 
 fn stored_in(container: &Container<'_>) -> Result<Option<Sources>> {
+    if let Some(part) = container.part(PartType::SPDB) {
+        let (files, arguments) = fxc_pdb::read(part.data()).map_err(|error| error.in_part(part.tag()))?;
+        let files = files.into_iter().map(|(path, contents)| SourceFile { path: text(&path), contents }).collect();
+        return Ok(Some(Sources { compiler: "fxc", files, arguments }));
+    }
     if let Some(info) = container.decode::<SourceInfo>()? {
         return Ok(Some(of_source_info(&info)));
     }
@@ -111,7 +120,7 @@ fn of_source_info(info: &SourceInfo) -> Sources {
     }
     let files =
         names.iter().zip(contents).map(|(path, own)| SourceFile::new(path.name.as_bytes(), own.text.as_bytes()));
-    Sources { files: files.collect(), arguments }
+    Sources { compiler: DXC, files: files.collect(), arguments }
 }
 
 fn of_pdb_info(info: &PdbInfo) -> Result<Sources> {
@@ -124,6 +133,7 @@ fn of_pdb_info(info: &PdbInfo) -> Result<Sources> {
         .filter(|&&row| seen.insert(row))
         .filter_map(|&row| data.pdb_sources.get(row as usize));
     Ok(Sources {
+        compiler: DXC,
         files: files.map(|file| SourceFile::new(file.name.as_bytes(), file.content.as_bytes())).collect(),
         arguments: options(compilation.arguments.as_chunks().0.iter().map(|[name, value]| (&name.name, &value.name))),
     })
@@ -177,5 +187,5 @@ fn of_module(module: &Module, size: usize) -> Result<Option<Sources>> {
     let mut arguments: Vec<String> =
         strings(NamedNode::SOURCE_ARGUMENTS, "llvm.dbg.args")?.concat().into_iter().map(text).collect();
     arguments.retain(|argument| files.first().is_none_or(|main| main.path != *argument));
-    Ok((!files.is_empty()).then(|| Sources { files, arguments: without_repeated_macros(arguments) }))
+    Ok((!files.is_empty()).then(|| Sources { compiler: DXC, files, arguments: without_repeated_macros(arguments) }))
 }

@@ -1,6 +1,5 @@
 //! Puts the programs of a listing into a file.
 
-use dxschema_diagnostic::ParseError;
 use dxschema_fxc::Program;
 use dxschema_reflect::fxc::{Bundle, program_of};
 use dxschema_reflect::generated::edits::LEVEL_9_NOT_EDITED;
@@ -8,10 +7,11 @@ use dxschema_reflect::listing;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::legacy::{Level9Program, TokenProgram};
 use dxschema_runtime::program::ShaderKind;
-use dxschema_runtime::{Container, ContainerBuf, Error, ErrorKind, Result, Tag, Version};
+use dxschema_runtime::{Container, ContainerBuf, Error, Result, Tag, Version};
 
 use super::derived;
 use crate::exit::Draft;
+use crate::mistake::mistake;
 
 /// `file` with the programs of FXC's listing in place of its own.
 pub(crate) fn replace_programs(file: &[u8], listing: &str) -> Result<Draft> {
@@ -23,7 +23,6 @@ pub(crate) fn replace_programs(file: &[u8], listing: &str) -> Result<Draft> {
     // A program that is missing or damaged can be replaced too.
     let empty = |_| Program::new(ShaderKind::PIXEL, Version::new(5, 0));
     let originals: Vec<Program> = shaders.iter().map(|shader| program_of(shader).unwrap_or_else(empty)).collect();
-    let mistake = |error: ParseError| Error::wrap(ErrorKind::Malformed, error);
     let programs = Program::parse_edited(listing, &originals).map_err(mistake)?;
     if let Ok(original) = listing::disassemble(file, &listing::Options::default()) {
         dxschema_fxc::compare_headers(listing, &original).map_err(mistake)?;

@@ -8,14 +8,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use dxschema_fxc::tables::{SlotKind, SystemName, Usage, Work};
 use dxschema_fxc::{Instruction, Operation, Program, RegisterFile};
 use dxschema_layout::cbuffer::ROW_SIZE;
-use dxschema_reflect::fxc::declared_binding;
+use dxschema_reflect::fxc::{declared_binding, declared_columns};
+use dxschema_runtime::components::ComponentMask;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::definition_values::{BindingType, VariableFlags};
 use dxschema_runtime::legacy::{Statistics, TokenProgram};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::resource_definitions::ResourceDefinitions;
-use dxschema_runtime::semantics::InterpolationMode;
+use dxschema_runtime::semantics::{InterpolationMode, SignatureKind};
 use dxschema_runtime::shader_flags::FeatureInfo;
+use dxschema_runtime::signature::SignaturePart;
 use dxschema_runtime::{Container, ContainerBuf, Part, PartBuf, Result};
 
 use super::parts::edit_each;
@@ -30,6 +32,7 @@ pub(super) fn follow(shader: &Container<'_>, parts: &mut ContainerBuf, old: &Pro
         mark_used(definitions, old, new);
         Ok(())
     })?;
+    used_columns(shader, parts, old, new)?;
     features(shader, parts, new)
 }
 
@@ -107,6 +110,38 @@ fn settings(statistics: &mut Statistics, old: &Program, new: &Program) {
     if before != after {
         statistics.sample_frequency = after.into();
     }
+}
+
+/// A signature has the columns that are read of an input, and those that are never written of an output.
+fn used_columns(shader: &Container<'_>, parts: &mut ContainerBuf, old: &Program, new: &Program) -> Result<()> {
+    let [before, after] = [old, new].map(|program| {
+        let mut masks = BTreeMap::<_, ComponentMask>::new();
+        for own in declared_columns(program) {
+            *masks.entry((own.signature, own.stream, own.register)).or_default() |= own.mask;
+        }
+        masks
+    });
+    for part in shader.parts().filter(|_| before != after) {
+        let Some(kind) = PartType::from(part.tag()).signature() else { continue };
+        let is_read =
+            kind == SignatureKind::INPUT || (kind != SignatureKind::OUTPUT && new.stage == ShaderKind::DOMAIN);
+        let mut signature: SignaturePart = part.decode()?;
+        for element in &mut signature.elements {
+            let Some(place) = element.register.map(|register| (kind, element.stream.unwrap_or(0), register)) else {
+                continue;
+            };
+            let [was, is] =
+                [&before, &after].map(|masks| masks.get(&place).copied().unwrap_or_default() & element.mask);
+            let (set, cleared) = if is_read {
+                (is.difference(was), was.difference(is))
+            } else {
+                (was.difference(is), is.difference(was))
+            };
+            element.exclusive_mask = element.exclusive_mask.difference(cleared) | set;
+        }
+        parts.set_as(part.tag(), &signature)?;
+    }
+    Ok(())
 }
 
 fn mark_used(definitions: &mut ResourceDefinitions, old: &Program, new: &Program) {

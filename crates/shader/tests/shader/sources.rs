@@ -48,6 +48,19 @@ fn sources_come_from_a_module_a_pdb_or_private_data() {
 }
 
 #[test]
+fn fxcs_embedded_pdb_has_them_too() {
+    let file = crate::fxc::fixture("ps_level9_debug");
+    let sources = sources(&file);
+    assert_eq!(sources.files[0].contents, std::fs::read(corpus::fixtures().join("fxc/ps_level9_debug.hlsl")).unwrap());
+    let command = format!("{} {}", sources.compiler, sources.export().unwrap().arguments.join(" "));
+    assert_eq!(command, "fxc -Zi -T ps_4_0_level_9_3 -E secretWater C/game/open/ps_level9_debug.hlsl");
+
+    let mut parts = dxschema_runtime::ContainerBuf::from(dxschema_runtime::Container::parse(&file).unwrap());
+    parts.parts.iter_mut().filter(|part| part.tag == b"SPDB".into()).for_each(|part| part.data.truncate(5000));
+    assert!(Shader::from_vec(parts.to_bytes().unwrap()).unwrap().sources().is_err());
+}
+
+#[test]
 fn a_shipped_shader_has_lines_with_its_own_pdb_only() {
     let shipped = Shader::parse(&stage("debug_full_pdb.dxil")).unwrap().strip(Strip::Names).unwrap();
     let [own, other] = ["debug_full_pdb.pdb", "debug_slim_pdb.pdb"].map(|name| Shader::parse(&stage(name)).unwrap());

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use dxschema_fxc::tables::{SlotKind, SystemName, Usage};
-use dxschema_fxc::{Operation, Program, RegisterFile};
+use dxschema_fxc::tables::{SlotKind, SystemName};
+use dxschema_fxc::{Operation, Program};
 use dxschema_runtime::Finding;
-use dxschema_runtime::semantics::SystemValue;
+use dxschema_runtime::semantics::{SignatureKind, SystemValue};
 
 use crate::generated::fxc_rules::{TOKENS_SIGNATURE_MISMATCH, TOKENS_SIGNATURE_MISSING};
 use crate::generated::signature_rules::SIGNATURE_OVERLAP;
+use dxschema_reflect::fxc::{DeclaredColumns, declared_columns};
 use dxschema_reflect::reflect::{EntryPoint, Parameter};
 
 pub(super) fn overlaps(rows: &[Parameter]) -> impl Iterator<Item = Finding> {
@@ -46,45 +47,36 @@ impl<'a> Rows<'a> {
     }
 }
 
-pub(super) fn check_declarations<'a>(
-    program: &'a Program,
-    point: &'a EntryPoint,
-) -> impl Iterator<Item = Finding> + 'a {
+pub(super) fn check_declarations(program: &Program, point: &EntryPoint) -> Vec<Finding> {
     let (inputs, outputs) = (Rows::new("input", &point.inputs), Rows::new("output", &point.outputs));
     let constants = Rows::new("patch constant", &point.patch_or_primitive);
-    let (mut writes_constants, mut output_stream) = (false, 0);
-    program.instructions.iter().enumerate().filter_map(move |(index, instruction)| {
-        match &instruction.operation {
-            Operation::HsForkPhase | Operation::HsJoinPhase => writes_constants = true,
-            Operation::HsControlPointPhase => writes_constants = false,
-            Operation::DclStream { stream } => output_stream = stream.fixed_index(0)?,
-            _ => {}
-        }
-        let (_, operand) = instruction.operands().find(|(slot, _)| slot.kind.usage() == Some(Usage::DECLARED))?;
-        let lacking =
-            |title| program.finding(TOKENS_SIGNATURE_MISSING, index, format!("the {title} signature lacks it"));
-        if let Some(value) = operand.file.system_value() {
-            return (!outputs.without_register.contains_key(&value)).then(|| lacking(outputs.title));
-        }
-        let (rows, stream) = match operand.file {
-            RegisterFile::INPUT | RegisterFile::INPUT_CONTROL_POINT => (&inputs, 0),
-            RegisterFile::OUTPUT if writes_constants => (&constants, 0),
-            RegisterFile::OUTPUT | RegisterFile::OUTPUT_CONTROL_POINT => (&outputs, output_stream),
-            RegisterFile::PATCH_CONSTANT => (&constants, 0),
-            _ => return None,
-        };
-        let register = operand.indices.last()?.offset;
-        let declared = instruction.number(SlotKind::SYSTEM_NAME).and_then(|name| SystemName(name).system_value());
-        operand.components.mask().iter().find_map(|bit| match rows.by_component.get(&(stream, register, bit.0)) {
-            None => Some(lacking(rows.title)),
-            Some(row) => declared.filter(|&declared| declared != row.system_value).map(|_| {
-                let Parameter { semantic, system_value, .. } = row;
-                let message = format!(
-                    "the {} signature has `{semantic:.64}` there, with the system value {system_value}",
-                    rows.title
-                );
-                program.finding(TOKENS_SIGNATURE_MISMATCH, index, message)
-            }),
-        })
-    })
+    let lacking =
+        |index, title| program.finding(TOKENS_SIGNATURE_MISSING, index, format!("the {title} signature lacks it"));
+    let in_registers =
+        declared_columns(program).filter_map(|DeclaredColumns { index, signature, stream, register, mask }| {
+            let rows = match signature {
+                SignatureKind::INPUT => &inputs,
+                SignatureKind::OUTPUT => &outputs,
+                _ => &constants,
+            };
+            let declared = program.instructions[index]
+                .number(SlotKind::SYSTEM_NAME)
+                .and_then(|name| SystemName(name).system_value());
+            mask.iter().find_map(|bit| match rows.by_component.get(&(stream, register, bit.0)) {
+                None => Some(lacking(index, rows.title)),
+                Some(row) => declared.filter(|&declared| declared != row.system_value).map(|_| {
+                    let Parameter { semantic, system_value, .. } = row;
+                    let message = format!(
+                        "the {} signature has `{semantic:.64}` there, with the system value {system_value}",
+                        rows.title
+                    );
+                    program.finding(TOKENS_SIGNATURE_MISMATCH, index, message)
+                }),
+            })
+        });
+    let without_register = program.instructions.iter().enumerate().filter_map(|(index, instruction)| {
+        let Operation::DclOutput { register } = &instruction.operation else { return None };
+        (!outputs.without_register.contains_key(&register.file.system_value()?)).then(|| lacking(index, outputs.title))
+    });
+    in_registers.chain(without_register).collect()
 }

@@ -62,6 +62,20 @@ fn counts_settings_and_used_flags_follow_the_code() {
 }
 
 #[test]
+fn the_used_columns_of_a_signature_follow_the_declarations() {
+    let file = fixture("lit_ps");
+    let listing = listed(&file, false).replace(
+        "dcl_input_ps linear v1.xyz",
+        "dcl_input_ps_siv linear noperspective v0.xy, position\ndcl_input_ps linear v1.xyz",
+    );
+    let edited = Shader::parse(&file).unwrap().with_program(&listing).unwrap();
+    assert_eq!(edited.reflect().unwrap().entry_points[0].inputs[0].used_mask.0, 0b11);
+    // The listing's header is now out of date, which is no edit of it.
+    assert!(edited.with_program(&listing).unwrap().bytes() == edited.bytes());
+    assert!(edited.with_program(&listed(&file, false)).unwrap().bytes() == file);
+}
+
+#[test]
 fn a_new_program_loses_its_debug_information_and_warns_of_the_direct3d_9_half() {
     let file = fixture("ps_level9_debug");
     let edited =
