@@ -1,12 +1,12 @@
 //! Finds the PDBs of shaders, for the commands that show source lines.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use dxschema_runtime::Finding;
 use dxschema_runtime::container::PartType;
-use dxschema_shader::{Shader, validate};
+use dxschema_shader::Shader;
 use walkdir::WalkDir;
 
 use crate::{files, warn};
@@ -42,12 +42,20 @@ impl Pdbs {
         })
     }
 
-    /// The findings of the file at `path`. Its PDB is looked for only if one of them could have a line.
-    pub fn validate(&self, path: &Path, file: Vec<u8>, options: &validate::Options) -> Vec<Finding> {
-        let found = validate::check(&file, options);
+    /// Gives the findings of the shader at `path` their source lines. Its PDB is looked for only if one could have a line.
+    pub fn locate(&self, path: &Path, findings: &mut [Finding], file: impl FnOnce() -> Option<Vec<u8>>) {
         let lacks_line = |finding: &Finding| finding.place.as_ref().is_some_and(|place| place.file.is_none());
-        let shader = (!self.folders.is_empty() && found.iter().any(lacks_line)).then(|| Shader::from_vec(file).ok());
-        shader.flatten().map_or(found, |shader| self.attach(path, shader).validate_with(options))
+        let file = (!self.folders.is_empty() && findings.iter().any(lacks_line)).then(file).flatten();
+        let Some(shader) = file.and_then(|file| Shader::from_vec(file).ok()) else { return };
+        // A policy drops whole rules, so the findings of each rule that is left come in the same order.
+        let mut places = HashMap::<_, VecDeque<_>>::new();
+        for located in self.attach(path, shader).validate() {
+            places.entry((located.rule, located.message)).or_default().extend(located.place);
+        }
+        for finding in findings.iter_mut().filter(|finding| lacks_line(finding)) {
+            let place = places.get_mut(&(finding.rule, finding.message.clone())).and_then(VecDeque::pop_front);
+            finding.place = place.or(finding.place.take());
+        }
     }
 
     fn index(&self) -> HashMap<[u8; 16], PathBuf> {

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::excerpt::Rendered;
 use crate::findings::{Report, Style};
+use crate::pdbs::Pdbs;
 use crate::policy::Leniency;
 use crate::text::counted;
 use crate::{Answer, CannotRun, batch, files};
@@ -46,6 +47,8 @@ pub struct Args {
     style: Style,
     #[command(flatten)]
     leniency: Leniency,
+    #[command(flatten)]
+    pdbs: Pdbs,
 }
 
 /// Reads a project file, and shows a mistake in its place.
@@ -68,7 +71,8 @@ pub fn run(args: &Args) -> Result<Answer> {
     found.files.iter().for_each(|path| files::protect(path));
 
     let (mut batch, mut report, mut unreadable) = (args.style.batch(), Report::new(&args.style), 0);
-    for Checked { file, pipeline, findings, .. } in found.checked {
+    for Checked { file, pipeline, mut findings, .. } in found.checked {
+        args.pdbs.locate(&file, &mut findings, || files::read(&file).ok());
         unreadable += findings.iter().filter(|finding| finding.rule == FILE_UNREADABLE.id).count();
         let file = file.to_string_lossy();
         let subject =

@@ -75,7 +75,11 @@ pub fn run(args: &Args) -> Result<Answer> {
     let check = |candidate: &Candidate| {
         Some((
             candidate.path.clone(),
-            candidate.read().transpose()?.map(|bytes| args.pdbs.validate(&candidate.path, bytes, &options)),
+            candidate.read().transpose()?.map(|bytes| {
+                let mut found = validate::check(&bytes, &options);
+                args.pdbs.locate(&candidate.path, &mut found, || Some(bytes));
+                found
+            }),
         ))
     };
     batch.run(&folders::candidates(&args.paths), args.jobs, check, |(path, found), text| {

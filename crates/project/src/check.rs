@@ -1,6 +1,6 @@
 //! Validates a project's shaders and links its pipelines, on all processors.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use dxschema_diagnostic::quoted;
 use dxschema_hlsl::{Disk, Sources};
 use dxschema_root_signature as root_signature;
 use dxschema_runtime::root_signature::RootSignature;
-use dxschema_runtime::{Container, Finding, Place};
+use dxschema_runtime::{Container, ErrorKind, Finding, Place};
 use dxschema_shader::Shader;
 use dxschema_validate::link::{self, PIPELINE_ROOT_SIGNATURE};
 use dxschema_validate::{self as validate, FILE_UNREADABLE};
@@ -50,11 +50,17 @@ pub struct Checked {
 /// A root signature or why there is none, and the files that were read for it.
 type Root = (Result<RootSignature, Finding>, Vec<PathBuf>);
 
+/// The pipelines of each stage, by its [`identity`].
+type Linked<'a> = HashMap<PathBuf, Vec<&'a Pipeline>>;
+
 impl Project {
     /// Validates every shader in its folders and pipelines, and checks each pipeline as a whole. It uses rayon's threads.
     pub fn check(&self) -> Report {
         let stages: Vec<&PathBuf> = self.pipelines.iter().flat_map(|pipeline| &pipeline.stages).collect();
-        let linked: HashSet<PathBuf> = stages.iter().map(|path| identity(path)).collect();
+        let mut linked = Linked::new();
+        for pipeline in &self.pipelines {
+            pipeline.stages.iter().for_each(|path| linked.entry(identity(path)).or_default().push(pipeline));
+        }
         let mut candidates: Vec<Candidate> = self.shaders.iter().flat_map(|path| folders::candidates(path)).collect();
         // A stage that is missing is reported with its pipeline.
         candidates.extend(stages.into_iter().filter(|path| path.is_file()).flat_map(|path| folders::candidates(path)));
@@ -73,18 +79,37 @@ impl Project {
     }
 
     /// `None` for a file in a folder that is no container.
-    fn check_shader(&self, candidate: &Candidate, linked: &HashSet<PathBuf>) -> Option<Checked> {
+    fn check_shader(&self, candidate: &Candidate, linked: &Linked<'_>) -> Option<Checked> {
         let path = &candidate.path;
         let read = |is_container: bool| is_container.then(|| input::read(path, MAX_FILE_SIZE)).transpose();
         let findings = match candidate.is_container().and_then(read).transpose()? {
             Ok(bytes) => {
                 let mut policy = self.policy.clone();
-                policy.libraries_are_linked = linked.contains(&identity(path));
-                validate::check(&bytes, &policy)
+                let pipelines = linked.get(&identity(path)).map_or(&[][..], Vec::as_slice);
+                policy.libraries_are_linked = !pipelines.is_empty();
+                [validate::check(&bytes, &policy), policy.apply(self.check_costs(bytes, pipelines))].concat()
             }
             Err(error) => vec![unreadable(path, &error)],
         };
         Some(Checked { file: path.clone(), pipeline: None, findings })
+    }
+
+    /// A shader must keep to the budget of each of its pipelines that has one, or else to the project's.
+    fn check_costs(&self, file: Vec<u8>, pipelines: &[&Pipeline]) -> Vec<Finding> {
+        let mut budgets: Vec<_> = pipelines.iter().map(|own| &own.budget).filter(|own| !own.is_empty()).collect();
+        budgets.extend((budgets.is_empty() && !self.budget.is_empty()).then_some(&self.budget));
+        if budgets.is_empty() {
+            return Vec::new();
+        }
+        let mut findings: Vec<Finding> = match Shader::from_vec(file).and_then(|shader| shader.stats()) {
+            Ok(stats) => budgets.iter().flat_map(|budget| budget.check(&stats)).collect(),
+            Err(error) if error.kind() == ErrorKind::Limit => vec![FILE_UNREADABLE.finding(error.to_string())],
+            // A root signature costs nothing, and validation reports a damaged program.
+            Err(_) => Vec::new(),
+        };
+        let mut seen = HashSet::new();
+        findings.retain(|finding| seen.insert(finding.message.clone()));
+        findings
     }
 
     /// A folder without shaders would pass only because they have not been built.

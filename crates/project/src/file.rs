@@ -7,6 +7,9 @@ use toml::Spanned;
 
 pub type Word = Spanned<String>;
 
+/// Limits, by the names of costs.
+pub type Budget = BTreeMap<Word, u64>;
+
 /// Read first, since a later version may have keys that this one refuses.
 #[derive(Deserialize)]
 pub struct Versioned {
@@ -23,6 +26,8 @@ pub struct File {
     pub hlsl_options: Option<Spanned<Vec<String>>>,
     #[serde(default)]
     pub policy: Policy,
+    #[serde(default)]
+    pub budget: Budget,
     #[serde(default)]
     pub pipeline: BTreeMap<Word, Pipeline>,
 }
@@ -47,6 +52,8 @@ pub struct Pipeline {
     pub render_targets: Option<Vec<Word>>,
     pub depth_stencil: Option<Word>,
     pub stream: Option<Spanned<u32>>,
+    #[serde(default)]
+    pub budget: Budget,
     #[serde(default)]
     pub allow: Vec<Word>,
 }

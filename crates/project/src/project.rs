@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use dxschema_hlsl::CommandLine;
+use dxschema_shader::stats::Budget;
 use dxschema_validate::link::Description;
 
 /// The shaders of a program, how they are compiled and used, and what is demanded of them.
@@ -19,6 +20,8 @@ pub struct Project {
     pub hlsl: CommandLine,
     /// What is demanded of every shader and pipeline.
     pub policy: dxschema_validate::Options,
+    /// The most that a shader may cost, unless its pipeline has a budget of its own.
+    pub budget: Budget,
     /// In the order of the file.
     pub pipelines: Vec<Pipeline>,
 }
@@ -44,6 +47,8 @@ pub struct Pipeline {
     pub description: Description,
     /// The geometry shader stream that is rasterized.
     pub rasterized_stream: u32,
+    /// The most that each of its stages may cost: the project's limits, and over those its own. It is empty if it has none.
+    pub budget: Budget,
     /// The rules that are not reported for it, besides those of the policy.
     pub allowed_rules: Vec<String>,
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use dxschema_diagnostic::{ParseError, did_you_mean, quoted};
 use dxschema_hlsl::CommandLine;
 use dxschema_runtime::components::VertexFormat;
+use dxschema_shader::stats::Budget;
 use dxschema_validate::link::{Format, InputElement};
 use dxschema_validate::{self as validate};
 use toml::Spanned;
@@ -64,14 +65,16 @@ fn project(text: &str, path: &Path) -> Result<Project> {
     let line = |name: &Word| u32::try_from(line_ends.partition_point(|&end| end < name.span().start) + 1).ok();
     let mut pipelines: Vec<_> = file.pipeline.iter().collect();
     pipelines.sort_by_key(|(name, _)| name.span().start);
-    let pipeline = |(name, own): (&Word, _)| {
-        Ok(Pipeline { name: name.get_ref().clone(), line: line(name), ..pipeline(own, folder)? })
+    let pipeline = |(name, own): (&Word, &file::Pipeline)| {
+        let budget = if own.budget.is_empty() { Budget::default() } else { budget(&[&file.budget, &own.budget])? };
+        Ok(Pipeline { name: name.get_ref().clone(), line: line(name), budget, ..pipeline(own, folder)? })
     };
     Ok(Project {
         path: path.to_owned(),
         shaders: each(&file.shaders, |word| below(folder, word))?,
         hlsl: file.hlsl_options.as_ref().map(|words| hlsl(words, folder)).transpose()?.unwrap_or_default(),
         policy: policy(&file.policy)?,
+        budget: budget(&[&file.budget])?,
         pipelines: pipelines.into_iter().map(pipeline).collect::<Result<_>>()?,
     })
 }
@@ -119,6 +122,13 @@ fn policy(policy: &file::Policy) -> Result<validate::Options> {
         options.denied_features |= validate::find_features(word.get_ref()).map_err(|error| mistake(word, error))?;
     }
     Ok(options)
+}
+
+/// A later table's limit replaces an earlier one's.
+fn budget(tables: &[&file::Budget]) -> Result<Budget> {
+    let limit =
+        |(name, &most): (&Word, &u64)| Ok((name.get_ref().parse().map_err(|error| mistake(name, error))?, most));
+    tables.iter().copied().flatten().map(limit).collect()
 }
 
 fn rule(word: &Word) -> Result<String> {

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use dxschema_runtime::shader_models::ShaderModel;
-use dxschema_runtime::{ContainerBuf, DigestKind, Error, Finding, Result, Tag};
+use dxschema_runtime::{ContainerBuf, DigestKind, Error, Finding, Result, Rule, Tag};
 use dxschema_validate::generated::validation::DIGEST_WRONG;
 
 use crate::blame::{self, EditNotes, Strictness};
@@ -20,6 +20,8 @@ pub(crate) struct Draft {
     pub findings: Vec<Finding>,
     /// What is worth knowing, but no flaw of the result. It stops nothing.
     pub hints: Vec<Finding>,
+    /// A rule whose findings are just what was asked for.
+    pub excused: Option<Rule>,
     pub dropped: Vec<Tag>,
     pub digest: Digest,
 }
@@ -45,12 +47,21 @@ pub(crate) enum Input<'a> {
 
 impl Draft {
     pub fn new(bytes: Vec<u8>) -> Self {
-        Self { bytes, findings: Vec::new(), hints: Vec::new(), dropped: Vec::new(), digest: Digest::Kept }
+        Self {
+            bytes,
+            findings: Vec::new(),
+            hints: Vec::new(),
+            excused: None,
+            dropped: Vec::new(),
+            digest: Digest::Kept,
+        }
     }
 
     pub fn release(self, input: Input<'_>, strictness: Strictness) -> Result<Shader> {
         let shader = Shader::from_vec(self.bytes)?.with_strictness(strictness);
-        let [findings, inherited] = input.split([self.findings, shader.flaws()].concat());
+        let mut found = [self.findings, shader.flaws()].concat();
+        found.retain(|finding| self.excused.is_none_or(|rule| rule.id != finding.rule));
+        let [findings, inherited] = input.split(found);
         let refused = findings.iter().filter(|finding| strictness.refuses(finding));
         if let Some(example) = refused.clone().min_by_key(|finding| !finding.is_error()) {
             let others = Some(refused.count() - 1).filter(|&more| more > 0).map(|more| format!(" (and {more} more)"));

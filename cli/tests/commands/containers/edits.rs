@@ -109,9 +109,7 @@ fn undoing_an_unsigned_edit_does_not_vouch_for_the_file() {
 #[test]
 fn stripping_leaves_the_other_parts_end_to_end() {
     let is_removed = |tag: &str| "ILDB ILDN SRCI PDBI SDBG SPDB STAT RDEF PRIV RTS0".contains(tag);
-    let shaders = containers()
-        .into_iter()
-        .filter(|(_, bytes)| ["DXIL", "SHDR", "SHEX", "LIBF"].iter().any(|tag| tags(bytes).contains(tag)));
+    let shaders = containers().into_iter().filter(|(_, bytes)| parse(bytes).part(b"FX10").is_none());
     for (path, bytes) in shaders.chain([("odd".into(), odd_container())]) {
         let run = piped("strip - --debug --reflection --private --root-signature", &bytes).expect(0);
         assert!(!run.stderr.contains("cannot be read"), "{path:?}: {}", run.stderr);

@@ -87,6 +87,15 @@ fn the_policy_holds_for_shaders_and_a_linked_library_is_reported_once() {
 }
 
 #[test]
+fn a_shader_over_its_budget_fails_unless_its_pipeline_raises_that() {
+    let project = r#"shaders = ["dxc/pipelines/lit_ps.dxil", "dxc/pipelines/blur_cs.dxil", "dxc/pipelines/terrain_root.dxil"]
+        budget = { instructions = 400, samples = 2, live-values = 34 }"#;
+    assert_eq!(findings(&check(project)), ["lit_ps.dxil error budget-exceeded", "blur_cs.dxil error budget-exceeded"]);
+    let raised = r#"pipeline.blur = { stages = ["dxc/pipelines/blur_cs.dxil"], budget = { instructions = 500 } }"#;
+    assert_eq!(findings(&check(&format!("{project}\n{raised}"))), ["lit_ps.dxil error budget-exceeded"]);
+}
+
+#[test]
 fn a_folder_without_shaders_fails() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("built")).unwrap();
@@ -110,6 +119,7 @@ fn a_mistake_is_shown_in_its_place() {
         (top("policy.max-shader-model = 'six'"), "'six'", "such as 6.6"),
         (top("policy.deny-features = ['dubles']"), "'dubles'", "did you mean `Doubles`?"),
         (top("policy.allow = ['link-typ']"), "'link-typ'", "did you mean `link-type`?"),
+        (top("budget.sampels = 3"), "sampels", "did you mean `samples`?"),
         (top("pipeline.a.stages = []"), "[]", "at least one stage"),
         (top(r#"pipeline.a.stages = ["out\blur.dxil"]"#), r#""out\blur.dxil""#, "control character"),
         (pipeline("render-targets = ['R8G8B8A8_UNROM']"), "'R8G8B8A8_UNROM'", "did you mean `R8G8B8A8_UNORM`?"),

@@ -11,6 +11,7 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::debug_info::DebugName;
 use dxschema_runtime::legacy::FunctionSignature;
 use dxschema_runtime::{Container, ContainerBuf, Error, PartBuf, Result, pdb};
+use dxschema_validate::generated::validation::CONTAINER_NO_PROGRAM;
 
 use self::request::Request;
 pub use self::request::Strip;
@@ -47,7 +48,12 @@ impl Shader {
             bytes = parts.to_bytes()?;
         }
         let hints = Container::parse(&bytes).map(|left| remainders::warnings(&left, &request)).unwrap_or_default();
-        self.release(Draft { hints, ..Draft::new(bytes) })
+        // A PDB or a lone root signature has no program to lose.
+        let has_program =
+            |container: Container<'_>| container.parts().any(|part| PartType::from(part.tag()).holds_program());
+        let excused =
+            matches!(bundle, Bundle::Shader(container) if !has_program(container)).then_some(CONTAINER_NO_PROGRAM);
+        self.release(Draft { hints, excused, ..Draft::new(bytes) })
     }
 }
 
