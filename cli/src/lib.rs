@@ -1,4 +1,4 @@
-//! The inside of the `dxschema` command. It is a library only so that the benchmarks can build it, and is not stable.
+//! The inside of the `dxschema` command. It is a library only so that Python and the benchmarks can call it, and is not stable.
 
 #![doc(hidden)]
 
@@ -17,9 +17,10 @@ pub mod hlsl_file;
 mod json;
 mod pdbs;
 mod policy;
+mod wildcards;
 
+use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
-use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 pub use dxschema_text::terminal as text;
@@ -56,20 +57,28 @@ impl From<bool> for Answer {
 #[error("{0}")]
 pub struct CannotRun(pub String);
 
-/// Runs the command line of this process.
-pub fn main() -> ExitCode {
+/// Runs a command line, which starts with the program's name, and gives the exit status.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let command = help::grouped(Cli::command());
-    let parse = |words| Cli::from_arg_matches(&command.clone().get_matches_from(words)).unwrap_or_else(|it| it.exit());
-    let error = match arguments::expand(std::env::args_os(), &command).and_then(|words| parse(words).command.run()) {
-        Ok(Answer::Yes) => return ExitCode::SUCCESS,
-        Ok(Answer::No) => return ExitCode::from(1),
+    let answer = arguments::expand(words, &command).and_then(|words| {
+        let words = if cfg!(windows) { wildcards::expand(words) } else { words };
+        Cli::from_arg_matches(&command.clone().try_get_matches_from(words)?)?.command.run()
+    });
+    let error = match answer {
+        Ok(Answer::Yes) => return 0,
+        Ok(Answer::No) => return 1,
         Err(error) => error,
     };
+    // Help and the version come this way too.
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        let is_printed = unless_pipe_closed(usage.print()).is_ok();
+        return if is_printed && !usage.use_stderr() { 0 } else { 2 };
+    }
     match error.downcast_ref::<excerpt::Rendered>() {
         Some(rendered) => note(&rendered.0),
         None => fail(&describe(&error)),
     }
-    ExitCode::from(if error.is::<CannotRun>() { 2 } else { 1 })
+    if error.is::<CannotRun>() { 2 } else { 1 }
 }
 
 /// An error with its causes. One of the library's already says what its own cause does.
@@ -96,5 +105,10 @@ pub fn warn(message: &str) {
 
 /// Treats a reader that has left, as `head` does, as success, so that the exit status stays the command's answer.
 fn unless_pipe_closed(result: std::io::Result<()>) -> std::io::Result<()> {
-    result.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+    match result {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if cfg!(windows) && error.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED) => Ok(()),
+        other => other,
+    }
 }

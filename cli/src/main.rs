@@ -1,5 +1,5 @@
 //! The `dxschema` command.
 
 fn main() -> std::process::ExitCode {
-    dxschema_cli::main()
+    dxschema_cli::run(std::env::args_os()).into()
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use same_file::Handle;
 use tempfile::NamedTempFile;
@@ -35,6 +35,9 @@ impl Destination {
         }
         // Links are followed one by one, because `/dev/stdout` leads through a descriptor to whatever file that has open.
         let mut path = std::path::absolute(path)?;
+        if is_windows_device(&path) {
+            return Ok(Self::Open(path));
+        }
         for _ in 0..MAX_LINKS {
             if let Some(descriptor) = Self::of_descriptor(&path) {
                 return Ok(descriptor);
@@ -77,6 +80,12 @@ impl Destination {
             Self::File(path) => replace(path, content),
         }
     }
+}
+
+/// Made absolute, `NUL` is `\\.\NUL`, as a pipe is `\\.\pipe\name`. But `\\.\C:` starts the path of an ordinary file.
+fn is_windows_device(path: &Path) -> bool {
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    matches!(prefix.kind(), Prefix::DeviceNS(device) if !device.as_encoded_bytes().ends_with(b":"))
 }
 
 fn replace(path: &Path, content: Content<'_>) -> io::Result<()> {

@@ -243,3 +243,31 @@ fn rebuilding_counts_the_bytes_outside_every_part() {
     assert!(exits(&mut desk.command("rebuild long.dxil -o out"), 0).contains("8 bytes outside every part"));
     assert_eq!(exits(&mut desk.command("rebuild a.dxil -o out"), 0), "");
 }
+
+#[test]
+fn a_reader_that_has_left_does_not_change_the_status() {
+    let desk = Desk::new();
+    for line in ["disassemble a.dxil", "reflect a.dxil", "reflect a.dxil --json", "validate build", "--help"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        exits(desk.command(line).stdout(writer), 0);
+    }
+}
+
+#[test]
+fn an_output_can_be_thrown_away() {
+    let desk = Desk::new();
+    let nowhere = if cfg!(windows) { "NUL" } else { "/dev/null" };
+    for line in ["reflect a.dxil", "strip a.dxil --debug"] {
+        exits(&mut desk.command(&format!("{line} -o {nowhere}")), 0);
+    }
+}
+
+#[cfg(windows)]
+#[test]
+fn wildcards_are_expanded() {
+    let desk = Desk::new();
+    let output = desk.command(r"validate --json ?.dxil build\*.DXIL").output().unwrap();
+    assert_eq!((output.status.code(), String::from_utf8_lossy(&output.stdout).lines().count()), (Some(0), 2));
+    exits(&mut desk.command(r"validate build\*.pdb"), 2);
+}
