@@ -53,6 +53,19 @@ impl Tables {
         emit::c::for_files(&self.items, &(0..self.items.sources.len()).collect(), "the tables")
     }
 
+    /// The enum or flag set with this name in C, under names that start with `prefix`.
+    pub fn c_constants(&self, name: &str, prefix: &str) -> Option<String> {
+        self.items.enums.iter().find(|of| of.declared.name == name).map(|of| emit::c::constants(of, prefix))
+    }
+
+    /// The modules `enums` and `parts` of the Python package.
+    pub fn python(&self) -> Vec<Output> {
+        vec![
+            ("enums.py".into(), emit::python::enums(&self.items)),
+            ("parts.py".into(), emit::python::parts(&self.items)),
+        ]
+    }
+
     /// Tests of every enum, record and part, which call the functions of a sibling module `expect`.
     pub fn tests(&self) -> String {
         emit::tests::file(&self.items)

@@ -1,6 +1,9 @@
 //! `cargo xtask regenerate [--check]`: brings all that is made from the tables up to date.
 //! `cargo xtask upstream PATH`: compares the tables with a checkout of DXC or LLVM.
+//! `cargo xtask dist --out DIR`: packages the C library.
 
+mod dist;
+mod header;
 #[cfg(test)]
 mod layers;
 mod lock;
@@ -20,10 +23,11 @@ fn main() -> ExitCode {
         ["regenerate"] => regenerate(false),
         ["regenerate", "--check"] => regenerate(true),
         ["upstream", checkout] => upstream(Path::new(checkout)),
-        _ => {
-            eprintln!("usage: cargo xtask regenerate [--check]\n       cargo xtask upstream PATH");
-            return ExitCode::from(2);
-        }
+        ["dist", ref options @ ..] => match dist::Options::parse(options) {
+            Some(options) => root().and_then(|root| dist::run(&root, &options)),
+            None => return usage(),
+        },
+        _ => return usage(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -32,6 +36,15 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn usage() -> ExitCode {
+    eprintln!(
+        "usage: cargo xtask regenerate [--check]
+       cargo xtask upstream PATH
+       cargo xtask dist --out DIR [--profile dev] [--target TRIPLE]"
+    );
+    ExitCode::from(2)
 }
 
 /// Read at run time, so that a copied `target` folder does not write into the checkout that it came from.

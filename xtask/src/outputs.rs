@@ -8,7 +8,7 @@ use dxschema_codegen::Options;
 use dxschema_codegen::project::Tables;
 
 use crate::tree::{self, Wanted};
-use crate::{lock, views};
+use crate::{header, lock, views};
 
 /// The folders of `schema/tables` that users cannot import: each with its crate, and the title of its reference.
 const OWN_TABLES: [(&str, &str, Option<&str>); 6] = [
@@ -31,6 +31,10 @@ pub fn generate(root: &Path) -> Result<Wanted> {
     wanted.folder("runtime/src/generated", builtin.modules(&Options::default().runtime("crate")?));
     wanted.folder("docs/reference", builtin.reference("Format reference", INTRODUCTION));
     wanted.file("generated-tests/tests/downstream/tables.rs", builtin.tests());
+    wanted.file(header::PATH, header::generate(root, &builtin)?);
+    for (name, text) in builtin.python() {
+        wanted.file(Path::new("crates/python/dxschema").join(name), text);
+    }
     let (mut sets, mut facts) = (Vec::new(), lock::facts(&builtin, ""));
     for (name, home, title) in OWN_TABLES {
         let tables = Tables::load(&table_files(&root.join("schema/tables").join(name))?)?;

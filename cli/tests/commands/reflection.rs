@@ -227,8 +227,7 @@ fn what_dxc_writes_beside_or_after_compiling_is_reflected() {
 #[test]
 fn both_compilers_give_counters_group_shared_bytes_and_types_as_data() {
     let hash = json!("16150fc103d5b65a52622c177613b26f");
-    for (path, instructions, hash) in
-        [("dxc/pipelines/blur_cs.dxil", 471, hash), ("cases/fxc/blur_cs.dxbc", 55, Value::Null)]
+    for (path, instructions, hash) in [("dxc/pipelines/blur_cs.dxil", 471, hash), ("fxc/blur_cs.dxbc", 55, Value::Null)]
     {
         let shader = run(&[&"reflect", &fixtures().join(path), &"--json"]).expect(0).json();
         assert_eq!([&shader["counters"]["insts"], &shader["counters"]["barrier"]], [instructions, 1], "{path}");

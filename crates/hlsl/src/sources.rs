@@ -81,6 +81,12 @@ impl Sources {
         &self.warnings
     }
 
+    /// An error or a warning with its file, line and column, for a caller that shows no excerpt.
+    pub fn explain(&self, error: &Error) -> dxschema_runtime::Error {
+        let help = error.help().map(|help| format!("; {help}")).unwrap_or_default();
+        dxschema_runtime::Error::malformed(format!("{}: {error}{help}", self.locate(error.span())))
+    }
+
     /// Where `span` is. One that runs on into another file is cut short.
     pub fn locate(&self, span: Span) -> Location<'_> {
         let file = &self.files[self.files.partition_point(|file| file.start <= span.start) - 1];

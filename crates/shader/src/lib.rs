@@ -32,6 +32,7 @@ mod linking;
 mod mistake;
 mod reflection;
 mod relocation;
+mod root_signatures;
 mod shader;
 pub mod stats;
 

@@ -7,6 +7,7 @@ pub mod lock;
 mod matrices;
 mod operands;
 mod pretty;
+pub mod python;
 mod records;
 pub mod reference;
 pub mod tests;

@@ -1,7 +1,10 @@
 //! FXC's output, whose parts hold nearly every answer as Direct3D gives it.
 
 use dxschema_runtime::container::PartType;
-use dxschema_runtime::legacy::{FunctionSignature, Level9Program, LibraryHeader, Statistics, TokenProgram};
+use dxschema_runtime::definition_values::VariableClass;
+use dxschema_runtime::legacy::{
+    FunctionParameter, FunctionSignature, Level9Program, LibraryHeader, Statistics, TokenProgram,
+};
 use dxschema_runtime::resource_definitions::{BufferDefinition, ResourceDefinitions, TypeDefinition};
 use dxschema_runtime::shader_flags::{FeatureFlags, FeatureInfo};
 use dxschema_runtime::{Container, Version};
@@ -37,13 +40,13 @@ fn program(container: &Container<'_>, description: &mut Description) -> Result<P
         thread_group: point.thread_group.unwrap_or_default(),
         statistics: container.decode::<Statistics>()?.unwrap_or_default(),
         signatures: reflect::stored_signatures(container, point.stage)?,
-        parameters: container.decode::<FunctionSignature>()?.map(|own| own.parameters).unwrap_or_default(),
+        parameters: parameters(container)?,
         ..Program::default()
     };
     if let Some(tokens) = container.view::<TokenProgram>()? {
         let model = Version::new(tokens.major_version.into(), tokens.minor_version.into());
         program.version = version(tokens.kind, model);
-        program.min_feature_level = min_feature_level(container, model)?;
+        program.min_feature_level = min_feature_level(container, model, features)?;
     }
     if let Some(definitions) = container.decode::<ResourceDefinitions>()? {
         (program.creator, program.flags) = (Some(definitions.creator), definitions.flags);
@@ -60,12 +63,25 @@ fn program(container: &Container<'_>, description: &mut Description) -> Result<P
     Ok(program)
 }
 
-fn min_feature_level(container: &Container<'_>, model: Version) -> Result<u32, Error> {
+fn min_feature_level(container: &Container<'_>, model: Version, features: FeatureFlags) -> Result<u32, Error> {
     if let Some(part) = container.part(PartType::AON9) {
-        // Level 9.3 has a program of version 2.x, which is stored as 2.1.
-        return Ok(feature_level(9, if part.view::<Level9Program>()?.version & 0xFF == 0 { 1 } else { 3 }));
+        // The program's first byte is its minor version, and level 9.3 has version 2.x.
+        let is_extended = part.view::<Level9Program>()?.program.first().is_some_and(|&minor| minor != 0);
+        return Ok(feature_level(9, if is_extended { 3 } else { 1 }));
     }
-    Ok(if model.major < 5 { feature_level(10, model.minor) } else { feature_level(11, 0) })
+    Ok(match model.major {
+        ..5 => feature_level(10, model.minor),
+        _ => feature_level(11, features.contains(FeatureFlags::MAX_64_UAVS).into()),
+    })
+}
+
+/// The part gives a parameter's shape in registers, and Direct3D as HLSL does.
+fn parameters(container: &Container<'_>) -> Result<Vec<FunctionParameter>, Error> {
+    let mut parameters = container.decode::<FunctionSignature>()?.map(|own| own.parameters).unwrap_or_default();
+    for own in parameters.iter_mut().filter(|own| own.class == VariableClass::MATRIX_COLUMNS) {
+        (own.rows, own.columns) = (own.columns, own.rows);
+    }
+    Ok(parameters)
 }
 
 fn buffer(stored: BufferDefinition, types: &mut Vec<Type>) -> Buffer {

@@ -20,7 +20,7 @@ fn each_compiler_keeps_its_order_its_flags_and_its_counts() {
         summary("dxc/pipelines/blur_cs.dxil"),
         ("Blur 1, source 12, target 12".into(), 0x50060, [64, 1, 1], 471)
     );
-    assert_eq!(summary("cases/fxc/blur_cs.dxbc"), ("source 13, target 13, Blur 1".into(), 0x50050, [64, 1, 1], 55));
+    assert_eq!(summary("fxc/blur_cs.dxbc"), ("source 13, target 13, Blur 1".into(), 0x50050, [64, 1, 1], 55));
 }
 
 #[test]

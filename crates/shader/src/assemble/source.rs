@@ -22,6 +22,16 @@ pub enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    /// Bitcode, or else a listing in UTF-8. A byte-order mark and the NUL that ends a saved blob do not count.
+    pub fn of(bytes: &'a [u8]) -> Result<Self> {
+        if dxschema_dxil::is_bitcode(bytes) {
+            return Ok(Self::Bitcode(bytes));
+        }
+        let text = str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}').trim_end_matches('\0'));
+        let listing = text.ok().filter(|text| !text.contains('\0')).map(Self::Listing);
+        listing.ok_or_else(|| Error::malformed("it is neither LLVM bitcode nor a listing in UTF-8"))
+    }
+
     pub(super) fn fxc_listing(&self) -> Option<&'a str> {
         match *self {
             Self::Listing(listing) if dxschema_fxc::is_listing(listing) => Some(listing),

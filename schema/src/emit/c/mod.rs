@@ -1,6 +1,7 @@
 //! Emits a header in C11 that is also C++: a section for each file, behind a guard of its own, so that headers with
 //! imports in common can be included together.
 
+mod constants;
 mod enums;
 mod layout;
 mod records;
@@ -12,6 +13,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::{header, module_name};
 use crate::ir::{Declared, Items};
 use crate::mistakes::{Error, Mistakes, Span};
+pub use constants::constants;
 use layout::Emitted;
 
 const PRELUDE: &str = include_str!("prelude.h");

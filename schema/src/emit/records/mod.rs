@@ -6,7 +6,7 @@ mod expressions;
 mod own;
 mod read;
 mod rules;
-mod types;
+pub(super) mod types;
 mod write;
 
 use proc_macro2::TokenStream;
