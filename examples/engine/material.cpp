@@ -8,8 +8,8 @@
 
 static bool locate(const std::vector<char>& bytes, const char* name) {
     ID3D12ShaderReflection* shader = nullptr;
-    if (FAILED(dxschema::CreateReflection(bytes.data(), bytes.size(), IID_ID3D12ShaderReflection, (void**)&shader)))
-        return false;
+    const GUID& iid = dxschema::shader_reflection_id;
+    if (FAILED(dxschema::CreateReflection(bytes.data(), bytes.size(), iid, (void**)&shader))) return false;
 
     ID3D12ShaderReflectionVariable* constant = shader->GetVariableByName(name);
     D3D12_SHADER_VARIABLE_DESC place;

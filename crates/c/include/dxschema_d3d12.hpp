@@ -1,7 +1,7 @@
 // Direct3D 12's reflection interfaces over dxschema, for the output of DXC and of FXC.
 //
 //     ID3D12ShaderReflection* reflection = nullptr;
-//     HRESULT result = dxschema::CreateReflection(bytes, size, IID_ID3D12ShaderReflection, (void**)&reflection);
+//     HRESULT result = dxschema::CreateReflection(bytes, size, dxschema::shader_reflection_id, (void**)&reflection);
 //
 // The answers are those of Microsoft's libraries. It needs C++11, throws nothing, and uses the d3d12shader.h that you
 // include before it, or else the one on your include path. Any number of threads can use one reflection.
@@ -29,12 +29,15 @@ struct Free {
     void operator()(const void* owned) const noexcept { dxschema_free(owned); }
 };
 
+// IID_ID3D12ShaderReflection and IID_ID3D12LibraryReflection, which DirectX-Headers declares but has no library for.
+constexpr GUID shader_reflection_id = {
+    0x5a58797d, 0xa72c, 0x478d, {0x8b, 0xa2, 0xef, 0xc6, 0xb0, 0xef, 0xe8, 0x8e}};
+constexpr GUID library_reflection_id = {
+    0x8e349d19, 0x54db, 0x4a56, {0x9d, 0xc9, 0x11, 0x9d, 0x87, 0xbd, 0xb8, 0x04}};
+
 namespace detail {
 
-// These are spelled out so that nothing has to be linked for them.
 constexpr GUID unknown_id = {0x00000000, 0x0000, 0x0000, {0xc0, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x46}};
-constexpr GUID shader_id = {0x5a58797d, 0xa72c, 0x478d, {0x8b, 0xa2, 0xef, 0xc6, 0xb0, 0xef, 0xe8, 0x8e}};
-constexpr GUID library_id = {0x8e349d19, 0x54db, 0x4a56, {0x9d, 0xc9, 0x11, 0x9d, 0x87, 0xbd, 0xb8, 0x04}};
 constexpr HRESULT not_found = static_cast<HRESULT>(0x80070490);
 
 inline bool same(const GUID& left, const GUID& right) noexcept { return std::memcmp(&left, &right, sizeof left) == 0; }
@@ -42,7 +45,7 @@ inline bool same(const GUID& left, const GUID& right) noexcept { return std::mem
 inline bool same(const char* left, const char* right) noexcept { return left && right && std::strcmp(left, right) == 0; }
 
 inline bool answers_to(REFIID iid, bool is_library) noexcept {
-    return same(iid, unknown_id) || same(iid, is_library ? library_id : shader_id);
+    return same(iid, unknown_id) || same(iid, is_library ? library_reflection_id : shader_reflection_id);
 }
 
 // What stands for something that is not there. As in Direct3D, calls on it fail and can be chained.

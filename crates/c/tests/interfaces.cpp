@@ -14,11 +14,11 @@ static Interface* reflect(const char* path, REFIID iid) {
 }
 
 static ID3D12ShaderReflection* shader(const char* path) {
-    return reflect<ID3D12ShaderReflection>(path, dxschema::detail::shader_id);
+    return reflect<ID3D12ShaderReflection>(path, dxschema::shader_reflection_id);
 }
 
 static ID3D12LibraryReflection* library(const char* path) {
-    return reflect<ID3D12LibraryReflection>(path, dxschema::detail::library_id);
+    return reflect<ID3D12LibraryReflection>(path, dxschema::library_reflection_id);
 }
 
 static void finds_by_name(const char* path) {
@@ -61,7 +61,7 @@ static bool needs_level(const char* path, D3D_FEATURE_LEVEL expected) {
 static void counts_references() {
     ID3D12ShaderReflection* blur = shader("dxc/pipelines/blur_cs.dxil");
     void* other = blur;
-    EXPECT(blur->QueryInterface(dxschema::detail::library_id, &other) == E_NOINTERFACE && !other);
+    EXPECT(blur->QueryInterface(dxschema::library_reflection_id, &other) == E_NOINTERFACE && !other);
     EXPECT(blur->QueryInterface(dxschema::detail::unknown_id, &other) == S_OK && other == blur);
     EXPECT(blur->Release() == 1 && blur->GetThreadGroupSize(nullptr, nullptr, nullptr) == 64 && blur->Release() == 0);
 }
@@ -86,10 +86,10 @@ static void refuses() {
     size_t size;
     const char* bytes = read_file("dxc/pipelines/blur_cs.dxil", &size);
     void* made = &size;
-    EXPECT(dxschema::CreateReflection(bytes, size, dxschema::detail::library_id, &made) == E_NOINTERFACE && !made);
-    EXPECT(dxschema::CreateReflection(bytes, size - 1, dxschema::detail::shader_id, &made) == E_INVALIDARG);
-    EXPECT(dxschema::CreateReflection(nullptr, size, dxschema::detail::shader_id, &made) == E_INVALIDARG);
-    EXPECT(dxschema::CreateReflection(bytes, size, dxschema::detail::shader_id, nullptr) == E_POINTER);
+    EXPECT(dxschema::CreateReflection(bytes, size, dxschema::library_reflection_id, &made) == E_NOINTERFACE && !made);
+    EXPECT(dxschema::CreateReflection(bytes, size - 1, dxschema::shader_reflection_id, &made) == E_INVALIDARG);
+    EXPECT(dxschema::CreateReflection(nullptr, size, dxschema::shader_reflection_id, &made) == E_INVALIDARG);
+    EXPECT(dxschema::CreateReflection(bytes, size, dxschema::shader_reflection_id, nullptr) == E_POINTER);
 }
 
 int main() {
