@@ -81,3 +81,17 @@ fn the_masks_of_mesa_stay_until_its_module_is_edited() {
     }
     assert!(corrected > 0);
 }
+
+#[test]
+fn past_the_limit_of_steps_every_output_depends_on_every_branch() {
+    let state = |depth: usize| {
+        let heads = (0..depth).map(|at| format!("br label %head{at}\nhead{at}:\n"));
+        let tails = (0..depth).rev().map(|at| format!("br i1 %same, label %head{at}, label %after{at}\nafter{at}:\n"));
+        let loops: String = heads.chain(tails).collect();
+        let listing = STALE.replace("yes:\n", &format!("yes:\n{loops}")).replace("1, %yes", "1, %after0");
+        let mut module = Module::parse(&listing).unwrap();
+        dxschema_reflect::finish::finish(&mut module).unwrap();
+        Metadata::read(&module).unwrap().view_id_state
+    };
+    assert_eq!([state(10), state(2100)], [[3, 2, 1, 2, 0], [3, 2, 1, 3, 0]]);
+}
