@@ -47,8 +47,10 @@ fn arguments_come_from_files_as_any_editor_saves_them() {
     write("inner", b"-D\"COUNT=1 + 1\" -I some\\folder\\\n");
     let text = "\u{feff}# it's a comment\r\nlayout 'the source.hlsl'\r\n@inner --json";
     let expected = run_in(folder.path(), "layout a.hlsl -DCOUNT=2 --json").expect(0).stdout;
-    write("outer", text.as_bytes());
-    assert_eq!(run_in(folder.path(), "@outer").expect(0).stdout, expected);
+    for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        write("outer", &bytes);
+        assert_eq!(run_in(folder.path(), "@outer").expect(0).stdout, expected);
+    }
     run_in(folder.path(), "@outer -o inner").expect(2);
     write("loop", b"@loop");
     write("open", b"\n\"a");

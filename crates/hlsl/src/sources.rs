@@ -7,6 +7,8 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use dxschema_diagnostic::decode_lossy;
+
 use crate::{Error, MAX_SOURCE_SIZE, Resolver, Result, Span};
 
 /// The text of one file and, once it has been read, of all that it includes.
@@ -43,10 +45,10 @@ pub(crate) struct SourceFile {
 }
 
 impl Sources {
-    /// The file that was read from `path`, which need not exist. Like the files that it includes, it is UTF-8 unless
-    /// a byte-order mark says UTF-16, and stray bytes are replaced.
+    /// The file that was read from `path`, which need not exist. Like the files that it includes, it is UTF-8 or
+    /// UTF-16, and stray bytes are replaced.
     pub fn new(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
-        Self::of_text(path.into(), decode(bytes))
+        Self::of_text(path.into(), decode_lossy(bytes).into())
     }
 
     fn of_text(path: PathBuf, text: Arc<str>) -> Self {
@@ -137,7 +139,7 @@ impl Sources {
             return Ok(Some(index));
         }
         let unreadable = |error| Error::new(include, format!("cannot read {}: {error}", path.display()));
-        let text = decode(&resolver.read(&name).map_err(unreadable)?);
+        let text = decode_lossy(&resolver.read(&name).map_err(unreadable)?).into();
         // One spare position keeps the end of a file apart from the start of the next.
         let start = self.files.last().map_or(0, |last| last.start + last.text.len() + 1);
         let file = SourceFile { path, text, start };
@@ -170,11 +172,6 @@ impl SourceFile {
         let what = if self.start == 0 { "the source is" } else { "the source and its includes are" };
         Err(Error::new(blamed, format!("{what} larger than the limit of {} MiB", MAX_SOURCE_SIZE >> 20)))
     }
-}
-
-/// A blob that was saved whole ends in a NUL.
-fn decode(bytes: &[u8]) -> Arc<str> {
-    encoding_rs::UTF_8.decode(bytes).0.trim_end_matches('\0').into()
 }
 
 /// A place in one file. It displays as `path:line:column`.
