@@ -21,6 +21,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         calls += &format!("    check({path:?}, &[{buffers}{elements}]);\n");
         modules += &format!("mod case{at} {{\n{rust}}}\n\n");
     }
+    let mut renderer = Bindings::new();
+    renderer.map_type("float3", "glam::Vec3").map_type("float4x4", "glam::Mat4").map_type("Handle", "u32");
+    for name in ["bloom", "blur", "sky"] {
+        renderer.add_file(format!("tests/downstream/renderer/{name}.hlsl"))?;
+    }
+    print!("{}", renderer.cargo_instructions());
+    modules += &format!("mod renderer {{\n{}}}\n\n", renderer.rust()?);
     let out = PathBuf::from(std::env::var("OUT_DIR")?).join("bindings.rs");
     Ok(std::fs::write(out, format!("{modules}fn check_every_case() {{\n{calls}}}\n"))?)
 }

@@ -112,34 +112,39 @@ fn is_pdb(file: &File) -> bool {
 #[derive(clap::Args)]
 pub struct Output {
     /// Write to FILE instead of standard output
-    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
 impl From<PathBuf> for Output {
     fn from(output: PathBuf) -> Self {
-        Self { output }
+        Self { output: Some(output) }
     }
 }
 
 impl Output {
     /// The path given, or `-`.
     pub fn path(&self) -> &Path {
-        &self.output
+        self.output.as_deref().unwrap_or(Path::new("-"))
+    }
+
+    /// Whether `-o` was given.
+    pub fn is_given(&self) -> bool {
+        self.output.is_some()
     }
 
     /// Writes text for people. Its colours are kept only on a terminal.
     pub fn styled(&self, text: &str) -> Result<()> {
-        let written = match destination(&self.output)? {
+        let written = match destination(self.path())? {
             Destination::StandardOutput => unless_pipe_closed(anstream::stdout().lock().write_all(text.as_bytes())),
             other => other.write(&|out| out.write_all(crate::text::unstyled(text).as_bytes())),
         };
-        written.map_err(|error| cannot_write(&self.output, error))
+        written.map_err(|error| cannot_write(self.path(), error))
     }
 
     /// Writes text as it is.
     pub fn plain(&self, text: &str) -> Result<()> {
-        write(&self.output, text.as_bytes())
+        write(self.path(), text.as_bytes())
     }
 
     /// Writes one JSON document, without holding its text.
@@ -149,6 +154,6 @@ impl Output {
             serde_json::to_writer_pretty(&mut out, value)?;
             out.write_all(b"\n").and_then(|()| out.flush())
         };
-        destination(&self.output)?.write(&content).map_err(|error| cannot_write(&self.output, error))
+        destination(self.path())?.write(&content).map_err(|error| cannot_write(self.path(), error))
     }
 }

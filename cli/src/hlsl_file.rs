@@ -136,6 +136,11 @@ pub fn no_such_struct<'a>(file: &Path, name: &str, known: impl Iterator<Item = &
 
 /// The root signature in a container, in HLSL source or as bare text. `name` chooses among several.
 pub fn read_root_signature(path: &Path, name: Option<&str>, compiler: &Options) -> Result<RootSignature> {
+    root_signature_compiled_with(path, name, &compiler.command_line()?)
+}
+
+/// The same, with options that are read already.
+pub fn root_signature_compiled_with(path: &Path, name: Option<&str>, line: &CommandLine) -> Result<RootSignature> {
     let (bytes, label) = (files::read(path)?, files::label(path));
     if Container::has_magic(&bytes) {
         return Shader::from_vec(bytes)
@@ -144,5 +149,5 @@ pub fn read_root_signature(path: &Path, name: Option<&str>, compiler: &Options) 
     }
     let mut options = root_signature::Options::default();
     options.name = name.map(str::to_owned);
-    HlslFile::new(path, &bytes, compiler)?.root_signature(options)
+    HlslFile::compiled_with(path, &bytes, line).root_signature(options)
 }

@@ -1,16 +1,17 @@
 //! `dxschema bindings`.
 
-use std::collections::HashSet;
+mod reader;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use dxschema_hlsl::CommandLine;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use dxschema_host::Bindings;
-use dxschema_shader::Reflection;
+use dxschema_project::{Language, Project};
+use reader::Reader;
 
 use crate::files::{self, Depfile, Output};
-use crate::hlsl_file::{self, HlslFile};
-use crate::{Answer, CannotRun, containers, folders};
+use crate::{Answer, CannotRun, folders, hlsl_file};
 
 /// Write types and constants for the host program
 ///
@@ -22,17 +23,18 @@ use crate::{Answer, CannotRun, containers, folders};
   dxschema bindings lit_vs.dxil lit_ps.dxil --lang cpp -o lit.h
   dxschema bindings shaders -I shaders/common --all-structs --lang rust -o src/shaders.rs
   dxschema bindings shaders --lang cpp --type float3=glm::vec3 --header '<glm/glm.hpp>' -o gpu.h --depfile gpu.d
-  dxschema bindings blur.dxil --root-signature blur.rts --lang cpp --namespace engine::gpu")]
+  dxschema bindings blur.dxil --root-signature blur.rts --lang cpp --namespace engine::gpu
+  dxschema bindings dxschema.toml")]
 pub struct Args {
-    /// Compiled shaders, HLSL source, or folders of them
-    #[arg(value_name = "PATH", required = true)]
+    /// Compiled shaders, HLSL source, or folders of them; or a project file, whose settings the options add to
+    #[arg(value_name = "PATH", default_value = Project::FILE_NAME)]
     paths: Vec<PathBuf>,
     /// The language to write
-    #[arg(long, value_name = "LANGUAGE")]
-    lang: Language,
-    /// The namespace of the C++ header
-    #[arg(long, value_name = "NAME", default_value = "shaders", value_parser = namespace)]
-    namespace: String,
+    #[arg(long, value_name = "LANGUAGE", value_parser = language())]
+    lang: Option<Language>,
+    /// The namespace of the C++ header [default: shaders]
+    #[arg(long, value_name = "NAME", value_parser = namespace)]
+    namespace: Option<String>,
     /// Also write this struct of the source, though no binding names it. It may be repeated
     #[arg(long = "struct", value_name = "NAME")]
     structs: Vec<String>,
@@ -59,13 +61,9 @@ pub struct Args {
     compiler: hlsl_file::Options,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Language {
-    /// Structs that derive `ConstantBuffer` or `Structured`
-    Rust,
-    /// A C++17 header
-    #[value(alias = "c++")]
-    Cpp,
+fn language() -> impl TypedValueParser<Value = Language> {
+    let names = PossibleValuesParser::new([PossibleValue::new("rust"), PossibleValue::new("cpp").alias("c++")]);
+    names.map(|name| if name == "rust" { Language::Rust } else { Language::Cpp })
 }
 
 fn namespace(name: &str) -> Result<String, dxschema_host::Error> {
@@ -78,77 +76,62 @@ fn mapped_type(text: &str) -> Result<(String, String)> {
     Ok((hlsl.to_owned(), host.to_owned()))
 }
 
+/// The project that `paths` name, or else one that has only them.
+fn project(paths: &[PathBuf]) -> Result<Project> {
+    let is_project = |path: &Path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case("toml"));
+    match paths {
+        [path] if is_project(path) => {
+            files::protect(path);
+            super::check::open(path)
+        }
+        _ if paths.iter().any(|path| is_project(path)) => {
+            bail!(CannotRun("a project file must be the only path".to_owned()))
+        }
+        _ => {
+            let mut project = Project::default();
+            project.bindings.shaders = paths.to_vec();
+            Ok(project)
+        }
+    }
+}
+
 pub fn run(args: &Args) -> Result<Answer> {
-    let (mut bindings, line) = (Bindings::new(), args.compiler.command_line()?);
-    bindings.namespace(&args.namespace).hlsl_options(line.options.clone()).all_structs(args.all_structs);
-    args.structs.iter().fold(&mut bindings, Bindings::structure);
-    args.headers.iter().fold(&mut bindings, Bindings::header);
-    args.types.iter().fold(&mut bindings, |bindings, (hlsl, host)| bindings.map_type(hlsl, host));
+    let Project { bindings: settings, hlsl, pipelines, .. } = project(&args.paths)?;
+    let lang = args
+        .lang
+        .or(settings.lang)
+        .ok_or_else(|| CannotRun("name a language with `--lang cpp` or `--lang rust`".to_owned()))?;
+    let output = settings.output.filter(|_| !args.output.is_given()).map(Output::from);
+    let output = output.as_ref().unwrap_or(&args.output);
+
+    let (mut bindings, line) = (Bindings::new(), args.compiler.added_to(hlsl)?);
+    bindings.hlsl_options(line.options.clone()).all_structs(settings.all_structs || args.all_structs);
+    settings.namespace.iter().chain(&args.namespace).fold(&mut bindings, Bindings::namespace);
+    settings.structs.iter().chain(&args.structs).fold(&mut bindings, Bindings::structure);
+    settings.headers.iter().chain(&args.headers).fold(&mut bindings, Bindings::header);
+    settings
+        .types
+        .iter()
+        .chain(&args.types)
+        .fold(&mut bindings, |bindings, (hlsl, host)| bindings.map_type(hlsl, host));
     if let Some(path) = &args.root_signature {
-        bindings.root_signature(hlsl_file::read_root_signature(
+        bindings.root_signature(hlsl_file::root_signature_compiled_with(
             path,
             args.root_signature_name.as_deref(),
-            &args.compiler,
+            &line,
         )?);
     }
-    let mut reader = Reader { bindings, line, warned: HashSet::new() };
-    args.paths.iter().try_for_each(|path| reader.add_path(path))?;
+    let mut reader = Reader::new(bindings, line);
+    if args.root_signature.is_none() {
+        reader.follow(&pipelines)?;
+    }
+    settings.shaders.iter().try_for_each(|path| reader.add_path(path))?;
     reader.bindings.warnings().iter().for_each(|warning| crate::warn(warning));
-    let code = match args.lang {
+    let code = match lang {
         Language::Rust => reader.bindings.rust()?,
         Language::Cpp => reader.bindings.cpp()?,
     };
-    args.depfile.write(&args.output, &folders::below(&args.paths))?;
-    args.output.plain(&code)?;
+    args.depfile.write(output, &folders::below(&settings.shaders))?;
+    output.plain(&code)?;
     Ok(Answer::Yes)
-}
-
-struct Reader {
-    bindings: Bindings,
-    line: CommandLine,
-    /// A header that many files include is warned about once.
-    warned: HashSet<(PathBuf, usize)>,
-}
-
-impl Reader {
-    /// In a folder, a compiled shader stands for the source of its name beside it.
-    fn add_path(&mut self, path: &PathBuf) -> Result<()> {
-        if !folders::is_folder(path) {
-            return self.add(path, &containers::read(path)?);
-        }
-        let (mut compiled, mut sources) = (HashSet::new(), Vec::new());
-        for candidate in folders::candidates(std::slice::from_ref(path)) {
-            if candidate.path.extension().is_some_and(|own| own.eq_ignore_ascii_case("hlsl")) {
-                sources.push(candidate.path.clone());
-            } else if let Some(bytes) = candidate.read()? {
-                self.add(&candidate.path, &bytes)?;
-                compiled.insert(candidate.path.with_extension(""));
-            }
-        }
-        if compiled.is_empty() && sources.is_empty() {
-            bail!(CannotRun(format!("{} holds no compiled shader and no `.hlsl` file", path.display())));
-        }
-        sources.retain(|source| !compiled.contains(&source.with_extension("")));
-        sources.iter().try_for_each(|source| self.add(source, &files::read(source)?))
-    }
-
-    fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let label = files::label(path);
-        if containers::is_compiled(path, bytes) {
-            self.bindings.add(&label, Reflection::parse(bytes).context(label.clone())?);
-            return Ok(());
-        }
-        let mut file = HlslFile::compiled_with(path, bytes, &self.line);
-        let added = self.bindings.add_source(&label, &mut file.sources);
-        if added.as_ref().is_err_and(|error| file.sources.locate(error.span()).path != path) {
-            crate::note(&format!("In {}:", crate::text::printable(&label)));
-        }
-        for warning in file.after_reading(added)? {
-            let at = file.sources.locate(warning.span());
-            if self.warned.insert((at.path.canonicalize().unwrap_or_default(), at.range.start)) {
-                file.warn(&warning);
-            }
-        }
-        Ok(())
-    }
 }

@@ -12,7 +12,7 @@ use crate::CannotRun;
 #[derive(clap::Args)]
 pub struct Depfile {
     /// Also write the files that were read to FILE, as a rule for Make and Ninja
-    #[arg(long, value_name = "FILE", requires = "output")]
+    #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
 }
 

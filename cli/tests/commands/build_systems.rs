@@ -100,3 +100,35 @@ fn ninja_keeps_the_header_of_the_cmake_function_current() {
     write(root, "shaders/sky.hlsl", "cbuffer Sky { float a; }");
     assert_eq!([build(), build()], [(true, true, 8), (false, false, 8)]);
 }
+
+#[test]
+fn a_project_file_gives_the_settings_and_each_pipeline_its_root_parameters() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().join("game");
+    write(&root, "source/sky.hlsl", "#include <sun.hlsli>\ncbuffer Sky { float3 tint[COUNT]; }");
+    write(&root, "common/sun.hlsli", "struct Sun { float power; };");
+    write(&root, "first.txt", "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), UAV(u9), CBV(b1), CBV(b0)");
+    write(&root, "second.txt", "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), CBV(b1), CBV(b0)");
+    fs::copy(fixtures().join("dxc/pipelines/lit_vs.dxil"), root.join("lit_vs.dxil")).unwrap();
+    let project = r#"version = 1
+        hlsl-options = ["-I", "common", "-DCOUNT=2"]
+        bindings = { shaders = ["source", "./lit_vs.dxil"], lang = "cpp", output = "gpu.h", structs = ["Sun"], types = { float3 = "Vec3" } }
+        pipeline.first = { stages = ["lit_vs.dxil"], root-signature = "first.txt" }
+    "#;
+    write(&root, "dxschema.toml", project);
+    run_in(&root, "bindings --depfile gpu.d").expect(0);
+    let plain = "bindings source lit_vs.dxil -I common -DCOUNT=2 --lang cpp --struct Sun --type float3=Vec3 --root-signature first.txt";
+    let expected = run_in(&root, plain).expect(0).stdout;
+    assert!(expected.contains("RootParameter = 2"), "{expected}");
+    assert_eq!(fs::read_to_string(root.join("gpu.h")).unwrap(), expected);
+    assert_eq!(run_in(folder.path(), "bindings game/dxschema.toml -o -").expect(0).stdout, expected);
+    assert!(fs::read_to_string(root.join("gpu.d")).unwrap().contains("dxschema.toml"));
+
+    write(
+        &root,
+        "dxschema.toml",
+        &format!(r#"{project}pipeline.second = {{ stages = ["lit_vs.dxil"], root-signature = "second.txt" }}"#),
+    );
+    let shared = run_in(&root, "bindings -o -").expect(0);
+    assert!(shared.stderr.contains("different root signatures") && !shared.stdout.contains("RootParameter"));
+}

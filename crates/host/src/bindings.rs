@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use dxschema_diagnostic::{did_you_mean, printable};
-use dxschema_runtime::Finding;
 use dxschema_runtime::root_signature::RootSignature;
+use dxschema_runtime::{Finding, Severity};
 use dxschema_shader::Reflection;
 use dxschema_shader::hlsl::{self, Disk, Sources};
 use dxschema_shader::root_signature;
@@ -97,6 +97,12 @@ impl Bindings {
         self
     }
 
+    /// Like [`add`](Self::add), for a stage of a pipeline that has this root signature.
+    pub fn add_stage(&mut self, file: impl Into<String>, reflection: Reflection, root: RootSignature) -> &mut Self {
+        self.insert(Shader { file: file.into(), reflection, root: Some(root), ..Shader::default() });
+        self
+    }
+
     fn insert(&mut self, shader: Shader) {
         let at = self.shaders.partition_point(|earlier| earlier.file <= shader.file);
         if self.shaders[..at].last() != Some(&shader) {
@@ -125,7 +131,7 @@ impl Bindings {
         }
         self.struct_names.extend(declarations.struct_names().map(str::to_owned));
         let (constants, enumerations) = (declarations.constants().to_vec(), declarations.enumerations().to_vec());
-        self.insert(Shader { file: file.into(), reflection, structs, constants, enumerations });
+        self.insert(Shader { file: file.into(), reflection, root: None, structs, constants, enumerations });
         Ok([sources.warnings(), &warnings].concat())
     }
 
@@ -176,7 +182,7 @@ impl Bindings {
     /// What the code lacks, and what was odd in the source files. Each is one line that is safe to print.
     pub fn warnings(&self) -> Vec<String> {
         let own = self.shaders.iter().flat_map(|shader| {
-            self.omissions(&shader.reflection).into_iter().map(|omission| format!("{}: {omission}", shader.file))
+            self.omissions(shader).into_iter().map(|omission| format!("{}: {omission}", shader.file))
         });
         self.source_warnings.iter().cloned().chain(own).map(|warning| printable(&warning)).collect()
     }
@@ -189,25 +195,34 @@ impl Bindings {
         paths.map(|path| format!("cargo::rerun-if-changed={path}\n")).chain(warnings).collect()
     }
 
-    fn root_findings(&self, shader: &Reflection) -> Vec<Finding> {
-        match &self.root_signature {
-            Some(root) => root_signature::check_shader(root, shader),
-            None => root_signature::check_own(shader),
+    fn root_findings(&self, Shader { reflection, root, .. }: &Shader) -> Vec<Finding> {
+        if let Some(root) = self.root_signature.as_ref().or(root.as_ref()) {
+            return root_signature::check_shader(root, reflection);
         }
+        let mut findings = root_signature::check_own(reflection);
+        // DXC compares source with its own root signature only in what the code uses, which is not known here.
+        if let Some(root) = reflection.root_signature.as_ref().filter(|_| reflection.shader_model.is_none()) {
+            let alone: BTreeSet<_> = root_signature::check_whole(root).iter().map(|finding| finding.rule).collect();
+            findings
+                .iter_mut()
+                .filter(|own| !alone.contains(own.rule))
+                .for_each(|own| own.severity = Severity::Warning);
+        }
+        findings
     }
 
     fn check_root_signatures(&self) -> Result<()> {
         self.shaders.iter().try_for_each(|shader| {
-            let error = self.root_findings(&shader.reflection).into_iter().find(Finding::is_error);
+            let error = self.root_findings(shader).into_iter().find(Finding::is_error);
             error.map_or(Ok(()), |it| {
                 Err(Error::new(format!("the root signature does not serve {}: {it}", shader.file)))
             })
         })
     }
 
-    fn omissions(&self, shader: &Reflection) -> Vec<String> {
+    fn omissions(&self, shader: &Shader) -> Vec<String> {
         let mut omissions = Vec::new();
-        if shader.members_missing {
+        if shader.reflection.members_missing {
             omissions.push("a buffer gets no type, because the file lacks its members".to_owned());
         }
         omissions.extend(self.root_findings(shader).iter().filter(|it| !it.is_error()).map(ToString::to_string));

@@ -13,3 +13,10 @@ pub struct Input<'a> {
     pub root: Option<&'a RootSignature>,
     pub mapping: &'a Mapping,
 }
+
+impl<'a> Input<'a> {
+    /// The root signature that takes the place of the one that `shader` holds.
+    pub fn root_of(&self, shader: &'a Shader) -> Option<&'a RootSignature> {
+        self.root.or(shader.root.as_ref())
+    }
+}

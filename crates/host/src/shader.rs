@@ -19,6 +19,8 @@ use crate::names::{Label, Names, Style};
 pub struct Shader {
     pub file: String,
     pub reflection: Reflection,
+    /// The root signature of its pipeline, which takes the place of its own.
+    pub root: Option<RootSignature>,
     /// What only source has: records, and the structs that were asked for.
     pub structs: Vec<Buffer>,
     pub constants: Vec<Constant>,
@@ -84,11 +86,18 @@ pub fn thread_groups(shader: &Reflection, style: Style) -> ThreadGroups {
 
 /// Where each binding is in `root`, or else in the shader's own root signature.
 pub fn slots(shader: &Reflection, root: Option<&RootSignature>) -> Vec<Option<Slot>> {
-    use ShaderKind as Stage;
     let Some(root) = root.or(shader.root_signature.as_ref()) else { return vec![None; shader.bindings.len()] };
-    if shader.stage.is_some() {
-        return root_signature::slots(root, shader);
-    }
+    let slots = if shader.stage.is_some() { root_signature::slots(root, shader) } else { agreed_slots(shader, root) };
+    // In source, a texture that nothing uses may have the register of a buffer that a root descriptor binds.
+    let each = slots.into_iter().zip(&shader.bindings);
+    each.map(|(slot, own)| {
+        slot.filter(|slot| !matches!(slot, Slot::Descriptor { .. }) || own.resource_type().fits_root_descriptor())
+    })
+    .collect()
+}
+
+fn agreed_slots(shader: &Reflection, root: &RootSignature) -> Vec<Option<Slot>> {
+    use ShaderKind as Stage;
     // Source does not say what stage it is for, so a binding has a slot if all stages that see one see the same.
     let mut staged = Reflection::default();
     staged.bindings.clone_from(&shader.bindings);

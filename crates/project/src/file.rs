@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::project::Language;
+
 pub type Word = Spanned<String>;
 
 /// Limits, by the names of costs.
@@ -30,6 +32,21 @@ pub struct File {
     pub budget: Budget,
     #[serde(default)]
     pub pipeline: BTreeMap<Word, Pipeline>,
+    #[serde(default)]
+    pub bindings: Bindings,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Bindings {
+    pub shaders: Option<Vec<Word>>,
+    pub lang: Option<Language>,
+    pub output: Option<Word>,
+    pub namespace: Option<String>,
+    pub structs: Vec<String>,
+    pub all_structs: bool,
+    pub types: BTreeMap<String, String>,
+    pub headers: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]

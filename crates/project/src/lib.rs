@@ -19,4 +19,4 @@ mod read;
 
 pub use check::{Checked, Report};
 pub use error::{Error, Mistake};
-pub use project::{Pipeline, Project, RootSignatureFile};
+pub use project::{BindingsSettings, Language, Pipeline, Project, RootSignatureFile};

@@ -24,6 +24,8 @@ pub struct Project {
     pub budget: Budget,
     /// In the order of the file.
     pub pipelines: Vec<Pipeline>,
+    /// How the host's code is written.
+    pub bindings: BindingsSettings,
 }
 
 impl Project {
@@ -61,4 +63,36 @@ pub struct RootSignatureFile {
     pub path: PathBuf,
     /// In a file with several, the macro, subobject or entry point to take.
     pub name: Option<String>,
+}
+
+/// What `dxschema bindings` takes from a project file. Each field is like the option of its name.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct BindingsSettings {
+    /// Compiled shaders, HLSL source and folders. Unless the file lists others, those of the project and its pipelines.
+    pub shaders: Vec<PathBuf>,
+    /// The language.
+    pub lang: Option<Language>,
+    /// The file to write.
+    pub output: Option<PathBuf>,
+    /// The namespace of a C++ header.
+    pub namespace: Option<String>,
+    /// Structs that no binding names.
+    pub structs: Vec<String>,
+    /// Whether every struct is written.
+    pub all_structs: bool,
+    /// Types of HLSL, each with the host's type for it.
+    pub types: Vec<(String, String)>,
+    /// The headers that declare those.
+    pub headers: Vec<String>,
+}
+
+/// A language for the host's code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    /// Rust.
+    Rust,
+    /// C++17.
+    Cpp,
 }

@@ -13,7 +13,7 @@ use toml::Spanned;
 use crate::error::{Error, Mistake};
 use crate::file::{self, File, Versioned, Word};
 use crate::input;
-use crate::project::{Pipeline, Project, RootSignatureFile};
+use crate::project::{BindingsSettings, Pipeline, Project, RootSignatureFile};
 
 const VERSION: i64 = 1;
 const MAX_SIZE: u64 = 16 << 20;
@@ -57,7 +57,7 @@ fn project(text: &str, path: &Path) -> Result<Project> {
         }
     }
     let (file, folder) = (toml::from_str::<File>(text).map_err(misread)?, path.parent().unwrap_or(Path::new("")));
-    if file.shaders.is_empty() && file.pipeline.is_empty() {
+    if file.shaders.is_empty() && file.pipeline.is_empty() && file.bindings.shaders.is_none() {
         let help = "add `shaders = [\"FOLDER\"]`, or a `[pipeline.NAME]`".to_owned();
         return Err(ParseError::new(0..0, "it declares no shaders").with_help(help));
     }
@@ -76,6 +76,23 @@ fn project(text: &str, path: &Path) -> Result<Project> {
         policy: policy(&file.policy)?,
         budget: budget(&[&file.budget])?,
         pipelines: pipelines.into_iter().map(pipeline).collect::<Result<_>>()?,
+        bindings: bindings(&file, folder)?,
+    })
+}
+
+fn bindings(file: &File, folder: &Path) -> Result<BindingsSettings> {
+    let own = &file.bindings;
+    let stages = file.pipeline.values().flat_map(|pipeline| pipeline.stages.get_ref());
+    let shaders = own.shaders.clone().unwrap_or_else(|| file.shaders.iter().chain(stages).cloned().collect());
+    Ok(BindingsSettings {
+        shaders: each(&shaders, |word| below(folder, word))?,
+        lang: own.lang,
+        output: own.output.as_ref().map(|word| below(folder, word)).transpose()?,
+        namespace: own.namespace.clone(),
+        structs: own.structs.clone(),
+        all_structs: own.all_structs,
+        types: own.types.clone().into_iter().collect(),
+        headers: own.headers.clone(),
     })
 }
 

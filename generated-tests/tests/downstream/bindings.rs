@@ -11,6 +11,18 @@ fn every_case_compiles_and_has_the_offsets_of_the_shader() {
     check_every_case();
 }
 
+#[test]
+fn a_renderer_shares_what_it_can_and_uses_the_types_given() {
+    use dxschema::{ConstantBuffer, Structured};
+    use renderer::{STEP, Side, Sky, bloom, blur, sky};
+
+    assert_eq!((bloom::TAPS, blur::TAPS, sky::TAPS, Side::RIGHT, STEP), (5, 5, 9, 1, [1, -1]));
+    let shared = blur::Wrapper { params: bloom::Params { radius: 1.0 }, handle: 7 };
+    assert_eq!(bloom::Wrapper::elements_to_vec(&[shared]), [0, 0, 0x80, 0x3f, 7, 0, 0, 0]);
+    let sky = Sky { params: sky::Params { sun: glam::Vec3::Y }, view: glam::Mat4::ZERO, tints: [glam::Vec3::ONE; 2] };
+    assert_eq!(sky.to_bytes::<108>()[104..], 1f32.to_le_bytes());
+}
+
 /// Each buffer, element and record with members has a derived layout that holds them all.
 fn check(path: &str, layouts: &[Layout]) {
     let bytes = std::fs::read(path).unwrap();

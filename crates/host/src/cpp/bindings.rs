@@ -14,8 +14,8 @@ use crate::shader;
 /// The namespace of the sets that shaders share.
 pub const SHARED: &str = "shared_bindings";
 
-/// A set has lines of its own, so it must save at least so many bindings.
-const LEAST_SAVING: usize = 4;
+/// The lines that a set takes beside two for each binding and one for each user.
+const LINES_OF_A_SET: usize = 7;
 
 /// One binding, as its constants by name and as a row of a list.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,7 +33,7 @@ pub struct Written {
 }
 
 pub fn write(input: &Input<'_>, outer: &str, namespaces: &[String]) -> Written {
-    let all: Vec<_> = input.shaders.iter().map(|shader| lines(&shader.reflection, input.root)).collect();
+    let all: Vec<_> = input.shaders.iter().map(|shader| lines(&shader.reflection, input.root_of(shader))).collect();
     let mut users = HashMap::<&Lines, Vec<usize>>::new();
     for (shader, own) in all.iter().enumerate() {
         own.iter().for_each(|lines| users.entry(lines).or_default().push(shader));
@@ -44,7 +44,7 @@ pub fn write(input: &Input<'_>, outer: &str, namespaces: &[String]) -> Written {
             sets.entry(&users[lines]).or_default().push(lines);
         }
     }
-    sets.retain(|users, members| (users.len() - 1) * members.len() >= LEAST_SAVING);
+    sets.retain(|users, members| (users.len() - 1) * 2 * members.len() > LINES_OF_A_SET + users.len());
 
     let (mut written, mut sets_of) = (Vec::new(), vec![Vec::new(); all.len()]);
     for ((users, members), number) in sets.iter().zip(1..) {

@@ -70,7 +70,7 @@ pub(crate) fn file(input: &Input<'_>) -> Result<String> {
         }
     }
     for ((shader, name), own) in input.shaders.iter().zip(&modules).zip(inside) {
-        let content = constants(&shader.reflection, input.root, "::dxschema")? + &own;
+        let content = constants(&shader.reflection, input.root_of(shader), "::dxschema")? + &own;
         outside.push(format!("pub mod {name} {{\n{}}}\n", indented(&content)));
     }
     let heading = "// Written by `dxschema bindings`. Edits are lost when it runs again.\n".to_owned();

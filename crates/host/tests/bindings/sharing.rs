@@ -123,3 +123,13 @@ fn a_build_script_hears_of_every_file_and_of_what_is_missing() {
     }
     assert!(bindings.rust().unwrap_err().to_string().contains("not in the root signature"));
 }
+
+#[test]
+fn a_texture_gets_no_root_descriptor_and_does_not_stop_the_rest() {
+    let source = r#"Texture2D unused : register(t0); ByteAddressBuffer used : register(t0); [RootSignature("SRV(t0)")] void main() {}"#;
+    let bindings = bindings(&[("a.hlsl", source)]);
+    let header = bindings.cpp().unwrap();
+    let with_parameter: Vec<_> = header.lines().filter(|line| line.contains("RootParameter")).collect();
+    assert!(matches!(with_parameter[..], [only] if only.starts_with("namespace used ")), "{header}");
+    assert_eq!(bindings.warnings().len(), 1);
+}

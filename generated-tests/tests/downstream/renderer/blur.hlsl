@@ -1,0 +1,3 @@
+struct Params { float radius; };
+static const uint TAPS = 5;
+#include "common.hlsli"
