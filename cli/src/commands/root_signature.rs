@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use dxschema_runtime::Container;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::root_signature_values::RootSignatureVersion;
-use dxschema_shader::Reflection;
 use dxschema_shader::reflect::Binding;
 use dxschema_shader::root_signature::{self, DeriveOptions, Placement};
+use dxschema_shader::{Shader, validate};
 
 use crate::files::{self, Output};
 use crate::hlsl_file::{self, HlslFile};
@@ -134,20 +134,28 @@ fn derive(args: &Derive) -> Result<Answer> {
     options.placements.extend(args.root_view.iter().map(|name| (name.clone(), Placement::View)));
     options.placements.extend_from_slice(&args.static_sampler);
     (options.static_descriptors, options.static_data) = (args.static_descriptors, args.static_data);
-    args.result
-        .write("the derived root signature", &root_signature::derive_with(shaders.iter().map(Arc::as_ref), &options)?)
+    let reflections = shaders.iter().map(Shader::reflect).collect::<Result<Vec<_>, _>>()?;
+    let root = root_signature::derive_with(reflections.iter().map(Arc::as_ref), &options)?;
+    // Only the code says whether a buffer can be root constants.
+    let mut policy = validate::Options::default();
+    policy.root_signature = Some(root.clone());
+    let mut found = shaders.iter().filter(|_| !args.root_constants.is_empty()).flat_map(|it| it.validate_with(&policy));
+    if let Some(finding) = found.find(|finding| finding.rule == root_signature::ROOT_CONSTANTS_INDEXED.id) {
+        bail!("{finding}");
+    }
+    args.result.write("the derived root signature", &root)
 }
 
-fn shader(path: &Path) -> Result<Arc<Reflection>> {
-    let label = files::label(path);
-    let shader = containers::open(path)?.reflect().context(label.clone())?;
+fn shader(path: &Path) -> Result<Shader> {
+    let (label, file) = (files::label(path), containers::open(path)?);
+    let shader = file.reflect().context(label.clone())?;
     ensure!(shader.stage.is_some() || !shader.embedded.is_empty(), "{label} holds no shader");
     let unassigned = shader.bindings.iter().filter(|binding| binding.register == Binding::UNASSIGNED);
     let names = listed(unassigned.map(|binding| format!("`{}`", binding.name)), 4);
     if !names.is_empty() {
         warn(&format!("{label}: left out, because only linking gives them registers: {names}"));
     }
-    Ok(shader)
+    Ok(file)
 }
 
 fn compile(args: &Compile) -> Result<Answer> {

@@ -97,3 +97,10 @@ fn derive_takes_a_base_and_places_for_bindings() {
     assert_eq!(kinds, ["CBV", "RootConstants", "DescriptorTable", "DescriptorTable"]);
     assert_eq!(root.static_samplers[0].max_anisotropy, 2);
 }
+
+#[test]
+fn a_buffer_that_is_indexed_at_run_time_is_not_made_root_constants() {
+    let shader = fixtures().join("cases/defaults/indexed_constants.dxil");
+    let refused = run(&[&"root-signature", &"derive", &shader, &"--root-constants", &"Eyes"]).expect(1);
+    assert!(refused.stderr.contains("indexes `Eyes`") && refused.bytes.is_empty(), "{}", refused.stderr);
+}

@@ -95,3 +95,27 @@ fn expand(arguments: &Arguments) -> syn::Result<TokenStream> {
     });
     Ok(quote!(#module #(#checks)*))
 }
+
+#[cfg(test)]
+mod tests {
+    use dxschema_shader::root_signature;
+
+    use super::*;
+
+    #[test]
+    fn a_root_signature_that_validation_refuses_fails_the_build() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for (root, shader, reason) in
+            [("addresses", "blur_cs", "is a root descriptor"), ("denied", "lit_ps", "deny it access")]
+        {
+            let text =
+                std::fs::read_to_string(corpus::fixtures().join(format!("cases/defaults/roots/{root}.txt"))).unwrap();
+            let root = root_signature::parse(&text, &Default::default()).unwrap();
+            std::fs::write(&file, root_signature::to_container(&root).unwrap()).unwrap();
+            let shader = corpus::fixtures().join(format!("dxc/pipelines/{shader}.dxil"));
+            let (shader, root) = (shader.to_str(), file.path().to_str());
+            let error = expand(&syn::parse_quote!(#shader, root_signature = #root)).unwrap_err().to_string();
+            assert!(error.contains(reason), "{error}");
+        }
+    }
+}

@@ -43,7 +43,8 @@ impl Parse for ShaderPath {
 impl ShaderPath {
     /// The absolute path. A relative one starts at the source file in which it is written.
     pub fn resolve(&self) -> std::io::Result<PathBuf> {
-        let source = self.span.unwrap().local_file().unwrap_or_default();
+        let is_relative = std::path::Path::new(&self.text).is_relative();
+        let source = is_relative.then(|| self.span.unwrap().local_file()).flatten().unwrap_or_default();
         std::path::absolute(source.parent().unwrap_or(&source).join(&self.text))
     }
 }

@@ -62,6 +62,15 @@ pub fn check_bindings(signature: &RootSignature, stage: ShaderKind, bindings: &[
     Coverage::new(signature, stage).check_all(bindings)
 }
 
+/// What a shader reads of a constant buffer.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    /// The end of the last byte.
+    pub end: u32,
+    /// Whether it is known to pick a place at run time.
+    pub is_indexed: bool,
+}
+
 /// A root signature as one stage sees it. Only `visible` decides; the other two explain a failure.
 pub struct Coverage<'a> {
     signature: &'a RootSignature,
@@ -111,16 +120,23 @@ impl<'a> Coverage<'a> {
         Some(rules::ROOT_STAGE_DENIED.finding(message))
     }
 
-    /// If root constants hold `binding`, whether they reach as far as the shader reads.
-    pub fn check_constants(&self, binding: &Binding<'_>, bytes_read: impl FnOnce() -> u32) -> Option<Finding> {
+    /// If root constants hold `binding`, whether they allow what the shader reads.
+    pub fn check_constants(&self, binding: &Binding<'_>, reading: impl FnOnce() -> Reading) -> Option<Finding> {
         let registers @ Registers { first, space, .. } = binding.registers()?;
         let Place::Parameter(index, _) = self.visible.at_first_of(registers)?.place else { return None };
         let count = self.signature.parameters[index].payload.as_constants()?.count;
-        let words = bytes_read().div_ceil(4);
-        (words > count).then(|| {
-            rules::ROOT_CONSTANTS_TOO_FEW.finding(format!(
+        let Reading { end, is_indexed } = reading();
+        let words = end.div_ceil(4);
+        if words > count {
+            return Some(rules::ROOT_CONSTANTS_TOO_FEW.finding(format!(
                 "the shader reads {words} words of b{first} in space {space}, but root parameter {index} has {count}; \
                  give it `num32BitConstants={words}`"
+            )));
+        }
+        is_indexed.then(|| {
+            rules::ROOT_CONSTANTS_INDEXED.finding(format!(
+                "the shader indexes {} at run time, which root constants do not allow; bind it as a `CBV`",
+                registers.of_binding(binding.name)
             ))
         })
     }

@@ -40,6 +40,7 @@ pub use derive::{DeriveOptions, Placement, derive, derive_with};
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::root_signature_values::RootSignatureVersion;
 pub use embedded::check_embedded;
+pub use generated::root_signature_rules::ROOT_CONSTANTS_INDEXED;
 pub use held::held_by;
 pub use print::to_text;
 pub use shader::{check_own, check_shader};
@@ -49,6 +50,7 @@ pub use source::{parse, parse_sources};
 /// The pieces of [`check_shader`], for the validator, which knows more than reflection does. They change without notice.
 #[doc(hidden)]
 pub mod pieces {
+    pub use crate::bindings::Reading;
     pub use crate::check::about;
     pub use crate::embedded::{as_embedded, check_embeddable};
     pub use crate::needs::Needs;

@@ -16,7 +16,7 @@ use super::bindings::{Binding, Coverage};
 use super::check::{about, check_whole};
 use super::direct3d::sampler_settings;
 use super::entries::{Entry, entries, is_local};
-use super::needs::{end_of_used, heap_flags};
+use super::needs::{heap_flags, used_members};
 use crate::generated::root_signature_rules as rules;
 
 /// The root signature in a subobject, if it is of that kind.
@@ -143,7 +143,7 @@ impl<'a> Libraries<'a> {
                 };
                 let uncovered = coverage.check(&binding).or_else(|| coverage.check_denial(&binding));
                 let uncovered = uncovered.map(|finding| rules::ROOT_LIBRARY_BINDING_UNCOVERED.finding(finding.message));
-                let too_few = || coverage.check_constants(&binding, || end_of_used(shader, &shader.bindings[at]));
+                let too_few = || coverage.check_constants(&binding, || used_members(shader, &shader.bindings[at]));
                 findings.extend(uncovered.or_else(too_few).map(of_function));
             }
         }

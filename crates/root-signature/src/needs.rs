@@ -8,7 +8,7 @@ use dxschema_runtime::root_signature_values::RootSignatureFlags;
 use dxschema_runtime::semantics::SystemValue;
 use dxschema_runtime::shader_flags::FeatureFlags;
 
-use super::bindings::{Binding, Coverage};
+use super::bindings::{Binding, Coverage, Reading};
 use super::entries::is_local;
 use crate::generated::root_signature_rules::{self as rules, Heap};
 
@@ -22,8 +22,8 @@ pub struct Needs<'a> {
     pub vertex_input: Option<String>,
     /// Its resources.
     pub bindings: &'a [reflect::Binding],
-    /// How many bytes it reads from the start of the constant buffer at a place in `bindings`.
-    pub bytes_read: Box<dyn Fn(usize) -> u32 + 'a>,
+    /// What it reads of the constant buffer at a place in `bindings`.
+    pub reading: Box<dyn Fn(usize) -> Reading + 'a>,
 }
 
 impl<'a> Needs<'a> {
@@ -34,7 +34,7 @@ impl<'a> Needs<'a> {
             features: shader.features,
             vertex_input: shader.entry_point().and_then(vertex_input).map(str::to_owned),
             bindings: &shader.bindings,
-            bytes_read: Box::new(|at| end_of_used(shader, &shader.bindings[at])),
+            reading: Box::new(|at| used_members(shader, &shader.bindings[at])),
         })
     }
 
@@ -43,8 +43,7 @@ impl<'a> Needs<'a> {
         let coverage = Coverage::new(root, self.stage);
         let bound = || self.bindings.iter().enumerate().filter_map(|(at, binding)| Some((at, Binding::of(binding)?)));
         let mut findings = coverage.check_all(&bound().map(|(_, binding)| binding).collect::<Vec<_>>());
-        findings
-            .extend(bound().filter_map(|(at, binding)| coverage.check_constants(&binding, || (self.bytes_read)(at))));
+        findings.extend(bound().filter_map(|(at, binding)| coverage.check_constants(&binding, || (self.reading)(at))));
         findings.extend(heap_flags(root, self.features));
         let flag = lacking(root, RootSignatureFlags::ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT);
         if let Some((semantic, flag)) = self.vertex_input.as_ref().zip(flag) {
@@ -78,13 +77,14 @@ pub fn vertex_input(point: &EntryPoint) -> Option<&str> {
     inputs.find(|input| input.system_value == SystemValue::UNDEFINED).map(|input| &*input.semantic)
 }
 
-/// The end of the last member of a constant buffer that the compiler did not mark as unused.
-pub fn end_of_used(shader: &Reflection, binding: &reflect::Binding) -> u32 {
+/// The members of a constant buffer that the compiler did not mark as unused.
+pub fn used_members(shader: &Reflection, binding: &reflect::Binding) -> Reading {
     let members = binding.buffer.and_then(|at| shader.buffers.get(at)).map_or(&[][..], |buffer| &buffer.members);
-    if members.is_empty() {
-        // FXC's programs declare only whole rows, of which one word may be all that is read.
-        return binding.size.unwrap_or(0).saturating_sub(12);
-    }
     let used = members.iter().filter(|member| member.used != Some(false));
-    used.map(|member| member.offset.saturating_add(member.size)).max().unwrap_or(0)
+    let end = match members {
+        // FXC's programs declare only whole rows, of which one word may be all that is read.
+        [] => binding.size.unwrap_or(0).saturating_sub(12),
+        _ => used.map(|member| member.offset.saturating_add(member.size)).max().unwrap_or(0),
+    };
+    Reading { end, is_indexed: false }
 }

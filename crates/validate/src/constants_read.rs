@@ -2,30 +2,34 @@
 
 use dxschema_dxil::operation::HandleSource;
 use dxschema_reflect::analysed::Analysed;
+use dxschema_root_signature::pieces::Reading;
 use dxschema_runtime::resources::ResourceClass;
 
 /// What [`of`] gives for the resource at a place. The code is only searched once something is asked.
-pub(super) fn when_asked<'a>(analysed: &'a Analysed<'_>) -> Box<dyn Fn(usize) -> u32 + 'a> {
-    let ends = std::cell::OnceCell::new();
-    Box::new(move |at| ends.get_or_init(|| of(analysed)).get(at).copied().unwrap_or(0))
+pub(super) fn when_asked<'a>(analysed: &'a Analysed<'_>) -> Box<dyn Fn(usize) -> Reading + 'a> {
+    let readings = std::cell::OnceCell::new();
+    Box::new(move |at| readings.get_or_init(|| of(analysed)).get(at).copied().unwrap_or_default())
 }
 
-/// For each constant buffer, the end of the last byte that is read. Where an index is only known at run time, or a
-/// handle cannot be traced, that is the buffer's own end.
-fn of(analysed: &Analysed<'_>) -> Vec<u32> {
+/// One for each constant buffer. Where an index is only known at run time, or a handle cannot be traced, the reading
+/// ends where the buffer does.
+fn of(analysed: &Analysed<'_>) -> Vec<Reading> {
     let buffers = analysed.metadata.resources_of(ResourceClass::CBV);
-    let sizes = || buffers.iter().map(|buffer| buffer.binding.size.unwrap_or(0));
-    let mut ends = vec![0; buffers.len()];
+    let sizes: Vec<u32> = buffers.iter().map(|buffer| buffer.binding.size.unwrap_or(0)).collect();
+    let (mut readings, mut is_untraced) = (vec![Reading::default(); buffers.len()], false);
     for read in analysed.constant_reads() {
-        match read.handle {
-            HandleSource::Id { id, .. } if !id.is_constant() => return sizes().collect(),
-            HandleSource::Global { .. } | HandleSource::Other(_) => return sizes().collect(),
-            _ => {}
-        }
+        is_untraced |= match read.handle {
+            HandleSource::Id { id, .. } => !id.is_constant(),
+            source => matches!(source, HandleSource::Global { .. } | HandleSource::Other(_)),
+        };
         // Constant buffers come first among the resources.
-        if let Some(known) = read.buffer.and_then(|buffer| ends.get_mut(buffer)) {
-            *known = if read.is_dynamic { u64::MAX } else { read.bytes.end.max(*known) };
+        if let Some(known) = read.buffer.and_then(|buffer| readings.get_mut(buffer)) {
+            known.end = known.end.max(read.bytes.end.try_into().unwrap_or(u32::MAX));
+            known.is_indexed |= read.is_dynamic;
         }
     }
-    ends.into_iter().zip(sizes()).map(|(end, size)| end.min(size.into()) as u32).collect()
+    for (reading, size) in readings.iter_mut().zip(sizes) {
+        reading.end = if is_untraced || reading.is_indexed { size } else { reading.end.min(size) };
+    }
+    readings
 }

@@ -46,7 +46,7 @@ impl Checker<'_> {
             features: analysed.survey.flags.to_feature(),
             vertex_input: inputs.find(|input| input.kind == SemanticKind::ARBITRARY).map(|it| it.name.to_string()),
             bindings: &bindings,
-            bytes_read: constants_read::when_asked(analysed),
+            reading: constants_read::when_asked(analysed),
         };
         if let Some(root) = embedded {
             self.findings.extend(needs.check(root).into_iter().map(as_embedded).chain(check_embeddable(root)));
@@ -66,6 +66,7 @@ impl Checker<'_> {
         let Ok(reflection) = Reflection::of(&self.container) else { return };
         let findings = link::check_libraries(&[Stage::new(&reflection).with_code(analysed)], given);
         self.findings.extend(findings.into_iter().map(as_warning));
+        self.reflection.get_or_init(|| Ok(reflection));
     }
 
     pub(super) fn fxc_bindings(&mut self, shader: &Reflection, embedded: Option<&RootSignature>) {

@@ -36,7 +36,9 @@ pub struct Demand<'a> {
 enum Company {
     None,
     OtherGraphicsStages,
+    /// The graphics entry points of the library at this place.
     Library(usize),
+    StateObject,
 }
 
 /// What `base` lacks, in the order of the registers, such that no stage sees a register twice.
@@ -74,8 +76,11 @@ fn of_libraries<'a>(libraries: &[&'a Reflection], state: &Libraries<'_>) -> Vec<
     // For each binding that a function uses, the company in which one takes it from the global root signature.
     let mut uses: BTreeMap<(usize, usize), Option<Company>> = BTreeMap::new();
     for export in &state.exports {
-        let is_alone = [ShaderKind::COMPUTE, ShaderKind::LIBRARY].contains(&export.function.stage);
-        let company = if is_alone { Company::None } else { Company::Library(export.library) };
+        let company = match export.function.stage {
+            ShaderKind::COMPUTE | ShaderKind::LIBRARY => Company::None,
+            stage if stage.is_ray_tracing() || stage == ShaderKind::NODE => Company::StateObject,
+            _ => Company::Library(export.library),
+        };
         for &at in &export.function.bindings {
             let registers = libraries[export.library].bindings.get(at).and_then(Registers::of);
             let is_local =
@@ -145,7 +150,8 @@ fn refuse_rivals(group: &[Demand<'_>]) -> Result<()> {
             Company::OtherGraphicsStages if run.iter().any(|demand| demand.visibility != first.visibility) => {
                 "a compute shader or library needs that register visible to all; derive a root signature for each"
             }
-            Company::Library(_) => "one library uses both; move one, or bind them with local root signatures",
+            Company::Library(_) => "the stages in one library use both; move one, or compile each stage on its own",
+            Company::StateObject => "one state object uses both; move one, or bind them with local root signatures",
             _ => continue,
         };
         if let Some(rival) = run[1..].iter().find(|demand| !demand.is_same(first)) {

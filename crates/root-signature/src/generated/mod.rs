@@ -24,6 +24,7 @@ pub const RULES: &[support::Rule] = &[
     root_signature_rules::ROOT_BINDING_NEEDS_TABLE,
     root_signature_rules::ROOT_STAGE_DENIED,
     root_signature_rules::ROOT_CONSTANTS_TOO_FEW,
+    root_signature_rules::ROOT_CONSTANTS_INDEXED,
     root_signature_rules::ROOT_HEAP_FLAG_MISSING,
     root_signature_rules::ROOT_INPUT_FLAG_MISSING,
     root_signature_rules::ROOT_LOCAL_MISUSED,

@@ -187,6 +187,13 @@ pub const ROOT_CONSTANTS_TOO_FEW: support::Rule = support::Rule::warning(
     "A shader reads no more of a constant buffer than the root constants behind it hold. What lies past them is undefined.",
 );
 
+/// A shader reads root constants only at fixed places, since they need not lie together. Reflection
+/// cannot tell, so only checks that read the code see this.
+pub const ROOT_CONSTANTS_INDEXED: support::Rule = support::Rule::warning(
+    "root-constants-indexed",
+    "A shader reads root constants only at fixed places, since they need not lie together. Reflection cannot tell, so only checks that read the code see this.",
+);
+
 /// The root signature of a shader that indexes a descriptor heap has the flag for that heap.
 pub const ROOT_HEAP_FLAG_MISSING: support::Rule = support::Rule::error(
     "root-heap-flag-missing",

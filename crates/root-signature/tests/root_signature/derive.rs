@@ -139,11 +139,10 @@ fn two_different_buffers_never_share_a_slot() {
 
     let mut rays = reflect("cases/engines/rays_local");
     rays.subobjects.clear();
-    let mut other = rays.binding("Surface").unwrap().clone();
-    other.name = "Sky".to_owned();
-    rays.functions[0].bindings.push(rays.bindings.len());
-    rays.bindings.push(other);
-    assert!(derive([&rays]).unwrap_err().to_string().contains("one library uses both"));
+    let mut other = rays.clone();
+    assert!(derive([&rays, &other]).is_ok());
+    other.bindings[0].name = "Sky".to_owned();
+    assert!(derive([&rays, &other]).unwrap_err().to_string().contains("one state object uses both"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use dxschema_reflect::Reflection;
-use dxschema_root_signature::pieces::{check_embeddable, check_libraries};
+use dxschema_root_signature::pieces::{Needs, Reading, check_embeddable, check_libraries};
 use dxschema_root_signature::{check_own, check_shader, check_whole, held_by};
 use dxschema_runtime::Finding;
 
@@ -93,7 +93,13 @@ fn cases() -> Vec<(&'static str, Vec<Finding>)> {
     let against = |shader, text: &str| check_shader(&parse(text), &reflect(shader));
     let blur = |text: &str| against("dxc/pipelines/blur_cs", &format!("{text}, DescriptorTable(SRV(t0), UAV(u0))"));
     let local = |text: &str| format!("RootFlags(LOCAL_ROOT_SIGNATURE), CBV(b0, space=1), {text}");
+    let shader = reflect("dxc/pipelines/blur_cs");
+    let indexing = Needs { reading: Box::new(|_| Reading { end: 4, is_indexed: true }), ..Needs::of(&shader).unwrap() };
     cases.extend([
+        (
+            "root-constants-indexed",
+            indexing.check(&parse("RootConstants(num32BitConstants=1, b0), DescriptorTable(SRV(t0), UAV(u0))")),
+        ),
         ("root-too-many-samplers", check_whole(&parse(&samplers(|at| at)))),
         ("", check_whole(&parse(&samplers(|at| at / 2)))),
         ("root-not-embeddable", check_embeddable(&parse("// rootsig_1_2\n"))),

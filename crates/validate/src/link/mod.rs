@@ -134,7 +134,7 @@ fn root_signature(stages: &[Stage<'_>], options: &Options) -> Vec<Finding> {
     for stage in stages {
         let Some(mut needs) = Needs::of(stage.shader) else { continue };
         if let Some(code) = stage.code {
-            needs.bytes_read = constants_read::when_asked(code);
+            needs.reading = constants_read::when_asked(code);
         }
         for mut finding in needs.check(root) {
             if has_layout && finding.rule == ROOT_INPUT_FLAG_MISSING.id {

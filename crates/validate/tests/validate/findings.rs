@@ -9,7 +9,7 @@ use dxschema_validate::{self as validate, Options};
 
 use crate::rules::{container, listing};
 
-fn edited(file: &str, edits: &[(&str, &str)]) -> String {
+pub fn edited(file: &str, edits: &[(&str, &str)]) -> String {
     edits.iter().fold(listing(file), |text, (old, new)| {
         assert!(text.contains(old), "{file} lacks `{old}`");
         text.replacen(old, new, 1)
@@ -77,7 +77,7 @@ fn a_finding_in_code_shows_its_function_instruction_and_line() {
 
 #[test]
 fn root_constants_must_reach_as_far_as_the_shader_reads() {
-    let warns = |row: &str, component: u32, words: u32| {
+    let rules = |row: &str, component: u32, words: u32| {
         let body = format!(
             "%buffer = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false)
              %any = call i32 @dx.op.groupId.i32(i32 94, i32 0)
@@ -95,8 +95,10 @@ fn root_constants_must_reach_as_far_as_the_shader_reads() {
         let mut options = Options::default();
         let root = format!("RootConstants(num32BitConstants={words}, b0)");
         options.root_signature = Some(root_signature::parse(&root, &Default::default()).unwrap());
-        check(container(&text, &text).unwrap(), &options).iter().any(|it| it.rule == "root-constants-too-few")
+        crate::rule_ids(&check(container(&text, &text).unwrap(), &options))
     };
+    let warns = |row, component, words| rules(row, component, words).contains("root-constants-too-few");
+    assert_eq!(["%any", "1"].map(|row| rules(row, 0, 13).contains("root-constants-indexed")), [true, false]);
     // The buffer has 13 words.
     assert_eq!([warns("0", 1, 2), warns("0", 2, 2), warns("1", 0, 5), warns("1", 0, 4)], [false, true, false, true]);
     assert_eq!([warns("%any", 0, 13), warns("%any", 0, 12)], [false, true]);

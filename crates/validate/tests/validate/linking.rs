@@ -6,6 +6,7 @@ use dxschema_runtime::components::{ComponentMask, MinPrecision, RegisterComponen
 use dxschema_runtime::semantics::InterpolationMode;
 use dxschema_runtime::stages::{InputPrimitive, TessellatorDomain, TessellatorOutputPrimitive};
 use dxschema_runtime::{Finding, Version};
+use dxschema_shader::Shader;
 use dxschema_validate::link::{Options, Stage, check};
 use serde_json::Value;
 
@@ -88,6 +89,22 @@ pub fn cases() -> Vec<crate::Outcome> {
         ("link-payload", link(&[&shader("stages/as_payload"), &shader("meshlet_ms")])),
         ("link-payload-members", link(&[&sender, &taker])),
     ]
+}
+
+/// The two structs of `cases/engines/amplify.hlsl`, in modules that have no names for their members.
+#[test]
+fn payloads_of_one_size_must_have_the_same_scalars() {
+    let assemble =
+        |file: &str, edits: &[(&str, &str)]| Shader::assemble(&*crate::findings::edited(file, edits)).unwrap();
+    let sender = assemble("listings/amplification.ll", &[("[4 x i32]", "float, i32"), ("i32 16}", "i32 8}")]);
+    let linked = |members: &str| {
+        let start = format!("%Taken = type {{ {members} }}\ndeclare %Taken* @dx.op.getMeshPayload.Taken(i32)\ndefine");
+        let body = "%taken = call %Taken* @dx.op.getMeshPayload.Taken(i32 170)\nret void";
+        let taker = assemble("listings/mesh.ll", &[("define", &start), ("ret void", body), ("i32 0}} ;", "i32 8}} ;")]);
+        Shader::link(&[&sender, &taker], &Options::default())
+    };
+    assert_eq!(linked("[1 x float], i32"), []);
+    assert_says(&linked("i32, float"), "link-payload-members", "sends a 32-bit float at offset 0");
 }
 
 #[test]

@@ -113,3 +113,15 @@ fn each_mistake_is_a_warning_in_one_library_and_an_error_in_a_whole_state_object
         assert_eq!(whole.iter().any(Finding::is_error), !expected.is_empty(), "{name}");
     }
 }
+
+#[test]
+fn access_qualifiers_free_a_payload_from_its_declared_size_only_after_shader_model_6_6() {
+    let is_too_large = |name: &str| {
+        let config = |library: &mut Reflection| {
+            library.subobjects = vec![subobject(&mut reflect(CORRECT), "sizes").clone()];
+            set_limits(library, 0, 32, 1);
+        };
+        rule_ids(&changed(&format!("cases/engines/{name}"), config)).contains("state-payload-too-large")
+    };
+    assert_eq!(["ray_payload_qualifiers_opt_in", "hit_object_in_miss"].map(is_too_large), [true, false]);
+}
