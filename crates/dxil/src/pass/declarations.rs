@@ -24,7 +24,10 @@ pub fn remove_unused_declarations(module: &mut Module) -> bool {
 fn needed(module: &Module) -> HashSet<Value> {
     let is_exported = |symbol: Symbol, is_defined| is_defined && !Linkage::is_local(symbol.linkage);
     let functions = module.functions().filter(|&id| is_exported(module[id].symbol, module[id].is_defined()));
-    let globals = module.globals().filter(|&id| is_exported(module[id].symbol, module[id].initializer.is_some()));
+    // Group-shared memory has external linkage, but validation refuses it unused, even in a library.
+    let globals = module.globals().filter(|&id| {
+        module[id].address_space() == 0 && is_exported(module[id].symbol, module[id].initializer.is_some())
+    });
     let mut pending: Vec<Value> = functions.map(Value::from).chain(globals.map(Value::from)).collect();
     pending.extend(module.aliases().map(|id| module[id].target));
     let roots =

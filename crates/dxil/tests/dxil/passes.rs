@@ -175,8 +175,8 @@ fn dead_code_takes_its_loop_and_its_variable_along() {
 
 #[test]
 fn only_what_is_used_stays_declared() {
-    let mut module =
-        Module::parse(&format!("define void @f() {{ call void @use(i32 1) ret void }}{DECLARATIONS}")).unwrap();
+    let own = "@shared = addrspace(3) global i32 undef define void @f() { call void @use(i32 1) ret void }";
+    let mut module = Module::parse(&format!("{own}{DECLARATIONS}")).unwrap();
     assert!(pass::remove_unused_declarations(&mut module));
     assert_eq!(Vec::from_iter(module.functions().map(|id| module.name(id).to_string())), ["f", "use"]);
     assert_eq!(module.globals().len(), 0);
