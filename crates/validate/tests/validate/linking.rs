@@ -91,7 +91,14 @@ pub fn cases() -> Vec<crate::Outcome> {
     ]
 }
 
-/// The two structs of `cases/engines/amplify.hlsl`, in modules that have no names for their members.
+#[test]
+fn a_member_of_a_payload_has_one_offset() {
+    let [sender, taker] = ["cases/engines/amplify_as", "cases/engines/amplify_ms"].map(crate::open);
+    let findings = Shader::link(&[&sender, &taker], &Options::default());
+    assert_says(&findings, "link-payload-members", "sends `first` at offset 4");
+}
+
+/// These modules have no names for their members.
 #[test]
 fn payloads_of_one_size_must_have_the_same_scalars() {
     let assemble =
