@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use dxschema_runtime::resources::ResourceKind;
-use dxschema_shader::Reflection;
 use dxschema_shader::buffer::{Buffer, Element, Packing};
+use dxschema_shader::{Reflection, Shader};
 use serde_json::json;
 
 use crate::files::{self, Output};
@@ -75,8 +75,8 @@ fn from_shader(args: &Args, bytes: &[u8]) -> Result<Layouts> {
     if args.compiler != hlsl_file::Options::default() {
         bail!(CannotRun(format!("{label} is already compiled, so options for compiling it cannot apply")));
     }
-    let shader = Reflection::parse(bytes).with_context(|| label.clone())?;
-    let all = || std::iter::once(&shader).chain(&shader.embedded);
+    let shader = Shader::parse(bytes).and_then(|shader| shader.reflect()).with_context(|| label.clone())?;
+    let all = || std::iter::once(&*shader).chain(&shader.embedded);
     let takes_buffers = |own: &&Reflection| own.bindings.iter().any(|binding| binding.kind == ResourceKind::CBUFFER);
     for own in all().filter(|own| takes_buffers(own) || !args.structs.is_empty()) {
         ensure!(

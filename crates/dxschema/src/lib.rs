@@ -48,6 +48,7 @@
 //! | `text` | Outlines, JSON, YAML and comparisons of any part |
 //! | `host` | Rust and C++ types from shaders, for build scripts |
 //! | `project` | `dxschema.toml`, and checking all that it declares |
+//! | `half`, part of `macros` | Conversions between `cbuffer::Half` and `f32` |
 //! | `glam`, `mint` | Those crates' types as members of buffers and signatures. They are not part of `full` |
 
 #![no_std]

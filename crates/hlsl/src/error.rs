@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use dxschema_runtime::ErrorKind;
+
 /// A range of bytes in the source, or past its end in an included file: see [`Sources`](crate::Sources).
 ///
 /// What a macro expands to has the span of the macro's name where it is used.
@@ -34,12 +36,23 @@ pub struct Error {
     span: Span,
     message: Arc<str>,
     help: Option<Arc<str>>,
+    kind: ErrorKind,
 }
 
 impl Error {
     /// An error at `span`.
     pub fn new(span: Span, message: impl Into<Arc<str>>) -> Self {
-        Self { span, message: message.into(), help: None }
+        Self { span, message: message.into(), help: None, kind: ErrorKind::Malformed }
+    }
+
+    /// An error at `span` of a source that may be sound, but passes a limit.
+    pub fn limit(span: Span, message: impl Into<Arc<str>>) -> Self {
+        Self { kind: ErrorKind::Limit, ..Self::new(span, message) }
+    }
+
+    /// Whether the source is malformed, or passes a limit.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// Adds what the user can do about it.
@@ -69,7 +82,7 @@ impl Error {
     }
 
     pub(super) fn too_deep(span: Span, what: &str) -> Self {
-        Self::new(span, format!("{what} nest more deeply than the limit of {}", super::MAX_NESTING))
+        Self::limit(span, format!("{what} nest more deeply than the limit of {}", super::MAX_NESTING))
     }
 }
 

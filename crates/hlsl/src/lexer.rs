@@ -87,7 +87,10 @@ pub(crate) fn tokens_from(source: &str, start: usize) -> Result<Vec<Token<'_>>> 
                 return Err(too_many_tokens(span));
             }
             if kind == Kind::Word && text.len() > MAX_NAME_LENGTH {
-                return Err(Error::new(span, format!("this name is longer than the limit of {MAX_NAME_LENGTH} bytes")));
+                return Err(Error::limit(
+                    span,
+                    format!("this name is longer than the limit of {MAX_NAME_LENGTH} bytes"),
+                ));
             }
             line += source[counted..at].bytes().filter(|&byte| byte == b'\n').count() as u32;
             let written_at = span.start.try_into().ok();
@@ -99,7 +102,7 @@ pub(crate) fn tokens_from(source: &str, start: usize) -> Result<Vec<Token<'_>>> 
 }
 
 pub(crate) fn too_many_tokens(span: Span) -> Error {
-    Error::new(span, format!("the source has more than the limit of {MAX_TOKENS} tokens"))
+    Error::limit(span, format!("the source has more than the limit of {MAX_TOKENS} tokens"))
 }
 
 /// The text of `tokens`, with one space wherever they were apart.

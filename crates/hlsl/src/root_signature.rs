@@ -119,7 +119,7 @@ impl RootSignatureText {
             let content = opened.strip_suffix('"').ok_or_else(|| Error::new(span, "this string is never closed"))?;
             if joined.text.len() + content.len() > MAX_JOINED_SIZE {
                 let message = format!("the strings are longer than the limit of {} MiB", MAX_JOINED_SIZE >> 20);
-                return Err(Error::new(span, message));
+                return Err(Error::limit(span, message));
             }
             let origin = |at: usize| start.map_or(span.start, |start| start + 1 + at);
             joined.push(content, origin);

@@ -170,7 +170,7 @@ impl SourceFile {
             return Ok(());
         }
         let what = if self.start == 0 { "the source is" } else { "the source and its includes are" };
-        Err(Error::new(blamed, format!("{what} larger than the limit of {} MiB", MAX_SOURCE_SIZE >> 20)))
+        Err(Error::limit(blamed, format!("{what} larger than the limit of {} MiB", MAX_SOURCE_SIZE >> 20)))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use dxschema_diagnostic::{did_you_mean, printable};
 use dxschema_runtime::root_signature::RootSignature;
-use dxschema_runtime::{Finding, Severity};
+use dxschema_runtime::{ErrorKind, Finding, Severity};
 use dxschema_shader::Reflection;
 use dxschema_shader::hlsl::{self, Disk, Sources};
 use dxschema_shader::root_signature;
@@ -138,10 +138,11 @@ impl Bindings {
     /// Reads and adds a compiled shader, or HLSL source with all that it includes.
     pub fn add_file(&mut self, path: impl AsRef<Path>) -> Result<&mut Self> {
         let (path, file) = (path.as_ref(), path.as_ref().display().to_string());
-        let bytes = std::fs::read(path).map_err(|error| Error::new(format!("cannot read {file}: {error}")))?;
+        let bytes = std::fs::read(path)
+            .map_err(|error| Error::wrap(ErrorKind::Invalid, error).context(format_args!("cannot read {file}")))?;
         if is_compiled(&bytes) {
             self.files.push(path.to_owned());
-            let reflection = Reflection::parse(&bytes).map_err(|error| Error::new(format!("{file}: {error}")))?;
+            let reflection = Reflection::parse(&bytes).map_err(|error| error.context(&file))?;
             return Ok(self.add(file, reflection));
         }
         let mut sources = Sources::new(path, &bytes).with_includes(Disk, &self.include_folders);
@@ -151,7 +152,8 @@ impl Bindings {
             format!("{}: {error}{help}", sources.locate(error.span()))
         };
         self.files.extend(sources.paths().map(Path::to_owned));
-        let warnings = added.map_err(|error| Error::new(describe(&error)))?;
+        let warnings =
+            added.map_err(|error| Error::malformed(describe(&error)).of_kind(error.kind()).caused_by(error))?;
         self.source_warnings.extend(warnings.iter().map(describe));
         Ok(self)
     }
@@ -174,7 +176,7 @@ impl Bindings {
         let is_missing = |name: &str| types.definitions.iter().all(|definition| definition.name != name);
         if let Some((name, _)) = self.structs.iter().find(|(name, is_found)| !is_found && is_missing(name)) {
             let hint = did_you_mean(name, self.struct_names.iter().map(String::as_str)).map(|hint| format!("; {hint}"));
-            return Err(Error::new(format!("no file declares a struct `{name}`{}", hint.unwrap_or_default())));
+            return Err(Error::invalid(format!("no file declares a struct `{name}`{}", hint.unwrap_or_default())));
         }
         Ok(Input { types, shaders: &self.shaders, root: self.root_signature.as_ref(), mapping: &self.mapping })
     }
@@ -215,7 +217,7 @@ impl Bindings {
         self.shaders.iter().try_for_each(|shader| {
             let error = self.root_findings(shader).into_iter().find(Finding::is_error);
             error.map_or(Ok(()), |it| {
-                Err(Error::new(format!("the root signature does not serve {}: {it}", shader.file)))
+                Err(Error::invalid(format!("the root signature does not serve {}: {it}", shader.file)))
             })
         })
     }

@@ -2,14 +2,9 @@
 
 use std::fmt;
 
-dxschema_diagnostic::message_error! {
-    /// A file that cannot be read, shaders that disagree, or a layout that the language cannot express. Names from files
-    /// are safe to print in it.
-    pub struct Error;
-}
+pub use dxschema_runtime::Error;
 
-impl Error {
-    pub(crate) fn inexpressible(language: &str, member: &str, owner: &str, reason: impl fmt::Display) -> Self {
-        Self::new(format!("{language} cannot express `{member}` of `{owner}`: {reason}"))
-    }
+/// The error for a layout that a language has no way to state.
+pub(crate) fn inexpressible(language: &str, member: &str, owner: &str, reason: impl fmt::Display) -> Error {
+    Error::unsupported(format_args!("{language} cannot express `{member}` of `{owner}`: {reason}"))
 }

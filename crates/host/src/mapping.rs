@@ -31,7 +31,7 @@ impl Mapping {
     pub fn check(&self) -> Result<()> {
         let is_plain = |next: char| next.is_alphanumeric() || "_:<>, ".contains(next);
         let odd = self.0.values().filter(|host| host.trim().is_empty() || !host.chars().all(is_plain)).min();
-        odd.map_or(Ok(()), |host| Err(Error::new(format!("{} cannot name a type", quoted(host)))))
+        odd.map_or(Ok(()), |host| Err(Error::invalid(format!("{} cannot name a type", quoted(host)))))
     }
 
     /// The type of one element of `member`. There is none for a bit field, or for a matrix with padding inside it.

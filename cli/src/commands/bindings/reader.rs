@@ -8,7 +8,7 @@ use dxschema_hlsl::CommandLine;
 use dxschema_host::Bindings;
 use dxschema_project::Pipeline;
 use dxschema_runtime::root_signature::RootSignature;
-use dxschema_shader::Reflection;
+use dxschema_shader::Shader;
 
 use crate::hlsl_file::{HlslFile, root_signature_compiled_with};
 use crate::{CannotRun, containers, files, folders};
@@ -77,7 +77,8 @@ impl Reader {
             return Ok(());
         }
         if containers::is_compiled(path, bytes) {
-            let mut shader = Reflection::parse(bytes).context(label.clone())?;
+            let reflection = Shader::parse(bytes).and_then(|shader| shader.reflect()).context(label.clone())?;
+            let mut shader = std::sync::Arc::unwrap_or_clone(reflection);
             match self.roots.get(&file).map_or(&[][..], Vec::as_slice) {
                 [Some(root)] => self.bindings.add_stage(&label, shader, root.clone()),
                 [] | [None] => self.bindings.add(&label, shader),

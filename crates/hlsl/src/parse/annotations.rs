@@ -82,7 +82,7 @@ impl Annotations {
 
     fn add(&mut self, register: Register, owner: Owner) -> Result<()> {
         if self.registers.len() == MAX_NESTING {
-            return Err(Error::new(
+            return Err(Error::limit(
                 register.span,
                 format!("this passes the limit of {MAX_NESTING} registers for a name"),
             ));

@@ -217,7 +217,7 @@ impl<'a> Parser<'a> {
             return Err(Error::too_deep(span, "declarations"));
         }
         if self.prefix.len() + name.len() > MAX_PREFIX_LENGTH {
-            return Err(Error::new(span, format!("this name is longer than the limit of {MAX_PREFIX_LENGTH} bytes")));
+            return Err(Error::limit(span, format!("this name is longer than the limit of {MAX_PREFIX_LENGTH} bytes")));
         }
         let outer = (self.scope, self.prefix.len());
         if !name.is_empty() {

@@ -60,7 +60,7 @@ impl Inside<'_> {
         match (&ty.element, ty.resource) {
             (Element::Struct(structure), _) => self.members(path, structure),
             _ if self.resources.len() >= MAX_RESOURCES => {
-                Err(Error::new(self.span, format!("structs hold more than the limit of {MAX_RESOURCES} resources")))
+                Err(Error::limit(self.span, format!("structs hold more than the limit of {MAX_RESOURCES} resources")))
             }
             (_, Some(view)) => {
                 let mut resource = ResourceDeclaration::new(path, self.span, view);

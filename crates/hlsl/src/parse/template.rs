@@ -225,7 +225,7 @@ impl<'a> Parser<'a> {
         // Even an empty instance has a name and scopes.
         self.reread += tokens + 16;
         if self.reread > MAX_REREAD {
-            return Err(Error::new(span, format!("templates expand to more than the limit of {MAX_REREAD} tokens")));
+            return Err(Error::limit(span, format!("templates expand to more than the limit of {MAX_REREAD} tokens")));
         }
         Ok(())
     }

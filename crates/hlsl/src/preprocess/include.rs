@@ -59,7 +59,7 @@ impl<'a> Preprocessor<'a, '_> {
     pub(super) fn enter(&mut self, index: usize, include: Span) -> Result<()> {
         if self.files.open.len() > MAX_INCLUDE_DEPTH {
             let message = format!("includes nest more deeply than the limit of {MAX_INCLUDE_DEPTH}");
-            return Err(Error::new(include, message).with_help("a file that includes itself needs `#pragma once`"));
+            return Err(Error::limit(include, message).with_help("a file that includes itself needs `#pragma once`"));
         }
         if !self.files.tokens.contains_key(&index) {
             let file = self.sources.file(index);
@@ -74,7 +74,7 @@ impl<'a> Preprocessor<'a, '_> {
         }
         if self.files.visited > MAX_VISITED {
             let message = format!("files are included so often that they pass the limit of {MAX_VISITED} tokens");
-            return Err(Error::new(include, message).with_help("a file with `#pragma once` counts only once"));
+            return Err(Error::limit(include, message).with_help("a file with `#pragma once` counts only once"));
         }
         self.files.open.push((index, include));
         self.lines(&tokens)?;
@@ -128,7 +128,7 @@ impl<'a> Preprocessor<'a, '_> {
         for folder in &folders {
             self.files.lookups += 1;
             if self.files.lookups > MAX_LOOKUPS {
-                return Err(Error::new(span, format!("includes try more than the limit of {MAX_LOOKUPS} paths")));
+                return Err(Error::limit(span, format!("includes try more than the limit of {MAX_LOOKUPS} paths")));
             }
             if let Some(index) = self.sources.load(folder.join(name).components().collect(), span)? {
                 return Ok(Some(index));

@@ -243,7 +243,7 @@ impl<'a> Macros<'a> {
     fn spend(&mut self, call: Span, text: &str) -> Result<()> {
         self.spent += 1 + text.len() / 16;
         if self.spent > MAX_EXPANSION {
-            return Err(Error::new(call, format!("macros expand to more than the limit of {MAX_EXPANSION} tokens")));
+            return Err(Error::limit(call, format!("macros expand to more than the limit of {MAX_EXPANSION} tokens")));
         }
         Ok(())
     }

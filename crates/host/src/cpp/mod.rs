@@ -79,7 +79,7 @@ fn check_namespace(namespace: &str) -> Result<()> {
     let is_integer = |word: &str| word.ends_with("_t") && word.trim_start_matches('u').starts_with("int");
     let is_unfit = |word: &str| is_integer(word) || Style::Cpp.identifier(word).is_none_or(|plain| plain != word);
     if namespace.split("::").any(is_unfit) {
-        Err(Error::new(format!("`{namespace}` cannot name a namespace")))
+        Err(Error::invalid(format!("`{namespace}` cannot name a namespace")))
     } else {
         Ok(())
     }
@@ -90,7 +90,7 @@ fn include(header: &str) -> Result<String> {
     let angled = header.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
     let name = angled.unwrap_or(header.trim_matches('"'));
     if name.is_empty() || name.contains(|next: char| next.is_control() || "<>\"".contains(next)) {
-        return Err(Error::new(format!("{} cannot name a header", quoted(header))));
+        return Err(Error::invalid(format!("{} cannot name a header", quoted(header))));
     }
     Ok(if angled.is_some() { format!("#include <{name}>\n") } else { format!("#include \"{name}\"\n") })
 }

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use dxschema_layout::buffer::{Element, Member, Numeric, Scalar, Shape};
 
 use super::types::{CppType, MAX_SIZE, PADDED_ARRAY, Spelling, scalar_name};
+use crate::Result;
 use crate::mapping::Mapping;
 use crate::names::{Label, Names, Style};
 use crate::plan::Item;
 use crate::types::{Definition, Form, Types};
-use crate::{Error, Result};
 
 /// Spells one of the structs, given what says whether a member hides a name.
 pub type Refer<'a> = &'a dyn Fn(usize, &dyn Fn(&str) -> bool) -> String;
@@ -134,7 +134,7 @@ impl Body {
                 Element::Numeric(numeric) => all.numeric(numeric, member),
                 Element::Struct(_) => inner.and_then(|inner| all.types[inner].clone()),
             };
-            let refuse = |reason| Error::inexpressible("C++", &member.name, definition.name, reason);
+            let refuse = |reason| crate::error::inexpressible("C++", &member.name, definition.name, reason);
             let ty =
                 element.and_then(|element| element.with_dimensions(member)).ok_or_else(|| refuse("it is too large"))?;
             body.add(name, member, ty, &mut names).ok_or_else(|| refuse("it overlaps another member"))?;

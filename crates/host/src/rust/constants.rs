@@ -5,9 +5,9 @@ use dxschema_shader::Reflection;
 use dxschema_shader::reflect::Binding;
 use dxschema_shader::root_signature::{self, Slot};
 
+use crate::Result;
 use crate::names::{self, Style};
 use crate::shader::{self, ThreadGroups};
-use crate::{Error, Result};
 
 /// The names of the constants.
 pub const NAMES: [&str; 6] = ["STAGE", "SHADER_MODEL", "FEATURES", "THREAD_GROUP", "ROOT_SIGNATURE", "BINDINGS"];
@@ -75,7 +75,7 @@ fn thread_groups(shader: &Reflection) -> Option<String> {
 
 fn root_signature_bytes(root: &RootSignature) -> Result<String> {
     let bytes = root_signature::to_container(root);
-    let bytes = bytes.map_err(|error| Error::new(format!("the root signature cannot be written: {error}")))?;
+    let bytes = bytes.map_err(|error| error.context("the root signature cannot be written"))?;
     let row = |row: &[u8]| row.iter().fold("\n   ".to_owned(), |text, byte| text + &format!(" {byte:#04x},"));
     let value = format!("&[{}\n]", bytes.chunks(16).map(row).collect::<String>());
     let doc = "Its root signature alone, as `CreateRootSignature` takes it.";

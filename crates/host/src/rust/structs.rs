@@ -6,10 +6,10 @@ use dxschema_layout::buffer::{Element, Member, Numeric, Order, Packing, Scalar, 
 use dxschema_layout::cbuffer::{Footprint, ROW_SIZE};
 
 use super::arrange::{self, Arrangement, Field, Wanted};
+use crate::Result;
 use crate::mapping::Mapping;
 use crate::names::{Label, Names, Style};
 use crate::types::{Definition, Form, Types};
-use crate::{Error, Result};
 
 /// The most levels of arrays that the derives accept, with those of vectors and matrices.
 const MAX_RANK: usize = 8;
@@ -135,8 +135,9 @@ impl<'m> Structs<'m> {
     }
 
     fn definition(&mut self, definition: &Definition<'_>) -> Result<()> {
-        let refuse =
-            |member: &Member, reason: String| Error::inexpressible("Rust", &member.name, definition.name, reason);
+        let refuse = |member: &Member, reason: String| {
+            crate::error::inexpressible("Rust", &member.name, definition.name, reason)
+        };
         let stuck = |member: &Member| {
             refuse(member, format!("no `packoffset` or padding puts a `{}` at offset {}", member.ty, member.offset))
         };

@@ -5,8 +5,6 @@ use dxschema_runtime::packed::derived::{Fault, Reader, Shape, Writer};
 
 use core::fmt;
 
-use half::f16;
-
 /// An IEEE 754 half-precision number: `float16_t`, or `half` with `-enable-16bit-types`. It compares by its bits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Half(u16);
@@ -23,19 +21,24 @@ impl Half {
     }
 
     /// The nearest number, with ties going to the even one. What is too large becomes infinite.
+    #[cfg(feature = "half")]
     pub const fn from_f32(value: f32) -> Self {
-        Self(f16::from_f32_const(value).to_bits())
+        Self(half::f16::from_f32_const(value).to_bits())
     }
 
     /// The same number, exactly.
+    #[cfg(feature = "half")]
     pub const fn to_f32(self) -> f32 {
-        f16::from_bits(self.0).to_f32_const()
+        half::f16::from_bits(self.0).to_f32_const()
     }
 }
 
 impl fmt::Debug for Half {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_f32().fmt(formatter)
+        #[cfg(feature = "half")]
+        return self.to_f32().fmt(formatter);
+        #[cfg(not(feature = "half"))]
+        write!(formatter, "Half({:#06x})", self.0)
     }
 }
 
@@ -54,7 +57,7 @@ impl Packed for Half {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "half"))]
 mod tests {
     use super::*;
 
