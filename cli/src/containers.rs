@@ -4,11 +4,11 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use dxschema_runtime::{Container, ContainerBuf, DigestKind, RawPart, Tag};
-use dxschema_shader::Shader;
+use dxschema_runtime::{Container, ErrorKind, RawPart, Tag};
+use dxschema_shader::{Form, Shader};
 
 use crate::files::{self, Output};
-use crate::{CannotRun, text, warn};
+use crate::{CannotRun, text};
 
 /// The shader in a file. An error names the file.
 pub fn open(path: &Path) -> Result<Shader> {
@@ -27,20 +27,23 @@ pub fn out_of_pdb(file: Vec<u8>) -> Result<Vec<u8>> {
 
 /// Whether what [`read`] gave for `path` is a compiler's output, and not HLSL.
 pub fn is_compiled(path: &Path, bytes: &[u8]) -> bool {
+    let is_foreign = |start: &[u8; 4]| Shader::parse(start).is_err_and(|error| error.kind() == ErrorKind::Unsupported);
     dxschema_project::folders::has_extension(path)
         || dxschema_host::is_compiled(bytes)
-        || dxschema_dxil::is_bitcode(bytes)
+        || matches!(Form::of(bytes), Some(Form::Bitcode | Form::Program))
+        || bytes.first_chunk().is_some_and(is_foreign)
 }
 
-/// Locates the parts of what [`read`] gave for `path`. An error names the file.
-pub fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<Container<'a>> {
-    if dxschema_fxc::is_effect(bytes) {
-        let label = files::label(path);
-        bail!(
+/// The parts of the shader that [`open`] gave for `path`. An error names the file.
+pub fn parts<'a>(path: &Path, shader: &'a Shader) -> Result<Container<'a>> {
+    let label = files::label(path);
+    match shader.form() {
+        Form::Container | Form::Pdb => Ok(shader.container()?),
+        Form::Effect => bail!(
             "{label} is an `fx_5_0` effect, not a container; `reflect` reads it, and `scan -o` takes its shaders out"
-        );
+        ),
+        _ => bail!("{label} is only a piece of a container; `reflect` and `disassemble` read it"),
     }
-    Container::parse(bytes).with_context(|| files::label(path))
 }
 
 /// Reads a part's tag from the command line.
@@ -58,17 +61,6 @@ pub fn part<'a>(path: &Path, container: &Container<'a>, tag: impl Into<Tag>) -> 
         };
         anyhow!("{} has no {tag} part; {others}", files::label(path))
     })
-}
-
-/// Writes an edited container with the kind of digest that the original had.
-pub fn write_edited(output: &Output, original: &Container<'_>, mut edited: ContainerBuf) -> Result<()> {
-    edited.sign_like(original)?;
-    let bytes = &edited.to_bytes()?;
-    write(output, bytes)?;
-    if Container::parse(bytes).is_ok_and(|edited| edited.digest_kind() == DigestKind::Wrong) {
-        warn("the input's digest is wrong, so the output's is too; `dxschema sign` writes a true one");
-    }
-    Ok(())
 }
 
 /// Writes a container or a piece of one, but not to a terminal, and not if it is too large to be read again.

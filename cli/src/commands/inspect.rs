@@ -33,8 +33,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let (label, bytes) = (files::label(&args.file), containers::read(&args.file)?);
-    let container = containers::parse(&args.file, &bytes)?;
+    let (label, shader) = (files::label(&args.file), containers::open(&args.file)?);
+    let container = containers::parts(&args.file, &shader)?;
     args.parts.iter().try_for_each(|&tag| containers::part(&args.file, &container, tag).map(drop))?;
     let is_wanted = |tag| args.parts.is_empty() || args.parts.contains(&tag);
     let inspection = Inspection::of_parts(container, &Schemas::default(), is_wanted);

@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Answer> {
     let shader = args.checks.open(&args.file)?;
-    let container = containers::parse(&args.file, shader.bytes())?;
+    let container = containers::parts(&args.file, &shader)?;
     let mut rebuilt = ContainerBuf::from(container);
     for (raw, part) in container.parts().zip(&mut rebuilt.parts) {
         if let Some(data) = encoded(&raw, args.compact).with_context(|| files::label(&args.file))? {

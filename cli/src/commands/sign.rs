@@ -32,5 +32,5 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Answer> {
     let edit = if args.bypass { Shader::bypass } else { Shader::sign };
-    edits::each(&args.paths, &args.output, args.checks.strictness(), edit, |_, _, _| {})
+    edits::each(&args.paths, &args.output, args.checks.strictness(), edit, |_, _| {})
 }

@@ -1,9 +1,10 @@
 //! `dxschema strip`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use dxschema_runtime::Tag;
+use dxschema_shader::Shader;
 use dxschema_shader::edit::Strip;
 
 use crate::files::Output;
@@ -15,12 +16,14 @@ use crate::{Answer, containers, edits, warn};
 /// debuggers find the PDB.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true).multiple(true), after_help = "Examples:
+  dxschema strip build/shaders --names -o shipped
   dxschema strip lit_ps.dxil --debug --reflection -o shipped.dxil
   dxschema strip lit_ps.dxil --names -o shipped.dxil
   dxschema strip lit_ps.dxil --part HASH --part ILDN -o lit_ps.dxil")]
 pub struct Args {
-    /// A shader, library or effect, or `-` for standard input
-    file: PathBuf,
+    /// A shader, library or effect, or `-` for standard input. With several, or with folders, -o names a folder
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
     /// Remove source text, paths and debug information, wherever they are
     #[arg(long, group = "what")]
     debug: bool,
@@ -62,11 +65,10 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let shader = args.checks.open(&args.file)?;
-    let stripped = shader.strip(args.what());
-    if let (Ok(container), Ok(_)) = (shader.container(), &stripped) {
-        let absent = args.parts.iter().filter_map(|&tag| containers::part(&args.file, &container, tag).err());
+    let warn_of_absent = |path: &Path, shader: &Shader| {
+        let Ok(container) = shader.container() else { return };
+        let absent = args.parts.iter().filter_map(|&tag| containers::part(path, &container, tag).err());
         absent.for_each(|absent| warn(&absent.to_string()));
-    }
-    edits::write(&args.output, &args.file, stripped)
+    };
+    edits::each(&args.paths, &args.output, args.checks.strictness(), |shader| shader.strip(args.what()), warn_of_absent)
 }

@@ -36,13 +36,11 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let (label, bytes) = (files::label(&args.file), containers::read(&args.file)?);
+    let (label, shader) = (files::label(&args.file), containers::open(&args.file)?);
+    let bytes = containers::parts(&args.file, &shader).map(|_| shader.bytes())?;
     ensure!(bytes.len() <= MAX_SIZE, "{label} is larger than the limit of {} MiB for YAML", MAX_SIZE >> 20);
-    let converted = if args.llvm {
-        yaml::from_container_as_llvm(&bytes)
-    } else {
-        yaml::from_container(&bytes, &Schemas::default())
-    };
+    let converted =
+        if args.llvm { yaml::from_container_as_llvm(bytes) } else { yaml::from_container(bytes, &Schemas::default()) };
     let converted = converted.context(label.clone())?;
     converted.warnings.iter().for_each(|warning| crate::warn(&format!("{label}: {warning}")));
     if converted.output.len() as u64 > MAX_FILE_SIZE {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use dxschema_runtime::Version;
 use dxschema_runtime::shader_flags::FeatureFlags;
+use dxschema_shader::Shader;
 use dxschema_shader::validate::{self, FILE_UNREADABLE};
 use serde_json::json;
 
@@ -76,7 +77,7 @@ pub fn run(args: &Args) -> Result<Answer> {
         Some((
             candidate.path.clone(),
             candidate.read().transpose()?.map(|bytes| {
-                let mut found = validate::check(&bytes, &options);
+                let mut found = findings_of(&bytes, &options);
                 args.pdbs.locate(&candidate.path, &mut found, || Some(bytes));
                 found
             }),
@@ -102,4 +103,13 @@ pub fn run(args: &Args) -> Result<Answer> {
         bail!(CannotRun(format!("{} could not be read", counted(unreadable, "file"))));
     }
     Ok((report.failed == 0).into())
+}
+
+/// A file that holds no shader has one finding, which says what it is instead.
+fn findings_of(file: &[u8], options: &validate::Options) -> Vec<dxschema_runtime::Finding> {
+    Shader::parse(file).map(|shader| shader.validate_with(options)).unwrap_or_else(|error| {
+        let mut found = validate::check(file, options);
+        found.iter_mut().for_each(|malformed| malformed.message = error.to_string());
+        found
+    })
 }

@@ -15,18 +15,16 @@ use crate::{Answer, CannotRun, containers, note};
 
 /// Writes what `edit` makes of one file to `output`, or of several files and folders into the folder `output`.
 ///
-/// `after` may say more about each result that was written, given the input's path and both shaders.
+/// `after` may say more about each input whose result was written.
 pub fn each(
     paths: &[PathBuf],
     output: &Output,
     strictness: Strictness,
     edit: impl Fn(&Shader) -> dxschema_runtime::Result<Shader> + Sync,
-    after: impl Fn(&Path, &Shader, &Shader),
+    after: impl Fn(&Path, &Shader),
 ) -> Result<Answer> {
     let finish = |path: &Path, output: &Output, input: &Shader, edited: dxschema_runtime::Result<Shader>| {
-        let answer = report::write(output, path, edited.clone())?;
-        edited.iter().for_each(|edited| after(path, input, edited));
-        Ok(answer)
+        report::write(output, path, edited).inspect(|_| after(path, input))
     };
     if let Some(path) = batch::single(paths).filter(|_| !folders::is_folder(output.path())) {
         let input = containers::open(path)?.with_strictness(strictness);

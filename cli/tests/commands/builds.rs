@@ -150,6 +150,18 @@ fn sign_takes_folders_and_keeps_their_shape() {
 }
 
 #[test]
+fn strip_takes_a_folder_in_place() {
+    let folder = build(&[("a.dxil", "pipelines/lit_ps"), ("deep/b.dxil", "pipelines/lit_vs")]);
+    let files = ["a.dxil", "deep/b.dxil"].map(|name| folder.path().join(name));
+    let alone = files.each_ref().map(|file| run(&[&"strip", file, &"--names"]).expect(0).bytes);
+    assert_eq!(
+        run(&[&"strip", &folder.path(), &"--names", &"-o", &folder.path()]).expect(0).stdout,
+        "wrote 2 of 2 files\n"
+    );
+    assert!(files.map(|file| fs::read(file).unwrap()) == alone);
+}
+
+#[test]
 fn the_help_has_every_command_once_under_a_heading() {
     let help = run(&[&"--help"]).expect(0).stdout;
     let script = run(&[&"completions", &"elvish"]).expect(0).stdout;

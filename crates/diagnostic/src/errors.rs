@@ -1,4 +1,4 @@
-//! The errors that several crates have in common.
+//! The error of both compilers' listings.
 
 use std::fmt;
 use std::ops::Range;
@@ -61,30 +61,4 @@ impl ParseError {
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
     }
-}
-
-/// Declares an error that is only a message, with a `new` for its own crate that makes the message safe to print.
-#[macro_export]
-macro_rules! message_error {
-    ($(#[$attribute:meta])* $visibility:vis struct $name:ident;) => {
-        $(#[$attribute])*
-        #[derive(Clone, Debug, PartialEq, Eq)]
-        $visibility struct $name(String);
-
-        impl $name {
-            #[cold]
-            #[doc(hidden)]
-            pub fn new(message: impl ::std::fmt::Display) -> Self {
-                Self($crate::printable(&message.to_string()))
-            }
-        }
-
-        impl ::std::fmt::Display for $name {
-            fn fmt(&self, formatter: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                formatter.write_str(&self.0)
-            }
-        }
-
-        impl ::std::error::Error for $name {}
-    };
 }

@@ -1,5 +1,20 @@
 //! Read, edit and check compiled Direct3D shaders, from DXC or FXC, without losing a byte.
 //!
+//! With the feature `shader`, start at `Shader`. It takes whatever holds a shader, and validates every edit before it signs:
+//!
+//! ```no_run
+//! # #[cfg(feature = "shader")] {
+//! let shader = dxschema::Shader::parse(&std::fs::read("lit_ps.dxil")?)?;
+//! for binding in &shader.reflect()?.bindings {
+//!     println!("{}: {} {}", binding.name, binding.class, binding.register);
+//! }
+//! std::fs::write("moved.dxil", shader.rebind(&["shadowMap=t3,space1".parse()?])?.bytes())?;
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Below it lie the container and its parts, which need no feature:
+//!
 //! ```
 //! use dxschema::container::PartType;
 //! use dxschema::signature::{SignatureElement, SignaturePart};
@@ -33,6 +48,7 @@
 //! | Read a part | [`program`], [`signature`], [`pipeline_state`], [`root_signature`], [`runtime_data`], [`resource_definitions`], [`debug_info`], [`legacy`] |
 //! | Name a value | [`shader_flags`], [`semantics`], [`components`], [`resources`], [`stages`] |
 //! | Walk any model | [`visit`] |
+//! | Tell failures apart | [`Error::kind`] |
 //!
 //! That much is always there, and is `no_std` with `alloc`. Features add the layers above it, and `full` adds them all.
 //!
@@ -41,11 +57,12 @@
 //! | `layout`, on by default | `cbuffer` and `varyings`: what the CPU hands to a shader. It is `no_std` too |
 //! | `macros` | `schema!` and the derives |
 //! | `include` | `include_shader!` |
-//! | `shader` | `Shader`, which reflects, validates, disassembles and edits |
+//! | `shader` | `Shader`, which reflects, validates, disassembles and edits, and in `shader` all that it takes and gives. It includes `dxil`, `fxc` and `hlsl` |
 //! | `builder` | Builds DXIL shaders from Rust, or adds code to compiled ones |
 //! | `dxil`, `fxc` | Each compiler's programs as values |
 //! | `hlsl` | HLSL's preprocessor, and the layout of what it declares |
-//! | `text` | Outlines, JSON, YAML and comparisons of any part |
+//! | `text` | Outlines, JSON, YAML and comparisons of any part. Only with `shader` is a container from YAML validated |
+//! | `report` | A web page about a shader or a build |
 //! | `host` | Rust and C++ types from shaders, for build scripts |
 //! | `project` | `dxschema.toml`, and checking all that it declares |
 //! | `half`, part of `macros` | Conversions between `cbuffer::Half` and `f32` |

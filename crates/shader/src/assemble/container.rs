@@ -1,6 +1,9 @@
 //! Puts a module, the parts that follow from it and those that stay into one container.
 
+use std::borrow::Cow;
+
 use dxschema_dxil::Module;
+use dxschema_dxil::dx::records::NamedNode;
 use dxschema_reflect::debug_info;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
@@ -38,8 +41,7 @@ fn fill(
     bitcode: Option<&[u8]>,
     old: Option<&Container<'_>>,
 ) -> Result<Draft> {
-    let whole = || bitcode.map_or_else(|| module.write(), |bitcode| Ok(bitcode.to_vec()));
-    let for_debuggers = debug_info::is_in(&module).then(whole).transpose()?;
+    let for_debuggers = debug_info::is_in(&module).then(|| debug_bitcode(&module, bitcode)).transpose()?;
     let is_stripped = for_debuggers.is_some() && debug_info::strip(&mut module);
     let stored = parts::write(&mut container, &mut module, bitcode.filter(|_| !is_stripped), old)?;
     if let (Some(bitcode), Some(program)) = (for_debuggers, container.part(PartType::DXIL)) {
@@ -52,4 +54,19 @@ fn fill(
     let private = PartType::PRIV.dxc_order();
     container.parts.sort_by_key(|part| PartType::from(part.tag).dxc_order().map_or((private, 0), |it| (Some(it), 1)));
     Ok(Draft { findings: stored.findings, dropped, ..Draft::new(container.to_bytes()?) })
+}
+
+/// What moves into a part leaves `ILDB` too, as in DXC. A second copy would not follow later edits of that part.
+fn debug_bitcode(module: &Module, bitcode: Option<&[u8]>) -> Result<Vec<u8>> {
+    let moved = [NamedNode::ROOT_SIGNATURE, NamedNode::SUBOBJECTS].into_iter().filter_map(NamedNode::key_name);
+    let mut module = Cow::Borrowed(module);
+    for key in moved {
+        if module.named(key).is_some() {
+            module.to_mut().remove_named(key);
+        }
+    }
+    match (module, bitcode) {
+        (Cow::Borrowed(_), Some(bitcode)) => Ok(bitcode.to_vec()),
+        (module, _) => Ok(module.write()?),
+    }
 }

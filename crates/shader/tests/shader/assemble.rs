@@ -116,3 +116,14 @@ fn what_is_neither_input_nor_output_has_no_limit_of_records() {
     };
     assert_eq!((limits("65"), limits("64")), (1, 0));
 }
+
+#[test]
+fn the_debug_program_keeps_no_copy_of_the_root_signature() {
+    let words = [2u32, 0, 24, 0, 24, 0].map(u32::to_le_bytes).concat();
+    let bytes: String = words.iter().map(|byte| format!("\\{byte:02X}")).collect();
+    let listing = crate::text(&fixture("stages/debug_embedded"));
+    let listing = format!("{listing}\n!dx.rootSignature = !{{!9000}}\n!9000 = !{{[24 x i8] c\"{bytes}\"}}\n");
+    let assembled = forced(&listing).bytes;
+    assert!(tags(&assembled).contains("RTS0") && tags(&assembled).contains("ILDB"));
+    assert!(!crate::text(&assembled).contains("dx.rootSignature"));
+}

@@ -130,5 +130,5 @@ fn a_signature_has_a_limit_on_its_rows() {
     let mut container = dxschema_runtime::ContainerBuf::new();
     container.set_data(dxschema_runtime::container::PartType::ISG1, data);
     let error = Reflection::parse(&container.to_bytes().unwrap()).unwrap_err();
-    assert_eq!(error.to_string(), "ISG1: it has 65537 rows, but the limit is 65536");
+    assert_eq!(error.to_string(), "part ISG1: it has 65537 rows, but the limit is 65536");
 }
