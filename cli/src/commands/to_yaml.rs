@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use dxschema_shader::Shader;
 use dxschema_text::{Schemas, yaml};
 
 use crate::files::{self, MAX_FILE_SIZE, Output};
@@ -36,9 +37,10 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let (label, shader) = (files::label(&args.file), containers::open(&args.file)?);
+    let (label, file) = (files::label(&args.file), containers::read(&args.file)?);
+    ensure!(file.len() <= MAX_SIZE, "{label} is larger than the limit of {} MiB for YAML", MAX_SIZE >> 20);
+    let shader = Shader::from_vec(file).with_context(|| label.clone())?;
     let bytes = containers::parts(&args.file, &shader).map(|_| shader.bytes())?;
-    ensure!(bytes.len() <= MAX_SIZE, "{label} is larger than the limit of {} MiB for YAML", MAX_SIZE >> 20);
     let converted =
         if args.llvm { yaml::from_container_as_llvm(bytes) } else { yaml::from_container(bytes, &Schemas::default()) };
     let converted = converted.context(label.clone())?;

@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use snapbox::file;
+
+use crate::harness::snapshot;
 use crate::harness::*;
 
 const SOURCE: &str = r#"#define ROOT "CBV(b0)"
@@ -30,11 +33,9 @@ fn every_command_that_reads_hlsl_takes_a_whole_line_for_dxc() {
         assert!(run_in(folder.path(), &format!("{command} {dxc} -spirv")).expect(2).stderr.contains("SPIR-V"));
     }
     assert!(!folder.path().join("a.dxil").exists());
-    assert!(
-        run_in(folder.path(), "root-signature compile -T rootsig_1_0 -E ROOT a.hlsl --text")
-            .expect(0)
-            .stdout
-            .contains("rootsig_1_0")
+    snapshot(
+        &run_in(folder.path(), "root-signature compile -T rootsig_1_0 -E ROOT a.hlsl --text").expect(0).stdout,
+        file!["../snapshots/arguments/every_command_that_reads_hlsl_takes_a_whole_line_for_dxc.txt"],
     );
     run_in(folder.path(), "reflect a.hlsl -Zpr").expect(2);
 }

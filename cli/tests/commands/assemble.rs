@@ -3,8 +3,9 @@
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{Container, DigestKind};
+use snapbox::str;
 
-use crate::harness::{fixtures, run, run_with_input};
+use crate::harness::{fixtures, run, run_with_input, snapshot};
 
 #[test]
 fn bitcode_becomes_a_signed_container() {
@@ -29,15 +30,33 @@ fn anything_else_is_refused_and_nothing_is_written() {
     let folder = tempfile::tempdir().unwrap();
     let target = folder.path().join("out.dxil");
     let container = run(&[&"assemble", &fixtures().join("dxc/pipelines/lit_ps.dxil"), &"-o", &target]).expect(1);
-    assert!(container.stderr.contains("is a container already"), "{}", container.stderr);
+    snapshot(
+        &container.stderr,
+        str![[r#"
+error: lit_ps.dxil is a container already; `dxschema extract --bitcode` gives its module
+
+"#]],
+    );
     let text = run_with_input(&[&"assemble", &"-", &"-o", &target], b"define void @main()").expect(1);
-    assert!(
-        text.stderr.contains("standard input:1:") && text.stderr.contains("define void @main()"),
-        "{}",
-        text.stderr
+    snapshot(
+        &text.stderr,
+        str![[r#"
+error: expected `{`, but the listing ends
+ --> standard input:1:20
+  |
+1 | define void @main()
+  |                    ^
+
+"#]],
     );
     let noise = run_with_input(&[&"assemble", &"-", &"-o", &target], b"\x7fELF\0\0\x01").expect(1);
-    assert!(noise.stderr.contains("neither LLVM bitcode nor a listing"), "{}", noise.stderr);
+    snapshot(
+        &noise.stderr,
+        str![[r#"
+error: standard input is neither LLVM bitcode nor a listing
+
+"#]],
+    );
     assert!(!target.exists());
 }
 
@@ -72,7 +91,15 @@ fn an_error_stops_it_unless_that_is_allowed() {
     assert!(refused.bytes.is_empty() && refused.stderr.starts_with("error["), "{}", refused.stderr);
     let forced = run_with_input(&[&"assemble", &"-", &"--allow-invalid", &"-o", &"-"], too_many.as_bytes()).expect(0);
     assert_eq!(Container::parse(&forced.bytes).unwrap().digest_kind(), DigestKind::Retail);
-    assert!(refused.stderr.starts_with(&forced.stderr) && forced.stderr.contains("4096"), "{}", forced.stderr);
+    snapshot(
+        &forced.stderr,
+        str![[r#"
+error[thread-group-size]: DXIL: the thread group of 64 x 64 x 1 has 4096 threads, but the limit is 1024
+    in `main`
+
+"#]],
+    );
+    assert!(refused.stderr.starts_with(&forced.stderr));
 }
 
 #[test]

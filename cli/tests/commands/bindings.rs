@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use snapbox::str;
+
+use crate::harness::snapshot;
 use crate::harness::*;
 
 #[test]
@@ -38,7 +41,17 @@ fn a_thread_group_that_cannot_be_evaluated_is_only_left_out() {
     let source = "[numthreads(asuint(4), 1, 1)] void a() {} [numthreads(2, 3, 4)] void b() {}\0";
     let run = run_with_input(&[&"bindings", &"-", &"--lang=cpp"], source.as_bytes()).expect(0);
     assert!(run.stdout.contains(" b[3] = {2, 3, 4}") && !run.stdout.contains("ThreadGroup"), "{}", run.stdout);
-    assert!(run.stderr.contains("this thread group is left out"), "{}", run.stderr);
+    snapshot(
+        &run.stderr,
+        str![[r#"
+warning: this thread group is left out: `asuint` cannot be evaluated as part of a constant
+ --> standard input:1:13
+  |
+1 | [numthreads(asuint(4), 1, 1)] void a() {} [numthreads(2, 3, 4)] void b() {}
+  |             ^^^^^^
+
+"#]],
+    );
 }
 
 #[test]
@@ -59,7 +72,18 @@ fn a_mistake_writes_nothing_and_no_input_is_replaced() {
     fs::write(&header, "cbuffer Frame { float time; };").unwrap();
     fs::write(&second, "cbuffer Frame { flaot time; };").unwrap();
     let stderr = run(&[&"bindings", &first, &second, &"--lang=cpp", &"-o", &out]).expect(1).stderr;
-    assert!(stderr.contains("b.hlsl:1:17") && !out.exists(), "{stderr}");
+    snapshot(
+        &stderr,
+        str![[r#"
+error: the type `flaot` is not declared
+ --> b.hlsl:1:17
+  |
+1 | cbuffer Frame { flaot time; };
+  |                 ^^^^^
+
+"#]],
+    );
+    assert!(!out.exists());
     run(&[&"bindings", &first, &"--lang=cpp", &"-o", &header]).expect(2);
     assert_eq!(fs::read_to_string(header).unwrap(), "cbuffer Frame { float time; };");
 }

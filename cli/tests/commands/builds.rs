@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
+use snapbox::{file, str};
 use tempfile::TempDir;
 
-use crate::harness::{Run, cases, fixtures, run};
+use crate::harness::{Run, cases, fixtures, run, snapshot};
 
 /// A folder in which each name holds the fixture `dxc/FIXTURE.dxil`.
 fn build(files: &[(&str, &str)]) -> TempDir {
@@ -34,7 +35,7 @@ fn two_builds_are_matched_by_path() {
     let old = build(&[("kept.bin", lit), ("deep/edited.dxil", same), ("gone.dxil", lit)]);
     let new = build(&[("kept.bin", lit), ("deep/edited.dxil", wider), ("new.cso", lit)]);
     let text = run(&[&"diff", &old.path(), &new.path()]).expect(1).stdout;
-    assert!(text.contains("edited.dxil changed:\n  instructions 20 → 17, "), "{text}");
+    snapshot(&text, file!["../snapshots/builds/two_builds_are_matched_by_path.txt"]);
     assert!(text.ends_with("gone.dxil was removed\nnew.cso was added\ndifferent: 3 of 4 files\n"), "{text}");
     assert_eq!(run(&[&"diff", &old.path(), &old.path()]).expect(0).stdout, "same: 3 files compared\n");
 
@@ -105,14 +106,27 @@ fn scan_lists_and_writes_what_it_finds() {
 
     let listed = run(&[&"scan", &archive]).expect(0);
     assert!(listed.stdout.contains("game.pak  at 3") && listed.stdout.contains(" bytes  ps_6_"), "{}", listed.stdout);
-    assert!(listed.stderr.contains("is damaged") && !out.exists());
+    snapshot(
+        &listed.stderr,
+        str![[r#"
+warning: game.pak: the container at 3067 is damaged: field parts[2].size, offset 96: the part OSG1 needs 52 bytes, but the file is cut short at 100 of 3064 bytes
+
+"#]],
+    );
+    assert!(!out.exists());
     let found = lines(&run(&[&"scan", &header, &archive, &archive, &"-o", &out, &"--json"]).expect(0));
     assert_eq!(json!([found[1]["offset"], found[1]["size"], found[1]["array"]]), json!([3, shader.len(), null]));
     assert_eq!((found.len(), fs::read_dir(&out).unwrap().count()), (3, 3));
     assert!(found.iter().all(|line| fs::read(line["output"].as_str().unwrap()).unwrap() == shader));
 
     let refused = run(&[&"scan", &archive, &out, &"-o", &out]).expect(2);
-    assert!(refused.stderr.contains("this command reads it"));
+    snapshot(
+        &refused.stderr,
+        str![[r#"
+error: cannot write game.3.dxil: this command reads it; name another file with -o
+
+"#]],
+    );
     run(&[&"scan", &build(&[]).path()]).expect(1);
     run(&[&"scan", &archive, &folder.path().join("absent")]).expect(2);
 }
@@ -144,7 +158,14 @@ fn sign_takes_folders_and_keeps_their_shape() {
 
     run(&[&"sign", &input]).expect(2);
     let twice = run(&[&"sign", &input.join("a.dxil"), &output, &"-o", &input.join("both")]).expect(2);
-    assert!(twice.stderr.contains("would both be written to") && !input.join("both").exists());
+    snapshot(
+        &twice.stderr,
+        str![[r#"
+error: a.dxil and a.dxil would both be written to a.dxil
+
+"#]],
+    );
+    assert!(!input.join("both").exists());
     run(&[&"sign", &input.join("a.dxil"), &"-o", &input]).expect(0);
     run(&[&"validate", &input.join("a.dxil")]).expect(0);
 }

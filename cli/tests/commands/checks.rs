@@ -4,8 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde_json::Value;
+use snapbox::{file, str};
 
-use crate::harness::{Run, fixtures, run, run_with_input};
+use crate::harness::{Run, fixtures, run, run_with_input, snapshot};
 
 fn pipeline(name: &str) -> PathBuf {
     fixtures().join("dxc/pipelines").join(name)
@@ -53,7 +54,13 @@ fn what_cannot_be_read_gives_status_2_after_the_rest() {
     assert!(result.stderr.contains("cannot read"));
 
     let empty = tempfile::tempdir().unwrap();
-    assert!(run(&[&"validate", &empty.path()]).expect(2).stderr.contains("no container"));
+    snapshot(
+        &run(&[&"validate", &empty.path()]).expect(2).stderr,
+        str![[r#"
+error: there is no container to check in the folders given
+
+"#]],
+    );
 }
 
 #[test]
@@ -75,7 +82,13 @@ fn a_root_signature_is_a_container_or_text() {
         let uncovered = validate(pipeline("blur_root_wrong_space").with_extension(extension)).expect(1);
         assert!(uncovered.stdout.contains("`target` (u0, space 0)"), "{}", uncovered.stdout);
     }
-    assert!(validate(pipeline("link_vs.dxil")).expect(1).stderr.contains("holds no root signature"));
+    snapshot(
+        &validate(pipeline("link_vs.dxil")).expect(1).stderr,
+        str![[r#"
+error: link_vs.dxil: it holds no root signature
+
+"#]],
+    );
     validate(pipeline("absent.hlsl")).expect(2);
 
     let from_input = |text: &str, name: &str| {
@@ -86,7 +99,19 @@ fn a_root_signature_is_a_container_or_text() {
     };
     let source = "\u{feff}#define GOOD \"CBV(b0)\"\r\n#define BAD \"CBX(b0)\"\r\n";
     from_input(source, "GOOD").expect(0);
-    assert!(from_input(source, "BAD").expect(1).stderr.contains("standard input:2:"));
+    snapshot(
+        &from_input(source, "BAD").expect(1).stderr,
+        str![[r#"
+error: expected `DescriptorTable`, `RootConstants`, `CBV`, `SRV`, `UAV`, `StaticSampler` or `RootFlags`, found `CBX`
+ --> standard input:2:14
+  |
+2 | #define BAD "CBX(b0)"
+  |              ^^^
+  |
+  = help: did you mean `CBV`?
+
+"#]],
+    );
 }
 
 #[test]
@@ -94,8 +119,19 @@ fn a_denied_feature_fails_and_a_misspelt_one_is_bad_usage() {
     let deny =
         |name: &str| run(&[&"validate", &fixtures().join("dxc/flags/doubles_divide.dxil"), &"--deny-feature", &name]);
     deny("wave-ops").expect(0);
-    assert!(deny("int64,double").expect(1).stdout.contains("the cause is instruction"));
-    assert!(deny("dubles").expect(2).stderr.contains("did you mean `Doubles`?"));
+    snapshot(
+        &deny("int64,double").expect(1).stdout,
+        file!["../snapshots/checks/a_denied_feature_fails_and_a_misspelt_one_is_bad_usage.txt"],
+    );
+    snapshot(
+        &deny("dubles").expect(2).stderr,
+        str![[r#"
+error: invalid value 'dubles' for '--deny-feature <NAME>': no feature has this name; did you mean `Doubles`?
+
+For more information, try '--help'.
+
+"#]],
+    );
 }
 
 fn report(name: &str) -> PathBuf {
@@ -201,7 +237,10 @@ fn a_project_can_deny_warnings_and_allow_rules() {
 #[test]
 fn a_later_shader_model_than_the_limit_fails() {
     let limited = |model: &str| run(&[&"validate", &report("no_heap_flag.dxil"), &"--max-shader-model", &model]);
-    assert!(limited("6.5").expect(1).stdout.contains("shader model 6.6, but the limit is 6.5"));
+    snapshot(
+        &limited("6.5").expect(1).stdout,
+        file!["../snapshots/checks/a_later_shader_model_than_the_limit_fails.txt"],
+    );
     for model in ["6.6", "6_6", "6.10"] {
         limited(model).expect(0);
     }
@@ -222,7 +261,12 @@ fn link_names_the_files_and_the_cause() {
         [&Value::from(false), &"link-register".into(), &"error".into()]
     );
     let message = finding["message"].as_str().unwrap();
-    assert!(message.contains("link_ps_swapped.dxil") && message.contains("different order"), "{message}");
+    snapshot(
+        &message,
+        str![
+            "the pixel shader link_ps_swapped.dxil takes `NORMAL0` from register 1.xyz, but the vertex shader link_vs.dxil puts it in register 2.xyz: it and `COLOR0` are declared in a different order; use the same order in both"
+        ],
+    );
 }
 
 #[test]

@@ -102,7 +102,24 @@ fn truncation_and_a_second_program_are_errors_with_a_place() {
 fn a_pdb_reads_as_its_container() {
     let read = |name: &str| std::fs::read(fixtures().join("dxc/stages").join(name)).unwrap();
     let (pdb, inner) = (read("debug_slim_pdb.pdb"), read("debug_slim_pdb.pdb.dxbc"));
-    for line in ["inspect -", "rebuild -", "sign -", "strip - --debug", "extract - --part SRCI"] {
+    for line in ["inspect -", "rebuild -", "sign -", "strip - --part SRCI", "extract - --part SRCI"] {
         assert_eq!(piped(line, &pdb).expect(0).bytes, piped(line, &inner).expect(0).bytes, "{line}");
     }
+}
+
+#[test]
+fn a_direct3d_9_shader_is_named_with_its_profile() {
+    let old = std::fs::read(fixtures().join("cases/engines/direct3d9.pso")).unwrap();
+    let said = "this is a Direct3D 9 shader (ps_3_0), not a DXContainer of shader model 4 or later";
+    for line in READERS.into_iter().chain(["reflect -", "flags -", "disassemble -", "to-yaml -", "layout -"]) {
+        assert_eq!(piped(line, &old).expect(1).stderr, format!("error: standard input: {said}\n"), "{line}");
+    }
+    assert_eq!(piped("validate - --json", &old).expect(1).json()["findings"][0]["message"], said);
+}
+
+#[test]
+fn the_data_of_a_program_part_is_reflected() {
+    let part = std::fs::read(fixtures().join("cases/engines/bare_program.bin")).unwrap();
+    assert_eq!(piped("reflect - --json", &part).expect(0).json()["source"], "DXIL");
+    piped("sign -", &part).expect(1);
 }

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use dxschema_runtime::ContainerBuf;
+use snapbox::str;
 use tempfile::TempDir;
 
 use crate::harness::fixtures;
+use crate::harness::snapshot;
 
 /// A folder with a shader, a source file, and a schema that imports another.
 struct Desk(TempDir);
@@ -205,8 +207,20 @@ fn no_container_is_written_that_is_too_large_to_read() {
     let desk = Desk::new();
     File::create(desk.path("data")).unwrap().set_len(256 << 20).unwrap();
     exits(&mut desk.command("sign a.dxil --bypass -o a.dxil"), 0);
-    assert!(exits(&mut desk.command("to-yaml data"), 1).contains("limit of 96 MiB"));
-    assert!(exits(&mut desk.command("set-part a.dxil PRIV data -o out"), 1).contains("limit of 256 MiB"));
+    snapshot(
+        &exits(&mut desk.command("to-yaml data"), 1),
+        str![[r#"
+error: data is larger than the limit of 96 MiB for YAML
+
+"#]],
+    );
+    snapshot(
+        &exits(&mut desk.command("set-part a.dxil PRIV data -o out"), 1),
+        str![[r#"
+error: the container would be larger than the limit of 256 MiB
+
+"#]],
+    );
     assert!(!desk.path("out").exists());
 }
 
@@ -240,7 +254,13 @@ fn a_huge_list_is_refused_before_it_fills_the_memory() {
 fn rebuilding_counts_the_bytes_outside_every_part() {
     let desk = Desk::new();
     desk.write("long.dxil", [&desk.read("a.dxil")[..], b"SECRET12"].concat());
-    assert!(exits(&mut desk.command("rebuild long.dxil -o out"), 0).contains("8 bytes outside every part"));
+    snapshot(
+        &exits(&mut desk.command("rebuild long.dxil -o out"), 0),
+        str![[r#"
+warning: 8 bytes outside every part, unexplained by any field
+
+"#]],
+    );
     assert_eq!(exits(&mut desk.command("rebuild a.dxil -o out"), 0), "");
 }
 

@@ -4,8 +4,9 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{Container, ContainerBuf};
 use serde_json::json;
+use snapbox::{file, str};
 
-use crate::harness::{fixtures, run, run_with_input};
+use crate::harness::{fixtures, run, run_with_input, snapshot};
 
 fn doubles() -> Vec<u8> {
     std::fs::read(fixtures().join("dxc/flags/doubles_divide.dxil")).unwrap()
@@ -36,8 +37,7 @@ fn each_mismatch_is_named() {
     assert_eq!(report["computed"], json!({"feature": 33, "module": 68}));
     assert_eq!(report["mismatches"].as_array().unwrap().len(), 3);
     let text = run_with_input(&[&"flags", &"-"], &bytes).expect(1).stdout;
-    assert!(text.contains("mismatch: SFI0 lacks DX11_1_DoubleExtensions, which instruction"), "{text}");
-    assert!(text.contains("mismatch: SFI0 has WaveOps, which nothing calls for"), "{text}");
+    snapshot(&text, file!["../snapshots/flags/each_mismatch_is_named.txt"]);
 }
 
 #[test]
@@ -48,7 +48,10 @@ fn without_bitcode_only_the_stored_features_are_shown() {
     let report = run_with_input(&[&"flags", &"-", &"--json"], &bytes).expect(0).json();
     assert_eq!(report["stored"], json!({"feature": 8, "module": null}));
     assert_eq!(report["computed"], json!({"feature": null, "module": null}));
-    assert!(run_with_input(&[&"flags", &"-"], &bytes).expect(0).stdout.contains("Max64UAVs"));
+    snapshot(
+        &run_with_input(&[&"flags", &"-"], &bytes).expect(0).stdout,
+        file!["../snapshots/flags/without_bitcode_only_the_stored_features_are_shown.txt"],
+    );
 }
 
 #[test]
@@ -56,7 +59,13 @@ fn bare_bitcode_is_analysed_and_damage_has_a_position() {
     let bitcode = Container::parse(&doubles()).unwrap().decode::<Program>().unwrap().unwrap().bitcode;
     let report = run_with_input(&[&"flags", &"-", &"--json"], &bitcode).expect(0).json();
     assert_eq!(report["stored"], json!({"feature": null, "module": 68}));
-    assert!(run_with_input(&[&"flags", &"-"], &bitcode[..200]).expect(1).stderr.contains("bit 1595 of the bitcode"));
+    snapshot(
+        &run_with_input(&[&"flags", &"-"], &bitcode[..200]).expect(1).stderr,
+        str![[r#"
+error: standard input: bit 1595 of the bitcode: a record runs past the end of the bitcode
+
+"#]],
+    );
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use snapbox::str;
+
+use crate::harness::snapshot;
 use crate::harness::*;
 
 fn fixture(name: &str) -> PathBuf {
@@ -25,7 +28,19 @@ fn a_listing_is_edited_and_assembled_without_changing_a_constant() {
 fn a_mistake_in_a_listing_has_its_line_and_column() {
     let arguments: [&dyn AsRef<_>; 6] = [&"assemble", &"-", &"--into", &fixture("lit_ps.dxbc"), &"-o", &"-"];
     let said = run_with_input(&arguments, b"ps_4_0\r\nmov r0.x, q1\r\n").expect(1).stderr;
-    assert!(said.contains("`q` is no kind of register") && said.contains(":2:11"), "{said}");
+    snapshot(
+        &said,
+        str![[r#"
+error: `q` is no kind of register
+ --> standard input:2:11
+  |
+2 | mov r0.x, q1
+  |           ^
+  |
+  = help: its form is `mov RESULT, VALUE`
+
+"#]],
+    );
 }
 
 #[test]

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::Path;
 
+use snapbox::str;
 use tempfile::TempDir;
 
+use crate::harness::snapshot;
 use crate::harness::*;
 
 const ENGINE: &str = "import = ['builtin:program']
@@ -71,11 +73,22 @@ fn text_from_a_schema_stays_text_in_c() {
 fn names_that_collide_in_c_are_a_mistake() {
     let schema = "enum.A.rows = [{ value = 0, name = 'BigOne' }]\nenum.ABig.rows = [{ value = 0, name = 'One' }]";
     let run = run_with_input(&[&"generate", &"-", &"--lang", &"c"], schema.as_bytes()).expect(1);
-    assert!(
-        run.stdout.is_empty() && run.stderr.contains("need the C name `STANDARD_INPUT_A_BIG_ONE`"),
-        "{}",
-        run.stderr
+    snapshot(
+        &run.stderr,
+        str![[r#"
+error: two things need the C name `STANDARD_INPUT_A_BIG_ONE`
+ --> standard input:2:39
+  |
+1 | enum.A.rows = [{ value = 0, name = 'BigOne' }]
+  |                                    -------- first used here
+2 | enum.ABig.rows = [{ value = 0, name = 'One' }]
+  |                                       ^^^^^
+  |
+  = help: rename one of them
+
+"#]],
     );
+    assert!(run.stdout.is_empty());
 }
 
 #[test]
@@ -88,7 +101,13 @@ fn a_folder_gives_a_file_for_each_schema() {
         let stems = stems.iter().filter(|&&stem| stem != "mod" || language == "rust");
         assert_eq!(names_in(&target), stems.map(|stem| format!("{stem}.{extension}")).collect::<Vec<_>>());
     }
-    assert!(run(&[&"generate", &schemas]).expect(2).stderr.contains("name a folder with -o"));
+    snapshot(
+        &run(&[&"generate", &schemas]).expect(2).stderr,
+        str![[r#"
+error: a folder of schemas writes several files; name a folder with -o
+
+"#]],
+    );
 }
 
 #[test]

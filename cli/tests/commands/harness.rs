@@ -5,6 +5,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 pub use corpus::*;
+use snapbox::{IntoData, assert_data_eq};
 
 pub struct Run {
     pub status: i32,
@@ -50,4 +51,25 @@ fn finish(command: &mut Command, input: &[u8]) -> Run {
         stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         bytes: output.stdout,
     }
+}
+
+/// Compares a whole output with what the test has stored. With `SNAPSHOTS=overwrite` in the environment, it stores it.
+#[track_caller]
+pub fn snapshot(output: &str, stored: impl IntoData) {
+    assert_data_eq!(without_folders(output), stored.raw());
+}
+
+/// `output` with only the names of files, since their folders differ between machines.
+fn without_folders(output: &str) -> String {
+    let roots = [cases(), corpus(), fixtures(), std::env::temp_dir()].map(|root| root.display().to_string());
+    let shorten = |word: &str| match roots.iter().find_map(|root| word.find(root)) {
+        Some(at) => {
+            let name = word[at..].rsplit(['/', '\\']).next().unwrap_or_default();
+            // A temporary file has six random letters.
+            let rest = name.strip_prefix(".tmp").and_then(|rest| rest.get(6..));
+            format!("{}{}", &word[..at], rest.map_or_else(|| name.to_owned(), |rest| format!("temporary{rest}")))
+        }
+        None => word.to_owned(),
+    };
+    output.split_inclusive(char::is_whitespace).map(shorten).collect()
 }

@@ -9,7 +9,9 @@ use dxschema_shader::hlsl;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
+use snapbox::{file, str};
 
+use crate::harness::snapshot;
 use crate::harness::*;
 
 /// Each case in the folder `layout` of `root`, with DXC's answer.
@@ -156,19 +158,34 @@ fn rust_keeps_names_bases_and_bit_fields() {
 #[test]
 fn rust_pads_where_it_must_and_says_what_it_cannot_express() {
     let run = from_text("struct S { half a; min16float b; }; cbuffer A { S s; }", &["--rust", "--enable-16bit-types"]);
-    assert!(
-        run.expect(0)
-            .stdout
-            .contains("pub _padding: u16, // offset 2\n    pub b: dxschema::cbuffer::Half, // offset 4")
+    snapshot(
+        &run.expect(0).stdout,
+        file!["../snapshots/layout/rust_pads_where_it_must_and_says_what_it_cannot_express.txt"],
     );
     let run = from_text("cbuffer A { float4x4 a[1][1][1][1][1][1][1]; }", &["--rust"]);
-    assert!(run.expect(1).stderr.contains("Rust cannot express `a`"));
+    snapshot(
+        &run.expect(1).stderr,
+        str![[r#"
+error: Rust cannot express `a` of `A`: it needs more than 8 levels of arrays
+
+"#]],
+    );
 }
 
 #[test]
 fn errors_have_a_position_and_name_the_members() {
     let run = from_text("cbuffer A {\n  float4 a : packoffset(c1);\n  float b : packoffset(c1.y);\n}", &[]).expect(1);
-    assert!(run.stderr.contains("`b` at c1.y overlaps `a` at c1") && run.stderr.contains(":3:9"), "{}", run.stderr);
+    snapshot(
+        &run.stderr,
+        str![[r#"
+error: `b` at c1.y overlaps `a` at c1: the first free place after `a` is c2
+ --> standard input:3:9
+  |
+3 |   float b : packoffset(c1.y);
+  |         ^
+
+"#]],
+    );
     assert_eq!(run.stdout, "");
 }
 
@@ -176,7 +193,19 @@ fn errors_have_a_position_and_name_the_members() {
 fn macros_from_the_command_line_settle_conditions() {
     let source = "\u{feff}cbuffer A {\r\n#if LIGHTS\r\n  float4 lights[LIGHTS];\r\n#endif\r\n  float last;\r\n}\r\n";
     let assumed = from_text(source, &["--json"]).expect(0);
-    assert!(assumed.stderr.contains(":2:5") && assumed.stderr.contains("-D LIGHTS"), "{}", assumed.stderr);
+    snapshot(
+        &assumed.stderr,
+        str![[r#"
+warning: a layout depends on this condition, and `LIGHTS` is taken as not defined
+ --> standard input:2:5
+  |
+2 | #if LIGHTS
+  |     ^^^^^^
+  |
+  = help: pass `-D LIGHTS`, `-D LIGHTS=VALUE` or `-U LIGHTS`
+
+"#]],
+    );
     assert_eq!(assumed.json()["cbuffers"][0]["size"], 4);
     for (option, size) in [("-DLIGHTS=3", 52), ("-DLIGHTS", 20), ("-ULIGHTS", 4)] {
         let run = from_text(source, &["--json", option]).expect(0);
@@ -233,7 +262,17 @@ fn every_command_follows_includes_and_none_writes_over_one() {
         assert_eq!(fs::read_to_string(&header).unwrap(), text);
     }
     fs::write(&header, "\ncbuffer A { flaot a; }").unwrap();
-    assert!(run(&[&"layout", &main, &"-I", &common]).expect(1).stderr.contains("io.h:2:13"));
+    snapshot(
+        &run(&[&"layout", &main, &"-I", &common]).expect(1).stderr,
+        str![[r#"
+error: the type `flaot` is not declared
+ --> io.h:2:13
+  |
+2 | cbuffer A { flaot a; }
+  |             ^^^^^
+
+"#]],
+    );
 }
 
 #[test]
@@ -252,7 +291,13 @@ Particle: a stride of 48 bytes, 8 of 48 bytes wasted on padding (17%)
     let narrow =
         from_text(source, &["--struct=Particle", "--struct=half3", "--json", "--enable-16bit-types"]).expect(0).json();
     assert_eq!([0, 1].map(|at| narrow["structs"][at]["size"].as_u64().unwrap()), [40, 6]);
-    assert!(from_text(source, &["--struct", "Partcle"]).expect(1).stderr.contains("did you mean `Particle`?"));
+    snapshot(
+        &from_text(source, &["--struct", "Partcle"]).expect(1).stderr,
+        str![[r#"
+error: standard input declares no struct `Partcle`; did you mean `Particle`?
+
+"#]],
+    );
     let compiled = fixtures().join("cases/operations/structured_matrices.dxil");
     let [from_binary, from_source] = [compiled.clone(), compiled.with_extension("hlsl")]
         .map(|path| run(&[&"layout", &path, &"--struct", &"Skeleton"]).expect(0).stdout);

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::harness::{fixtures, run, run_with_input};
+use snapbox::str;
+
+use crate::harness::{fixtures, run, run_with_input, snapshot};
 
 #[test]
 fn a_listing_is_what_dxc_prints() {
@@ -11,8 +13,12 @@ fn a_listing_is_what_dxc_prints() {
     assert_eq!(run(&[&"disassemble", &shader]).expect(0).stdout, expected);
     let main = run(&[&"disassemble", &shader, &"--function", &"pixelMain"]).expect(0).stdout;
     assert!(main.starts_with("define void @pixelMain()") && expected.contains(&main), "{main}");
-    assert!(
-        run(&[&"disassemble", &shader, &"--function", &"other"]).expect(1).stderr.contains("it defines `pixelMain`")
+    snapshot(
+        &run(&[&"disassemble", &shader, &"--function", &"other"]).expect(1).stderr,
+        str![[r#"
+error: lit_ps.dxil: the module has no function `other`; it defines `pixelMain`
+
+"#]],
     );
     run_with_input(&[&"disassemble", &"-"], b"no shader at all, but long enough for a header").expect(1);
 }
@@ -46,7 +52,17 @@ fn a_listing_may_end_as_a_blob_does_and_its_comments_tell_whose_it_is() {
     let assemble = |text: &str| run_with_input(&[&"assemble", &"-", &"--into", &shader, &"-o", &"-"], text.as_bytes());
     assert!(assemble(&format!("{listing}\0")).expect(0).bytes == fs::read(&shader).unwrap());
     let stderr = assemble(&listing.replace("\nps_5_0\n", "\n")).expect(1).stderr;
-    assert!(stderr.contains("expected a profile"), "{stderr}");
+    snapshot(
+        &stderr,
+        str![[r#"
+error: expected a profile such as `ps_5_0`, but found `dcl_globalFlags`
+  --> standard input:40:1
+   |
+40 | dcl_globalFlags refactoringAllowed
+   | ^^^^^^^^^^^^^^^
+
+"#]],
+    );
 }
 
 #[test]

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use snapbox::{file, str};
 
+use crate::harness::snapshot;
 use crate::harness::*;
 
 fn stages(name: &str) -> PathBuf {
@@ -82,9 +84,18 @@ fn a_compiled_shader_is_laid_out_as_its_source() {
 #[test]
 fn stripped_names_are_said_to_be() {
     let path = stages("strip_reflection.dxil");
-    assert!(run(&[&"reflect", &path]).expect(0).stdout.contains("Names were stripped"));
+    snapshot(
+        &run(&[&"reflect", &path]).expect(0).stdout,
+        file!["../snapshots/reflection/stripped_names_are_said_to_be.txt"],
+    );
     assert_eq!(reflect("strip_reflection.dxil")["names_stripped"], true);
-    assert!(run(&[&"layout", &path]).expect(1).stderr.contains("were stripped"));
+    snapshot(
+        &run(&[&"layout", &path]).expect(1).stderr,
+        str![[r#"
+error: strip_reflection.dxil: the members of its buffers were stripped; lay out its source, or the unstripped shader
+
+"#]],
+    );
 }
 
 #[test]
@@ -158,7 +169,7 @@ fn names_cannot_disturb_the_terminal() {
     let (tag, mut definitions) = compute_definitions();
     definitions[246..250].copy_from_slice(b"\x1b[2J");
     let report = run_with_input(&[&"reflect", &"-"], &container(&[(tag, definitions)])).expect(0).stdout;
-    assert!(report.contains(r"\u{1b}[2J"), "{report}");
+    snapshot(&report, file!["../snapshots/reflection/names_cannot_disturb_the_terminal.txt"]);
 }
 
 #[test]
@@ -166,11 +177,21 @@ fn damage_is_reported_with_its_place() {
     let mut bytes = std::fs::read(stages("cs_cbuffer_layouts.dxil")).unwrap();
     let bitcode = bytes.windows(4).position(|magic| magic == b"BC\xC0\xDE").unwrap();
     bytes[bitcode + 12..][..4].fill(0xFF);
-    assert!(run_with_input(&[&"reflect", &"-"], &bytes).expect(1).stderr.contains("STAT: bit 96 of the bitcode"));
+    snapshot(
+        &run_with_input(&[&"reflect", &"-"], &bytes).expect(1).stderr,
+        str![[r#"
+error: standard input: part STAT: bit 96 of the bitcode: the block has no abbreviation 7
+
+"#]],
+    );
 
     let program = container(&[("SHEX", words(&[0x50, 4, 0x0100_003E, 0x0900_0001]))]);
-    assert!(
-        run_with_input(&[&"reflect", &"-"], &program).expect(1).stderr.contains("SHEX: the instruction at token 1")
+    snapshot(
+        &run_with_input(&[&"reflect", &"-"], &program).expect(1).stderr,
+        str![[r#"
+error: standard input: part SHEX: the instruction at token 1 has an impossible length
+
+"#]],
     );
     run(&[&"reflect", &stages("missing.dxil")]).expect(2);
 }
@@ -208,10 +229,13 @@ fn elements_and_payloads_are_shown_with_their_members() {
         payload["members"][1],
         json!({"name": "normal", "offset": 12, "size": 12, "type": "float3", "scalar": "float", "rows": 1, "columns": 3})
     );
-    assert!(run(&[&"reflect", &path]).expect(0).stdout.contains("Surface (ray payload): a stride of 40 bytes"));
+    snapshot(
+        &run(&[&"reflect", &path]).expect(0).stdout,
+        file!["../snapshots/reflection/elements_and_payloads_are_shown_with_their_members.txt"],
+    );
 
     let report = run(&[&"reflect", &case("operations/structured_bit_fields.dxil")]).expect(0).stdout;
-    assert!(report.contains("Object (element of objects): a stride of 56 bytes"), "{report}");
+    snapshot(&report, file!["../snapshots/reflection/elements_and_payloads_are_shown_with_their_members_2.txt"]);
 }
 
 #[test]
@@ -221,7 +245,7 @@ fn what_dxc_writes_beside_or_after_compiling_is_reflected() {
     let members = &json("unused_constant.dxil")["cbuffers"][0]["members"];
     assert_eq!((&members[0]["used"], &members[1]["used"]), (&json!(false), &json!(true)));
     let linked = run(&[&"reflect", &case("reports/files/linked.dxil")]).expect(0).stdout;
-    assert!(linked.contains("Buffer members are missing") && !linked.contains("stripped"), "{linked}");
+    snapshot(&linked, file!["../snapshots/reflection/what_dxc_writes_beside_or_after_compiling_is_reflected.txt"]);
 }
 
 #[test]
@@ -247,7 +271,10 @@ fn fxc_gives_default_values() {
         json!([[1.0, 0.5, 0.25, 1.0], 2.5, 7])
     );
     assert_eq!(members[2]["default_bytes"], "07000000");
-    assert!(run(&[&"reflect", &path]).expect(0).stdout.contains("gain   float = 2.5\n"));
+    snapshot(
+        &run(&[&"reflect", &path]).expect(0).stdout,
+        file!["../snapshots/reflection/fxc_gives_default_values.txt"],
+    );
 }
 
 #[test]
@@ -266,5 +293,5 @@ fn heap_accesses_have_their_kind_and_stride() {
     assert_eq!([&all[2]["index"], &all[2]["size"]], [4, 20]);
     assert_eq!([&all[4]["sampler"], &all[5]["sampler"]], ["Default", "Comparison"]);
     let report = run(&[&"reflect", &case("engines/heap_struct.dxil")]).expect(0).stdout;
-    assert!(report.contains("main      dynamic  StructuredBuffer   stride 20\n"), "{report}");
+    snapshot(&report, file!["../snapshots/reflection/heap_accesses_have_their_kind_and_stride.txt"]);
 }

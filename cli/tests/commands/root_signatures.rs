@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use dxschema_runtime::Container;
 use dxschema_shader::root_signature;
+use snapbox::{file, str};
 
-use crate::harness::{corpus_files, fixtures, run, run_with_input};
+use crate::harness::{corpus_files, fixtures, run, run_with_input, snapshot};
 
 #[test]
 fn derived_text_compiles_to_the_derived_container() {
@@ -13,13 +14,19 @@ fn derived_text_compiles_to_the_derived_container() {
         ["lit_vs.dxil", "lit_ps.dxil"].map(|name| fixtures().join("../examples/renderer/shaders").join(name));
     let container = run(&[&"root-signature", &"derive", &vertex, &pixel]).expect(0).bytes;
     let text = run(&[&"root-signature", &"derive", &vertex, &pixel, &"--text"]).expect(0).stdout;
-    assert!(text.contains("ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT"), "{text}");
+    snapshot(&text, file!["../snapshots/root_signatures/derived_text_compiles_to_the_derived_container.txt"]);
     let saved = format!("\u{feff}// ours\n{text}").replace('\n', "\r\n");
     assert_eq!(run_with_input(&[&"root-signature", &"compile", &"-"], saved.as_bytes()).expect(0).bytes, container);
     let report = run_with_input(&[&"validate", &vertex, &pixel, &"--root-signature", &"-"], &container).expect(0);
     assert_eq!(report.stdout, "ok: 2 files checked\n");
     let refused = run_with_input(&[&"root-signature", &"derive", &"-"], &container).expect(1);
-    assert!(refused.stderr.contains("holds no shader"));
+    snapshot(
+        &refused.stderr,
+        str![[r#"
+error: standard input holds no shader
+
+"#]],
+    );
 }
 
 #[test]
@@ -41,10 +48,36 @@ fn compiling_gives_the_bytes_that_dxc_gives() {
 fn compiling_refuses_mistakes_and_writes_nothing() {
     let compile = |text: &str| run_with_input(&[&"root-signature", &"compile", &"-"], text.as_bytes());
     let misspelt = compile("CBV(b0),\n  DescriptorTabel(SRV(t0))").expect(1);
-    assert!(misspelt.stderr.contains(":2:3") && misspelt.stderr.contains("DescriptorTable"), "{}", misspelt.stderr);
+    snapshot(
+        &misspelt.stderr,
+        str![[r#"
+error: expected `DescriptorTable`, `RootConstants`, `CBV`, `SRV`, `UAV`, `StaticSampler` or `RootFlags`, found `DescriptorTabel`
+ --> standard input:2:3
+  |
+2 |   DescriptorTabel(SRV(t0))
+  |   ^^^^^^^^^^^^^^^
+  |
+  = help: did you mean `DescriptorTable`?
+
+"#]],
+    );
     let overlapping = compile("CBV(b0), CBV(b0)").expect(1);
-    assert!(overlapping.stderr.contains("root-registers-overlap") && overlapping.bytes.is_empty());
-    assert!(compile("").expect(0).stderr.contains("is empty"));
+    snapshot(
+        &overlapping.stderr,
+        str![[r#"
+error[root-registers-overlap]: RTS0 parameters[1]: root parameter 1 (b0, space 0) overlaps root parameter 0 (b0, space 0); change a register or space, or make them visible to different stages
+error: standard input: nothing was written, because of 1 error; --allow-invalid overrides that
+
+"#]],
+    );
+    assert!(overlapping.bytes.is_empty());
+    snapshot(
+        &compile("").expect(0).stderr,
+        str![[r#"
+warning: standard input: the root signature is empty
+
+"#]],
+    );
 }
 
 fn root_file(name: &str) -> PathBuf {
@@ -59,7 +92,10 @@ fn what_direct3d_forbids_is_not_compiled() {
         assert_eq!(run(&[&"root-signature", &"compile", &root_file(name)]).expect(1).bytes, b"", "{name}");
     }
     let forced = run(&[&"root-signature", &"compile", &root_file("too_large"), &"--allow-invalid"]).expect(0).bytes;
-    assert!(run_with_input(&[&"validate", &"-"], &forced).expect(1).stdout.contains("root-too-large"));
+    snapshot(
+        &run_with_input(&[&"validate", &"-"], &forced).expect(1).stdout,
+        file!["../snapshots/root_signatures/what_direct3d_forbids_is_not_compiled.txt"],
+    );
     let text = run(&[&"root-signature", &"compile", &root_file("version_comment"), &"--text"]).expect(0).stdout;
     assert!(text.starts_with("RootFlags"), "{text}");
 }

@@ -3,8 +3,9 @@
 use std::ffi::OsStr;
 
 use serde_json::{Value, json};
+use snapbox::str;
 
-use crate::harness::{Run, corpus, run, run_with_input};
+use crate::harness::{Run, corpus, run, run_with_input, snapshot};
 
 fn pack(source: &str, options: &[&str]) -> Run {
     let mut arguments: Vec<&dyn AsRef<OsStr>> = vec![&"signature", &"-", &"--struct", &"Io"];
@@ -66,8 +67,17 @@ Io at PSIn: 4 elements in 3 registers, 3 of 12 components wasted (25%)
 #[test]
 fn a_refusal_points_at_the_semantic() {
     let stderr = pack("struct Io {\n  float depth : SV_Depth;\n};", &["--point", "VSIn"]).expect(1).stderr;
-    assert!(stderr.contains("`SV_Depth` on `depth` is not available at VSIn; it is at PSOut"), "{stderr}");
-    assert!(stderr.contains(":2:17"), "{stderr}");
+    snapshot(
+        &stderr,
+        str![[r#"
+error: `SV_Depth` on `depth` is not available at VSIn; it is at PSOut
+ --> standard input:2:17
+  |
+2 |   float depth : SV_Depth;
+  |                 ^^^^^^^^
+
+"#]],
+    );
 }
 
 #[test]
@@ -80,7 +90,17 @@ fn options_change_the_answer() {
     assert_eq!((shape(&[]), shape(&["--row-major"])), (json!([2, 4]), json!([4, 2])));
 
     let source = "struct Io { int base : SV_StartVertexLocation; };";
-    assert!(pack(source, &["--point", "VSIn"]).expect(1).stderr.contains("needs shader model 6.8"));
+    snapshot(
+        &pack(source, &["--point", "VSIn"]).expect(1).stderr,
+        str![[r#"
+error: `SV_StartVertexLocation` on `base` needs shader model 6.8, where an intrinsic supplies it
+ --> standard input:1:24
+  |
+1 | struct Io { int base : SV_StartVertexLocation; };
+  |                        ^^^^^^^^^^^^^^^^^^^^^^
+
+"#]],
+    );
     let later = pack(source, &["--point", "VSIn", "--shader-model", "6.10", "--json"]).expect(0);
     assert_eq!(later.json(), json!({"elements": []}));
 }
@@ -90,5 +110,11 @@ fn bad_usage_and_a_missing_struct_differ() {
     pack("struct Io {};", &["--point", "Vertex"]).expect(2);
     pack("struct Io {};", &["--point", "VSIn", "--shader-model", "six"]).expect(2);
     let stderr = pack("struct Vertex {};", &["--point", "VSIn"]).expect(1).stderr;
-    assert!(stderr.contains("declares no struct `Io`; it has `Vertex`"), "{stderr}");
+    snapshot(
+        &stderr,
+        str![[r#"
+error: standard input declares no struct `Io`; it has `Vertex`
+
+"#]],
+    );
 }

@@ -3,8 +3,9 @@
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{Container, ContainerBuf, DigestKind};
+use snapbox::str;
 
-use crate::harness::{fixtures, run, run_with_input};
+use crate::harness::{fixtures, run, run_with_input, snapshot};
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(fixtures().join("dxc").join(name)).unwrap()
@@ -21,7 +22,16 @@ fn build(text: &str) -> Vec<u8> {
 #[test]
 fn options_choose_a_document_set_macros_and_sign() {
     let llvm = run(&[&"to-yaml", &"--llvm", &fixtures().join("dxc/pipelines/lit_ps.dxil")]).expect(0);
-    assert!(llvm.stderr.contains("the data of STAT"));
+    snapshot(
+        &llvm.stderr,
+        str![[r#"
+warning: lit_ps.dxil: part RTS0: MaxLOD 3.4028235e38 is rounded to 3.40282e+38, as by obj2yaml
+warning: lit_ps.dxil: LLVM 22 has no keys for the data of STAT, which will come back as zeros
+warning: lit_ps.dxil: LLVM's form does not keep the layout, padding or reserved bits of PSV0
+warning: lit_ps.dxil: the Hash will not be the digest of what is built from this; `from-yaml --sign` computes a new one
+
+"#]],
+    );
     let text = format!(
         "{0}{1}CHECK: [ not YAML",
         llvm.stdout,
@@ -46,7 +56,14 @@ fn a_wrong_digest_is_kept_with_a_warning_until_it_is_signed() {
     file[4] ^= 1;
     let text = describe(&file);
     let kept = run_with_input(&[&"from-yaml", &"-", &"-o", &"-"], text.as_bytes()).expect(0);
-    assert!(kept.bytes == file && kept.stderr.contains("the digest given is not that of the container"));
+    snapshot(
+        &kept.stderr,
+        str![[r#"
+warning: standard input: the digest given is not that of the container; `digest: retail` or --sign computes it
+
+"#]],
+    );
+    assert!(kept.bytes == file);
     let mended = run_with_input(&[&"from-yaml", &"-", &"-o", &"-", &"--sign"], text.as_bytes()).expect(0);
     assert!(mended.bytes == signed && mended.stderr.is_empty());
     assert_eq!(Container::parse(&build("digest: bypass\nparts: []")).unwrap().digest_kind(), DigestKind::Bypass);
@@ -58,7 +75,14 @@ fn a_damaged_part_is_written_raw_with_a_warning() {
     container.set_data(PartType::ISG1, vec![9, 0, 0, 0, 8, 0, 0, 0]);
     let file = container.to_bytes().unwrap();
     let described = run_with_input(&[&"to-yaml", &"-"], &file).expect(0);
-    assert!(described.stdout.contains("raw: '0900000008000000'") && described.stderr.contains("part ISG1"));
+    snapshot(
+        &described.stderr,
+        str![[r#"
+warning: standard input: part ISG1, field elements, offset 8: 9 elements of 24 bytes do not fit in the 0 that are left; the part is written as raw bytes
+
+"#]],
+    );
+    assert!(described.stdout.contains("raw: '0900000008000000'"));
     assert!(build(&described.stdout) == file);
 }
 
@@ -74,10 +98,16 @@ fn a_mistake_leaves_the_output_as_it_was() {
     let output = folder.path().join("out.dxil");
     std::fs::write(&output, "before").unwrap();
     let failed = run_with_input(&[&"from-yaml", &"-", &"-o", &output], b"parts: 7").expect(1);
-    assert!(
-        failed.stderr.contains("standard input:1:8") && failed.stderr.contains("1 | parts: 7"),
-        "{}",
-        failed.stderr
+    snapshot(
+        &failed.stderr,
+        str![[r#"
+error: expected a list, found `7`
+ --> standard input:1:8
+  |
+1 | parts: 7
+  |        ^
+
+"#]],
     );
     assert_eq!(std::fs::read(&output).unwrap(), b"before");
 }

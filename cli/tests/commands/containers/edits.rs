@@ -4,9 +4,10 @@ use std::fs;
 
 use dxschema_runtime::program::Program;
 use dxschema_runtime::signature::SignaturePart;
+use snapbox::str;
 
 use super::*;
-use crate::harness::{containers, run, whole_corpus};
+use crate::harness::{containers, run, snapshot, whole_corpus};
 
 fn set_part(bytes: &[u8], tag: &str, data: &[u8]) -> Run {
     set_part_with(bytes, tag, data, "--output=-")
@@ -136,7 +137,14 @@ fn each_option_strips_its_own_parts() {
         assert_eq!(tags(&piped(&format!("strip - {options}"), &bytes).expect(0).bytes), left);
     }
     let run = piped("strip - --part hash", &bytes).expect(0);
-    assert!(run.bytes == bytes && run.stderr.contains("has no hash part; it has SFI0, "), "{}", run.stderr);
+    snapshot(
+        &run.stderr,
+        str![[r#"
+warning: standard input has no hash part; it has SFI0, ISG1, OSG1, PSV0, RTS0, STAT, HASH, DXIL
+
+"#]],
+    );
+    assert!(run.bytes == bytes);
     assert!(piped("strip - --part PSV0", &bytes).expect(1).bytes.is_empty());
     for misuse in
         ["strip -", "strip - --part TOOLONG", "extract -", "extract - --bitcode --part DXIL", "set-part - PRIV -"]
@@ -174,8 +182,20 @@ fn extracting_gives_data_bitcode_or_a_root_signature() {
     let root = shader("pipelines/terrain_root");
     assert_eq!(piped("extract - --root-signature", &root).expect(0).bytes, root);
 
-    assert!(piped("extract - --bitcode", &root).expect(1).stderr.contains("has no bitcode"));
-    assert!(piped("extract - --part ILDB", &root).expect(1).stderr.contains("has no ILDB part; it has RTS0"));
+    snapshot(
+        &piped("extract - --bitcode", &root).expect(1).stderr,
+        str![[r#"
+error: standard input has no bitcode: it has neither a DXIL nor an ILDB part
+
+"#]],
+    );
+    snapshot(
+        &piped("extract - --part ILDB", &root).expect(1).stderr,
+        str![[r#"
+error: standard input has no ILDB part; it has RTS0
+
+"#]],
+    );
     if let Some(corpus) = whole_corpus() {
         let bitcode = run(&[&"extract", &corpus.join("dxc/stages/debug_full_pdb.pdb"), &"--bitcode"]).expect(0).bytes;
         assert!(bitcode.starts_with(b"BC\xC0\xDE"));
@@ -209,7 +229,15 @@ fn data_that_does_not_fit_is_stored_only_if_that_is_allowed() {
     assert!(said("ISG1", &SignaturePart::default().encode().unwrap()).starts_with("error[signature-mismatch]"));
     assert!(said("ISG1", b"\x09\0\0\0\x08\0\0\0").starts_with("error[part-unreadable]: ISG1"));
     assert!(said("DXIL", b"BC\xC0\xDE").starts_with("error[part-unreadable]: DXIL"));
-    assert!(said("RTS0", &shader("pipelines/terrain_root")).contains("is a whole container"));
+    snapshot(
+        &said("RTS0", &shader("pipelines/terrain_root")),
+        str![[r#"
+warning: temporary is a whole container; `dxschema extract --part RTS0` gives the data of its part
+error[part-unreadable]: RTS0 parameters: it points to offset 2097694000, outside the 284 bytes of the part (at offset 8)
+error: standard input: nothing was written, because of 1 error; --allow-invalid overrides that
+
+"#]],
+    );
 }
 
 #[test]
@@ -221,7 +249,13 @@ fn the_output_may_be_the_input_and_a_failure_leaves_it_alone() {
     assert_eq!(tags(&fs::read(&file).unwrap()), "SFI0 ISG1 OSG1 PSV0 RTS0 HASH DXIL");
 
     fs::write(&file, damaged_container()).unwrap();
-    assert!(run(&[&"rebuild", &file, &"-o", &file]).expect(1).stderr.contains("part ISG1, field elements, offset"));
+    snapshot(
+        &run(&[&"rebuild", &file, &"-o", &file]).expect(1).stderr,
+        str![[r#"
+error: shader.dxil: part ISG1, field elements, offset 8: 5 elements of 24 bytes do not fit in the 12 that are left
+
+"#]],
+    );
     run(&[&"extract", &file, &"--part", &"PRIV", &"-o", &folder.path().join("out")]).expect(1);
     run(&[&"set-part", &file, &"PRIV", &folder.path().join("absent"), &"-o", &file]).expect(2);
     run_with_input(&[&"sign", &"-", &"-o", &file], b"DXBC").expect(1);
@@ -241,7 +275,7 @@ fn a_pdb_is_never_overwritten() {
         run(&[&"inspect", &path, &"-o", &path]),
         run(&[&"extract", &path, &"--part", &"HASH", &"-o", &path]),
         run(&[&"set-part", &path, &"PRIV", &"-", &"-o", &path]),
-        run_with_input(&[&"strip", &"-", &"--debug", &"-o", &path], &pdb),
+        run_with_input(&[&"strip", &"-", &"--private", &"-o", &path], &pdb),
     ] {
         assert!(refused.expect(2).stderr.contains("is a PDB, which this output would destroy"));
     }

@@ -3,9 +3,11 @@
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::signature::SignaturePart;
 use serde_json::json;
+use snapbox::{file, str};
 
 use super::*;
 use crate::harness::containers;
+use crate::harness::snapshot;
 
 /// Whether a line has these words, however they are spaced.
 fn has_line(text: &str, words: &str) -> bool {
@@ -73,7 +75,7 @@ fn odd_names_and_numbers_stay_text() {
     assert_eq!(json!([elements[0]["name"], elements[1]["name"]]), json!(["\x1b[2J\\xff\"", "123"]));
     assert_eq!(json!([elements[1]["mask"], elements[1]["system_value"]]), json!([["X", "Y", "0x10"], 999]));
     let text = piped("inspect -", &bytes).expect(0).stdout;
-    assert!(text.contains(r#"\u{1b}[2J\xff""#) && text.contains("xy | 0x10"), "{text}");
+    snapshot(&text, file!["../../snapshots/containers_inspect/odd_names_and_numbers_stay_text.txt"]);
 
     let bytes = with_model(&shader("stages/rootsig_1_1_mixed"), PartType::RTS0, |root: &mut RootSignature| {
         let sampler = &mut root.static_samplers[0];
@@ -111,6 +113,12 @@ fn too_many_values_are_refused_and_the_rest_is_shown() {
         container.parts.insert(0, PartBuf::new(PartType::SHEX, vec![0; 16_000_016]));
     });
     let run = piped("inspect -", &bytes).expect(1);
-    assert!(run.stderr.contains("part SHEX") && run.stderr.contains("limit"), "{}", run.stderr);
+    snapshot(
+        &run.stderr,
+        str![[r#"
+error: standard input: part SHEX: with it, the parts unfold into more than the limit of 4000000 values
+
+"#]],
+    );
     assert!(has_line(&run.stdout, "entry name pixelMain"));
 }

@@ -62,6 +62,8 @@ fn every_binding_moves_and_moves_back() {
         (returned.root_signature, returned.subobjects) = (before.root_signature.clone(), before.subobjects.clone());
         let entries = returned.entry_points.iter_mut().zip(&before.entry_points);
         entries.for_each(|(entry, before)| entry.root_signature = before.root_signature.clone());
+        // The bitcode was written again.
+        returned.hash = before.hash;
         assert_eq!(returned, before, "{}", path.display());
     }
 }
