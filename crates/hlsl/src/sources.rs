@@ -86,7 +86,8 @@ impl Sources {
     /// An error or a warning with its file, line and column, for a caller that shows no excerpt.
     pub fn explain(&self, error: &Error) -> dxschema_runtime::Error {
         let help = error.help().map(|help| format!("; {help}")).unwrap_or_default();
-        dxschema_runtime::Error::malformed(format!("{}: {error}{help}", self.locate(error.span())))
+        let said = format!("{}: {error}{help}", self.locate(error.span()));
+        dxschema_runtime::Error::malformed(said).of_kind(error.kind()).caused_by(error.clone())
     }
 
     /// Where `span` is. One that runs on into another file is cut short.
