@@ -262,7 +262,7 @@ fn link_names_the_files_and_the_cause() {
     );
     let message = finding["message"].as_str().unwrap();
     snapshot(
-        &message,
+        message,
         str![
             "the pixel shader link_ps_swapped.dxil takes `NORMAL0` from register 1.xyz, but the vertex shader link_vs.dxil puts it in register 2.xyz: it and `COLOR0` are declared in a different order; use the same order in both"
         ],
