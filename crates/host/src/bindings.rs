@@ -147,10 +147,7 @@ impl Bindings {
         }
         let mut sources = Sources::new(path, &bytes).with_includes(Disk, &self.include_folders);
         let added = self.add_source(file, &mut sources);
-        let describe = |error: &hlsl::Error| {
-            let help = error.help().map(|help| format!(" ({help})")).unwrap_or_default();
-            format!("{}: {error}{help}", sources.locate(error.span()))
-        };
+        let describe = |error: &hlsl::Error| sources.explain(error).to_string();
         self.files.extend(sources.paths().map(Path::to_owned));
         let warnings =
             added.map_err(|error| Error::malformed(describe(&error)).of_kind(error.kind()).caused_by(error))?;

@@ -66,13 +66,12 @@ impl Body {
         self.first_fault.or(repeated).map_or(Ok((self.fields, self.assumption)), Err)
     }
 
-    /// As in a compiled shader, a member goes without its namespace, unless another would then have its name.
-    fn into_buffer(self, name: &str, is_texture: bool) -> Result<BufferDeclaration> {
+    /// As in a compiled shader, a member goes without the namespaces around its buffer, which are `prefix`.
+    fn into_buffer(self, name: &str, prefix: &str, is_texture: bool) -> Result<BufferDeclaration> {
         let (mut fields, assumption) = self.finish()?;
-        let bare = |field: &Field| field.name.rsplit("::").next().unwrap_or_default().to_owned();
-        let mut uses = HashMap::<String, usize>::new();
-        fields.iter().for_each(|field| *uses.entry(bare(field)).or_default() += 1);
-        fields.iter_mut().filter(|field| uses[&bare(field)] == 1).for_each(|field| field.name = bare(field));
+        for field in &mut fields {
+            field.name = field.name.strip_prefix(prefix).unwrap_or(&field.name).to_owned();
+        }
         Ok(BufferDeclaration { name: name.to_owned(), fields, is_texture, assumption })
     }
 }
@@ -143,7 +142,7 @@ pub fn parse<'a>(mut source: Preprocessed<'a>, options: &'a Options) -> Result<D
     };
     let mut globals = Body::new(Owner::Globals);
     parser.declarations(over(file), &mut globals);
-    let globals = globals.into_buffer(layout::GLOBALS, false);
+    let globals = globals.into_buffer(layout::GLOBALS, "", false);
     parser.bind_globals(&globals);
     parser.assign_spaces();
     if let Some(entry_point) = options.entry_point.as_ref().filter(|_| parser.has_entry_point && !parser.is_library()) {
@@ -267,7 +266,7 @@ impl<'a> Parser<'a> {
         self.resources.push(is_certain.and(resource));
         let (content, mut body) = (cursor.enter("{")?, Body::new(Owner::Buffer));
         self.inside(self.scope, "", name.span, |parser| parser.declarations(content, &mut body))?;
-        self.buffers.push(body.into_buffer(&name.text, is_texture));
+        self.buffers.push(body.into_buffer(&name.text, &self.prefix, is_texture));
         Ok(())
     }
 

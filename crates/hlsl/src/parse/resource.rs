@@ -63,9 +63,10 @@ impl Inside<'_> {
                 Err(Error::limit(self.span, format!("structs hold more than the limit of {MAX_RESOURCES} resources")))
             }
             (_, Some(view)) => {
-                let mut resource = ResourceDeclaration::new(path, self.span, view);
+                let mut resource =
+                    ResourceDeclaration { space: Some(0), ..ResourceDeclaration::new(path, self.span, view) };
                 if let Some((_, next)) = self.next.iter_mut().rfind(|(letter, _)| Some(*letter) == letter_of(view.0)) {
-                    (resource.register, resource.space, *next) = (Some(*next), Some(0), next.saturating_add(1));
+                    (resource.register, *next) = (Some(*next), next.saturating_add(1));
                 }
                 self.resources.push(Ok(ResourceDeclaration { content: ty.content.clone(), ..resource }));
                 Ok(())
@@ -84,7 +85,8 @@ impl Inside<'_> {
 }
 
 impl Parser<'_> {
-    /// Records the resources in a variable that is a struct. They take the registers from the stated ones on, in order.
+    /// Records the resources in a variable that is a struct. They take the registers from the stated ones on, in order,
+    /// and are always in space 0.
     pub(super) fn resources_inside(&mut self, name: &str, span: Span, ty: &Type, annotations: &Annotations) {
         if matches!(&ty.element, Element::Struct(inner) if inner.has_resources) {
             let next = annotations.registers.iter().filter_map(|register| register.slot).collect();
@@ -98,27 +100,24 @@ impl Parser<'_> {
         self.options.target.is_some_and(|target| target.stage == ShaderKind::LIBRARY)
     }
 
-    /// The space of a resource that states none.
-    fn automatic_space(&self) -> Option<u32> {
-        self.options.auto_binding_space.or((!self.is_library()).then_some(0))
-    }
-
+    /// Gives a space to each resource that states none.
     pub(super) fn assign_spaces(&mut self) {
-        let space = self.automatic_space();
+        let space = self.options.auto_binding_space.or((!self.is_library()).then_some(0));
         self.resources.iter_mut().flatten().for_each(|resource| resource.space = resource.space.or(space));
     }
 
-    /// Lists `$Globals` first. DXC gives it the first free register, so that is known only if no buffer claims `b0`.
+    /// Lists `$Globals` first. DXC gives it the first free register of space 0, so that is known only if no buffer
+    /// claims `b0`.
     pub(super) fn bind_globals(&mut self, globals: &Result<BufferDeclaration>) {
         if globals.as_ref().is_ok_and(|globals| globals.fields.iter().any(|field| field.ty.has_data())) {
             let may_be_library = self.has_exports && self.options.target.is_none();
-            let space = self.automatic_space().filter(|_| !may_be_library || self.options.auto_binding_space.is_some());
+            let is_assigned = self.options.auto_binding_space.is_some() || !(may_be_library || self.is_library());
             let claims = |own: &ResourceDeclaration| {
-                (own.class, own.register, own.space) == (ResourceClass::CBV, Some(0), space)
+                (own.class, own.register, own.space) == (ResourceClass::CBV, Some(0), Some(0))
             };
-            let register = space.and(Some(0)).filter(|_| !self.resources.iter().flatten().any(claims));
+            let register = (is_assigned && !self.resources.iter().flatten().any(claims)).then_some(0);
             let resource = ResourceDeclaration::new(GLOBALS, Span::default(), constants_view(false));
-            self.resources.insert(0, Ok(ResourceDeclaration { register, ..resource }));
+            self.resources.insert(0, Ok(ResourceDeclaration { register, space: Some(0), ..resource }));
         }
     }
 }

@@ -104,9 +104,9 @@ fn a_continued_line_may_split_any_token() {
 }
 
 #[test]
-fn members_lose_their_namespaces_unless_two_would_be_alike() {
-    let source = "namespace a { float x, y; } namespace b { float y; }";
-    assert_eq!(summary(source), "$Globals: float x@0, float a::y@4, float b::y@8");
+fn a_member_is_named_from_the_namespace_of_its_buffer() {
+    let source = "namespace a { float x; cbuffer B { float y; namespace c { float z; } } }";
+    assert_eq!(summary(source), "$Globals: float a::x@0; B: float y@0, float c::z@4");
 }
 
 #[test]

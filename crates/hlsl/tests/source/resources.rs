@@ -59,7 +59,9 @@ fn structs_hand_out_registers_in_order() {
 fn globals_take_b0_if_nothing_else_can() {
     assert_eq!(places("float a; cbuffer B : register(b1) { int b; }", "")[0], "$Globals CBV 0 0 1");
     assert_eq!(places("float a; cbuffer B : register(b0) { int b; }", "")[0], "$Globals CBV - 0 1");
-    assert_eq!(places("float a;", "-T lib_6_3"), ["$Globals CBV - - 1"]);
+    assert_eq!(places("float a;", "-T lib_6_3"), ["$Globals CBV - 0 1"]);
+    let inside = "float a; struct S { Texture2D t; } s;";
+    assert_eq!(places(inside, "-T lib_6_3 -auto-binding-space 5"), ["$Globals CBV 0 0 1", "s.t SRV - 0 1"]);
 }
 
 #[test]
