@@ -80,26 +80,3 @@ impl Capability {
         self.model().version()
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Part;
-    use crate::part::Context;
-
-    #[test]
-    fn a_hash_is_populated_by_any_byte() {
-        let mut hash = ShaderHash::default();
-        assert!(!hash.is_populated());
-        hash.digest[15] = 1;
-        let data = hash.encode().unwrap();
-        assert!(hash.is_populated() && ShaderHash::view(&data, Context::new(b"HASH")).unwrap().is_populated());
-    }
-
-    #[test]
-    fn a_program_has_two_versions() {
-        let data = b"\x6a\0\0\0\x06\0\0\0DXIL\x05\x01\0\0\x10\0\0\0\0\0\0\0";
-        let program = Program::view(data, Context::new(b"DXIL")).unwrap();
-        assert_eq!((program.shader_model(), program.dxil_version()), (Version::new(6, 10), Version::new(1, 5)));
-    }
-}

@@ -111,14 +111,16 @@ impl Error {
 
     /// Puts the field that holds the faulty one in front of the path.
     #[cold]
-    pub(crate) fn within(mut self, field: &str) -> Self {
+    #[doc(hidden)]
+    pub fn within(mut self, field: &str) -> Self {
         let dot = if field.is_empty() || self.0.field.is_empty() { "" } else { "." };
         self.0.field = format!("{field}{dot}{}", self.0.field);
         self
     }
 
     #[cold]
-    pub(crate) fn within_element(self, list: &str, index: usize) -> Self {
+    #[doc(hidden)]
+    pub fn within_element(self, list: &str, index: usize) -> Self {
         self.within(&format!("{list}[{index}]"))
     }
 

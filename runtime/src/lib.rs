@@ -6,6 +6,7 @@
 
 extern crate alloc;
 
+mod coding;
 mod container_file;
 mod conveniences;
 mod digest;
@@ -14,10 +15,13 @@ mod finding;
 #[rustfmt::skip]
 mod generated;
 #[doc(hidden)]
-pub mod message;
+pub mod message {
+    pub use dxschema_packed::message::Message;
+
+    pub use crate::coding::same_case as same_text;
+}
 mod name;
 pub mod operand;
-pub mod packed;
 pub mod part;
 pub mod pdb;
 mod semantic_kinds;
@@ -29,11 +33,11 @@ pub mod visit;
 
 pub use container_file::{Container, ContainerBuf, PartBuf, RawPart};
 pub use digest::{DigestKind, md5};
+pub use dxschema_packed::{self as packed, Packed};
 pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, Place, Rule, Severity};
 pub use generated::*;
 pub use name::{Name, NameRef};
-pub use packed::Packed;
 pub use part::{Part, Record};
 pub use semantic_kinds::StageUse;
 pub use tag::Tag;

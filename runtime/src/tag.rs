@@ -2,6 +2,9 @@
 
 use core::fmt;
 
+use crate::Packed;
+use crate::packed::derived::{Fault, Reader, Writer};
+
 /// Four bytes that name something, such as `DXIL` for a part.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tag(pub [u8; 4]);
@@ -19,6 +22,20 @@ impl Tag {
 impl From<&[u8; 4]> for Tag {
     fn from(bytes: &[u8; 4]) -> Self {
         Self(*bytes)
+    }
+}
+
+impl Packed for Tag {
+    const SIZE: usize = 4;
+
+    #[inline]
+    fn __read(reader: &mut Reader<'_>) -> Result<Self, Fault> {
+        u32::__read(reader).map(|number| Self(number.to_le_bytes()))
+    }
+
+    #[inline]
+    fn __write(&self, writer: &mut Writer<'_>) -> Result<(), Fault> {
+        u32::from_le_bytes(self.0).__write(writer)
     }
 }
 

@@ -22,7 +22,9 @@ mod emit;
 mod expression;
 mod folder;
 pub mod inline;
-mod ir;
+#[doc(hidden)]
+pub mod ir;
+mod keys;
 mod load;
 mod lower;
 mod mistakes;
@@ -39,6 +41,7 @@ use std::path::Path;
 
 pub use emit::c::CHeader;
 pub use folder::Folder;
+pub use keys::json::json_schema;
 use load::Loader;
 pub use mistakes::Error;
 pub use options::Options;
@@ -67,6 +70,12 @@ impl Schema {
     /// The Rust for its items and those of the files it imports, fit for `include!` or a module file of its own.
     pub fn rust(&self, options: &Options) -> String {
         emit::standalone_text(&self.0, &options.runtime_path())
+    }
+
+    /// Its checked items, for the interpreter.
+    #[doc(hidden)]
+    pub fn into_items(self) -> ir::Items {
+        self.0
     }
 
     /// The C for its items and those of all that it imports. It fails if two of them need the same name in C.

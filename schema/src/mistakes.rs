@@ -61,6 +61,11 @@ impl Mistakes {
         }
     }
 
+    /// The mistake that was reported last.
+    pub fn latest(&self) -> Reported<'_> {
+        Reported(self)
+    }
+
     pub fn count(&self) -> usize {
         self.0.borrow().len()
     }
@@ -91,6 +96,13 @@ impl Reported<'_> {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         self.edit(|mistake| mistake.help = Some(help.into()))
+    }
+
+    /// Adds to the help.
+    pub fn also(self, help: String) -> Self {
+        self.edit(|mistake| {
+            mistake.help = Some(mistake.help.take().map_or(help.clone(), |first| format!("{first} ({help})")))
+        })
     }
 
     /// Also points at the declaration that this one clashes with.

@@ -33,6 +33,12 @@ impl Tables {
         Ok(Self { items: passes::run(Loader::with_files(paths)?)?, builtin: false })
     }
 
+    /// Their checked items, for the interpreter.
+    #[doc(hidden)]
+    pub fn into_items(self) -> Items {
+        self.items
+    }
+
     /// A Rust module per file, and their `mod.rs`.
     pub fn modules(&self, options: &Options) -> Vec<Output> {
         emit::modules(&self.items, self.builtin, &options.runtime_path())

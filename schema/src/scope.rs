@@ -7,8 +7,8 @@ use crate::mistakes::{Mistakes, Span};
 use crate::names::Namespace;
 use crate::source::Source;
 
-/// The types that need no declaration, besides the integers.
-pub const BUILT_IN_TYPES: [&str; 9] = ["f32", "f64", "tag", "cstr", "text", "bytes", "bool", "name", "version"];
+/// The names that no item may have, besides those of the integers.
+const BUILT_IN_TYPES: [&str; 9] = ["f32", "f64", "tag", "cstr", "text", "bytes", "bool", "name", "version"];
 
 /// An item, by its position among those of its kind.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,6 +90,19 @@ impl<'t> Scope<'t> {
         let known = layers.iter().flat_map(|layer| &layer.items);
         let known = known.filter(|(_, (item, declared))| fit(item) && is_visible(declared));
         self.mistakes.unknown(span, what, name, known.map(|(name, _)| name.as_str()).chain(also.iter().copied())).none()
+    }
+
+    /// The item that the type `name` means at `span`. A near miss among the language's `own` types would be another
+    /// format, so they are all listed and none is suggested.
+    pub fn find_type(&self, name: &str, span: Span, own: &[&str]) -> Option<Item> {
+        let (before, is_declared) = (self.mistakes.count(), self.peek(name).is_some());
+        let item = self.find(name, span, "type", |item| matches!(item, Item::Record(_) | Item::Enum(_)), &[]);
+        if self.mistakes.count() > before && !is_declared {
+            let own = own.join("`, `");
+            let codec = "for any other, name a codec of your own in `with`";
+            self.mistakes.latest().also(format!("the types of the language are `{own}`; {codec}"));
+        }
+        item
     }
 
     /// The enum or flag set that `name` means at `span`.

@@ -30,6 +30,13 @@ pub enum Form {
     Choice(Box<[Syntax; 3]>),
 }
 
+impl Syntax {
+    /// The opposite of a condition.
+    pub fn negated(self) -> Self {
+        Self { span: self.span, depth: self.depth + 1, form: Form::Not(Box::new(self)) }
+    }
+}
+
 impl Form {
     fn operands(&self) -> Vec<&Syntax> {
         match self {

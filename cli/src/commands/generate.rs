@@ -17,14 +17,18 @@ use crate::{Answer, CannotRun};
   dxschema generate engine.toml -o src/engine.rs
   dxschema generate engine.toml --lang c -o engine.h
   dxschema generate schemas -o src/generated
-  dxschema generate --builtin --lang c -o dxschema.h")]
+  dxschema generate --builtin --lang c -o dxschema.h
+  dxschema generate --json-schema -o dxschema.schema.json")]
 pub struct Args {
     /// The schema, a TOML file; or a folder of them, for a file each in the folder that -o names
-    #[arg(value_name = "SCHEMA", required_unless_present = "builtin")]
+    #[arg(value_name = "SCHEMA", required_unless_present_any = ["builtin", "json_schema"])]
     schema: Option<PathBuf>,
     /// Write the built-in tables instead: as Rust, a module each in the folder that -o names, and as C one header
     #[arg(long, conflicts_with = "schema")]
     builtin: bool,
+    /// Describe the schema language itself as a JSON Schema, with which editors complete and explain keys
+    #[arg(long, conflicts_with_all = ["schema", "builtin", "lang"])]
+    json_schema: bool,
     /// The language to write
     #[arg(long, value_enum, default_value_t = Language::Rust)]
     lang: Language,
@@ -49,14 +53,17 @@ pub fn run(args: &Args) -> Result<Answer> {
     let options = Options::default().runtime(&args.runtime).map_err(cannot_run)?;
     let output = &args.output;
     match (&args.schema, args.lang) {
+        _ if args.json_schema => {
+            let described: serde_json::Value = serde_json::from_str(&dxschema_codegen::json_schema())?;
+            output.plain(&format!("{described:#}\n"))?
+        }
         (None, Language::Rust) => {
             write_all(output_folder(output, "--builtin")?, &Tables::builtin()?.modules(&options))?
         }
         (None, Language::C) => write_header(output, "dxschema.h".as_ref(), &Tables::builtin()?.c()?)?,
         (Some(path), _) if !files::is_stream(path) && path.is_dir() => write_folder(path, args, &options)?,
         (Some(path), language) => {
-            let schema = Schema::from_text(files::label(path), &files::read_text(path)?).map_err(rendered)?;
-            schema.files().for_each(files::protect);
+            let schema = load_schema(path)?;
             match language {
                 Language::Rust => output.plain(&schema.rust(&options))?,
                 Language::C => write_header(output, &path.with_extension("h"), &schema.c().map_err(rendered)?)?,
@@ -66,6 +73,13 @@ pub fn run(args: &Args) -> Result<Answer> {
     args.depfile
         .write(output, args.schema.iter().filter(|path| path.is_dir()).cloned().collect::<Vec<_>>().as_slice())?;
     Ok(Answer::Yes)
+}
+
+/// Reads and checks a schema and its imports, none of which an output may then replace.
+pub fn load_schema(path: &Path) -> Result<Schema> {
+    let schema = Schema::from_text(files::label(path), &files::read_text(path)?).map_err(rendered)?;
+    schema.files().for_each(files::protect);
+    Ok(schema)
 }
 
 /// Writes a header to the output, or under the file name of `usual` if that is a folder.

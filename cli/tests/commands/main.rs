@@ -18,6 +18,7 @@ mod layout;
 mod programs;
 mod reflection;
 mod root_signatures;
+mod schemas;
 mod signature;
 mod source_cases;
 mod specialize;

@@ -55,6 +55,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `layout`, on by default | `cbuffer` and `varyings`: what the CPU hands to a shader. It is `no_std` too |
+//! | `codec`, on by default | The codecs and checksums that a schema can name. It is `no_std` too |
 //! | `macros` | `schema!` and the derives |
 //! | `include` | `include_shader!` |
 //! | `shader` | `Shader`, which reflects, validates, disassembles and edits, and in `shader` all that it takes and gives. It includes `dxil`, `fxc` and `hlsl` |
@@ -75,6 +76,8 @@ mod schema_macro;
 
 #[cfg(feature = "builder")]
 pub use dxschema_builder as builder;
+#[cfg(feature = "codec")]
+pub use dxschema_codec as codec;
 #[cfg(feature = "dxil")]
 pub use dxschema_dxil as dxil;
 #[cfg(feature = "fxc")]

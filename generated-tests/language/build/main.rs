@@ -35,14 +35,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             .push((format!("reported_{}", path.file_stem().unwrap_or_default().display()), fs::read_to_string(path)?));
     }
     schemas.sort();
-    let seeds = env::var("DXSCHEMA_SCHEMA_SEEDS").unwrap_or_else(|_| "0..8".to_owned());
+    let seeds = env::var("DXSCHEMA_SCHEMA_SEEDS").unwrap_or_else(|_| "0..10".to_owned());
     let (first, end) = seeds.split_once("..").ok_or("DXSCHEMA_SCHEMA_SEEDS is a range such as 0..100")?;
     schemas.extend((first.parse()?..end.parse()?).map(|seed: u64| (format!("random_{seed}"), random::schema(seed))));
 
-    let [mut modules, mut parts, mut records, mut corrected, mut includes]: [String; 5] = Default::default();
+    let [mut modules, mut parts, mut records, mut corrected, mut includes, mut sources]: [String; 6] =
+        Default::default();
     for (name, text) in &schemas {
         let source = folder.join(format!("{name}.toml"));
         fs::write(&source, text)?;
+        writeln!(sources, "({name:?}, include_str!({source:?})),")?;
         let schema = Schema::load(&source)?;
         let rust = schema.rust(&Options::default());
         fs::write(folder.join(format!("{name}.h")), schema.c()?.text())?;
@@ -68,6 +70,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let lists = format!(
         "/// Every part, with the name of its schema.
         pub const PARTS: &[(&str, PartSchema)] = &[{parts}];
+        /// The name and the text of every schema.
+        pub const SOURCES: &[(&str, &str)] = &[{sources}];
         /// Every field that writing may correct, with the name of its schema.
         pub const CORRECTED: &[(&str, &str)] = &[{corrected}];
         /// Hands `each` every file, and every record that stands on its own.

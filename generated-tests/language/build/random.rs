@@ -106,6 +106,7 @@ impl Grower {
                 "[part.@]\ntags = [\"#\"]\nfields",
                 "[part.@]\ntags = [\"#\"]\nfill = 7\nendian = \"big\"\nfields",
                 "[file.@]\nfields",
+                "[file.@]\nalign = 8\nfields",
                 "[file.@]\nfill = 7\nendian = \"big\"\nfields",
                 "[part.@]\ntags = [\"#\"]\nsections = \"S\"\nfields",
             ]
@@ -116,7 +117,9 @@ impl Grower {
                 "[record.@]\nplace = \"after\"\nfields",
                 "[record.@]\ngrows = \"by-size\"\nfields",
                 "[record.@]\nparams = { version = \"u32\" }\nfields",
+                "[record.@]\nparams = { version = \"u32\" }\nendian = \"version & 1 == 0 ? big : little\"\nfields",
                 "[union.@]\nby = \"E\"\nvariants",
+                "[union.@]\nby = \"tag\"\nvariants",
                 "[union.@]\nby = \"E\"\nsize = 4\nvariants",
             ]
         });
@@ -186,8 +189,30 @@ impl Grower {
                 r#"type = "[u8]", count_prefix = "u8", index = "$F""#,
                 r#"type = "u8", index = "$F""#,
                 "align = 4",
+                "align = 4, fill = 0x20",
+                r#"type = "$N", endian = "$C ? big : little""#,
+                r#"type = "[$N]", count_prefix = "u16", endian = "$C ? little : big""#,
+                r#"type = "$N", with = "leb128""#,
+                r#"type = "[$N]", with = "leb128", count_prefix = "uleb128""#,
+                r#"type = "u24", as = "E""#,
+                r#"type = "[i24; 2]""#,
+                r#"type = "$T", size_prefix = "uleb128""#,
+                r#"type = "utf16", size_prefix = "u24""#,
+                r#"type = "[$E]", size_prefix = "u16", with = "deflate""#,
+                r#"type = "text", size_prefix = "u8", offset = "u16", with = { codec = "zlib", if = "$C" }"#,
+                r#"type = "$W", checksum = "crc32", over = "$F""#,
+                r#"type = "$W", checksum = "sum8", over = "$F..$F""#,
+                r#"type = "$W", checksum = "adler32", over = "file""#,
+                r#"type = "u16", copies = "$F.low""#,
+                r#"type = "$T", size_prefix = "u8", offset = "u16", from = "record""#,
+                r#"type = "$T", size_prefix = "u8", offset = "u16", base = "min($I, 300)""#,
+                r#"type = "$T", size_prefix = "u8", offset = "200 + ($I & 3)""#,
+                r#"type = "$R", offset = "end""#,
             ]);
-        if self.items[item].head.contains("variants") {
+        if self.items[item].head.contains("by = \"tag\"") {
+            return single
+                + &self.one_of(&[r#", when = ["ABCD"] }"#, r#", when = ["\u0000\u0000\u0000\u0000", "a'\\ "] }"#]);
+        } else if self.items[item].head.contains("variants") {
             return single
                 + &self.one_of(&[r#", when = ["A"] }"#, r#", when = ["B"] }"#, r#", when = ["self", "C"] }"#]);
         }
@@ -209,6 +234,11 @@ impl Grower {
             r#"{ type = "$W", bits = [{ name = "$1", at = "1..4", as = "E", default = "B" }]? }"#,
             r#"{ name = "$2", size_prefix = "u8", inclusive = true?, fields = [{ name = "$1", type = "$T" }] }"#,
             r#"{ name = "$2", size_prefix = "u8", sizes = [0, 2]?, fields = [{ name = "$1", type = "u16", since = 1 }] }"#,
+            r#"{ name = "$2", type = "uleb128"$K? }, { name = "$1", type = "$T", size = "$Q"? }"#,
+            r#"{ name = "$2", type = "u16"$K }, { name = "$1", type = "$T", size_prefix = "u8", offset = "$2 * 4 + 1" }"#,
+            r#"{ name = "$2", type = "f16"? }, { name = "$1", type = "[f16]", count = "2" }"#,
+            r#"{ name = "$2", type = "tag" }, { name = "$1", type = "$R", select = "$2" }"#,
+            r#"{ name = "$2", type = "u8", as = "E" }, { name = "$1", type = "$R", select = "$2" }"#,
             r#"{ name = "$2"?, fields = [{ name = "$1", type = "$T" }] }"#,
         ]);
         if self.rng.usize(..4) == 0 { group.replace('?', &condition) } else { format!("{single}{condition} }}") }

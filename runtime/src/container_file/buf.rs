@@ -3,10 +3,10 @@
 use alloc::vec::Vec;
 
 use super::{Container, DIGEST_END, OFFSET_SIZE};
+use crate::coding::Codec;
 use crate::container::{ContainerHeader, PartHeader, PartType};
 use crate::part::{Context, Part, Record};
 use crate::program::Program;
-use crate::support::Codec;
 use crate::{DigestKind, Error, Result, Tag};
 
 /// A container that can be edited. Made from a [`Container`], it gives back the same bytes until it is changed.

@@ -8,10 +8,10 @@ use alloc::vec::Vec;
 
 pub use buf::{ContainerBuf, PartBuf};
 
+use crate::coding::Codec;
 use crate::container::{ContainerHeader, ContainerHeaderView, PartHeader, PartType};
 use crate::part::{AnyPart, Context, Part, PartSchema, Record};
 use crate::program::Program;
-use crate::support::Codec;
 use crate::{DigestKind, Error, ErrorKind, Finding, Result, Tag};
 
 const MAGIC: &[u8; 4] = b"DXBC";

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
 
-use super::{Context, Layout, Part, decode_meaning, encoder, fill, unexplained};
+use super::{Context, Layout, Part, encoder, fill, unexplained};
 use crate::visit::Visit;
 use crate::{Finding, Result, Tag};
 
@@ -31,7 +31,10 @@ impl PartSchema {
             accepts: T::accepts,
             blank: || Box::new(T::default()),
             decode: |data, context| Ok(Box::new(T::decode(data, context)?)),
-            check: |data, context| Ok(decode_meaning::<T>(data, context)?.0.check_for(context)),
+            check: |data, context| {
+                let decode = if T::HAS_CHECKSUMS { T::decode } else { T::decode_content };
+                Ok(decode(data, context)?.check_for(context))
+            },
         }
     }
 

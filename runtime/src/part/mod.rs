@@ -2,24 +2,18 @@
 //! run time.
 
 mod any;
-mod layout;
-mod record;
 mod unexplained;
 
 use alloc::vec::Vec;
 
 pub use any::{AnyPart, PartSchema};
-pub use layout::{Filler, Layout, PoolSize, Section};
-pub use record::Record;
 
-pub use crate::support::read::{Compressed, Iter, Lazy, List};
-use crate::support::write::Encoder;
-use crate::support::{Checker, Codec, Decoder, Reader};
+pub use crate::coding::read::{Compressed, Iter, Lazy, List};
+use crate::coding::write::Encoder;
+use crate::coding::{Checker, Codec, Decoder, Reader};
+pub use crate::coding::{Filler, Layout, PoolEntries, PoolSize, Record, Section, WrongChecksum};
 use crate::visit::Visit;
 use crate::{Finding, Result, Tag};
-
-/// A pool's name, and the bytes of some entries for it.
-pub type PoolEntries<'a> = (&'a str, Vec<Vec<u8>>);
 
 /// What a part's layout depends on besides its own bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +77,8 @@ pub trait Part:
     const PROBES: &'static [Probe] = &[];
     #[doc(hidden)]
     const FILLS: &'static [(Tag, u8)] = &[];
+    #[doc(hidden)]
+    const HAS_CHECKSUMS: bool = false;
 
     /// Where its contents were when it was decoded.
     fn layout(&self) -> &Layout;
@@ -157,7 +153,7 @@ fn fill<T: Part>(context: Context) -> u8 {
 }
 
 fn encoder<T: Part>(model: &T, context: Context) -> Encoder<'_, T> {
-    Encoder { model, params: context, fill: fill::<T>(context), layout: model.layout(), is_file: false }
+    Encoder { model, params: context, fill: fill::<T>(context), layout: model.layout(), file_alignment: None }
 }
 
 /// The model without its layout, and what the views know of that.

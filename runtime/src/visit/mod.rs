@@ -109,17 +109,24 @@ pub trait Symbolic {
 pub struct Names {
     row: fn(usize) -> Option<(&'static str, u64)>,
     parse: fn(&str) -> Option<u64>,
+    /// The rows of a type that was not compiled.
+    listed: &'static [(&'static str, u64)],
 }
 
 impl Names {
     #[doc(hidden)]
     pub const fn new(row: fn(usize) -> Option<(&'static str, u64)>, parse: fn(&str) -> Option<u64>) -> Self {
-        Self { row, parse }
+        Self { row, parse, listed: &[] }
+    }
+
+    #[doc(hidden)]
+    pub const fn listed(listed: &'static [(&'static str, u64)]) -> Self {
+        Self { row: |_| None, parse: |_| None, listed }
     }
 
     /// Each name with its number, without aliases.
     pub fn iter(self) -> impl Iterator<Item = (&'static str, u64)> {
-        (0..).map_while(self.row)
+        (0..).map_while(self.row).chain(self.listed.iter().copied())
     }
 
     /// The name of a number.
@@ -129,7 +136,7 @@ impl Names {
 
     /// The number of a name or an alias.
     pub fn number_of(self, name: &str) -> Option<u64> {
-        (self.parse)(name)
+        (self.parse)(name).or_else(|| Some(self.listed.iter().find(|row| row.0 == name)?.1))
     }
 }
 

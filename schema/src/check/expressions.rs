@@ -2,7 +2,9 @@
 
 use crate::draft::Draft;
 use crate::expression::typing::{Owner, Typer, Usage};
-use crate::ir::{Content, Ending, Expr, Extent, Field, Kind, Operation, Param, Place, Record, Requirement, Type};
+use crate::ir::{
+    Content, Ending, Expr, Extent, Field, Kind, Operation, Param, Place, Record, Requirement, Selector, Type,
+};
 use crate::syntax::Syntax;
 
 /// Types each formula in turn, so that one can use only those before it.
@@ -56,8 +58,9 @@ fn type_field(draft: &Draft<'_>, record: &Record, position: usize, field: &mut F
     let typer = |usage: Usage| Typer { draft, owner: Owner::Record(record, usage) };
     let layout = typer(Usage::Layout);
     let mut results: Vec<Option<()>> = Vec::new();
-    let zlib = field.zlib.as_mut().and_then(|zlib| zlib.condition.as_mut());
-    for condition in field.conditions.iter_mut().map(|(condition, _)| condition).chain(zlib) {
+    let packing = field.packing.as_mut().and_then(|packing| packing.condition.as_mut());
+    for condition in field.conditions.iter_mut().map(|(condition, _)| condition).chain(packing).chain(&mut field.order)
+    {
         results.push(replace(condition, |syntax| layout.condition(syntax)));
     }
     let count_usage = if let Content::Lists(..) = field.content { Usage::EachList } else { Usage::Layout };
@@ -75,14 +78,17 @@ fn type_field(draft: &Draft<'_>, record: &Record, position: usize, field: &mut F
         }));
     }
     if let Place::Offset(offset) = &mut field.place {
-        results.extend(offset.align.as_mut().map(|align| replace(align, |syntax| layout.integer(syntax))));
+        let given = if let Extent::Given(given) = &mut offset.stored { Some(given) } else { None };
+        let numbers = given.into_iter().chain(&mut offset.align).chain(&mut offset.base);
+        results.extend(numbers.map(|number| replace(number, |syntax| layout.integer(syntax))));
     }
     results.extend(field.value.as_mut().map(|value| replace(value, |syntax| typer(Usage::Value).integer(syntax))));
     if let Some(held) = field.held_record().map(|held| &draft.items.records[held]) {
         if let (Some(select), Kind::Union { by }) = (&mut field.select, &held.kind) {
-            let (by, has_tags) = (Type::Enum(*by), draft.items.enums[*by].has_tags());
-            let accepts =
-                |value: &Type| *value == by || matches!(value, Type::Int(_)) || has_tags && *value == Type::Tag;
+            let (by, has_tags) = (by.value(), matches!(*by, Selector::Enum(of) if draft.items.enums[of].has_tags()));
+            let accepts = |value: &Type| {
+                *value == by || by != Type::Tag && matches!(value, Type::Int(_)) || has_tags && *value == Type::Tag
+            };
             results.push(replace(select, |syntax| {
                 let select = layout.expect(layout.any(syntax, Some(&by))?, &layout.describe(&by), accepts)?;
                 let is_swapped =
@@ -121,7 +127,10 @@ fn argument(typer: &Typer<'_, '_>, record: &Record, field: &Field, param: &Param
         }
     };
     let stored = match &argument.result {
-        Type::Int(int) => *int,
+        Type::Int(int) => int.or(match argument.operation {
+            Operation::Field(position) => record.fields[position].stored_int(),
+            _ => None,
+        }),
         // An enum is passed as its number if the field's own width fits.
         Type::Enum(of) => match argument.operation {
             Operation::Field(position) => record.fields[position].stored_int(),

@@ -1,8 +1,9 @@
 //! Checks that stated sizes are true, and that the end of every field can be found.
 
+use super::ends::followers;
 use crate::draft::Draft;
 use crate::ir::footprints::{of_content, of_element, of_field};
-use crate::ir::{Content, Field, Items, Record, Role, Sizes};
+use crate::ir::{Content, Field, Record, Role, Sizes};
 
 pub fn check(draft: &Draft<'_>, record: &Record) {
     record.fields.iter().for_each(|field| check_field(draft, field));
@@ -33,7 +34,7 @@ fn check_field(draft: &Draft<'_>, field: &Field) {
         return;
     }
     if let Content::List(element) | Content::Lists(element, _) = &field.content {
-        let element = of_element(items, element);
+        let element = of_element(items, field, element);
         match (element.is_open, field.stride.is_none()) {
             (true, true) => {
                 refuse(format!("each element of `{name}` takes all that is left"), "give the list a stride")
@@ -48,19 +49,8 @@ fn check_field(draft: &Draft<'_>, field: &Field) {
             _ => {}
         }
     }
-    if takes_rest_when_known(items, field) && field.offset().is_some() {
+    if of_content(items, field).is_greedy && field.offset().is_some() {
         refuse(format!("`{name}` is behind an offset, and nothing says where it ends"), "give it a size or a count");
-    }
-}
-
-/// Whether a field's content takes all that is left, leaving aside the unknown variant of a union.
-fn takes_rest_when_known(items: &Items, field: &Field) -> bool {
-    match field.content {
-        _ if !of_content(items, field).is_open => false,
-        Content::Record(of) if items.records[of].is_union() => {
-            items.records[of].fields.iter().any(|variant| of_content(items, variant).is_open)
-        }
-        _ => true,
     }
 }
 
@@ -96,17 +86,19 @@ fn check_stated_size(draft: &Draft<'_>, record: &Record) {
 fn check_run(draft: &Draft<'_>, record: &Record, block: Option<usize>, sizes: Option<&Sizes>) {
     let fields: Vec<&Field> =
         record.fields.iter().filter(|field| field.block == block && !matches!(field.content, Content::Tail)).collect();
-    let footprint = |field: &Field| of_field(&draft.items, field);
-    let cannot_follow = |open: &Field, next: &Field| match next.content {
-        Content::Align(_) => takes_rest_when_known(&draft.items, open),
-        _ => footprint(next).min > 0 || !footprint(next).is_fixed,
-    };
-    if let Some(open) = fields.iter().position(|field| footprint(field).is_open)
-        && let Some(next) = fields[open + 1..].iter().find(|next| cannot_follow(fields[open], next))
-    {
-        let (open, next) = (&fields[open].declared, &next.declared);
-        let message = format!("`{}` takes all that is left, so `{}` cannot follow it", open.name, next.name);
-        draft.mistakes.report(open.span, message).help("give it a size or a count");
+    let is_open = |field: &Field| field.block == block && field.trailer == 0 && of_field(&draft.items, field).is_open;
+    if let Some(position) = record.fields.iter().position(is_open) {
+        let open = &record.fields[position];
+        // Text and bytes take their own padding, and a list would read it as elements.
+        let can_be_padded = !of_field(&draft.items, open).is_greedy
+            || matches!(open.content, Content::Text | Content::Bytes) && open.packing.is_none();
+        let cannot_follow = |next: &&Field| !(can_be_padded && matches!(next.content, Content::Align(..)));
+        if let Some(next) = followers(&draft.items, record, position).find(cannot_follow) {
+            let (open, next) = (&open.declared, &next.declared);
+            let message = format!("`{}` takes all that is left, so `{}` cannot follow it", open.name, next.name);
+            let help = "give it a size or a count, or let only fields follow that have a fixed size and no `if`";
+            draft.mistakes.report(open.span, message).help(help);
+        }
     }
     match sizes.filter(|sizes| !sizes.bytes.is_empty()) {
         Some(sizes) => {

@@ -1,5 +1,6 @@
 //! Measures records, and refuses those that contain themselves.
 
+use super::cycles::is_part_of_its_record;
 use crate::draft::Draft;
 use crate::ir::Field;
 use crate::ir::footprints::of_record;
@@ -36,9 +37,7 @@ fn visit(draft: &mut Draft<'_>, states: &mut [State], position: usize, depth: us
     for index in 0..draft.items.records[position].fields.len() {
         let field = &draft.items.records[position].fields[index];
         weight += 1;
-        let Some(held) =
-            field.held_record().filter(|_| field.offset().is_none() || (field.is_lazy() && !field.is_optional()))
-        else {
+        let Some(held) = field.held_record().filter(|_| is_part_of_its_record(field) && !field.is_recursive) else {
             continue;
         };
         let (span, is_list) = (field.declared.span, field.is_collection());
@@ -48,7 +47,7 @@ fn visit(draft: &mut Draft<'_>, states: &mut [State], position: usize, depth: us
                 draft
                     .mistakes
                     .report(span, format!("`{}` contains itself", draft.items.records[held].declared.name))
-                    .help("a record can refer to itself only through an `offset` with `null`, or a list behind an `offset`");
+                    .help("a record can hold itself only in a list, or through an `offset` with `null`");
                 is_broken = true;
             }
         }
@@ -56,7 +55,10 @@ fn visit(draft: &mut Draft<'_>, states: &mut [State], position: usize, depth: us
     }
     let record = &draft.items.records[position];
     let footprint = of_record(&draft.items, record);
-    let inner = |field: &Field| field.held_record().map_or(0, |held| draft.items.records[held].weight);
+    let inner = |field: &Field| match field.held_record() {
+        _ if field.is_recursive => usize::MAX,
+        held => held.map_or(0, |held| draft.items.records[held].weight),
+    };
     let with_lists =
         record.fields.iter().fold(0, |all: usize, field| all.saturating_add(inner(field)).saturating_add(1));
     let limit = match () {

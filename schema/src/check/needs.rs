@@ -23,12 +23,17 @@ pub fn spread(draft: &mut Draft<'_>) {
     let mut changed: BTreeSet<usize> = (0..records.len()).collect();
     while let Some(held) = changed.pop_first() {
         let (needs, params) = (records[held].needs.clone(), records[held].params.clone());
+        let is_file = records[held].is_root();
         for &position in &holders[held] {
             let holder = &mut records[position];
             let before = progress(holder);
-            hand_up(&mut holder.needs.pools, &needs.pools, MAX_PASSED);
-            hand_up(&mut holder.needs.tables, &needs.tables, MAX_TABLES);
-            holder.needs.part_offsets |= needs.part_offsets;
+            // A file provides for itself.
+            if !is_file {
+                hand_up(&mut holder.needs.pools, &needs.pools, MAX_PASSED);
+                hand_up(&mut holder.needs.tables, &needs.tables, MAX_TABLES);
+                holder.needs.part_offsets |= needs.part_offsets;
+                holder.needs.has_checksums |= needs.has_checksums;
+            }
             holder.needs.has_rules |= needs.has_rules;
             holder.needs.has_floats |= needs.has_floats;
             for param in params.iter().take(MAX_PASSED + 1) {
@@ -48,9 +53,9 @@ pub fn spread(draft: &mut Draft<'_>) {
 }
 
 /// Needs only grow, so this changes whenever they do.
-fn progress(record: &Record) -> ([usize; 3], [bool; 3]) {
-    let Needs { pools, tables, part_offsets, has_rules, has_floats } = &record.needs;
-    ([record.params.len(), pools.len(), tables.len()], [*part_offsets, *has_rules, *has_floats])
+fn progress(record: &Record) -> ([usize; 3], [bool; 4]) {
+    let Needs { pools, tables, part_offsets, has_rules, has_checksums, has_floats } = &record.needs;
+    ([record.params.len(), pools.len(), tables.len()], [*part_offsets, *has_rules, *has_checksums, *has_floats])
 }
 
 /// Stops one past `limit`, which is a mistake already, so that a record changes only so often.
@@ -66,10 +71,12 @@ fn own_needs(record: &Record) -> Needs {
     let offsets = || record.fields.iter().filter_map(Field::offset);
     let tables: BTreeSet<String> =
         record.fields.iter().filter_map(|field| Some(field.index.as_ref()?.0.clone())).collect();
+    let has_checksums = record.fields.iter().any(|field| field.checksum.is_some());
     Needs {
+        has_checksums,
         pools: offsets().filter_map(|offset| Some(offset.pool.as_ref()?.0.clone())).collect(),
         part_offsets: offsets().any(|offset| offset.pool.is_none()),
-        has_rules: !record.requirements.is_empty() || !tables.is_empty(),
+        has_rules: !record.requirements.is_empty() || !tables.is_empty() || has_checksums,
         has_floats: record.fields.iter().filter_map(Field::plain).any(|it| matches!(it.scalar(), Plain::Float { .. })),
         tables,
     }
@@ -95,17 +102,24 @@ pub fn check(draft: &Draft<'_>, record: &Record) {
         if let Some((name, span)) = pool.filter(|(name, _)| !crate::names::is_identifier(name)) {
             draft.mistakes.report(*span, format!("`{name}` cannot be the name of a pool"));
         }
-        let Some(held) = field.held_record().map(|held| &draft.items.records[held]) else { continue };
+        let Some(held) = field.inner_record().map(|held| &draft.items.records[held]) else { continue };
         let name = &held.declared.name;
         if is_builtin(held) && !is_builtin(record) && !held.stands_alone() {
             report(field, format!("the built-in `{name}` depends on its part, in ways that a new revision may change"));
-        } else if field.zlib.is_some() && held.needs.has_offsets() {
+        } else if field.packing.is_some() && held.needs.has_offsets() {
             report(field, format!("`{name}` has offsets, so it cannot be compressed"));
+        } else if held.needs.has_checksums && (field.packing.is_some() || pool.is_some()) {
+            report(field, format!("`{name}` has a checksum, so it can be neither in a pool nor stored by a codec"));
         } else if field.is_backwards && !held.needs.part_offsets {
             report(field, format!("`{name}` points to nothing that could be placed `backwards`"));
-        } else if matches!(field.ending, Some(Ending::Marker(_))) && held.needs.has_offsets() {
-            report(field, format!("`{name}` has offsets, which a new layout could make look like the marker"))
-                .help("end the list with `until`");
+        } else if matches!(field.ending, Some(Ending::Marker(_)))
+            && (held.needs.has_offsets() || held.needs.has_checksums)
+        {
+            report(
+                field,
+                format!("`{name}` has offsets or checksums, which a new layout could make look like the marker"),
+            )
+            .help("end the list with `until`");
         } else if pool.is_some() && held.needs.part_offsets {
             report(field, format!("`{name}` is in a pool, so its offsets must point into pools too"));
         }

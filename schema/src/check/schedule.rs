@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::draft::Draft;
 use crate::ir::footprints::of_field;
-use crate::ir::{Expr, Extent, Field, Operation, Record, Step};
+use crate::ir::{Content, Expr, Extent, Field, Operation, Record, Step};
 
 pub fn steps(draft: &Draft<'_>, record: &Record) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
@@ -66,8 +66,11 @@ fn dependencies(draft: &Draft<'_>, record: &Record, field: &Field) -> (BTreeSet<
             .extents()
             .filter_map(|extent| if let Extent::Computed(position) = extent { Some(position) } else { None }),
     );
+    if let Content::Bits { word, .. } | Content::OtherBits { word, .. } = field.content {
+        needed.insert(word);
+    }
     if record.is_root() {
-        let held = field.held_record().into_iter().flat_map(|held| &draft.items.records[held].needs.pools);
+        let held = field.inner_record().into_iter().flat_map(|held| &draft.items.records[held].needs.pools);
         let pools = held.chain(field.offset().and_then(|offset| offset.pool.as_ref()).map(|(name, _)| name));
         needed.extend(pools.filter_map(|name| record.field_positions.get(name)));
     }

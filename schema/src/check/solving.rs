@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::draft::Draft;
 use crate::ir::footprints::{fixed_offsets, of_field};
-use crate::ir::{Content, Correction, Ending, Expr, Extent, Field, Items, Operation, Plain, Record, Role, Type};
+use crate::ir::{Content, Correction, Ending, Expr, Extent, Field, Items, Operation, Place, Plain, Record, Role, Type};
 
 /// A record, and one of its fields.
 type FieldId = (usize, usize);
@@ -49,6 +49,7 @@ pub fn solve(draft: &mut Draft<'_>) {
         for user in 0..solver.items.records[record].fields.len() {
             solver.extent(record, user, |field| &mut field.size);
             solver.extent(record, user, |field| &mut field.count);
+            solver.offset(record, user);
             solver.presence(record, user);
         }
     }
@@ -56,7 +57,7 @@ pub fn solve(draft: &mut Draft<'_>) {
     {
         if let Some(span) = field.is_left_out {
             draft.mistakes.report(span, format!("the writer cannot work `{}` out", field.declared.name)).help(
-                "it can solve one size or count that rises with it, `until = \"!it.bit\"`, or one `if = \"bit\"`, \
+                "it can solve one size, count or offset that rises with it, `until = \"!it.bit\"`, or one `if = \"bit\"`, \
                  provided that no other expression uses it",
             );
         }
@@ -117,6 +118,23 @@ impl Solver<'_> {
         Some(())
     }
 
+    /// Solves an offset that counts steps of one size in an earlier field. Content at any other stays where it is.
+    fn offset(&mut self, record: usize, user: usize) -> Option<()> {
+        fn stored(field: &mut Field) -> &mut Extent {
+            let Place::Offset(offset) = &mut field.place else { unreachable!("it has an offset") };
+            &mut offset.stored
+        }
+        let fields = &self.items.records[record].fields;
+        let given = fields[user].offset()?.stored.given()?;
+        let steps = steps(given)
+            .filter(|_| !given.has(|it| matches!(*it, Operation::Field(at) if fields[at].codec.is_some())))?;
+        self.extent(record, user, stored)?;
+        if let Place::Offset(offset) = &mut self.field((record, user)).place {
+            offset.steps = steps;
+        }
+        Some(())
+    }
+
     /// Lets a bit that is left out of the model say whether the field `user` is set.
     fn presence(&mut self, record: usize, user: usize) -> Option<()> {
         let fields = &self.items.records[record].fields;
@@ -126,7 +144,7 @@ impl Solver<'_> {
         let bit = &fields[position];
         let is_never_empty = matches!(field.ending, Some(Ending::Until(_) | Ending::Bit { .. }));
         let is_plain_option = field.is_optional() && field.null.is_none() && field.value.is_none();
-        let shows = is_never_empty || is_plain_option && !matches!(field.content, Content::Align(_));
+        let shows = is_never_empty || is_plain_option && !matches!(field.content, Content::Align(..));
         let is_beside = field.since == bit.since
             && inherited.iter().map(|(it, _)| it.span).eq(bit.conditions.iter().map(|(it, _)| it.span));
         if bit.is_left_out.is_some() && shows && is_beside && self.is_free((record, position), 1) {
@@ -183,6 +201,7 @@ fn bit_place(items: &Items, (record, position): FieldId) -> Option<(usize, u8)> 
     let record = &items.records[record];
     let field = Some(&record.fields[position]).filter(|field| !field.is_conditional() && field.block.is_none())?;
     let Content::Bits { word, range, .. } = &field.content else { return None };
+    record.fields[*word].order.is_none().then_some(())?;
     let (byte, width) = (range.start as usize / 8, of_field(items, &record.fields[*word]).min);
     let byte = if field.is_big_endian { width - 1 - byte } else { byte };
     Some((fixed_offsets(items, record)[position]? + byte, 1 << (range.start % 8)))
@@ -232,6 +251,26 @@ fn rise(expr: &Expr) -> Option<Rise> {
             let is_exception = is_field(left) && right.literal() == Some(0) && for_zero.literal().is_some();
             rise(otherwise).and(is_exception.then_some(Rise::Weak))
         }
+        _ => None,
+    }
+}
+
+/// The factor and the constant of an expression that is one field times the first, plus the second.
+fn steps(expr: &Expr) -> Option<(u32, i128)> {
+    let Operation::Binary(operator, left, right) = &expr.operation else {
+        return matches!(expr.operation, Operation::Field(_)).then_some((1, 0));
+    };
+    let (inner, operator, literal) = match (left.literal(), *operator, right.literal()) {
+        (_, "-", Some(literal)) => (left, "+", -literal),
+        (_, "<<", Some(shift)) => (left, "*", 1 << shift),
+        (_, operator, Some(literal)) => (left, operator, literal),
+        (Some(literal), operator @ ("+" | "*"), _) => (right, operator, literal),
+        _ => return None,
+    };
+    let (factor, constant) = steps(inner)?;
+    match operator {
+        "+" => Some((factor, constant.checked_add(literal)?)),
+        "*" => Some((factor.checked_mul(literal.try_into().ok()?)?, constant.checked_mul(literal)?)),
         _ => None,
     }
 }

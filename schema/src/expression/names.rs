@@ -96,7 +96,7 @@ impl Typer<'_, '_> {
                     self.draft.mistakes.report(span, format!("`{name}` is computed by the writer, and not known here"));
                 reported.help("for a length, use `len(..)`").none()
             }
-            Some(_) if is_read && (field.is_lazy() || field.zlib.is_some()) => {
+            Some(_) if is_read && (field.is_lazy() || field.packing.is_some()) => {
                 self.refuse(span, format!("`{name}` is read only on demand, so no layout can depend on it"))
             }
             None => self.refuse(span, format!("`{name}` has no value that an expression can use")),

@@ -65,7 +65,10 @@ impl Typer<'_, '_> {
             (Type::Float { .. }, Type::Int(_)) => right.literal().is_some(),
             (Type::Int(_), Type::Float { .. }) => left.literal().is_some(),
             (Type::Bool, Type::Bool) | (Type::Tag, Type::Tag) => is_equality,
-            (Type::Text, Type::Text) => is_equality && is_text(&left) != is_text(&right),
+            (Type::Text, Type::Text) => {
+                let are_there = !is_text(&left) && !left.is_optional && !right.is_optional;
+                is_equality && (is_text(&left) != is_text(&right) || are_there)
+            }
             _ => false,
         };
         if !fits {

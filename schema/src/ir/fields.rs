@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Declared, Expr, Int, Sizes, Type};
+use super::{Checksum, Codec, Declared, Expr, Int, Offset, Packing, Sizes, Type};
 use crate::mistakes::Span;
 
 #[derive(Clone, Default)]
@@ -19,12 +19,27 @@ pub struct Field {
     pub size: Extent,
     pub count: Extent,
     pub stride: Extent,
-    pub zlib: Option<Zlib>,
+    /// The codec of its number, or of each one.
+    pub codec: Option<Codec>,
+    pub packing: Option<Packing>,
+    pub checksum: Option<Checksum>,
+    /// If it takes all that is left, the size of the fields that follow it all the same.
+    pub trailer: usize,
+    /// Whether what it holds is a whole file.
+    pub holds_file: bool,
+    /// Whether it is a list in place whose elements may hold such a list again.
+    pub is_recursive: bool,
     /// The number, or with an offset the offset, that stands for nothing.
     pub null: Option<i128>,
     pub default: Option<Constant>,
     pub is_quiet: bool,
     pub is_big_endian: bool,
+    /// If the file chooses the byte order: whether that is big-endian, as the rest of this field assumes.
+    pub order: Option<Expr>,
+    /// Whether that choice applies to its own numbers, and not only to its prefixes.
+    pub has_chosen_numbers: bool,
+    /// With a choice, its magic value or its marker in the other order.
+    pub little_endian_bytes: Vec<u8>,
     /// `computed = false`.
     pub is_kept: bool,
     /// Where it says `computed = true`.
@@ -38,7 +53,7 @@ pub struct Field {
     pub index: Option<(String, Span)>,
     pub value: Option<Expr>,
     pub select: Option<Expr>,
-    /// For a variant, the rows that select it.
+    /// For a variant, the rows that select it, or the tags as little-endian numbers.
     pub when: Vec<usize>,
     /// One for each parameter of the record that it holds.
     pub arguments: Vec<Expr>,
@@ -66,7 +81,8 @@ pub enum Content {
     Bytes,
     List(Element),
     Lists(Element, usize),
-    Align(usize),
+    /// With the byte to pad with, unless that is the one of its part or file.
+    Align(usize, Option<u8>),
     /// Bytes that must be there.
     Magic(Vec<u8>),
     Pool(Pool),
@@ -182,16 +198,6 @@ pub enum Place {
     Section(usize),
 }
 
-#[derive(Clone)]
-pub struct Offset {
-    pub stored: Extent,
-    pub pool: Option<(String, Span)>,
-    pub base: usize,
-    pub is_shared: bool,
-    pub order: i32,
-    pub align: Option<Expr>,
-}
-
 /// A size, count, stride or offset.
 #[derive(Clone, Default)]
 pub enum Extent {
@@ -201,6 +207,7 @@ pub enum Extent {
         int: Int,
         inclusive: bool,
         is_big_endian: bool,
+        codec: Option<Codec>,
     },
     /// In an earlier field, which the writer fills in.
     Computed(usize),
@@ -222,12 +229,6 @@ impl Extent {
     pub fn given(&self) -> Option<&Expr> {
         if let Self::Given(expr) | Self::Solved { expr, .. } = self { Some(expr) } else { None }
     }
-}
-
-#[derive(Clone)]
-pub struct Zlib {
-    pub condition: Option<Expr>,
-    pub plain_size: Extent,
 }
 
 #[derive(Clone)]
@@ -272,7 +273,7 @@ impl Field {
     /// Whether its view is an `Option`.
     pub fn is_optional(&self) -> bool {
         match self.content {
-            Content::Align(_) => true,
+            Content::Align(..) => true,
             Content::OtherBits { .. } | Content::Layout => false,
             _ if self.is_left_out.is_some() => false,
             _ => self.role == Role::Stored && !self.is_collection() && (self.is_conditional() || self.null.is_some()),
@@ -284,9 +285,29 @@ impl Field {
         self.value_type().is_some_and(|value| value.is_copied())
     }
 
-    /// Whether it is a record behind an offset.
+    /// Whether it is a record behind an offset, or a file.
     pub fn is_lazy(&self) -> bool {
-        matches!(self.content, Content::Record(_)) && self.offset().is_some()
+        matches!(self.content, Content::Record(_)) && (self.offset().is_some() || self.holds_file)
+    }
+
+    /// The same field, as it is stored when the file chooses little-endian numbers.
+    pub fn little_endian(&self) -> Self {
+        let mut field = Self { is_big_endian: false, ..self.clone() };
+        let offset = if let Place::Offset(offset) = &mut field.place { Some(&mut offset.stored) } else { None };
+        for extent in [&mut field.size, &mut field.count, &mut field.stride].into_iter().chain(offset) {
+            if let Extent::Prefix { is_big_endian, .. } = extent {
+                *is_big_endian = false;
+            }
+        }
+        if let (Content::Magic(bytes), _) | (_, Some(Ending::Marker(bytes))) = (&mut field.content, &mut field.ending) {
+            bytes.clone_from(&self.little_endian_bytes);
+        }
+        field
+    }
+
+    /// The record that it holds, unless that is a file, which takes nothing from outside.
+    pub fn inner_record(&self) -> Option<usize> {
+        self.held_record().filter(|_| !self.holds_file)
     }
 
     /// The record or union that it holds one or many of.
@@ -312,7 +333,7 @@ impl Field {
             Content::OtherBits { int, .. } => Type::Int(Some(*int)),
             Content::Record(of) => Type::Record(*of),
             Content::Cstr | Content::Text => Type::Text,
-            Content::Bytes | Content::List(_) | Content::Align(_) | Content::Tail | Content::OtherSections => {
+            Content::Bytes | Content::List(_) | Content::Align(..) | Content::Tail | Content::OtherSections => {
                 Type::List
             }
             _ => return None,
@@ -321,9 +342,11 @@ impl Field {
 
     /// The expressions that reading its content takes.
     pub fn content_expressions(&self) -> impl Iterator<Item = &Expr> {
-        let zlib = self.zlib.as_ref().and_then(|zlib| zlib.condition.as_ref());
+        let packing = self.packing.as_ref().and_then(|packing| packing.condition.as_ref());
+        let base = self.offset().and_then(|offset| offset.base.as_ref());
         let until = if let Some(Ending::Until(until)) = &self.ending { Some(until) } else { None };
-        self.extents().filter_map(Extent::given).chain(&self.select).chain(&self.arguments).chain(zlib).chain(until)
+        let others = [self.select.as_ref(), self.order.as_ref(), packing, until, base].into_iter().flatten();
+        self.extents().filter_map(Extent::given).chain(&self.arguments).chain(others)
     }
 
     /// Every expression that its stored bytes depend on.
@@ -345,7 +368,7 @@ impl Field {
 
     /// Its size, count, stride, offset and size before compression.
     pub fn extents(&self) -> impl Iterator<Item = &Extent> {
-        let elsewhere = [self.offset().map(|offset| &offset.stored), self.zlib.as_ref().map(|zlib| &zlib.plain_size)];
+        let elsewhere = [self.offset().map(|offset| &offset.stored), self.packing.as_ref().map(|it| &it.plain_size)];
         [&self.size, &self.count, &self.stride].into_iter().chain(elsewhere.into_iter().flatten())
     }
 }

@@ -2,20 +2,25 @@
 
 use std::collections::HashMap;
 
-use super::{Content, Element, Ending, Expr, Extent, Field, Footprint, Items, Place, Record};
+use super::{Codec, Content, Element, Ending, Expr, Extent, Field, Footprint, Items, Place, Plain, Record};
 
 fn fixed(size: usize) -> Footprint {
-    Footprint { min: size, is_fixed: true, is_open: false }
+    Footprint { min: size, is_fixed: true, ..Footprint::default() }
 }
 
 fn varying(min: usize, is_open: bool) -> Footprint {
-    Footprint { min, is_fixed: false, is_open }
+    Footprint { min, is_fixed: false, is_open, is_greedy: is_open }
 }
 
 /// What a record takes up, once those inside it are measured.
 pub fn of_record(items: &Items, record: &Record) -> Footprint {
     if record.is_union() {
-        return record.stated_size.map_or(varying(0, true), |(size, _)| fixed(size));
+        let variants = record.fields.iter().map(|variant| of_content(items, variant));
+        return match record.stated_size {
+            Some((size, _)) => fixed(size),
+            None if record.is_closed => varying(variants.map(|it| it.min).min().unwrap_or(0), false),
+            None => Footprint { is_greedy: variants.into_iter().any(|it| it.is_greedy), ..varying(0, true) },
+        };
     }
     let mut total = fixed(0);
     for field in &record.fields {
@@ -24,6 +29,7 @@ pub fn of_record(items: &Items, record: &Record) -> Footprint {
         total.min = total.min.saturating_add(if is_always { own.min } else { 0 });
         total.is_fixed &= own.is_fixed && (is_always || own.min == 0);
         total.is_open |= own.is_open && field.block.is_none();
+        total.is_greedy |= own.is_greedy && field.block.is_none();
     }
     total
 }
@@ -33,8 +39,21 @@ fn is_always_stored(record: &Record, block: usize) -> bool {
     !block.is_conditional() && block.block.is_none_or(|outer| is_always_stored(record, outer))
 }
 
-fn prefix_size(extent: &Extent) -> usize {
-    if let Extent::Prefix { int, .. } = extent { int.bytes } else { 0 }
+/// The fewest bytes that a prefix takes.
+pub fn prefix_size(extent: &Extent) -> usize {
+    match extent {
+        Extent::Prefix { codec: Some(codec), .. } => codec.width().unwrap_or(1),
+        Extent::Prefix { int, .. } => int.bytes,
+        _ => 0,
+    }
+}
+
+fn of_plain(plain: &Plain, codec: Option<&Codec>) -> Footprint {
+    match codec.map(Codec::width) {
+        None => fixed(plain.size()),
+        Some(Some(width)) => fixed(plain.size() / plain.scalar().size() * width),
+        Some(None) => varying(1, false),
+    }
 }
 
 fn literal(extent: &Extent) -> Option<usize> {
@@ -50,9 +69,10 @@ pub fn of_field(items: &Items, field: &Field) -> Footprint {
     }
 }
 
-pub fn of_element(items: &Items, element: &Element) -> Footprint {
+/// What each `element` of the list `field` takes up.
+pub fn of_element(items: &Items, field: &Field, element: &Element) -> Footprint {
     match element {
-        Element::Plain(plain) => fixed(plain.size()),
+        Element::Plain(plain) => of_plain(plain, field.codec.as_ref()),
         Element::Cstr => varying(1, false),
         Element::Record(of) => items.records[*of].footprint,
     }
@@ -62,8 +82,8 @@ pub fn of_element(items: &Items, element: &Element) -> Footprint {
 pub fn of_content(items: &Items, field: &Field) -> Footprint {
     let prefixes = prefix_size(&field.count) + prefix_size(&field.stride);
     let content = match &field.content {
-        _ if field.zlib.is_some() => varying(0, true),
-        Content::Plain(plain) => fixed(plain.size()),
+        _ if field.packing.is_some() || field.holds_file => varying(0, true),
+        Content::Plain(plain) => of_plain(plain, field.codec.as_ref()),
         Content::Word(int) => fixed(int.bytes),
         Content::Magic(bytes) => fixed(bytes.len()),
         Content::Bits { .. } | Content::OtherBits { .. } | Content::OtherSections | Content::Layout => fixed(0),
@@ -72,10 +92,11 @@ pub fn of_content(items: &Items, field: &Field) -> Footprint {
         Content::Text | Content::Bytes | Content::Tail => varying(0, true),
         Content::List(element) if field.ending.is_some() => match &field.ending {
             Some(Ending::Marker(marker)) => varying(marker.len(), false),
-            _ => varying(of_element(items, element).min, false),
+            _ if field.is_recursive => varying(0, false),
+            _ => varying(of_element(items, field, element).min, false),
         },
-        Content::List(element) => match (literal(&field.count), of_element(items, element)) {
-            (Some(count), element) if element.is_fixed && field.stride.is_none() => {
+        Content::List(element) => match (literal(&field.count), of_element(items, field, element)) {
+            (Some(count), element) if element.is_fixed && !field.is_recursive && field.stride.is_none() => {
                 fixed(count.saturating_mul(element.min))
             }
             _ => varying(prefixes, field.count.is_none()),
@@ -84,7 +105,7 @@ pub fn of_content(items: &Items, field: &Field) -> Footprint {
         Content::Directory => varying(4, false),
         // The fields of a block are counted one by one.
         Content::Block(_) => return varying(prefix_size(&field.size), false),
-        Content::Lists(..) | Content::Align(_) => varying(0, false),
+        Content::Lists(..) | Content::Align(..) => varying(0, false),
     };
     match literal(&field.size) {
         Some(size) => fixed(size),

@@ -4,11 +4,13 @@ mod expressions;
 mod fields;
 pub mod footprints;
 mod records;
+mod storage;
 mod values;
 
 pub use expressions::*;
 pub use fields::*;
 pub use records::*;
+pub use storage::*;
 pub use values::*;
 
 use crate::mistakes::Span;

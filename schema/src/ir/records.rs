@@ -24,6 +24,8 @@ pub struct Record {
     /// Whether a field had a mistake, so that what follows from the fields would mislead.
     pub is_broken: bool,
 
+    /// Whether it is a union that something follows, so that it must hold a variant.
+    pub is_closed: bool,
     pub footprint: Footprint,
     /// How many fields it has with those of the records inside it, where a list counts as one element.
     pub weight: usize,
@@ -40,10 +42,25 @@ pub enum Kind {
     File {
         /// The byte to pad with.
         fill: u8,
+        /// What a new layout pads its size to.
+        align: usize,
     },
     Union {
-        by: usize,
+        by: Selector,
     },
+}
+
+/// What selects the variant of a union.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Selector {
+    Enum(usize),
+    Tag,
+}
+
+impl Selector {
+    pub fn value(self) -> Type {
+        if let Self::Enum(of) = self { Type::Enum(of) } else { Type::Tag }
+    }
 }
 
 /// An offset in a part, and the bytes to look for there.
@@ -80,6 +97,7 @@ impl Record {
         matches!(self.kind, Kind::Record)
             && self.params.is_empty()
             && !self.needs.has_offsets()
+            && !self.needs.has_checksums
             && self.needs.tables.is_empty()
     }
 
@@ -117,6 +135,8 @@ pub struct Footprint {
     pub is_fixed: bool,
     /// Whether it takes all that is left.
     pub is_open: bool,
+    /// Whether it does so even when every union holds a variant.
+    pub is_greedy: bool,
 }
 
 /// What a record, or anything that it holds, needs from its part.
@@ -128,6 +148,7 @@ pub struct Needs {
     /// Whether an offset points into the part outside any pool.
     pub part_offsets: bool,
     pub has_rules: bool,
+    pub has_checksums: bool,
     /// Whether its model can have neither `Eq` nor `Hash`.
     pub has_floats: bool,
 }

@@ -71,7 +71,7 @@ impl Loader {
         let mut bytes = Vec::new();
         File::open(path)?.take((MAX_SIZE - self.size) as u64 + 1).read_to_end(&mut bytes)?;
         self.count(bytes.len())?;
-        Ok(self.add(Some(identity), path, &io::read_to_string(&bytes[..])?))
+        Ok(self.add(Some(identity), path, &dxschema_diagnostic::decode(&bytes).map_err(io::Error::other)?))
     }
 
     /// Loads text as if it were the file at `path`.

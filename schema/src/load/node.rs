@@ -3,6 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::keys::Keys;
 use crate::mistakes::{Mistakes, Span};
 
 /// A TOML value that does not borrow its text.
@@ -113,6 +114,11 @@ impl<'t> Node<'t> {
     /// The `doc` key, or nothing.
     pub fn doc(self) -> String {
         self.get("doc").and_then(Self::string).unwrap_or_default().to_owned()
+    }
+
+    /// This value as a table of one of the language's kinds.
+    pub fn table_of(self, keys: &Keys) -> Option<Self> {
+        self.table(&keys.names())
     }
 
     /// This value as a table with no keys but `known`.

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::declared_by_key;
-use super::enums::{ROW_KEYS, Table};
+use super::enums::Table;
 use crate::draft::Draft;
 use crate::ir::{Cell, Column, ColumnKind, Declared, Int, Version};
+use crate::keys::items as keys;
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names::{self, Namespace};
@@ -20,7 +21,7 @@ impl<'t> Draft<'t> {
         let mut columns: Vec<Column> = Vec::new();
         for node in table.node.get("columns").map(Node::entries).unwrap_or_default() {
             let numbering = table.node.get("numberings").and_then(|numberings| numberings.get(node.key));
-            if ROW_KEYS.contains(&node.key) || numbering.is_some() {
+            if keys::ROW.names().contains(&node.key) || numbering.is_some() {
                 let message = format!("rows already have a key `{}`", node.key);
                 self.mistakes.report(node.key_span, message).help("choose another name");
             } else {
@@ -75,11 +76,10 @@ impl<'t> Draft<'t> {
 
     /// The column that `node` declares after the `earlier` ones.
     pub(super) fn column(&self, node: Node<'t>, earlier: &[Column]) -> Option<Column> {
-        let keys = ["type", "doc", "required", "ignore_case", "of", "styles"];
-        let mut declared = declared_by_key(node.table(&keys)?, names::field_name)?;
+        let mut declared = declared_by_key(node.table_of(&keys::COLUMN)?, names::field_name)?;
         let type_node = node.require("type")?;
         let find = |name: &str| {
-            let also = [&Int::NAMES[..], &["name", "text", "bool", "version", "rule", "rust", "template"]].concat();
+            let also = [&Int::NAMES[..], &keys::COLUMN_TYPES].concat();
             self.scope.find_enum(name.trim(), type_node.span, "column type", &also)
         };
         let kind = match type_node.string()? {

@@ -5,14 +5,12 @@ use std::collections::HashMap;
 use super::{declared_by_key, declared_by_name};
 use crate::draft::Draft;
 use crate::ir::{Conversion, Declared, Enum, FlagTest, Int, Row};
+use crate::keys::items as keys;
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names::{self, Namespace};
 use crate::scope::Item;
 use crate::syntax::{self, Form, Syntax};
-
-/// The keys of a row that are no column or numbering.
-pub const ROW_KEYS: [&str; 7] = ["name", "doc", "rust", "alias", "value", "bit", "when"];
 
 /// A table whose columns are still to be filled in, once every enum is known.
 pub struct Table<'t> {
@@ -31,8 +29,7 @@ struct Written<'t> {
 
 impl<'t> Draft<'t> {
     pub fn declare_enum(&mut self, node: Node<'t>) -> Option<Table<'t>> {
-        let keys = ["doc", "repr", "columns", "model", "rows", "numbered_as", "without"];
-        let declared = declared_by_key(node.table(&keys)?, names::type_name)?;
+        let declared = declared_by_key(node.table_of(&keys::ENUM)?, names::type_name)?;
         self.single_type(node, declared, "value")
     }
 
@@ -65,8 +62,7 @@ impl<'t> Draft<'t> {
     }
 
     pub fn declare_flags(&mut self, node: Node<'t>) -> Option<Table<'t>> {
-        let keys = ["doc", "repr", "numberings", "columns", "rows", "numbered_as", "without"];
-        let declared = declared_by_key(node.table(&keys)?, names::type_name)?;
+        let declared = declared_by_key(node.table_of(&keys::FLAGS)?, names::type_name)?;
         let Some(numberings) = node.get("numberings").map(Node::entries) else {
             return self.single_type(node, declared, "bit");
         };
@@ -96,10 +92,10 @@ impl<'t> Draft<'t> {
     fn numbering(&self, node: Node<'t>, flags: &Declared) -> Option<(Declared, Int)> {
         let key = node.key_name()?;
         let is_short = matches!(node.value, Value::String(_));
-        if ROW_KEYS.contains(&key) || ["llvm", "hlsl"].contains(&key) {
+        if keys::ROW.names().contains(&key) || ["llvm", "hlsl"].contains(&key) {
             self.mistakes.report(node.key_span, format!("rows already have a key `{key}`")).help("choose another name");
         }
-        let repr = repr(if is_short { Some(node) } else { node.table(&["repr", "name", "doc"])?.get("repr") });
+        let repr = repr(if is_short { Some(node) } else { node.table_of(&keys::NUMBERING)?.get("repr") });
         let name = match node.get("name") {
             Some(name) => name.name()?.to_owned(),
             None => flags.name.clone() + &names::type_name(key),
@@ -210,7 +206,7 @@ fn flag_test(syntax: &Syntax, source: &Enum) -> Option<FlagTest> {
 }
 
 fn repr(node: Option<Node<'_>>) -> Int {
-    node.and_then(|node| node.choice("representation", &Int::NAMES[..4])).and_then(Int::named).unwrap_or(Int::U32)
+    node.and_then(|node| node.choice("representation", &keys::REPRS)).and_then(Int::named).unwrap_or(Int::U32)
 }
 
 fn row_value(node: Node<'_>, repr: Int, is_flags: bool) -> Option<u64> {

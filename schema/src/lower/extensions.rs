@@ -6,6 +6,7 @@ use super::declared_by_key;
 use super::enums::Table;
 use crate::draft::Draft;
 use crate::ir::{Enum, Row};
+use crate::keys::items as keys;
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names;
@@ -17,7 +18,7 @@ const MAX_LISTED: usize = 8;
 impl<'t> Draft<'t> {
     /// Declares an `extend` table. Its rows are those of the enum that it names, with columns of their own.
     pub fn declare_extension(&mut self, node: Node<'t>) -> Option<Table<'t>> {
-        let declared = declared_by_key(node.table(&["doc", "of", "columns", "rows", "without"])?, names::type_name)?;
+        let declared = declared_by_key(node.table_of(&keys::EXTEND)?, names::type_name)?;
         let of = node.require("of")?;
         let base = self.scope.find_enum(of.string()?, of.span, "enum or flag set", &[])?;
         let columns = node.require("columns")?.entries();

@@ -1,11 +1,11 @@
 //! Lowers the keys that say how large a field is, where it is, and what its value means.
 
+use super::field_types::shorthand_named;
 use super::fields::{FieldList, set_computed};
-use crate::ir::{Content, Element, Ending, Extent, Field, Int, Offset, Operation, Place, Plain, Role, Type, Zlib};
+use crate::ir::{Content, Element, Ending, Extent, Field, Int, Operation, Place, Plain, Role, Type};
+use crate::keys::fields::PREFIXES;
 use crate::load::node::Node;
 use crate::syntax::{Form, Syntax};
-
-const MAX_ALIGNMENT: i128 = 1 << 16;
 
 const SIZED: &str = "a record, a list, a string or bytes";
 
@@ -23,10 +23,14 @@ impl<'t> FieldList<'_, 't> {
         };
         let is_list = matches!(content, Content::List(_));
         let is_sized = !matches!(content, Content::Plain(_) | Content::Lists(..));
-        let zlib = key("zlib", is_list || matches!(content, Content::Bytes), "a list or bytes");
-        let is_measured_early = zlib.is_none() && matches!(content, Content::Bytes | Content::Text | Content::Cstr);
+        field.holds_file = field.held_record().is_some_and(|held| self.draft.items.records[held].is_root());
+        if let Some(codec) = self.codec(node) {
+            self.apply_codec(codec, field);
+        }
+        let is_packed = field.packing.is_some();
+        let is_measured_early = !is_packed && matches!(content, Content::Bytes | Content::Text | Content::Cstr);
 
-        if let Some(offset) = key("offset", is_sized && zlib.is_none(), &format!("{SIZED}, without `zlib`")) {
+        if let Some(offset) = key("offset", is_sized, SIZED) {
             field.place = self.offset(node, offset, field).map_or(Place::Inline, |offset| Place::Offset(offset.into()));
         } else {
             for name in ["from", "base", "share", "order"] {
@@ -37,9 +41,9 @@ impl<'t> FieldList<'_, 't> {
         let is_section_content = matches!(content, Content::List(_) | Content::Pool(_))
             || matches!(content, Content::Bytes) && !field.is_conditional();
         let can_be_section =
-            is_section_content && zlib.is_none() && field.is_inline() && field.block.is_none() && field.since == 0;
+            is_section_content && !is_packed && field.is_inline() && field.block.is_none() && field.since == 0;
         if let Some(section) =
-            key("section", can_be_section, "a pool, a list or bytes, outside blocks and with no `offset` or `zlib`")
+            key("section", can_be_section, "a pool, a list or bytes, outside blocks and with no `offset` or codec")
         {
             self.section(section, field);
         }
@@ -48,8 +52,9 @@ impl<'t> FieldList<'_, 't> {
         let is_big_endian = field.is_big_endian;
         let [size, size_prefix] = ["size", "size_prefix"].map(|name| key(name, is_sized, SIZED));
         field.size = self.extent(size, size_prefix, size_role, is_big_endian);
+        let has_plain_prefix = matches!(field.size, Extent::Prefix { codec: None, .. });
         if let (Some(given), Extent::Prefix { inclusive, .. }) =
-            (key("inclusive", node.get("size_prefix").is_some(), "a `size_prefix`"), &mut field.size)
+            (key("inclusive", has_plain_prefix, "a `size_prefix` of `u8`, `u16`, `u32` or `u64`"), &mut field.size)
         {
             *inclusive = given.boolean() == Some(true);
         }
@@ -60,30 +65,39 @@ impl<'t> FieldList<'_, 't> {
             }
             _ => self.extent(key("count", is_list, "a list"), count_prefix, Role::Length(user.clone()), is_big_endian),
         };
-        let has_stride = matches!(content, Content::List(Element::Record(_))) && zlib.is_none();
+        let has_stride = matches!(content, Content::List(Element::Record(_))) && !is_packed;
         let [stride, stride_prefix] =
-            ["stride", "stride_prefix"].map(|name| key(name, has_stride, "a list of records, without `zlib`"));
+            ["stride", "stride_prefix"].map(|name| key(name, has_stride, "a list of records, without a codec"));
         field.stride = self.extent(stride, stride_prefix, Role::Stride(user), is_big_endian);
         // Prefixes and offsets have taken their byte order by now.
         field.is_big_endian = self.draft.is_stored_big_endian(node, field);
+        let is_coded = |extent: &Extent| match *extent {
+            Extent::Prefix { ref codec, .. } => codec.is_some(),
+            Extent::Computed(position) => self.fields[position].codec.is_some(),
+            _ => false,
+        };
+        if let Some(stride) = stride.or(stride_prefix).filter(|_| is_coded(&field.stride)) {
+            node.mistakes.report(stride.span, "a stride that the writer fills in has no codec");
+        }
         let can_end = is_list
-            && ["count", "count_prefix", "stride", "stride_prefix", "zlib"].iter().all(|it| node.get(it).is_none());
-        let [until, marker] =
-            ["until", "ends_with"].map(|name| key(name, can_end, "a list with no count, stride or `zlib`"));
+            && !is_packed
+            && ["count", "count_prefix", "stride", "stride_prefix"].iter().all(|it| node.get(it).is_none());
+        let [until, marker] = ["until", "ends_with"]
+            .map(|name| key(name, can_end, "a list with no count, stride or codec of its content"));
         field.ending = self.ending(node, until, marker, field);
         let holds_records = matches!(content, Content::List(Element::Record(_)));
         field.is_backwards = key("backwards", holds_records, "a list of records").and_then(Node::boolean) == Some(true);
         let has_numbers =
             field.held_record().is_none() || field.extents().any(|it| matches!(it, Extent::Prefix { .. }));
         key("endian", has_numbers, "numbers; a record states its own");
-        field.zlib = zlib.and_then(|zlib| self.zlib(zlib, field));
         if let (Content::Pool(_), Some(size)) = (&content, field.size.given()) {
             node.mistakes
                 .report(size.span, "the writer chooses the size of a pool, so `size` must name an earlier field");
         }
 
         let number = field.stored_int();
-        if let Some(null) = key("null", number.is_some() || node.get("offset").is_some(), "an integer or an offset") {
+        let can_be_null = number.is_some() || node.get("offset").is_some() && !is_packed;
+        if let Some(null) = key("null", can_be_null, "an integer or an offset, but none to content with a codec") {
             field.null = number.or_else(|| self.offset_type(field)).and_then(|int| null.integer(int.range()));
         }
         field.default = node.get("default").and_then(|default| match &content {
@@ -99,6 +113,7 @@ impl<'t> FieldList<'_, 't> {
             && ["null", "default", "index"].iter().all(|other| node.get(other).is_none());
         field.value = key("value", is_bare_number, "an integer with no `as`, `null`, `default` or `index`")
             .and_then(|value| self.expression(value));
+        self.apply_checksum(node, field);
 
         let is_union = matches!(content, Content::Record(of) if self.draft.items.records[of].is_union());
         if is_union && self.record.is_union() {
@@ -121,7 +136,7 @@ impl<'t> FieldList<'_, 't> {
         node: Node<'t>,
         until: Option<Node<'t>>,
         marker: Option<Node<'t>>,
-        field: &Field,
+        field: &mut Field,
     ) -> Option<Ending> {
         match (until, marker, node.get("null").or(node.get("section"))) {
             (Some(_), Some(marker), _) => {
@@ -132,7 +147,15 @@ impl<'t> FieldList<'_, 't> {
                 node.mistakes.report(empty.key_span, message).none()
             }
             (Some(until), ..) => self.expression(until).map(Ending::Until),
-            _ => self.draft.stored_constant(marker?, &field.content, field.is_big_endian).map(Ending::Marker),
+            (_, Some(marker), _) if field.codec.is_some() => {
+                let message = "a number with a codec may have several spellings, so it is no marker";
+                node.mistakes.report(marker.key_span, message).help("end the list with `until`").none()
+            }
+            _ => {
+                let bytes = self.draft.stored_constant(marker?, &field.content, field.is_big_endian)?;
+                field.little_endian_bytes = self.draft.stored_constant(marker?, &field.content, false)?;
+                Some(Ending::Marker(bytes))
+            }
         }
     }
 
@@ -144,8 +167,9 @@ impl<'t> FieldList<'_, 't> {
                 Extent::None
             }
             (None, Some(prefix)) => {
-                let int = prefix.choice("prefix type", &Int::NAMES[..4]).and_then(Int::named);
-                Extent::Prefix { int: int.unwrap_or(Int::U32), inclusive: false, is_big_endian }
+                let name = prefix.choice("prefix type", &PREFIXES).unwrap_or("u32");
+                let (name, codec) = shorthand_named(name).map_or((name, None), |(name, codec)| (name, Some(codec)));
+                Extent::Prefix { int: Int::named(name).unwrap_or(Int::U32), inclusive: false, is_big_endian, codec }
             }
             (Some(given), None) => {
                 let Some(expr) = self.expression(given) else { return Extent::None };
@@ -189,7 +213,7 @@ impl<'t> FieldList<'_, 't> {
     }
 
     /// The earlier field that `node` names, which the writer is to fill in.
-    fn slot(&mut self, node: Node<'t>, also: &[&str]) -> Option<Extent> {
+    pub fn slot(&mut self, node: Node<'t>, also: &[&str]) -> Option<Extent> {
         let name = node.string()?;
         match self.positions.get(name).copied() {
             Some(field) if self.can_be_computed(field, &Role::Slot) => Some(self.compute(field, Role::Slot, node)),
@@ -202,68 +226,5 @@ impl<'t> FieldList<'_, 't> {
                 node.mistakes.unknown(node.span, "earlier field", name, earlier.chain(also.iter().copied())).none()
             }
         }
-    }
-
-    fn offset(&mut self, node: Node<'t>, offset: Node<'t>, field: &Field) -> Option<Offset> {
-        let stored = match Int::named(offset.string()?).filter(|int| !int.signed) {
-            Some(int) => Extent::Prefix { int, inclusive: false, is_big_endian: field.is_big_endian },
-            None => self.slot(offset, &Int::NAMES[..4])?,
-        };
-        let pool = node.get("from").and_then(|from| Some((from.string()?.to_owned(), from.span)));
-        let is_single = matches!(field.content, Content::Cstr | Content::Text | Content::Record(_));
-        let pool = pool.filter(|(name, _)| name != "part");
-        let align = node.get("align").and_then(|align| match self.expression(align)? {
-            _ if pool.is_some() => node.mistakes.report(align.key_span, "what is in a pool has no `align`").none(),
-            expr if expr.literal().is_some_and(|multiple| !(1..=MAX_ALIGNMENT).contains(&multiple)) => {
-                node.mistakes.report(align.span, format!("an alignment is from 1 to {MAX_ALIGNMENT}")).none()
-            }
-            expr => Some(expr),
-        });
-        Some(Offset {
-            stored,
-            pool,
-            align,
-            base: node.get("base").and_then(|base| base.integer(0..=0xFFFF)).unwrap_or(0) as usize,
-            is_shared: node.get("share").and_then(Node::boolean).unwrap_or(is_single),
-            order: node.get("order").and_then(|order| order.integer(-1000..=1000)).unwrap_or(0) as i32,
-        })
-    }
-
-    fn offset_type(&self, field: &Field) -> Option<Int> {
-        match field.offset()?.stored {
-            Extent::Prefix { int, .. } => Some(int),
-            Extent::Computed(position) => self.fields[position].stored_int(),
-            _ => None,
-        }
-    }
-
-    fn section(&mut self, node: Node<'t>, field: &mut Field) -> Option<()> {
-        let Some(kinds) = self.record.part().and_then(|part| part.sections) else {
-            return node.mistakes.report(node.key_span, "`section` needs a part with `sections`").none();
-        };
-        let row = self.draft.row_named_by(kinds, node)?;
-        if let Some(other) =
-            self.fields.iter().find(|other| matches!(other.place, Place::Section(taken) if taken == row))
-        {
-            node.mistakes.report(node.span, "another field has this section").earlier(other.declared.span);
-        } else if matches!(field.content, Content::Pool(_)) && field.is_conditional() {
-            node.mistakes.report(node.key_span, "a pool in a section has no `if`");
-        }
-        self.begin_sections();
-        field.place = Place::Section(row);
-        Some(())
-    }
-
-    fn zlib(&mut self, node: Node<'t>, field: &mut Field) -> Option<Zlib> {
-        let plain_size = self.slot(node.table(&["if", "size"])?.require("size")?, &[])?;
-        if field.is_conditional() {
-            node.mistakes
-                .report(node.key_span, "a field with `zlib` has no `if` or `since`")
-                .help("wrap it in a record");
-        }
-        if let Content::Bytes = field.content {
-            field.content = Content::List(Element::Plain(Plain::Int(Int::holding(8), None)));
-        }
-        Some(Zlib { condition: node.get("if").and_then(|condition| self.expression(condition)), plain_size })
     }
 }

@@ -1,14 +1,34 @@
 //! Lowers a field's `type` and `as`.
 
 use crate::draft::Draft;
-use crate::ir::{Content, Element, Field, Int, Plain, Row};
+use crate::ir::{Codec, Content, Element, Int, Kind, Plain};
+use crate::keys::fields::TYPES;
 use crate::load::node::Node;
-use crate::scope::{BUILT_IN_TYPES, Item};
+use crate::scope::Item;
 
 /// Arrays live on the stack, in views too.
 const MAX_ARRAY_SIZE: usize = 4096;
 const MAX_ARRAY_DEPTH: usize = 4;
 const MAX_LISTS: usize = 32;
+
+/// The type that a model has, and the codec, for a type that is short for both.
+pub(super) fn shorthand_named(name: &str) -> Option<(&'static str, Codec)> {
+    Some(match name {
+        "u24" => ("u32", Codec::Int24),
+        "i24" => ("i32", Codec::Int24),
+        "uleb128" => ("u64", Codec::Leb128),
+        "sleb128" => ("i64", Codec::Leb128),
+        "f16" => ("f32", Codec::Half),
+        "utf16" => ("text", Codec::Utf16),
+        _ => return None,
+    })
+}
+
+/// The same for what is innermost in a `written` type. An item may have one of these names, and wins.
+pub(super) fn shorthand(draft: &Draft<'_>, written: &str) -> Option<(&'static str, Codec)> {
+    let name = written.trim_start_matches(['[', ' ']).split([']', ';']).next()?.trim();
+    shorthand_named(name).filter(|_| draft.scope.peek(name).is_none())
+}
 
 impl<'t> Draft<'t> {
     /// What the `type` and `as` of the field `node` describe.
@@ -26,7 +46,10 @@ impl<'t> Draft<'t> {
                 plain = Some(element);
             }
             match plain {
-                Some(Plain::Int(int, of)) if !int.signed => *of = Some(self.read_as(named, int.bits())?),
+                Some(Plain::Int(int, of)) if !int.signed => {
+                    let width = shorthand(self, written.string()?).and_then(|(_, codec)| codec.width());
+                    *of = Some(self.read_as(named, width.map_or(int.bits(), |width| width as u32 * 8))?);
+                }
                 Some(tag @ Plain::Tag) => *tag = Plain::Int(Int::U32, Some(self.read_as(named, 32)?)),
                 _ => {
                     return self.mistakes.report(named.key_span, "`as` needs an unsigned integer type or `tag`").none();
@@ -34,25 +57,6 @@ impl<'t> Draft<'t> {
             }
         }
         Some(content)
-    }
-
-    /// Whether the numbers in a field are big-endian. Four characters are stored as they are spelt, in any byte order.
-    pub(super) fn is_stored_big_endian(&self, node: Node<'t>, field: &Field) -> bool {
-        let Some(&Plain::Int(_, Some(of))) = field.plain().map(Plain::scalar).filter(|_| field.is_big_endian) else {
-            return field.is_big_endian;
-        };
-        let of = &self.items.enums[of];
-        if node.get("type").and_then(Node::string).is_some_and(|written| written.contains("tag")) {
-            return false;
-        }
-        let has_order = |row: &&Row| !row.is_tag && (row.value as u32).swap_bytes() != row.value as u32;
-        if let Some(row) = of.own_rows().find(has_order).filter(|_| of.has_tags()) {
-            let (own, row) = (&of.declared.name, &row.declared.name);
-            self.mistakes
-                .report(field.declared.span, format!("`{own}` mixes characters with the big-endian number `{row}`"))
-                .help("write every value as a number, or every value as four characters");
-        }
-        !of.has_tags()
     }
 
     fn parse_type(&self, text: &str, node: Node<'t>, depth: usize) -> Option<Content> {
@@ -65,7 +69,9 @@ impl<'t> Draft<'t> {
             return match self.parse_type(inner, node, depth + 1)? {
                 Content::Plain(plain) if !plain.is_long_array() => Some(Content::List(Element::Plain(plain))),
                 Content::Cstr => Some(Content::List(Element::Cstr)),
-                Content::Record(of) if !self.items.records[of].is_union() => Some(Content::List(Element::Record(of))),
+                Content::Record(of) if matches!(self.items.records[of].kind, Kind::Record) => {
+                    Some(Content::List(Element::Record(of)))
+                }
                 _ => refuse(format!("a list cannot hold `{}`; wrap it in a record", inner.trim())),
             };
         };
@@ -87,7 +93,7 @@ impl<'t> Draft<'t> {
     }
 
     fn named_type(&self, name: &str, node: Node<'t>) -> Option<Content> {
-        let fit = |item: &Item| matches!(item, Item::Record(_) | Item::Enum(_));
+        let name = shorthand(self, name).map_or(name, |(plain, _)| plain);
         Some(match (Int::named(name), name) {
             (Some(int), _) => Content::Plain(Plain::Int(int, None)),
             (_, "f32") => Content::Plain(Plain::Float { bytes: 4 }),
@@ -96,14 +102,8 @@ impl<'t> Draft<'t> {
             (_, "cstr") => Content::Cstr,
             (_, "text") => Content::Text,
             (_, "bytes") => Content::Bytes,
-            _ => match self.scope.find(
-                name,
-                node.span,
-                "type",
-                fit,
-                &[&Int::NAMES[..], &BUILT_IN_TYPES[..6]].concat(),
-            )? {
-                Item::Record(of) if !self.items.records[of].is_root() => Content::Record(of),
+            _ => match self.scope.find_type(name, node.span, &TYPES)? {
+                Item::Record(of) if self.items.records[of].part().is_none() => Content::Record(of),
                 Item::Enum(of) => {
                     let help = format!("write `type = \"{}\", as = \"{name}\"`", self.items.enums[of].repr.name());
                     return self
@@ -112,7 +112,7 @@ impl<'t> Draft<'t> {
                         .help(help)
                         .none();
                 }
-                _ => return self.mistakes.report(node.span, format!("`{name}` is no record or union")).none(),
+                _ => return self.mistakes.report(node.span, format!("`{name}` is no record, union or file")).none(),
             },
         })
     }

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::byte_order::{ByteOrder, drop_idle_choice};
 use super::declared_by_name;
 use crate::draft::Draft;
-use crate::ir::{Content, Declared, Expr, Field, Int, Kind, Plain, Pool, Record, Role, Sizes, Type};
+use crate::ir::{Content, Declared, Expr, Field, Int, Kind, Plain, Pool, Record, Role, Selector, Sizes, Type};
+use crate::keys::{Keys, fields as keys};
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names::{self, Namespace};
@@ -13,13 +15,6 @@ use crate::syntax;
 
 /// Generated code and the checks of it are quadratic in this at worst.
 const MAX_FIELDS: usize = 1024;
-
-/// The keys of both fields and variants.
-const CONTENT_KEYS: &str = "name doc type as endian size size_prefix inclusive count count_prefix stride stride_prefix \
-                            until ends_with null index";
-/// The keys of fields alone.
-const FIELD_KEYS: &str = "select if since default reserved value computed offset from base share order align backwards \
-                          section zlib";
 
 /// The fields of one record, as they are lowered.
 pub struct FieldList<'l, 't> {
@@ -36,7 +31,7 @@ pub struct FieldList<'l, 't> {
 }
 
 impl<'l, 't> FieldList<'l, 't> {
-    pub fn new(draft: &'l Draft<'t>, record: &'l Record, is_big_endian: bool) -> Self {
+    pub fn new(draft: &'l Draft<'t>, record: &'l Record, order: ByteOrder) -> Self {
         let mut names = Namespace::reserving(match record.kind {
             Kind::Part(_) => &["tail", "layout", "other_sections", "directory", "tag", "program_kind"],
             Kind::File { .. } => &["tail", "layout"],
@@ -50,11 +45,12 @@ impl<'l, 't> FieldList<'l, 't> {
             names.claim(rust, name, *span, draft.mistakes);
         }
         let (fields, positions, selected) = Default::default();
-        let outer = Field { is_big_endian, ..Field::default() };
+        let outer = Field { is_big_endian: order.is_big_endian, order: order.choice, ..Field::default() };
         Self { draft, record, fields, positions, names, outer, has_sections: false, selected }
     }
 
-    pub fn finish(self) -> (Vec<Field>, HashMap<String, usize>) {
+    pub fn finish(mut self) -> (Vec<Field>, HashMap<String, usize>) {
+        self.fields.iter_mut().for_each(drop_idle_choice);
         (self.fields, self.positions)
     }
 
@@ -114,20 +110,21 @@ impl<'l, 't> FieldList<'l, 't> {
 
     /// A field with the `if`, `since` and `endian` of `node` and of the blocks around it.
     fn conditional(&self, node: Node<'t>, declared: Declared) -> Field {
-        let is_big_endian = is_big_endian(node, self.outer.is_big_endian);
-        let mut field = Field { declared, is_big_endian, ..self.outer.clone() };
+        let outer = ByteOrder { is_big_endian: self.outer.is_big_endian, choice: self.outer.order.clone() };
+        let ByteOrder { is_big_endian, choice: order } = self.draft.byte_order(node, outer);
+        let mut field = Field { declared, is_big_endian, order, ..self.outer.clone() };
         field.conditions.extend(node.get("if").and_then(|it| Some((self.expression(it)?, it.string()?.to_owned()))));
         field.since =
             node.get("since").and_then(|since| since.integer(0..=255)).map_or(field.since, |since| since as usize);
         field
     }
 
-    fn named(&self, node: Node<'t>, keys: &[&str]) -> Option<Field> {
-        Some(self.conditional(node, declared_by_name(node.table(keys)?, names::field_name)?))
+    fn named(&self, node: Node<'t>, keys: &Keys) -> Option<Field> {
+        Some(self.conditional(node, declared_by_name(node.table_of(keys)?, names::field_name)?))
     }
 
     fn ordinary(&mut self, node: Node<'t>) -> Option<()> {
-        let mut field = self.named(node, &keys(FIELD_KEYS))?;
+        let mut field = self.named(node, &keys::ORDINARY)?;
         field.content = self.draft.content(node)?;
         self.apply_keys(node, &mut field);
         self.add(field)
@@ -135,12 +132,15 @@ impl<'l, 't> FieldList<'l, 't> {
 
     fn variant(&mut self, node: Node<'t>) -> Option<()> {
         let Kind::Union { by } = self.record.kind else { return None };
-        let mut field = self.named(node, &keys("when"))?;
+        let mut field = self.named(node, &keys::VARIANT)?;
         field.content = self.draft.content(node)?;
         self.apply_keys(node, &mut field);
         let when = node.require("when")?;
         for name in when.elements() {
-            let row = self.draft.row_named_by(by, name)?;
+            let row = match by {
+                Selector::Enum(by) => self.draft.row_named_by(by, name)?,
+                Selector::Tag => u32::from_le_bytes(name.tag()?) as usize,
+            };
             if let Some(first) = self.selected.insert(row, name.span) {
                 node.mistakes.report(name.span, "this value selects a variant already").earlier(first);
             }
@@ -155,29 +155,32 @@ impl<'l, 't> FieldList<'l, 't> {
     }
 
     fn magic(&mut self, node: Node<'t>) -> Option<()> {
-        let field = self.named(node, &["name", "doc", "magic", "type", "as", "endian", "if", "since"])?;
+        let field = self.named(node, &keys::MAGIC)?;
         let content = if node.get("type").is_some() { self.draft.content(node)? } else { Content::Bytes };
-        if !matches!(content, Content::Plain(_) | Content::Bytes | Content::Text | Content::Cstr) {
-            let message = "a magic value is a number, a tag, an array, a string or bytes";
+        if !matches!(content, Content::Plain(_) | Content::Bytes | Content::Text | Content::Cstr)
+            || self.codec(node).is_some()
+        {
+            let message = "a magic value is a number, a tag, an array, a string or bytes, and has no codec";
             return node.mistakes.report(node.get("type")?.span, message).none();
         }
         let is_big_endian = self.draft.is_stored_big_endian(node, &Field { content: content.clone(), ..field.clone() });
         let bytes = self.draft.stored_constant(node.get("magic")?, &content, is_big_endian)?;
-        self.add(Field { content: Content::Magic(bytes), role: Role::Structure, ..field })
+        let little_endian_bytes = self.draft.stored_constant(node.get("magic")?, &content, false)?;
+        self.add(Field { content: Content::Magic(bytes), little_endian_bytes, role: Role::Structure, ..field })
     }
 
     fn padding(&mut self, node: Node<'t>) -> Option<()> {
-        let field = self.named(node, &["name", "doc", "align", "if"])?;
-        self.add(Field { content: Content::Align(alignment(node.get("align")?)?), is_quiet: true, ..field })
+        let field = self.named(node, &keys::PADDING)?;
+        let fill = node.get("fill").and_then(|fill| fill.integer(0..=255)).map(|fill| fill as u8);
+        self.add(Field { content: Content::Align(alignment(node.get("align")?)?, fill), is_quiet: true, ..field })
     }
 
     fn pool(&mut self, node: Node<'t>) -> Option<()> {
-        let own_keys = ["name", "doc", "pool", "if", "section", "align", "starts_empty", "overlap", "endian"];
-        let mut field = self.named(node, &[&own_keys[..], &["size", "size_prefix", "count_prefix"]].concat())?;
+        let mut field = self.named(node, &keys::POOL)?;
         if !self.record.is_root() {
             return node.mistakes.report(field.declared.span, "only a part or a file can have a pool").none();
         }
-        let unit = Int::named(node.get("pool")?.choice("pool type", &[&Int::NAMES[..], &["cstr", "bytes"]].concat())?);
+        let unit = Int::named(node.get("pool")?.choice("pool type", &keys::POOLS)?);
         field.role = Role::Structure;
         field.content = Content::Pool(Pool {
             unit: unit.map_or(1, |int| int.bytes),
@@ -191,12 +194,12 @@ impl<'l, 't> FieldList<'l, 't> {
     }
 
     fn block(&mut self, node: Node<'t>) -> Option<()> {
-        let keys = ["name", "doc", "fields", "if", "since", "size", "size_prefix", "inclusive", "sizes", "endian"];
-        let mut block = self.named(node, &keys)?;
+        let mut block = self.named(node, &keys::BLOCK)?;
         (block.content, block.role) = (Content::Block(sizes(node)), Role::Structure);
         self.apply_keys(node, &mut block);
         let Field { since, is_big_endian, .. } = block;
-        let mut inner = Field { conditions: block.conditions.clone(), since, is_big_endian, ..self.outer.clone() };
+        let (conditions, order) = (block.conditions.clone(), block.order.clone());
+        let mut inner = Field { conditions, since, is_big_endian, order, ..self.outer.clone() };
         let (declared, is_sized) = (block.declared.clone(), !block.size.is_none());
         if let Some(sizes) = node.get("sizes").filter(|_| !is_sized || block.size.given().is_some()) {
             node.mistakes.report(sizes.key_span, "`sizes` needs a `size_prefix`, or a `size` that names a field");
@@ -217,10 +220,13 @@ impl<'l, 't> FieldList<'l, 't> {
     }
 
     fn word(&mut self, node: Node<'t>) -> Option<()> {
-        let Content::Plain(Plain::Int(int @ Int { signed: false, .. }, _)) =
-            self.draft.content(node.table(&["type", "bits", "doc", "if", "since", "endian"])?)?
+        let (Content::Plain(Plain::Int(int @ Int { signed: false, .. }, _)), None) =
+            (self.draft.content(node.table_of(&keys::WORD)?)?, self.codec(node))
         else {
-            return node.mistakes.report(node.get("type")?.span, "bit fields need an unsigned integer type").none();
+            return node
+                .mistakes
+                .report(node.get("type")?.span, "bit fields need an unsigned integer type without a codec")
+                .none();
         };
         let (shared, word) = (self.conditional(node, Declared::default()), self.fields.len());
         let bits = node.get("bits")?;
@@ -265,7 +271,7 @@ impl<'l, 't> FieldList<'l, 't> {
 
     fn bit_field(&self, node: Node<'t>, shared: &Field, word: usize, int: Int) -> Option<(Field, Range<u32>, Span)> {
         let (declared, at) = if node.key.is_empty() {
-            let node = node.table(&["name", "doc", "at", "as", "default", "reserved", "computed"])?;
+            let node = node.table_of(&keys::BITS)?;
             (declared_by_name(node, names::field_name)?, node.require("at")?)
         } else {
             (super::declared_by_key(node, names::field_name)?, node)
@@ -295,16 +301,6 @@ impl<'l, 't> FieldList<'l, 't> {
     }
 }
 
-fn keys(more: &'static str) -> Vec<&'static str> {
-    CONTENT_KEYS.split(' ').chain(more.split(' ')).collect()
-}
-
-/// What the `endian` of `node` says, or else what it inherits.
-pub fn is_big_endian(node: Node<'_>, inherited: bool) -> bool {
-    let endian = node.get("endian").and_then(|endian| endian.choice("byte order", &["little", "big"]));
-    endian.map_or(inherited, |endian| endian == "big")
-}
-
 /// Applies the key `computed`.
 pub fn set_computed(field: &mut Field, computed: Option<Node<'_>>) {
     match computed.and_then(|node| Some((node.boolean()?, node.key_span))) {
@@ -320,7 +316,7 @@ pub fn sizes(node: Node<'_>) -> Sizes {
     Sizes { bytes: sizes.elements().into_iter().filter_map(Node::size).collect(), span: sizes.span }
 }
 
-fn alignment(node: Node<'_>) -> Option<usize> {
+pub fn alignment(node: Node<'_>) -> Option<usize> {
     let multiple = node.integer(1..=4096)? as usize;
     if multiple.is_power_of_two() {
         Some(multiple)

@@ -13,8 +13,9 @@ const MAX_FIELDS: usize = 1 << 18;
 /// Operators, commas and brackets, in all expressions together.
 const MAX_OPERATORS: usize = 1 << 19;
 
-const EXPRESSION_KEYS: [&str; 11] =
-    ["if", "size", "count", "stride", "value", "select", "until", "align", "is", "require", "message"];
+const EXPRESSION_KEYS: [&str; 13] = [
+    "if", "size", "count", "stride", "value", "select", "until", "offset", "base", "align", "is", "require", "message",
+];
 
 /// What a schema has in all.
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl Totals {
     /// Counts an item or a field, which repeats the conditions of the blocks around it. The parser bounds the depth.
     fn add(&mut self, node: Node<'_>, inherited: usize) {
         self.operators += inherited + EXPRESSION_KEYS.iter().map(|key| operators(node, key)).sum::<usize>();
-        self.operators += node.get("zlib").map_or(0, |zlib| operators(zlib, "if"));
+        self.operators += node.get("zlib").or(node.get("with")).map_or(0, |with| operators(with, "if"));
         let inherited = inherited + operators(node, "if");
         let lists = ["fields", "variants", "bits"].into_iter().filter(|key| length(node, key) > 0);
         for list in lists.filter_map(|key| node.get(key)) {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::{columns, declared_by_key};
 use crate::draft::Draft;
 use crate::ir::{Matrix, MatrixCell, MatrixRow};
+use crate::keys::items as keys;
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names;
@@ -12,7 +13,7 @@ use crate::scope::Item;
 
 impl<'t> Draft<'t> {
     pub fn matrix(&mut self, node: Node<'t>) -> Option<()> {
-        let declared = declared_by_key(node.table(&["doc", "axes", "cell", "default", "rows"])?, names::type_name)?;
+        let declared = declared_by_key(node.table_of(&keys::MATRIX)?, names::type_name)?;
         self.scope.declare(&declared, Item::Matrix);
         let axes = node.require("axes").and_then(|axes| match axes.elements()[..] {
             [rows, columns] => self.enum_named_by(rows, "matrix axis").zip(self.enum_named_by(columns, "matrix axis")),
@@ -46,7 +47,7 @@ impl<'t> Draft<'t> {
     }
 
     fn matrix_cell(&self, column: usize, of: usize, node: Node<'t>) -> Option<MatrixCell> {
-        let is = if let Value::String(_) = node.value { node } else { node.table(&["is", "since"])?.require("is")? };
+        let is = if let Value::String(_) = node.value { node } else { node.table_of(&keys::CELL)?.require("is")? };
         Some(MatrixCell { column, since: node.get("since").and_then(columns::version), is: self.row_named_by(of, is)? })
     }
 }

@@ -1,5 +1,7 @@
 //! Turns TOML into items: declares every name, then resolves what refers to it.
 
+mod byte_order;
+mod codecs;
 mod columns;
 mod constants;
 mod enums;
@@ -9,18 +11,20 @@ mod field_types;
 mod fields;
 mod limits;
 mod matrices;
+mod offsets;
 mod operands;
 mod records;
 mod rules;
 
+use self::byte_order::ByteOrder;
 use crate::draft::Draft;
 use crate::ir::{Declared, Items, LANGUAGE_VERSION};
+use crate::keys::items as keys;
 use crate::load::node::{Node, Value};
 use crate::mistakes::{Error, Mistakes};
 use crate::scope::Scope;
 use crate::source::Source;
 
-const FILE_KEYS: [&str; 4] = ["version", "doc", "import", "endian"];
 const KINDS: [&str; 11] =
     ["enum", "flags", "extend", "operand", "matrix", "record", "union", "part", "file", "formula", "rule"];
 
@@ -38,10 +42,8 @@ pub fn lower<'t>(sources: &'t [Source], documents: &'t [Value], mistakes: &'t Mi
     let scope = Scope::new(sources, mistakes);
     let rule_positions = tables("rule").iter().enumerate().map(|(position, node)| (node.key, position)).collect();
     let mut draft = Draft { items: Items::default(), sources, mistakes, scope, rule_positions };
-    draft.items.file_docs = roots
-        .iter()
-        .map(|root| root.table(&[&FILE_KEYS[..], &KINDS].concat()).map(Node::doc).unwrap_or_default())
-        .collect();
+    draft.items.file_docs =
+        roots.iter().map(|root| root.table_of(&keys::SCHEMA).map(Node::doc).unwrap_or_default()).collect();
 
     let mut value_tables: Vec<enums::Table<'_>> = Vec::new();
     // An enum that takes its numbers from another comes after it.
@@ -69,9 +71,9 @@ pub fn lower<'t>(sources: &'t [Source], documents: &'t [Value], mistakes: &'t Mi
     for node in tables("formula") {
         draft.formula(node);
     }
-    let are_big_endian: Vec<bool> = roots.iter().map(|&root| fields::is_big_endian(root, false)).collect();
+    let orders: Vec<ByteOrder> = roots.iter().map(|&root| draft.byte_order(root, ByteOrder::default())).collect();
     for &(record, node) in &records {
-        draft.fill_record(record, node, fields::is_big_endian(node, are_big_endian[node.span.file]));
+        draft.fill_record(record, node, draft.byte_order(node, orders[node.span.file].clone()));
     }
     for node in tables("rule") {
         draft.rule(node);

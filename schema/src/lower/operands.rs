@@ -4,18 +4,16 @@ use super::enums::Table;
 use super::{declared_by_key, declared_by_name};
 use crate::draft::Draft;
 use crate::ir::{Cell, Column, ColumnKind, Declared, Model, Operand, OperandType, Piece};
+use crate::keys::items as keys;
 use crate::load::node::{Node, Value};
 use crate::mistakes::Span;
 use crate::names::{self, Namespace};
 use crate::scope::Item;
 
-/// The traits that a model may derive besides `Clone`, `Debug` and `PartialEq`.
-const DERIVES: [&str; 3] = ["Copy", "Eq", "Hash"];
-
 impl<'t> Draft<'t> {
     /// Declares an `operand` table. Every enum is known by now, and so are the types of its columns.
     pub fn operand_type(&mut self, node: Node<'t>) -> Option<()> {
-        let declared = declared_by_key(node.table(&["doc", "columns"])?, names::type_name)?;
+        let declared = declared_by_key(node.table_of(&keys::OPERAND)?, names::type_name)?;
         let mut fields = Namespace::reserving(&["name", "doc"]);
         let mut columns: Vec<Column> = Vec::new();
         for node in node.get("columns").map(Node::entries).unwrap_or_default() {
@@ -105,14 +103,15 @@ impl<'t> Draft<'t> {
         if of.holds_column().is_some() {
             of.borrowed_names().iter().for_each(|name| self.scope.claim_beside(name, &of.declared));
         }
-        let node = table.node.get("model")?.table(&["name", "of", "doc", "derive", "structs"])?;
+        let node = table.node.get("model")?.table_of(&keys::MODEL)?;
         let declared = declared_by_name(node, names::type_name)?;
         self.scope.claim(&declared.rust, &declared);
         let source = node.require("of")?;
         let (column, operand_type) = self.operands_column(source, &of.columns)?;
         let kinds = self.kinds_of(operand_type, source.span)?;
         let derives = node.get("derive").map(Node::elements).unwrap_or_default();
-        let derives = derives.iter().filter_map(|name| name.choice("trait", &DERIVES)).map(str::to_owned).collect();
+        let derives =
+            derives.iter().filter_map(|name| name.choice("trait", &keys::DERIVES)).map(str::to_owned).collect();
         let has_structs = node.switch("structs");
         for row in self.items.enums[position].own_rows().filter(|_| has_structs) {
             self.scope.claim(&names::type_name(&row.declared.name), &row.declared);

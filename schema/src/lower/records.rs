@@ -1,9 +1,11 @@
 //! Lowers the keys of records, parts, files and unions. Their fields are lowered in `fields`.
 
+use super::byte_order::ByteOrder;
 use super::declared_by_key;
-use super::fields::{FieldList, sizes};
+use super::fields::{FieldList, alignment, sizes};
 use crate::draft::Draft;
-use crate::ir::{Content, Declared, Int, Kind, Param, Part, Record, Type};
+use crate::ir::{Content, Declared, Int, Kind, Param, Part, Record, Selector, Type};
+use crate::keys::items as keys;
 use crate::load::node::{Node, Value};
 use crate::names;
 use crate::scope::Item;
@@ -11,18 +13,20 @@ use crate::scope::Item;
 impl<'t> Draft<'t> {
     /// Makes the name of a `record`, `union`, `part` or `file` known.
     pub fn declare_record(&mut self, kind: &str, node: Node<'t>) -> Option<usize> {
-        let keys: &[&str] = match kind {
-            "record" => &["fields", "params", "grows", "sizes", "place"],
-            "union" => &["variants", "params", "by"],
-            "file" => &["fields", "grows", "sizes", "fill"],
-            _ => &["fields", "tags", "grows", "sizes", "probe", "fill", "sections"],
+        let keys = match kind {
+            "record" => &keys::RECORD,
+            "union" => &keys::UNION,
+            "file" => &keys::FILE,
+            _ => &keys::PART,
         };
-        let declared = declared_by_key(node.table(&[&["doc", "size", "endian"], keys].concat())?, names::type_name)?;
-        let by = || node.require("by").and_then(|by| self.enum_named_by(by, "enum"));
+        let declared = declared_by_key(node.table_of(keys)?, names::type_name)?;
         let kind = match kind {
             "record" => Some(Kind::Record),
-            "union" => by().map(|by| Kind::Union { by }),
-            "file" => Some(Kind::File { fill: node.get("fill").and_then(|it| it.integer(0..=255)).unwrap_or(0) as u8 }),
+            "union" => node.require("by").and_then(|by| self.selector(by)).map(|by| Kind::Union { by }),
+            "file" => Some(Kind::File {
+                fill: node.get("fill").and_then(|it| it.integer(0..=255)).unwrap_or(0) as u8,
+                align: node.get("align").and_then(alignment).unwrap_or(1),
+            }),
             _ => self.part(node).map(Kind::Part),
         };
         let record =
@@ -35,9 +39,13 @@ impl<'t> Draft<'t> {
         (!is_broken).then_some(position)
     }
 
+    fn selector(&self, node: Node<'t>) -> Option<Selector> {
+        if node.string()? == "tag" { Some(Selector::Tag) } else { self.enum_named_by(node, "enum").map(Selector::Enum) }
+    }
+
     fn part(&self, node: Node<'t>) -> Option<Part> {
         let probe =
-            |probe: Node<'t>| Some((probe.table(&["at", "is"])?.require("at")?.size()?, probe.require("is")?.tag()?));
+            |probe: Node<'t>| Some((probe.table_of(&keys::PROBE)?.require("at")?.size()?, probe.require("is")?.tag()?));
         let mut part = Part { probe: node.get("probe").and_then(probe), ..Part::default() };
         let tags = node.require("tags")?;
         let before = self.mistakes.count();
@@ -57,7 +65,7 @@ impl<'t> Draft<'t> {
         Some(part)
     }
 
-    pub fn fill_record(&mut self, position: usize, node: Node<'t>, is_big_endian: bool) {
+    pub fn fill_record(&mut self, position: usize, node: Node<'t>, order: ByteOrder) {
         let before = self.mistakes.count();
         let mut record = std::mem::take(&mut self.items.records[position]);
         // A record may hold itself, so what others ask of it stays in place.
@@ -65,17 +73,17 @@ impl<'t> Draft<'t> {
         self.items.records[position].kind = match record.kind {
             Kind::Record => Kind::Record,
             Kind::Part(_) => Kind::Part(Part::default()),
-            Kind::File { fill } => Kind::File { fill },
+            Kind::File { fill, align } => Kind::File { fill, align },
             Kind::Union { by } => Kind::Union { by },
         };
-        if let Some(sections) = node.get("sections").filter(|_| is_big_endian) {
+        if let Some(sections) = node.get("sections").filter(|_| order.is_big_endian) {
             self.mistakes.report(sections.key_span, "a directory of sections is little-endian, so its part must be");
         }
         record.stated_size = node.get("size").and_then(|size| Some((size.size()?, size.span)));
         record.follows_its_targets =
-            node.get("place").and_then(|place| place.choice("place", &["before", "after"])) == Some("after");
+            node.get("place").and_then(|place| place.choice("place", &keys::PLACES)) == Some("after");
         match (node.get("grows"), node.get("sizes")) {
-            (Some(grows), _) => record.growth = grows.choice("growth", &["by-size"]).map(|_| sizes(node)),
+            (Some(grows), _) => record.growth = grows.choice("growth", &keys::GROWTHS).map(|_| sizes(node)),
             (None, Some(sizes)) => drop(self.mistakes.report(sizes.key_span, "`sizes` needs `grows = \"by-size\"`")),
             (None, None) => {}
         }
@@ -90,7 +98,7 @@ impl<'t> Draft<'t> {
                 .collect(),
         };
 
-        let mut list = FieldList::new(self, &record, is_big_endian);
+        let mut list = FieldList::new(self, &record, order);
         let key = if record.is_union() { "variants" } else { "fields" };
         node.require(key).into_iter().for_each(|fields| list.add_all(fields));
         if record.part().is_some_and(|part| part.sections.is_some()) {

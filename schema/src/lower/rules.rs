@@ -4,6 +4,7 @@ use super::declared_by_key;
 use crate::draft::Draft;
 use crate::expression::typing::FUNCTIONS;
 use crate::ir::{Declared, Expr, Formula, Requirement, Rule};
+use crate::keys::items as keys;
 use crate::load::node::Node;
 use crate::names::{self, Namespace};
 use crate::scope::Item;
@@ -11,7 +12,7 @@ use crate::syntax;
 
 impl<'t> Draft<'t> {
     pub fn formula(&mut self, node: Node<'t>) -> Option<()> {
-        let declared = declared_by_key(node.table(&["doc", "params", "is"])?, names::field_name)?;
+        let declared = declared_by_key(node.table_of(&keys::FORMULA)?, names::field_name)?;
         if FUNCTIONS.iter().any(|(name, _)| *name == declared.name) {
             self.mistakes.report(declared.span, format!("`{}` is a function of the language", declared.name));
         }
@@ -30,7 +31,7 @@ impl<'t> Draft<'t> {
     }
 
     pub fn rule(&mut self, node: Node<'t>) -> Option<()> {
-        node.table(&["doc", "severity", "on", "at", "require", "message", "dxv", "unreachable"])?;
+        node.table_of(&keys::RULE)?;
         if !names::is_identifier(&node.key.replace('-', "_")) {
             let help = "an id is an ASCII letter followed by letters, digits and hyphens";
             return self
@@ -42,7 +43,7 @@ impl<'t> Draft<'t> {
         let rust = names::constant_name(node.key);
         let declared = Declared { name: node.key.to_owned(), rust, doc: node.doc(), span: node.key_span };
         self.scope.claim(&declared.rust, &declared);
-        let severity = node.get("severity").and_then(|severity| severity.choice("severity", &["error", "warning"]));
+        let severity = node.get("severity").and_then(|severity| severity.choice("severity", &keys::SEVERITIES));
         let is_by_hand = ["on", "at", "require", "message"].iter().all(|key| node.get(key).is_none());
         let on = if is_by_hand { None } else { self.requirement(node) };
         let [dxv, unreachable] = ["dxv", "unreachable"].map(|key| node.get(key)?.string().map(str::to_owned));

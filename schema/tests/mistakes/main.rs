@@ -2,9 +2,11 @@
 
 mod extensions;
 mod files;
+mod json_schema;
 mod operands;
 mod other_formats;
 mod scale;
+mod storage;
 
 use dxschema_codegen::Schema;
 
@@ -73,7 +75,7 @@ fn unknown_and_missing_keys() {
 
 #[test]
 fn unknown_types_and_references() {
-    refused_fields("{ name = 'a', type = «'u33'» }", &["unknown type `u33`", "did you mean `u32`?"]);
+    refused_fields("{ name = 'a', type = «'u33'» }", &["unknown type `u33`", "`u32`"]);
     refused_fields("{ name = 'a', type = 'u16', as = «'kinds'» }", &["did you mean `Kind`?"]);
     refused_fields("{ name = 'a', type = «'Kind'» }", &["no width of its own", "as = \"Kind\""]);
     refused_fields("{ name = 'a', type = 'u16', as = 'Kind', default = «'Wyde'» }", &["did you mean `Wide`?"]);
@@ -165,8 +167,6 @@ fn sizes_that_disagree() {
 
 #[test]
 fn fields_whose_end_cannot_be_found() {
-    refused_fields("{ name = «'a'», type = 'bytes' }, { name = 'b', align = 4 }", &["`b` cannot follow it"]);
-    refused_fields("{ name = «'a'», type = 'bytes' }, { name = 'b', type = 'u8' }", &["`b` cannot follow it"]);
     refused_fields("{ name = «'a'», type = 'bytes', offset = 'u8' }", &["nothing says where it ends"]);
     refused_fields("{ name = «'a'», type = '[Grown]' }", &["give the list a stride"]);
     refused_fields(
@@ -183,7 +183,7 @@ fn fields_whose_end_cannot_be_found() {
 fn records_that_contain_themselves() {
     refused("record.R.fields = [{ name = «'again'», type = 'R' }]", &["`R` contains itself"]);
     refused(
-        "record.A.fields = [{ name = 'b', type = 'B' }]\nrecord.B.fields = [{ name = «'a'», type = '[A]' }]",
+        "record.A.fields = [{ name = 'b', type = 'B' }]\nrecord.B.fields = [{ name = «'a'», type = 'A' }]",
         &["`A` contains itself"],
     );
     refused("record.R.fields = [{ name = «'again'», type = 'R', offset = 'u8' }]", &["with `null`"]);

@@ -36,7 +36,7 @@ mod glam_types {
         };
     }
 
-    dxschema_runtime::for_each_glam_family!(family);
+    dxschema_runtime::packed::for_each_glam_family!(family);
 }
 
 #[cfg(feature = "mint")]

@@ -1,9 +1,25 @@
 //! Round trips and edits of files that other programs wrote, and read again.
 
+mod edits;
 mod modules;
 mod textures;
 
+use std::process::Command;
+
 use dxschema::Record;
+
+/// What a `command` prints about `bytes`, in a file whose path stands for `@`, unless it is not installed.
+#[track_caller]
+fn ask(command: &[&str], name: &str, bytes: &[u8]) -> Option<String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    let arguments = command[1..].iter().map(|&argument| if argument == "@" { name } else { argument });
+    let output = Command::new(command[0]).args(arguments).current_dir(&folder).output();
+    let output = output.inspect_err(|_| corpus::skipped(command[0])).ok()?;
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{printed}");
+    Some(printed)
+}
 
 /// Whatever a cut or a flipped bit makes of `bytes` is refused, or else kept whole.
 fn damage_is_refused_or_kept<T: Record>(bytes: &[u8]) {

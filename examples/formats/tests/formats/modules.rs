@@ -12,11 +12,7 @@ const LIT: &[u8] = include_bytes!("../lit.spv");
 /// What a tool prints about `module`, unless it is not installed.
 #[track_caller]
 fn ask(tool: &str, module: &[u8]) -> Option<String> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, module).unwrap();
-    let output = Command::new(tool).arg(file.path()).output().inspect_err(|_| corpus::skipped(tool)).ok()?;
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Some(String::from_utf8(output.stdout).unwrap())
+    crate::ask(&[tool, "@"], "module.spv", module)
 }
 
 #[test]

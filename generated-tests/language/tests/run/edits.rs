@@ -1,11 +1,13 @@
-//! Seeded property tests: what is written reads back the same, and damage never panics.
+//! Seeded property tests: what is written reads back the same, damage never panics, and the interpreter agrees.
 
 use dxschema::part::{AnyPart, Context};
 use dxschema::visit::{Fields, Value, Visit, same};
 use dxschema::{Container, Record, Result};
+use dxschema_interpret::{Interpreter, Root};
 use fastrand::Rng;
 use language_tests::{CORRECTED, EachRecord};
 
+use crate::interpreter::{assert_agrees, root};
 use crate::mutate::mutate;
 
 /// A model of a part, a file or a record.
@@ -13,8 +15,8 @@ trait Subject: Clone {
     fn name(&self) -> &'static str;
     fn model(&mut self) -> &mut dyn Visit;
     fn encode(&self) -> Result<Vec<u8>>;
-    /// Decodes and checks another of its type.
-    fn read(&self, bytes: &[u8]) -> Result<Self>;
+    /// Decodes and checks another of its type, which is `root` to the interpreter.
+    fn read(&self, bytes: &[u8], root: Root) -> Result<Self>;
     /// Whether it keeps any bytes that it accepts. A record ignores those after it.
     fn is_lossless(&self) -> bool;
 }
@@ -32,8 +34,15 @@ impl Subject for AnyPart {
         self.encode()
     }
 
-    fn read(&self, bytes: &[u8]) -> Result<Self> {
-        self.schema().decode(bytes, self.context).inspect(|read| drop(read.check()))
+    fn read(&self, bytes: &[u8], root: Root) -> Result<Self> {
+        let read = self.schema().decode(bytes, self.context);
+        assert_agrees(
+            root,
+            bytes,
+            Some(self.context),
+            read.as_ref().map(|it| (it.model(), it.check())).map_err(Clone::clone),
+        );
+        read
     }
 
     fn is_lossless(&self) -> bool {
@@ -57,8 +66,10 @@ impl<T: Record + Visit + Clone> Subject for Alone<T> {
         self.0.encode()
     }
 
-    fn read(&self, bytes: &[u8]) -> Result<Self> {
-        T::decode(bytes).inspect(|read| drop(read.check())).map(Self)
+    fn read(&self, bytes: &[u8], root: Root) -> Result<Self> {
+        let read = T::decode(bytes);
+        assert_agrees(root, bytes, None, read.as_ref().map(|it| (it as &dyn Visit, it.check())).map_err(Clone::clone));
+        read.map(Self)
     }
 
     fn is_lossless(&self) -> bool {
@@ -73,8 +84,9 @@ fn difference(written: &dyn Visit, read: &dyn Visit, path: &str) -> Option<Strin
     let is_corrected = |&(schema, field): &(&str, &str)| {
         path.split('.').next() == Some(schema) && path.rsplit('.').next() == Some(field)
     };
-    let is_filled_up =
-        |written: &[u8], read: &[u8]| read.strip_prefix(written).is_some_and(|rest| rest.iter().all(|&byte| byte == 0));
+    let is_filled_up = |written: &[u8], read: &[u8]| {
+        read.strip_prefix(written).is_some_and(|rest| rest.iter().all(|byte| [0, 7, 0x20].contains(byte)))
+    };
     let has_tail = |record: &dyn Fields| {
         let tail = record.fields().iter().position(|field| field.name == "tail").and_then(|at| record.field(at));
         matches!(tail.map(Visit::value), Some(Value::Bytes([_, ..])))
@@ -117,7 +129,7 @@ fn has_unknown_bytes(value: &dyn Visit) -> bool {
 }
 
 /// Makes `count` edits in a row. Returns how many could be written.
-fn edit(mut part: impl Subject, count: usize, rng: &mut Rng, source: &str) -> usize {
+fn edit(mut part: impl Subject, root: Root, count: usize, rng: &mut Rng, source: &str) -> usize {
     let mut written = 0;
     for _ in 0..count {
         let mut edited = part.clone();
@@ -126,7 +138,7 @@ fn edit(mut part: impl Subject, count: usize, rng: &mut Rng, source: &str) -> us
         let place = format!("{source} {} after editing {path}", part.name());
         // Raw bytes need not read as what they stand in for.
         let is_raw = path.ends_with("tail") || path.contains(".unknown") || path.contains(".other_sections");
-        part = match part.read(&bytes) {
+        part = match part.read(&bytes, root) {
             Ok(read) => read,
             Err(_) if is_raw || has_unknown_bytes(edited.model()) => continue,
             Err(error) => panic!("{place}: {error}"),
@@ -135,19 +147,19 @@ fn edit(mut part: impl Subject, count: usize, rng: &mut Rng, source: &str) -> us
             assert_eq!(difference(edited.model(), part.model(), source), None, "{place}");
         }
         assert_eq!(part.encode().unwrap(), bytes, "{place}");
-        damage(&part, bytes, rng);
+        damage(&part, root, bytes, rng);
         written += 1;
     }
     written
 }
 
 /// Damaged bytes are refused, or else kept whole.
-fn damage(part: &impl Subject, mut bytes: Vec<u8>, rng: &mut Rng) {
+fn damage(part: &impl Subject, root: Root, mut bytes: Vec<u8>, rng: &mut Rng) {
     match (rng.usize(..bytes.len() + 1), rng.bool()) {
         (at, true) if at < bytes.len() => bytes[at] ^= 1 << rng.u8(..8),
         (at, _) => bytes.truncate(at),
     }
-    if let Some(read) = part.read(&bytes).ok().filter(Subject::is_lossless) {
+    if let Some(read) = part.read(&bytes, root).ok().filter(Subject::is_lossless) {
         assert_eq!(read.encode().unwrap(), bytes, "{}", part.name());
     }
 }
@@ -155,11 +167,12 @@ fn damage(part: &impl Subject, mut bytes: Vec<u8>, rng: &mut Rng) {
 #[test]
 fn edits_of_real_parts_read_back() {
     let (mut rng, mut tried, mut written) = (Rng::with_seed(1), 0, 0);
-    let containers = corpus::containers();
+    let (containers, builtin) = (corpus::containers(), Interpreter::builtin().unwrap().with_claims());
     let count = (4000 / containers.len()).clamp(4, 25);
     for (path, bytes) in containers {
         for part in Container::parse(&bytes).unwrap().parts().filter_map(|raw| raw.decode_any().unwrap()) {
-            written += edit(part, count, &mut rng, &path.display().to_string());
+            let root = builtin.named(part.schema().name()).unwrap();
+            written += edit(part, root, count, &mut rng, &path.display().to_string());
             tried += count;
         }
     }
@@ -171,7 +184,9 @@ fn edits_of_documented_and_random_parts_read_back() {
     let mut rng = Rng::with_seed(2);
     let mut parts_written = 0;
     for (schema, part) in language_tests::PARTS {
-        parts_written += usize::from(edit(part.blank(Context::new(part.tags()[0])), 300, &mut rng, schema) > 0);
+        parts_written += usize::from(
+            edit(part.blank(Context::new(part.tags()[0])), root(schema, part.name()), 300, &mut rng, schema) > 0,
+        );
     }
     assert!(parts_written * 2 > language_tests::PARTS.len(), "only {parts_written} parts could be written");
 }
@@ -185,7 +200,8 @@ fn edits_of_documented_and_random_files_and_records_read_back() {
     }
     impl EachRecord for Editor {
         fn record<T: Record + Visit + Clone + Default>(&mut self, schema: &str) {
-            self.written += usize::from(edit(Alone(T::default()), 200, &mut self.rng, schema) > 0);
+            let root = root(schema, std::any::type_name::<T>().rsplit("::").next().unwrap());
+            self.written += usize::from(edit(Alone(T::default()), root, 200, &mut self.rng, schema) > 0);
             self.tried += 1;
         }
     }

@@ -6,6 +6,7 @@ mod edits;
 mod examples;
 mod folder;
 mod hex;
+mod interpreter;
 mod mutate;
 mod operands;
 mod other_formats;

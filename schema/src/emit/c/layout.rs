@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::spelling::{identifier, int_type, joined, type_name};
-use crate::ir::footprints::of_field;
+use crate::ir::footprints::{of_content, of_field};
 use crate::ir::{Content, Element, Expr, Extent, Field, Int, Items, Plain, Record};
 
 /// As for records, and far below what compilers take.
@@ -92,7 +92,7 @@ impl Measurer<'_> {
     pub fn union(&self, union: &Record, size: usize) -> Vec<Member> {
         let variant = |(field, variant): (usize, &Field)| {
             let stored = match variant.content {
-                Content::Record(of) if variant.size.is_none() => self.whole(of, false)?,
+                Content::Record(of) if variant.size.is_none() && !variant.holds_file => self.whole(of, false)?,
                 _ if variant.extents().any(|it| matches!(it, Extent::Prefix { .. })) => return None,
                 _ => self.content(variant, 0)?,
             };
@@ -105,6 +105,9 @@ impl Measurer<'_> {
     /// Adds the members of one field. Fails if what follows them has no fixed place.
     fn field(&self, shape: &mut Shape, position: usize, field: &Field) -> Option<()> {
         let name = &field.declared.name;
+        if field.extents().any(|it| matches!(it, Extent::Prefix { codec: Some(_), .. })) || field.order.is_some() {
+            return None;
+        }
         let mut add = |name: String, stored: Stored| {
             let offset = shape.size;
             shape.size = offset.checked_add(stored.size).filter(|&size| size <= MAX_SIZE)?;
@@ -113,7 +116,7 @@ impl Measurer<'_> {
         };
         let prefixes = match field.offset() {
             Some(offset) => vec![("offset", &offset.stored)],
-            None if field.zlib.is_some() => vec![("size", &field.size)],
+            None if field.packing.is_some() => vec![("size", &field.size)],
             None => vec![("size", &field.size), ("count", &field.count), ("stride", &field.stride)],
         };
         let mut here = add(String::new(), Stored::bytes(0))?;
@@ -137,11 +140,16 @@ impl Measurer<'_> {
     fn content(&self, field: &Field, here: usize) -> Option<Stored> {
         let literal = |extent: &Extent| usize::try_from(extent.given().and_then(Expr::literal)?).ok();
         let typed = || match &field.content {
-            _ if field.zlib.is_some() || !field.stride.is_none() => None,
+            _ if field.packing.is_some() || field.holds_file || field.order.is_some() || !field.stride.is_none() => {
+                None
+            }
+            _ if field.codec.is_some() => {
+                Some(of_content(self.items, field)).filter(|it| it.is_fixed).map(|it| Stored::bytes(it.min))
+            }
             Content::Plain(plain) => Some(self.plain(plain, field.is_big_endian)),
             Content::Word(int) => Some(self.plain(&Plain::Int(*int, None), field.is_big_endian)),
             Content::Magic(bytes) => Some(Stored::bytes(bytes.len())),
-            Content::Align(multiple) => Some(Stored::bytes(here.next_multiple_of(*multiple) - here)),
+            Content::Align(multiple, _) => Some(Stored::bytes(here.next_multiple_of(*multiple) - here)),
             Content::Record(of) => self.whole(*of, field.size.is_none()),
             Content::Cstr | Content::Text => Some(Stored::single("char".to_owned(), 1).times(literal(&field.size)?)),
             Content::List(Element::Plain(plain)) => {

@@ -6,7 +6,7 @@ use super::Header;
 use super::layout::{Emitted, Measurer, Member, Shape, Stored};
 use super::spelling::{comment, int_type, integer, joined, string, tag, type_name};
 use super::variants::{self, Variant};
-use crate::ir::{Constant, Content, Field, Int, Plain, Record, Type};
+use crate::ir::{Anchor, Constant, Content, Field, Int, Plain, Record, Type};
 
 impl Header<'_> {
     /// Writes a record, after those that stand inside it.
@@ -18,7 +18,7 @@ impl Header<'_> {
         record
             .fields
             .iter()
-            .filter(|field| field.offset().is_none())
+            .filter(|field| field.offset().is_none() && !field.is_recursive)
             .filter_map(Field::held_record)
             .for_each(|held| self.record(held));
         let name = type_name(self.items, &record.declared);
@@ -116,15 +116,15 @@ impl Header<'_> {
             text.extend((named != stored.element).then(|| format!(" See {named}.")));
         }
         if let Some(offset) = field.offset() {
-            let from = offset
-                .pool
-                .as_ref()
-                .map_or("the start of the part or file".to_owned(), |(pool, _)| format!("the pool `{pool}`"));
-            text += &format!(
-                " The offset counts from {from}{}.",
-                if offset.base > 0 { format!(", plus {}", offset.base) } else { String::new() }
-            );
+            let from = match &offset.pool {
+                Some((pool, _)) => format!("the pool `{pool}`"),
+                None if offset.anchor == Anchor::Record => "the start of this record".to_owned(),
+                None => "the start of the part or file".to_owned(),
+            };
+            let base = offset.base.as_ref().map(|base| format!(", plus {}", self.items.text(base.span)));
+            text += &format!(" The offset counts from {from}{}.", base.unwrap_or_default());
         }
+        text.extend(field.codec.as_ref().map(|codec| format!(" Stored as {}.", codec.name())));
         text.extend((field.since > 0).then(|| format!(" Stored from revision {} on.", field.since)));
         text.extend(field.is_big_endian.then_some(" Big-endian."));
         text
@@ -205,7 +205,11 @@ impl Header<'_> {
                 Some(Constant::Tag(bytes)) => Some(tag(*bytes)),
                 _ => None,
             };
-            let magic = if let Content::Magic(bytes) = &field.content { Some(string(bytes)) } else { None };
+            let magic = if let (Content::Magic(bytes), None) = (&field.content, &field.order) {
+                Some(string(bytes))
+            } else {
+                None
+            };
             for (what, value) in
                 [("default", default), ("null", field.null.map(|null| integer(null, int))), ("bytes", magic)]
             {

@@ -4,8 +4,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::body::{Body, Side, local, tuple};
+use super::types::has_chosen_elements;
 use crate::emit::tokens::{byte_string, hexadecimal, integer, one_line};
-use crate::ir::{Ending, Extent, Field, Operation, Role, Type};
+use crate::ir::{Ending, Extent, Field, Kind, Operation, Role, Type};
 use crate::names::ident;
 
 impl Body<'_> {
@@ -31,11 +32,18 @@ impl Body<'_> {
 
     /// The parameters of the record or union that `field` holds.
     pub fn arguments(&self, field: &Field) -> TokenStream {
+        if let Some(order) = field.order.as_ref().filter(|_| has_chosen_elements(field)) {
+            return tuple([self.expression(order, false).plain(order).tokens]);
+        }
+        let is_own_type = |value: &Type| {
+            let kind = field.held_record().map(|held| &self.module.items.records[held].kind);
+            matches!(kind, Some(Kind::Union { by }) if by.value() == *value)
+        };
         let selector = field.select.iter().map(|select| {
             let code = self.expression(select, false);
             let tokens = &code.tokens;
             match (&select.result, select.is_optional) {
-                (Type::Enum(_), _) => code.optional(select).tokens,
+                (value, _) if is_own_type(value) => code.optional(select).tokens,
                 (_, true) => code.then(quote!(.and_then(support::named))).tokens,
                 (_, false) => quote!(support::named(#tokens)),
             }
@@ -45,6 +53,10 @@ impl Body<'_> {
             let code = self.expression(argument, false).plain(argument);
             match (&argument.result, &param.value) {
                 (from, to) if from == to => code.tokens,
+                (Type::Int(None), _) => {
+                    let computed = code.tokens;
+                    quote!(support::narrow(#computed))
+                }
                 (Type::Enum(of), Type::Int(Some(to))) if self.module.items.enums[*of].repr == *to => {
                     code.then(quote!(.0)).tokens
                 }
@@ -60,7 +72,11 @@ impl Body<'_> {
     pub fn measure(&self, extent: &Extent) -> TokenStream {
         let value = match extent {
             Extent::None => return quote!(support::Measure::NONE),
-            Extent::Prefix { int, inclusive, is_big_endian } => {
+            Extent::Prefix { int, is_big_endian, codec: Some(codec), .. } => {
+                let coded = self.module.coded(&Type::Int(Some(*int)), codec, *is_big_endian);
+                return quote!(support::Measure::coded(<#coded>::CODEC));
+            }
+            Extent::Prefix { int, inclusive, is_big_endian, codec: None } => {
                 let (prefix, inclusive) = (ident(&int.name().to_uppercase()), inclusive.then(|| quote!(.inclusive())));
                 let endian = is_big_endian.then(|| quote!(.big_endian()));
                 return quote!(support::Measure::#prefix #inclusive #endian);

@@ -15,7 +15,7 @@ use crate::names::ident;
 /// The names that generated functions use for themselves.
 const OWN_NAMES: [&str; 13] =
     ["r", "w", "c", "d", "it", "latest", "sought", "model", "view", "context", "selector", "revision", "index"];
-const OWN_SUFFIXES: [&str; 3] = ["_bits", "_pool", "_revision"];
+const OWN_SUFFIXES: [&str; 4] = ["_bits", "_mark", "_pool", "_revision"];
 
 /// What a function has in hand.
 #[derive(Clone, Copy, PartialEq)]

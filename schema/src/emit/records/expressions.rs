@@ -201,6 +201,9 @@ impl Body<'_> {
                 };
                 Code::binary(side(left), operator, side(right))
             }
+            (Type::Text, _) if !is_constant(left) && !is_constant(right) => {
+                Code::binary(code(left).then(quote!(.as_bytes())), operator, code(right).then(quote!(.as_bytes())))
+            }
             (Type::Text, _) => {
                 let ((Operation::Text(text), name) | (_, name @ Expr { operation: Operation::Text(text), .. })) =
                     (&left.operation, right)

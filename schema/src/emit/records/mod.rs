@@ -2,6 +2,7 @@
 
 mod arguments;
 mod body;
+mod codecs;
 mod expressions;
 mod own;
 mod read;
@@ -27,7 +28,7 @@ impl Module<'_> {
         let rules = self.rules_function(record);
         let public_trait = match &record.kind {
             Kind::Part(part) => Some(part_impl(record, part)),
-            Kind::File { fill } => Some(file_impl(record, *fill)),
+            Kind::File { fill, align } => Some(file_impl(record, *fill, *align)),
             _ => record.stands_alone().then(|| quote!(impl support::Record for #name {})),
         };
         quote! {
@@ -51,12 +52,14 @@ fn pools_type(record: &Record) -> TokenStream {
     body::tuple(record.needs.pools.iter().filter(|_| !record.is_root()).map(|_| quote!(support::Pool)))
 }
 
-fn file_impl(record: &Record, fill: u8) -> TokenStream {
+fn file_impl(record: &Record, fill: u8, align: usize) -> TokenStream {
     let name = ident(&record.declared.rust);
     let fill = (fill != 0).then(|| hexadecimal(fill.into())).map(|fill| quote!(const FILL: u8 = #fill;));
+    let align = (align > 1).then(|| integer(align)).map(|align| quote!(const ALIGNMENT: usize = #align;));
     quote! {
         impl support::Record for #name {
             #fill
+            #align
             fn file_layout(&self) -> Option<&support::Layout> { Some(&self.layout) }
             fn file_layout_mut(&mut self) -> Option<&mut support::Layout> { Some(&mut self.layout) }
         }
@@ -81,11 +84,17 @@ fn part_impl(record: &Record, part: &Part) -> TokenStream {
         quote!((#under, #fill))
     });
     let fill = (!part.fills.is_empty()).then(|| quote!(const FILLS: &'static [(support::Tag, u8)] = &[#(#fills),*];));
+    let checksums = record.needs.has_checksums.then(|| {
+        quote!(
+            const HAS_CHECKSUMS: bool = true;
+        )
+    });
     quote! {
         impl support::Part for #name {
             const NAME: &'static str = #schema_name;
             const TAGS: &'static [support::Tag] = &[#(#tags),*];
             #probes
+            #checksums
             #fill
             fn layout(&self) -> &support::Layout { &self.layout }
             fn layout_mut(&mut self) -> &mut support::Layout { &mut self.layout }

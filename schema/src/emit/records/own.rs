@@ -24,7 +24,7 @@ impl Module<'_> {
         };
         let has_private = record.is_union()
             || record.fields.iter().any(|field| matches!(field.content, Content::Pool(_) | Content::Directory));
-        let copies = |field: &Field| !field.is_copied() && !matches!(field.content, Content::Align(_));
+        let copies = |field: &Field| !field.is_copied() && !matches!(field.content, Content::Align(..));
         let view = if has_private || view_fields(record).next().is_some() { quote!(view) } else { quote!(_) };
         let decoder = if has_private || view_fields(record).any(copies) { quote!(d) } else { quote!(_) };
         quote!(fn own(#view: #view_type<'_>, #decoder: &mut support::Decoder) -> support::Result<Self> { #statements })
@@ -62,7 +62,10 @@ impl Body<'_> {
 
     fn own_value(&self, field: &Field, view: &TokenStream) -> TokenStream {
         let copy = |view: &TokenStream| match &field.content {
-            _ if field.zlib.is_some() => quote!(d.compressed(#view)),
+            Content::Text if field.packing.is_some() => quote!(d.compressed(#view).map(support::Name)),
+            _ if field.packing.is_some() => quote!(d.compressed(#view)),
+            _ if field.holds_file && field.is_optional() => quote!(d.file(#view).map(Box::new)),
+            _ if field.holds_file => quote!(d.file(#view)),
             _ if field.is_lazy() && field.is_optional() => quote!(d.lazy(#view).map(Box::new)),
             _ if field.is_lazy() => quote!(d.lazy(#view)),
             Content::Record(_) => {
@@ -77,7 +80,7 @@ impl Body<'_> {
         match field.content {
             _ if field.value.is_some() => quote!(None),
             _ if field.is_copied() => view.clone(),
-            Content::Align(_) => quote!(#view.map(<[u8]>::to_vec)),
+            Content::Align(..) => quote!(#view.map(<[u8]>::to_vec)),
             Content::Layout => quote!(Default::default()),
             Content::OtherSections => {
                 let known = self.record.fields.iter().filter_map(|field| {

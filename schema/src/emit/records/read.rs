@@ -8,7 +8,7 @@ use super::expressions::any_integer;
 use super::types::{needs_phantom, private_view_fields, variant_name, view_fields};
 use crate::emit::Module;
 use crate::emit::tokens::{byte_string, integer};
-use crate::ir::{Content, Extent, Field, Kind, Place, Record, Role, Step};
+use crate::ir::{Anchor, Content, Extent, Field, Kind, Offset, Place, Record, Role, Selector, Step};
 use crate::names::ident;
 
 /// The most fields, with those of the records inside it, that a reader may have to be forced inline.
@@ -70,16 +70,21 @@ impl Body<'_> {
         quote!(#statements Ok(#view { #(#public,)* #(#private,)* #phantom }))
     }
 
-    fn read_union(&self, by: usize) -> TokenStream {
+    fn read_union(&self, by: Selector) -> TokenStream {
         let view = ident(&self.record.view_name());
         let arms = self.record.fields.iter().map(|field| {
-            let (rows, variant) = (field.when.iter().map(|&row| self.module.row(by, row)), variant_name(field));
+            let (rows, variant) = (field.when.iter().map(|&row| self.module.selecting(by, row)), variant_name(field));
             let value = self.read_value(field, &quote!(r));
             quote!(Some(#(#rows)|*) => #view::#variant(#value),)
         });
         let bounded =
             self.record.stated_size.map(|(size, _)| integer(size)).map(|size| quote!(let mut r = r.union(#size)?;));
-        quote!(#bounded Ok(match selector { #(#arms)* _ => #view::Unknown(r.tail()), }))
+        let unknown = match self.record.is_closed {
+            true if self.record.fields.is_empty() => return quote!(Err(r.no_variant(selector))),
+            true => quote!(return Err(r.no_variant(selector))),
+            false => quote!(#view::Unknown(r.tail())),
+        };
+        quote!(#bounded Ok(match selector { #(#arms)* _ => #unknown, }))
     }
 
     /// The reader of a block, or else of the record.
@@ -108,7 +113,7 @@ impl Body<'_> {
             Content::Word(_) => name = suffixed_local(&field.declared, "bits"),
             _ => {}
         }
-        if let Content::Magic(_) = field.content {
+        if matches!(field.content, Content::Magic(_)) || field.checksum.is_some() && !is_reader {
             let condition = self.condition(field).map(|condition| condition.tokens);
             return condition.map_or(quote!(#value;), |condition| quote!(if #condition { #value; }));
         }
@@ -122,7 +127,7 @@ impl Body<'_> {
             quote!(#around.no_list::<#codec>(#arguments, #pools))
         };
         let is_bare =
-            field.is_optional() && field.null.is_none() && !matches!(field.content, Content::Align(_)) && !is_reader;
+            field.is_optional() && field.null.is_none() && !matches!(field.content, Content::Align(..)) && !is_reader;
         let absent = match &field.content {
             _ if is_reader => quote!(#around.absent()),
             _ if field.is_optional() => quote!(None),
@@ -152,6 +157,30 @@ impl Body<'_> {
 
     /// Finds a field, bounds it and takes its content.
     fn read_value(&self, field: &Field, reader: &TokenStream) -> TokenStream {
+        self.in_order(field, |field| self.read_in_order(field, reader))
+    }
+
+    /// The call that leads to what is behind an offset.
+    fn follow(&self, field: &Field, offset: &Offset) -> TokenStream {
+        let source = match (&offset.anchor, &offset.pool) {
+            (Anchor::End { marker, size }, _) => {
+                let (marker, size) = (byte_string(marker), integer(*size));
+                return quote!(.last(#marker, #size)?);
+            }
+            (Anchor::Record, _) => quote!(RECORD),
+            (Anchor::Start, None) => quote!(PART),
+            (Anchor::Start, Some((pool, _))) => {
+                let pool = pool_local(pool);
+                quote!(pool(#pool))
+            }
+        };
+        let base =
+            offset.base.as_ref().map(|base| self.expression(base, false).tokens).map(|base| quote!(.base(#base)));
+        let (stored, null) = (self.measure(&offset.stored), field.null.map(integer).map(|null| quote!(.null(#null))));
+        quote!(.follow(#stored, support::Source::#source #base #null)?)
+    }
+
+    fn read_in_order(&self, field: &Field, reader: &TokenStream) -> TokenStream {
         let word = |word: usize| suffixed_local(&self.record.fields[word].declared, "bits");
         match &field.content {
             Content::Bits { word: position, range, value } => {
@@ -175,18 +204,12 @@ impl Body<'_> {
                 quote!(directory.section(#kind).field(#label))
             }
             Place::Offset(offset) => {
-                let source = offset
-                    .pool
-                    .as_ref()
-                    .map(|(pool, _)| pool_local(pool))
-                    .map_or(quote!(PART), |pool| quote!(pool(#pool)));
-                let base = (offset.base > 0).then(|| integer(offset.base)).map(|base| quote!(.base(#base)));
-                let (stored, null) =
-                    (self.measure(&offset.stored), field.null.map(integer).map(|null| quote!(.null(#null))));
-                quote!(#reader.field(#label).follow(#stored, support::Source::#source #base #null)?)
+                let follow = self.follow(field, offset);
+                quote!(#reader.field(#label) #follow)
             }
         };
         let size = (!field.size.is_none()).then(|| self.measure(&field.size)).map(|size| quote!(.sized(#size)?));
+        let size = size.or((field.trailer > 0).then(|| integer(field.trailer)).map(|size| quote!(.leaving(#size)?)));
         let content = self.read_content(field);
         if field.offset().is_some() && field.null.is_some() && !field.is_collection() {
             return match size {
@@ -203,15 +226,16 @@ impl Body<'_> {
 
     fn read_content(&self, field: &Field) -> TokenStream {
         let held = || (self.module.codec(field), self.arguments(field), self.pools(field));
-        match (&field.content, &field.zlib) {
-            (_, Some(zlib)) => {
+        match (&field.content, &field.packing) {
+            (_, Some(packing)) => {
                 let (codec, arguments, count) =
                     (self.module.codec(field), self.arguments(field), self.measure(&field.count));
-                let Extent::Computed(size) = zlib.plain_size else {
-                    unreachable!("the size before compression is a field")
+                let size = match &packing.plain_size {
+                    Extent::Computed(size) => self.field(*size, false),
+                    none => self.measure(none),
                 };
-                let (is_compressed, size) = (self.is_compressed(field), self.field(size, false));
-                quote!(.compressed::<#codec>(#is_compressed, #size, #count, #arguments))
+                let packer = self.packer(field);
+                quote!(.compressed::<#codec>(#packer, #size, #count, #arguments))
             }
             (Content::Plain(_) | Content::Word(_), _) => {
                 let codec = self.module.codec(field);
@@ -219,6 +243,10 @@ impl Body<'_> {
                     Some(null) if field.role == Role::Stored => quote!(.nullable::<#codec>(#null)?),
                     _ => quote!(.plain::<#codec>()?),
                 }
+            }
+            (Content::Record(_), _) if field.holds_file => {
+                let codec = self.module.codec(field);
+                quote!(.file::<#codec>())
             }
             (Content::Record(_), _) => {
                 let (codec, arguments, pools) = held();
@@ -249,9 +277,9 @@ impl Body<'_> {
             (Content::Cstr, _) => quote!(.whole_cstr()?),
             (Content::Text, _) => quote!(.text()),
             (Content::Bytes, _) => quote!(.bytes()),
-            (Content::Align(multiple), _) => {
+            (Content::Align(multiple, fill), _) => {
                 let multiple = integer(*multiple);
-                quote!(.align(#multiple)?)
+                fill.map(integer).map_or(quote!(.align(#multiple)?), |fill| quote!(.padding(#multiple, #fill)?))
             }
             (Content::Pool(pool), _) => {
                 let (unit, count) = (integer(pool.unit), self.measure(&field.count));
@@ -259,10 +287,5 @@ impl Body<'_> {
             }
             _ => TokenStream::new(),
         }
-    }
-
-    pub fn is_compressed(&self, field: &Field) -> TokenStream {
-        let condition = field.zlib.as_ref().and_then(|zlib| zlib.condition.as_ref());
-        condition.map_or(quote!(true), |condition| self.expression(condition, false).plain(condition).tokens)
     }
 }

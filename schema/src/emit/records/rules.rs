@@ -18,7 +18,12 @@ impl Module<'_> {
         });
         let own = record.requirements.iter().map(|requirement| body.requirement(requirement));
         let held: TokenStream = record.fields.iter().filter_map(|field| body.check_field(field)).collect();
+        let checksums = (record.is_root() && record.needs.has_checksums).then(|| quote!(c.checksums(&model.layout);));
+        let held = quote!(#checksums #held);
         let statements: TokenStream = tables.chain(own).chain([held.clone()]).collect();
+        if statements.is_empty() {
+            return None;
+        }
         let mut uses_model = !held.is_empty();
         for requirement in &record.requirements {
             for expression in requirement.message.1.iter().chain([&requirement.holds]) {

@@ -6,7 +6,7 @@ use quote::quote;
 use super::body::{pool_local, tuple};
 use crate::emit::Module;
 use crate::emit::tokens::{self, doc, doc_text, int_type, integer};
-use crate::ir::{Constant, Content, Correction, Element, Field, Kind, Plain, Record, Role, Type};
+use crate::ir::{Codec, Constant, Content, Correction, Element, Field, Kind, Plain, Record, Role, Selector, Type};
 use crate::names::{self, ident};
 
 pub fn variant_name(variant: &Field) -> Ident {
@@ -15,6 +15,11 @@ pub fn variant_name(variant: &Field) -> Ident {
 
 pub fn variant_accessor(variant: &Field) -> Ident {
     ident(&format!("as_{}", variant.declared.rust.trim_end_matches('_')))
+}
+
+/// Whether it is a list of numbers whose byte order the file chooses.
+pub fn has_chosen_elements(field: &Field) -> bool {
+    field.has_chosen_numbers && field.is_collection()
 }
 
 /// The fields that a model has.
@@ -66,18 +71,20 @@ impl Module<'_> {
         quote!(Vec<#element>)
     }
 
-    pub(super) fn plain_codec(&self, plain: &Plain, is_big_endian: bool) -> TokenStream {
-        match plain {
-            Plain::Int(int, Some(of)) => {
-                let stored = self.plain_codec(&Plain::Int(*int, None), is_big_endian);
+    /// The type that reads and writes `plain` in the byte order and with the codec of `field`.
+    pub(super) fn plain_codec(&self, plain: &Plain, field: &Field) -> TokenStream {
+        match (plain, &field.codec) {
+            (Plain::Int(int, Some(of)), _) => {
+                let stored = self.plain_codec(&Plain::Int(*int, None), field);
                 let of = self.path(&self.items.enums[*of].declared);
                 quote!(support::As<#stored, #of>)
             }
-            Plain::Array(element, count) => {
-                let (element, count) = (self.plain_codec(element, is_big_endian), integer(*count));
+            (Plain::Array(element, count), _) => {
+                let (element, count) = (self.plain_codec(element, field), integer(*count));
                 quote!([#element; #count])
             }
-            Plain::Int(..) | Plain::Float { .. } if is_big_endian && plain.size() > 1 => {
+            (_, Some(codec)) => self.coded(&plain.value(), codec, field.is_big_endian),
+            (Plain::Int(..) | Plain::Float { .. }, _) if field.is_big_endian && plain.size() > 1 => {
                 let number = self.value_type(&plain.value());
                 quote!(support::BigEndian<#number>)
             }
@@ -88,10 +95,26 @@ impl Module<'_> {
     /// The type that reads and writes a field, or each of its elements.
     pub(super) fn codec(&self, field: &Field) -> TokenStream {
         match (field.plain(), &field.content) {
-            (Some(plain), _) => self.plain_codec(plain, field.is_big_endian),
-            (_, Content::Word(int)) => self.plain_codec(&Plain::Int(*int, None), field.is_big_endian),
+            // The view of a list has one type, whichever order the file chooses.
+            (Some(plain), _) if has_chosen_elements(field) => {
+                let in_order = |is_big_endian| self.plain_codec(plain, &Field { is_big_endian, ..field.clone() });
+                let (codecs, little, big) = (self.codecs(), in_order(false), in_order(true));
+                quote!(#codecs::support::Chosen<#little, #big>)
+            }
+            (Some(plain), _) => self.plain_codec(plain, field),
+            (_, Content::Word(int)) => self.plain_codec(&Plain::Int(*int, None), field),
+            (_, Content::Text) => quote!(u8),
             _ => self.value_type(&field.held_record().map_or(Type::Text, Type::Record)),
         }
+    }
+
+    /// A value that selects a variant, as both a pattern and an expression.
+    pub(super) fn selecting(&self, by: Selector, when: usize) -> TokenStream {
+        let Selector::Enum(of) = by else {
+            let letters = (when as u32).to_le_bytes().map(proc_macro2::Literal::byte_character);
+            return quote!(support::Tag([#(#letters),*]));
+        };
+        self.row(of, when)
     }
 
     pub(super) fn params_type(&self, record: &Record) -> TokenStream {
@@ -100,7 +123,7 @@ impl Module<'_> {
             Kind::Part(_) => quote!(support::Context),
             Kind::Record | Kind::File { .. } => tuple(params),
             Kind::Union { by } => {
-                let by = self.value_type(&Type::Enum(by));
+                let by = self.value_type(&by.value());
                 tuple([quote!(Option<#by>)].into_iter().chain(params))
             }
         }
@@ -135,7 +158,7 @@ impl Module<'_> {
             quote!(support::#name<'a, #codec>)
         };
         let bare = match (&field.content, field.value_type()) {
-            _ if field.zlib.is_some() => handle("Compressed"),
+            _ if field.packing.is_some() => handle("Compressed"),
             _ if field.is_lazy() => handle("Lazy"),
             (Content::List(_), _) => handle("List"),
             (Content::Lists(_, count), _) => {
@@ -302,6 +325,16 @@ fn model_note(record: &Record, field: &Field) -> String {
     let since = (field.since > 0).then(|| format!("Stored from revision {} on.", field.since));
     let conditions = field.conditions.iter().map(|(_, text)| format!("Stored only if `{text}`."));
     let value = field.value.as_ref().map(|_| "`None` writes the right value.".to_owned());
-    let padding = matches!(field.content, Content::Align(_)).then(|| "`None` is the usual padding.".to_owned());
-    since.into_iter().chain(conditions).chain(value).chain(padding).chain(correction).collect::<Vec<String>>().join(" ")
+    let padding = matches!(field.content, Content::Align(..)).then(|| "`None` is the usual padding.".to_owned());
+    let rounding =
+        (field.codec == Some(Codec::Half)).then(|| "Writing corrects it to the nearest 16-bit float.".to_owned());
+    since
+        .into_iter()
+        .chain(conditions)
+        .chain(value)
+        .chain(padding)
+        .chain(correction)
+        .chain(rounding)
+        .collect::<Vec<String>>()
+        .join(" ")
 }

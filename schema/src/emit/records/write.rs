@@ -8,7 +8,9 @@ use super::expressions::any_integer;
 use super::types::{model_fields, variant_name};
 use crate::emit::Module;
 use crate::emit::tokens::{byte_string, hexadecimal, integer};
-use crate::ir::{Content, Correction, Field, Int, Kind, Offset, Place, Plain, Pool, Record, Role};
+use crate::ir::{
+    Anchor, Content, Correction, Extent, Field, Int, Kind, Offset, Place, Plain, Pool, Record, Role, Selector,
+};
 
 /// How to get at the value that is being written.
 struct Value {
@@ -32,7 +34,11 @@ impl Module<'_> {
         let body = Body::new(self, record, Side::Writing);
         let statements = match record.kind {
             Kind::Union { by } => body.write_union(by),
-            _ => (0..record.fields.len()).map(|position| body.write_field(position)).chain([quote!(Ok(()))]).collect(),
+            _ => {
+                let fields = (0..record.fields.len()).map(|position| body.marked(position, body.write_field(position)));
+                let checksums = record.fields.iter().filter_map(|field| body.write_checksum(field));
+                fields.chain(checksums).chain([quote!(Ok(()))]).collect()
+            }
         };
         let has_values = model_fields(record).any(|field| !matches!(field.content, Content::Layout));
         let model = if has_values || record.is_union() { quote!(model) } else { quote!(_) };
@@ -47,19 +53,30 @@ impl Module<'_> {
 }
 
 impl Body<'_> {
-    fn write_union(&self, by: usize) -> TokenStream {
+    fn write_union(&self, by: Selector) -> TokenStream {
         let (mut blanks, mut arms) = (TokenStream::new(), TokenStream::new());
         for field in &self.record.fields {
-            let rows: Vec<TokenStream> = field.when.iter().map(|&row| self.module.row(by, row)).collect();
+            let rows: Vec<TokenStream> = field.when.iter().map(|&row| self.module.selecting(by, row)).collect();
             let (variant, label) = (variant_name(field), &field.declared.rust);
-            let content = self.write_value(field, &Value::behind(quote!(it), field));
+            let content = self.in_order(field, |field| {
+                let content = self.write_value(field, &Value::behind(quote!(it), field));
+                quote!(w.variant(#label, selector, &[#(#rows),*])? #content)
+            });
             blanks.extend(
                 quote!((Self::Unknown(it), Some(#(#rows)|*)) if it.is_empty() => &Self::#variant(Default::default()),),
             );
-            arms.extend(quote!(Self::#variant(it) => w.variant(#label, selector, &[#(#rows),*])? #content,));
+            arms.extend(quote!(Self::#variant(it) => #content,));
         }
         let blanks = (!blanks.is_empty()).then(|| quote!(let model = match (model, selector) { #blanks _ => model, };));
-        let content = quote!(match model { #arms Self::Unknown(it) => w.unknown_variant(it), });
+        let content = match self.record.is_closed {
+            true if arms.is_empty() => quote!(match model {
+                Self::Unknown(_) => w.no_variant(),
+            }),
+            true => {
+                quote!(match model { _ if selector.is_none() => w.no_variant(), #arms Self::Unknown(_) => w.no_variant(), })
+            }
+            false => quote!(match model { #arms Self::Unknown(it) => w.unknown_variant(it), }),
+        };
         match self.record.stated_size.map(|(size, _)| integer(size)) {
             Some(size) => quote!(#blanks w.union(#size, |w| #content)),
             None => quote!(#blanks #content),
@@ -81,8 +98,10 @@ impl Body<'_> {
             let (start, end) = (integer(range.start), integer(range.end));
             quote!(w.bit_slot(#start..#end))
         } else {
-            let codec = self.module.codec(field);
-            quote!(w.#method::<#codec>())
+            self.in_order(field, |field| {
+                let codec = self.module.codec(field);
+                quote!(w.#method::<#codec>())
+            })
         };
         self.bind(field, slot, quote!(Slot))
     }
@@ -97,15 +116,31 @@ impl Body<'_> {
 
     fn store_field(&self, position: usize) -> TokenStream {
         let field = &self.record.fields[position];
-        let (label, stored) = (&field.declared.rust, self.in_model(field));
+        let label = &field.declared.rust;
         let w = quote!(w.field(#label));
-        let statement = match (&field.role, &field.content, field.block) {
-            (_, Content::Layout | Content::Directory, _) | (Role::Continuation, ..) => return TokenStream::new(),
-            (Role::Slot, ..) => return self.bind_slot(field, quote!(slot)),
-            (_, Content::Block(_), _) => {
-                let size = self.measure(&field.size);
-                return self.bind(field, quote!(#w.open(#size)), quote!(Opened));
-            }
+        let open = |field: &Field| {
+            let size = self.measure(&field.size);
+            quote!(#w.open(#size))
+        };
+        let statement = match (&field.role, &field.content) {
+            (_, Content::Layout | Content::Directory) | (Role::Continuation, _) => return TokenStream::new(),
+            (Role::Slot, _) => return self.bind_slot(field, quote!(slot)),
+            (_, Content::Block(_)) => return self.bind(field, self.in_order(field, open), quote!(Opened)),
+            _ => self.in_order(field, |field| self.store_in_order(position, field, &w)),
+        };
+        let Some(condition) = self.condition(field).map(|condition| condition.tokens) else { return statement };
+        // A revision is chosen to hold all that is set, so only an `if` can leave a value with no place.
+        let texts: Vec<&str> = field.conditions.iter().map(|(_, text)| text.trim()).collect();
+        let refusal = (!texts.is_empty()).then(|| self.is_set(position)).flatten().map(|is_set| {
+            let text = texts.join("` and `");
+            quote!(else { #w.absent(#is_set, #text)?; })
+        });
+        quote!(if #condition { #statement } #refusal)
+    }
+
+    fn store_in_order(&self, position: usize, field: &Field, w: &TokenStream) -> TokenStream {
+        let stored = self.in_model(field);
+        match (&field.role, &field.content, field.block) {
             (_, Content::Magic(magic), _) => {
                 let magic = byte_string(magic);
                 quote!(#w.bytes(#magic)?;)
@@ -125,21 +160,12 @@ impl Body<'_> {
                 let element = self.module.codec(&self.record.fields[users[0]]);
                 quote!(#w.stride::<#codec>(#widest, <#element as support::Codec>::MIN_SIZE)?;)
             }
-            _ => self.write_statement(position, &w),
-        };
-        let Some(condition) = self.condition(field).map(|condition| condition.tokens) else { return statement };
-        // A revision is chosen to hold all that is set, so only an `if` can leave a value with no place.
-        let texts: Vec<&str> = field.conditions.iter().map(|(_, text)| text.trim()).collect();
-        let refusal = (!texts.is_empty()).then(|| self.is_set(position)).flatten().map(|is_set| {
-            let text = texts.join("` and `");
-            quote!(else { #w.absent(#is_set, #text)?; })
-        });
-        quote!(if #condition { #statement } #refusal)
+            _ => self.write_statement(position, field, w),
+        }
     }
 
     /// Writes a field that has content.
-    fn write_statement(&self, position: usize, w: &TokenStream) -> TokenStream {
-        let field = &self.record.fields[position];
+    fn write_statement(&self, position: usize, field: &Field, w: &TokenStream) -> TokenStream {
         let stored = self.in_model(field);
         let has_own_size = field.size.given().is_some() && matches!(field.content, Content::Bytes);
         if let (Some(offset), Some(null)) = (field.offset(), field.null.filter(|_| field.is_optional() || has_own_size))
@@ -158,7 +184,7 @@ impl Body<'_> {
                 Value::at(self.field(position, false))
             }
             _ if !field.is_optional() || field.null.is_some() => Value::at(stored),
-            Content::Align(_) => Value::at(stored),
+            Content::Align(..) => Value::at(stored),
             _ if field.is_copied() => Value::at(self.or_default(field)),
             _ => Value::behind(quote!(#stored.as_ref().unwrap_or(&Default::default())), field),
         };
@@ -172,7 +198,7 @@ impl Body<'_> {
         if field.is_backwards {
             calls = quote!(.backwards(|w| w #calls));
         }
-        if !field.size.is_none() {
+        if !field.size.is_none() || field.trailer > 0 {
             let size = self.measure(&field.size);
             calls = quote!(.sized(#size, |w| w #calls));
         }
@@ -180,7 +206,14 @@ impl Body<'_> {
         match (&field.place, &field.content) {
             (Place::Inline, _) => calls,
             (Place::Offset(offset), _) => {
-                let (stored, target) = (self.measure(&offset.stored), self.target(field, offset, value));
+                let stored = match offset.stored {
+                    Extent::Solved { unknown, .. } => {
+                        let slot = local(&self.record.fields[unknown].declared);
+                        quote!(support::Measure::into_slot(#slot))
+                    }
+                    ref stored => self.measure(stored),
+                };
+                let target = self.target(field, offset, value);
                 quote!(.link(#stored, #target, |w| w #calls))
             }
             (Place::Section(row), Content::Pool(pool)) => {
@@ -195,19 +228,32 @@ impl Body<'_> {
     }
 
     fn target(&self, field: &Field, offset: &Offset, value: &Value) -> TokenStream {
-        let mut target = offset
-            .pool
-            .as_ref()
-            .map_or(quote!(support::Target::part()), |(pool, _)| quote!(support::Target::pool(#pool)));
-        let (base, order, copied) = (integer(offset.base), integer(offset.order), &value.copied);
+        let mut target = match (&offset.anchor, &offset.pool) {
+            (Anchor::End { marker, size }, _) => {
+                let (marker, size) = (byte_string(marker), integer(*size));
+                quote!(support::Target::last(#marker, #size))
+            }
+            (Anchor::Record, _) => quote!(support::Target::record()),
+            (Anchor::Start, None) => quote!(support::Target::part()),
+            (Anchor::Start, Some((pool, _))) => quote!(support::Target::pool(#pool)),
+        };
+        let (order, copied) = (integer(offset.order), &value.copied);
         let is_empty = if field.is_collection() { quote!(#copied.is_empty()) } else { quote!(false) };
-        let is_string = matches!(field.content, Content::Cstr | Content::Text);
+        let is_packed = matches!(field.content, Content::Cstr | Content::Text)
+            || !matches!(offset.stored, Extent::Prefix { .. } | Extent::Computed(_));
         let follows = field.held_record().is_some_and(|held| self.module.items.records[held].follows_its_targets);
-        target.extend((offset.base > 0).then(|| quote!(.base(#base))));
+        target
+            .extend(offset.base.as_ref().map(|it| self.expression(it, false).tokens).map(|base| quote!(.base(#base))));
+        if let Extent::Solved { unknown, .. } = offset.stored {
+            let (scale, base) = (integer(offset.steps.0), any_integer(offset.steps.1).tokens);
+            target.extend((offset.steps.0 > 1).then(|| quote!(.scale(#scale))));
+            target.extend((offset.steps.1 != 0).then(|| quote!(.base(#base))));
+            target.extend((self.record.fields[unknown].role == Role::Stored).then(|| quote!(.preferred())));
+        }
         target.extend(field.null.map(integer).map(|null| quote!(.null(#null, #is_empty))));
         target.extend(offset.is_shared.then(|| quote!(.shared())));
         let align = offset.align.as_ref().map(|align| self.expression(align, false).tokens);
-        target.extend((is_string && offset.pool.is_none() && align.is_none()).then(|| quote!(.packed())));
+        target.extend((is_packed && offset.pool.is_none() && align.is_none()).then(|| quote!(.packed())));
         target.extend(align.map(|align| quote!(.align(#align))));
         target.extend(follows.then(|| quote!(.after())));
         target.extend((offset.order != 0).then(|| quote!(.order(#order))));
@@ -216,17 +262,16 @@ impl Body<'_> {
 
     fn write_content(&self, field: &Field, Value { copied, borrowed }: &Value) -> TokenStream {
         let held = || (self.module.codec(field), self.arguments(field));
-        match (&field.content, &field.zlib) {
-            (_, Some(zlib)) => {
+        match (&field.content, &field.packing) {
+            (content, Some(packing)) => {
                 let ((codec, arguments), size, count) =
-                    (held(), self.measure(&zlib.plain_size), self.measure(&field.count));
-                let is_compressed = self.is_compressed(field);
-                quote!(.compressed::<#codec>(#borrowed, #is_compressed, #size, #count, #arguments))
+                    (held(), self.measure(&packing.plain_size), self.measure(&field.count));
+                let (packer, bytes) = (self.packer(field), quote!(#copied.as_bytes()));
+                let content = if let Content::Text = content { &bytes } else { borrowed };
+                quote!(.compressed::<#codec>(#content, #packer, #size, #count, #arguments))
             }
             (Content::Plain(_), _) => {
-                let int = self
-                    .module
-                    .plain_codec(&Plain::Int(field.stored_int().unwrap_or(Int::U32), None), field.is_big_endian);
+                let int = self.module.plain_codec(&Plain::Int(field.stored_int().unwrap_or(Int::U32), None), field);
                 match field.null.map(|null| any_integer(null).tokens) {
                     Some(null) => quote!(.nullable::<#int>(#copied, #null)),
                     None if field.value.is_some() || field.role != Role::Stored => quote!(.integer::<#int>(#copied)),
@@ -243,6 +288,10 @@ impl Body<'_> {
             (Content::OtherBits { mask, .. }, _) => {
                 let mask = hexadecimal(*mask);
                 quote!(.other_bits(#mask, #copied))
+            }
+            (Content::Record(_), _) if field.holds_file => {
+                let codec = self.module.codec(field);
+                quote!(.file::<#codec>(#borrowed))
             }
             (Content::Record(_), _) => {
                 let (codec, arguments) = held();
@@ -264,9 +313,10 @@ impl Body<'_> {
             (Content::Cstr, _) if field.size.is_none() => quote!(.cstr(#borrowed)),
             (Content::Cstr, _) => quote!(.whole_cstr(#borrowed)),
             (Content::Text, _) => quote!(.text(#borrowed)),
-            (Content::Align(multiple), _) => {
-                let multiple = integer(*multiple);
-                quote!(.align(#multiple, #copied.as_deref()))
+            (Content::Align(multiple, fill), _) => {
+                let (multiple, kept) = (integer(*multiple), quote!(#copied.as_deref()));
+                fill.map(integer)
+                    .map_or(quote!(.align(#multiple, #kept)), |fill| quote!(.padding(#multiple, #fill, #kept)))
             }
             (Content::Pool(pool), _) => {
                 let (shape, count) = (pool_shape(field, pool), self.measure(&field.count));
