@@ -63,7 +63,6 @@ mod float;
 mod generated;
 mod layout;
 mod model;
-pub mod op;
 pub mod operation;
 mod parse;
 pub mod pass;
@@ -84,6 +83,8 @@ pub use generated::qualifiers::{ThreadLocal, Visibility};
 pub use generated::types::{Type, TypeCode};
 pub use layout::DataLayout;
 pub use model::*;
+#[doc(inline)]
+pub use operation::op;
 pub use parse::ParseError;
 pub use print::{Printer, TooLong};
 pub use verify::VerifyError;

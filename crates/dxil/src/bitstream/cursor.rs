@@ -4,7 +4,7 @@
 
 use super::bits::{Bits, MAX_WIDTH};
 use super::wrapper::MAGIC;
-use super::{Abbreviation, Result, malformed};
+use super::{Abbreviation, Record, Result, malformed};
 use crate::generated::bitcode::{AbbreviationId, BlockCode, BlockInfoCode};
 
 /// The id of a block's first abbreviation.
@@ -26,17 +26,6 @@ pub(crate) struct Extent {
     pub(super) words: u32,
     /// The width of its abbreviation ids.
     pub(super) width: u32,
-}
-
-/// The record that was read last. Reuse one, and reading allocates nothing.
-#[derive(Clone, Default)]
-pub(crate) struct Record {
-    pub code: u32,
-    pub operands: Vec<u64>,
-    /// Where it starts.
-    pub bit: usize,
-    /// How many records it has held.
-    pub count: usize,
 }
 
 pub(crate) enum Next {
@@ -83,22 +72,6 @@ impl Extent {
     /// The size that it claims, as far as that is in the stream. Only for guessing how much room to reserve.
     pub fn bytes(self, stream: &[u8]) -> usize {
         (self.words as usize).saturating_mul(4).min(stream.len())
-    }
-}
-
-impl Record {
-    /// Its first `N` operands. `what` names the record if it is shorter.
-    #[inline]
-    pub fn first<const N: usize>(&self, what: &str) -> Result<[u64; N]> {
-        let count = self.operands.len();
-        let first = self.operands.first_chunk().copied();
-        first.ok_or_else(|| malformed!(self.bit, "{what} needs {N} operands, but has {count}"))
-    }
-
-    /// Its operands from `start` on, as text.
-    #[inline]
-    pub fn bytes(&self, start: usize) -> impl Iterator<Item = u8> {
-        self.operands.get(start..).unwrap_or_default().iter().map(|&byte| byte as u8)
     }
 }
 

@@ -5,11 +5,13 @@ mod bits;
 mod cursor;
 mod emitter;
 mod error;
+mod record;
 pub mod records;
 mod wrapper;
 
 pub(crate) use abbreviation::{Abbreviation, Scalar, Tail};
-pub(crate) use cursor::{BlockInfo, Cursor, Extent, MAX_RECORDS, Next, Record};
+pub(crate) use cursor::{BlockInfo, Cursor, Extent, MAX_RECORDS, Next};
+pub(crate) use record::Record;
 pub(crate) use emitter::Emitter;
 pub use error::BitcodeError;
 pub(crate) use error::{Result, malformed};

@@ -3,30 +3,9 @@
 use dxschema_runtime::Name;
 
 use super::operands::{DxKind, DxKindMut, DxOperand};
+use super::reader::Source;
 use super::{Error, Link, Reader, Result};
 use crate::{Constant, MetadataId, Type, TypeId, Value};
-
-/// The operands that a row is read from.
-#[derive(Clone, Copy)]
-pub(super) struct Source<'m> {
-    pub link: Link,
-    pub operands: &'m [Option<MetadataId>],
-    /// What they describe, for messages.
-    pub noun: &'static str,
-}
-
-impl Source<'_> {
-    #[inline]
-    pub fn skip(self, count: usize) -> Self {
-        let link = Link { start: self.link.start + count as u32, ..self.link };
-        Self { link, operands: self.operands.get(count..).unwrap_or_default(), ..self }
-    }
-
-    #[inline]
-    fn get(self, index: usize) -> Option<MetadataId> {
-        *self.operands.get(index)?
-    }
-}
 
 impl<'m> Reader<'m> {
     #[inline(always)]

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::error::Details;
-use super::operand::Source;
 use super::operands::{DxKind, DxOperand, DxShape};
 use super::records::{NamedNode, Record};
 use super::{Error, Result, Tag};
@@ -30,6 +29,28 @@ impl Link {
     /// The node, unless the link is null.
     pub const fn node(self) -> Option<MetadataId> {
         self.node
+    }
+}
+
+/// The operands that a row is read from.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'m> {
+    pub link: Link,
+    pub operands: &'m [Option<MetadataId>],
+    /// What they describe, for messages.
+    pub noun: &'static str,
+}
+
+impl Source<'_> {
+    #[inline]
+    pub fn skip(self, count: usize) -> Self {
+        let link = Link { start: self.link.start + count as u32, ..self.link };
+        Self { link, operands: self.operands.get(count..).unwrap_or_default(), ..self }
+    }
+
+    #[inline]
+    pub fn get(self, index: usize) -> Option<MetadataId> {
+        *self.operands.get(index)?
     }
 }
 

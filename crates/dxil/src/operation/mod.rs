@@ -5,6 +5,8 @@
 
 mod barrier;
 mod handle;
+#[doc(hidden)]
+pub mod op;
 mod properties;
 mod request;
 mod signature;

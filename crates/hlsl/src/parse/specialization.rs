@@ -1,7 +1,5 @@
 //! Chooses among the specializations of a template.
 
-use std::collections::{BTreeMap, HashMap};
-
 use dxschema_layout::cbuffer::{Numeric, Shape};
 
 use super::Parser;
@@ -10,10 +8,6 @@ use super::template::{Argument, Definition, Parameter};
 use crate::number::Width;
 use crate::scopes::ScopeId;
 use crate::{Element, Error, Result, Span, Type};
-
-/// A template's specializations: by which arguments they spell out, and then by the identities of those. So an instance
-/// looks only at those that can fit it.
-pub type Specializations<'a> = BTreeMap<Vec<bool>, HashMap<String, Vec<Definition<'a>>>>;
 
 impl Definition<'_> {
     /// For each argument, a number that is greater if the pattern leaves less of it open.

@@ -1,6 +1,6 @@
 //! Templates of structs and aliases. One is kept as tokens, which are read again for each list of arguments.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,7 +8,6 @@ use dxschema_layout::cbuffer::Shape;
 
 use super::Parser;
 use super::cursor::Cursor;
-use super::specialization::Specializations;
 use super::specifier::Named;
 use crate::number::{Integer, Width};
 use crate::scopes::{ScopeId, Symbol};
@@ -16,6 +15,10 @@ use crate::{Element, Error, Result, Span, Type, builtin};
 
 /// How many tokens all instances together may read again.
 const MAX_REREAD: usize = 1 << 20;
+
+/// A template's specializations: by which arguments they spell out, and then by the identities of those. So an instance
+/// looks only at those that can fit it.
+pub type Specializations<'a> = BTreeMap<Vec<bool>, HashMap<String, Vec<Definition<'a>>>>;
 
 pub struct Template<'a> {
     name: &'a str,

@@ -14,6 +14,7 @@
 //! assert_eq!(places[1].offset, 32);
 //! ```
 
+mod access;
 mod buffer;
 mod error;
 mod footprint;

@@ -3,7 +3,7 @@
 //! Everything here is inlined into the derived code, where offsets and strides are constants. What remains is the
 //! stores that a hand-padded struct would need.
 
-use super::support::Steps;
+use super::access::Steps;
 use super::{Element, Half, Numeric, Order, Scalar, Type};
 
 /// A type that can be a field of a [`ConstantBuffer`](super::ConstantBuffer).

@@ -1,5 +1,6 @@
 //! What DXC's validator demands of a signature, however it was packed.
 
+use super::error::LONGEST_SEMANTIC;
 use super::grid::{Block, Grid};
 use super::place::CLIP_CULL_ROWS;
 use super::{COLUMNS, Element, Error, Options, Problem, Start};
@@ -8,7 +9,6 @@ use dxschema_runtime::semantics::{InterpolationMode, Interpretation, SemanticKin
 use dxschema_runtime::stages::TessellatorDomain;
 use dxschema_runtime::support::any_case;
 
-pub const LONGEST_SEMANTIC: usize = 64;
 
 /// Judges elements that already have their places, such as those of a compiled shader.
 #[derive(Clone)]

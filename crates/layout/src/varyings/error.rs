@@ -2,10 +2,11 @@
 
 use core::fmt;
 
-use super::check::LONGEST_SEMANTIC;
 use super::{Element, ROWS, Start};
 use dxschema_runtime::message::Message;
 use dxschema_runtime::semantics::{Availability, Interpretation, SemanticKind, SemanticType, SignaturePoint};
+
+pub const LONGEST_SEMANTIC: usize = 64;
 
 /// A member or element that a signature cannot hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use dxschema_runtime::Result;
 use dxschema_shader::buffer::{Element, Member, Numeric, Order, Scalar, Shape, Type};
 use serde_json::{Value, json};
 
-use super::buffers::Budget;
+use super::Budget;
 use crate::Json;
 
 /// A member's default, if it has one: a number, a list for a vector or an array, a list of rows for a matrix, or an

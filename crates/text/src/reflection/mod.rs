@@ -1,10 +1,12 @@
 //! Reflection as JSON, for the command, C and Python alike.
 
+mod budget;
 mod buffers;
 mod defaults;
 pub mod properties;
 
-pub use buffers::{Budget, buffers};
+pub use budget::Budget;
+pub use buffers::buffers;
 pub use defaults::default_value;
 use dxschema_runtime::Result;
 use dxschema_runtime::program::ShaderKind;

@@ -1,7 +1,7 @@
 //! Lays out the fields of a derived type, and hands each its bytes.
 
 use super::Field;
-use super::access::{self, Access, BitField, Steps};
+use crate::cbuffer::access::{self, Access, BitField, Steps};
 use crate::cbuffer::{
     Declaration, Element, Footprint, Layout, Member, Numeric, Packing, Place, Rules, Scalar, Slot, StructCursor, Type,
     larger, lay_out_buffer, padded_members,

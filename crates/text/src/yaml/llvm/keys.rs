@@ -1,29 +1,10 @@
 //! Lists the keys of a mapping once, for both reading and writing.
 
-use std::collections::HashSet;
-
+use super::warnings::Warnings;
 use super::values::{Named, Value};
 use crate::yaml::mistake::Result;
 use crate::yaml::node::{Content, Node};
 use crate::yaml::writer::Item;
-
-/// Warnings, each given once.
-#[derive(Default)]
-pub struct Warnings {
-    /// What each new warning starts with, such as the part that it is about.
-    pub prefix: String,
-    pub list: Vec<String>,
-    seen: HashSet<String>,
-}
-
-impl Warnings {
-    pub fn add(&mut self, message: impl std::fmt::Display) {
-        let warning = format!("{}{message}", self.prefix);
-        if self.seen.insert(warning.clone()) {
-            self.list.push(warning);
-        }
-    }
-}
 
 /// A mapping that is being read into values, or written from them. Writing changes a value that LLVM cannot hold to
 /// what LLVM will read.

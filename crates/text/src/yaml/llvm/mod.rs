@@ -1,5 +1,6 @@
 //! LLVM's form, as obj2yaml and yaml2obj of LLVM 22 write and read it.
 
+mod body;
 mod container;
 mod debug_info;
 mod keys;
@@ -11,6 +12,7 @@ mod root_signature;
 mod signature;
 mod stage_info;
 mod values;
+mod warnings;
 
 pub use container::{build, describe};
 pub use macros::expand_macros;

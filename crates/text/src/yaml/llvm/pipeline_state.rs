@@ -14,8 +14,9 @@ use dxschema_runtime::resources::ResourceFlags;
 use dxschema_runtime::stage_info::{StageExtra, StageInfo};
 use dxschema_runtime::{Name, Part, RawPart, Record};
 
-use super::keys::{Keys, Warnings};
-use super::part::{Body, Refusal};
+use super::keys::Keys;
+use super::warnings::Warnings;
+use super::body::{Body, Refusal};
 use super::stage_info;
 use super::values::{Hex, Mask, Named};
 use crate::model::clear_quiet_fields;

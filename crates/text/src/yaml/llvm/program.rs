@@ -5,8 +5,9 @@ use dxschema_runtime::program::{self, ShaderKind};
 use dxschema_runtime::shader_flags::{FeatureFlags, FeatureInfo};
 use dxschema_runtime::{Part, RawPart};
 
-use super::keys::{Keys, Warnings};
-use super::part::{Body, Refusal};
+use super::keys::Keys;
+use super::warnings::Warnings;
+use super::body::{Body, Refusal};
 use super::values::Named;
 use crate::yaml::mistake::Result;
 

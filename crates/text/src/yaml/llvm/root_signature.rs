@@ -6,8 +6,9 @@ use dxschema_runtime::root_signature::{self, DescriptorRange, RootParameter, Roo
 use dxschema_runtime::root_signature_values::RootParameterType;
 use dxschema_runtime::{Part, RawPart};
 
-use super::keys::{Keys, Warnings};
-use super::part::{Body, Refusal};
+use super::keys::Keys;
+use super::warnings::Warnings;
+use super::body::{Body, Refusal};
 use super::values::{Named, Signed};
 use crate::yaml::mistake::Result;
 

@@ -16,7 +16,7 @@ use dxschema_runtime::semantics::{InterpolationMode, SemanticKind, SystemValue};
 use dxschema_runtime::shader_flags::FeatureFlags;
 use dxschema_runtime::visit::Symbolic;
 
-use super::keys::Warnings;
+use super::warnings::Warnings;
 use crate::yaml::mistake::Result;
 use crate::yaml::node::{Content, Node};
 use crate::yaml::writer::Item;

@@ -1,5 +1,7 @@
 //! Matches one stage's inputs with the outputs of the stage before.
 
+mod cause;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use dxschema_runtime::Finding;
@@ -7,7 +9,7 @@ use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::semantics::{Availability, Interpretation, SemanticKind, SignaturePoint};
 
 use super::rows::{have_one_type, key, name, place, start, swizzle, type_name, used, width};
-use super::{Options, Shader, cause};
+use super::{Options, Shader};
 use crate::generated::link as rules;
 use dxschema_reflect::reflect::Parameter;
 
