@@ -55,10 +55,14 @@ fn sources(folder: &Path) -> BTreeMap<Module, String> {
         let inner = path.strip_prefix(folder).unwrap().with_extension("");
         let steps = inner.iter().filter_map(|step| step.to_str()).filter(|step| !["mod", "lib", "main"].contains(step));
         let module: Module = steps.map(str::to_owned).collect();
-        if path.extension().is_some_and(|it| it == "rs") && !module.iter().any(|it| it == "generated" || it == "tests") {
+        if path.extension().is_some_and(|it| it == "rs") && !module.iter().any(|it| it == "generated" || it == "tests")
+        {
             let text = std::fs::read_to_string(&path).unwrap();
             let lines = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
-            sources.entry(module).or_default().extend(lines.filter(|it| !it.trim().starts_with("//")).flat_map(|it| [it, "\n"]));
+            sources
+                .entry(module)
+                .or_default()
+                .extend(lines.filter(|it| !it.trim().starts_with("//")).flat_map(|it| [it, "\n"]));
         }
     }
     sources
@@ -117,13 +121,18 @@ fn tangled(mut imports: Imports) -> Vec<String> {
 fn no_two_modules_import_each_other() {
     let workspace = Path::new(&std::env::var("CARGO_MANIFEST_DIR").unwrap()).join("..");
     let folders = ["", "crates", "examples"].map(|parent| std::fs::read_dir(workspace.join(parent)).unwrap());
-    let crates: Vec<PathBuf> = folders.into_iter().flatten().map(|it| it.unwrap().path()).filter(|it| it.join("src").is_dir()).collect();
+    let crates: Vec<PathBuf> =
+        folders.into_iter().flatten().map(|it| it.unwrap().path()).filter(|it| it.join("src").is_dir()).collect();
     assert!(crates.len() > 20);
     let mut cycles: Vec<String> = Vec::new();
     for folder in crates {
         let mut imports = imports(&sources(&folder.join("src")));
-        imports.retain(|module, _| !(folder.ends_with(MUTUAL_BY_DESIGN.0) && MUTUAL_BY_DESIGN.1.contains(&module.join("::").as_str())));
-        cycles.extend(tangled(imports).iter().map(|module| format!("{}: {module}", folder.file_name().unwrap().display())));
+        imports.retain(|module, _| {
+            !(folder.ends_with(MUTUAL_BY_DESIGN.0) && MUTUAL_BY_DESIGN.1.contains(&module.join("::").as_str()))
+        });
+        cycles.extend(
+            tangled(imports).iter().map(|module| format!("{}: {module}", folder.file_name().unwrap().display())),
+        );
     }
     assert_eq!(cycles, [""; 0]);
 }

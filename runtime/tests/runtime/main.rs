@@ -4,3 +4,4 @@ mod digests;
 mod limits;
 mod parts;
 mod pdbs;
+mod pieces;

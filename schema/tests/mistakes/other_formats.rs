@@ -109,7 +109,10 @@ fn defaults_of_arrays() {
 fn placing_what_offsets_point_to() {
     refused_fields("{ name = 'a', type = 'u8', «align» = 4 }", &["a field with an `offset`"]);
     refused_fields("{ name = 'a', type = 'cstr', offset = 'u8', align = «0» }", &["from 1 to 65536"]);
-    refused_fields("{ name = 'a', type = 'cstr', offset = 'u8', from = 'p', align = «4» }, { name = 'p', pool = 'cstr' }", &["in a pool"]);
+    refused_fields(
+        "{ name = 'a', type = 'cstr', offset = 'u8', from = 'p', align = «4» }, { name = 'p', pool = 'cstr' }",
+        &["in a pool"],
+    );
     refused(
         "record.R.fields = [{ name = «'a'», type = '[E]', backwards = true }]\nrecord.E.fields = [{ name = 'b', type = 'u8' }]",
         &["points to nothing"],

@@ -135,7 +135,7 @@ fn report(args: &Args, file: &[u8], pieces: &[Piece], container: Option<Containe
     let found: Vec<Finding> = readings().filter(|_| args.schema.is_some()).flat_map(|it| it.findings.clone()).collect();
     if args.json {
         let mut document = document(args, file, pieces, container)?;
-        document["findings"] = findings::json(&found);
+        document["findings"] = dxschema_text::findings::json(&found);
         if args.hex {
             document["bytes"] = hex::json(&pieces.iter().flat_map(Piece::runs).collect::<Vec<hex::Run<'_>>>());
         }

@@ -11,10 +11,10 @@ mod wrapper;
 
 pub(crate) use abbreviation::{Abbreviation, Scalar, Tail};
 pub(crate) use cursor::{BlockInfo, Cursor, Extent, MAX_RECORDS, Next};
-pub(crate) use record::Record;
 pub(crate) use emitter::Emitter;
 pub use error::BitcodeError;
 pub(crate) use error::{Result, malformed};
+pub(crate) use record::Record;
 pub use wrapper::{is_bitcode, unwrap_bitcode};
 
 /// Decodes a number whose sign is in bit 0. Minus zero stands for the lowest number.

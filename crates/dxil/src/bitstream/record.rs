@@ -28,4 +28,3 @@ impl Record {
         self.operands.get(start..).unwrap_or_default().iter().map(|&byte| byte as u8)
     }
 }
-

@@ -5,7 +5,7 @@ use dxschema_runtime::Name;
 use super::operands::{DxKind, DxKindMut, DxOperand};
 use super::reader::Source;
 use super::{Error, Link, Reader, Result};
-use crate::{Constant, MetadataId, Type, TypeId, Value};
+use crate::{Constant, Type, TypeId, Value};
 
 impl<'m> Reader<'m> {
     #[inline(always)]

@@ -9,7 +9,6 @@ use dxschema_runtime::semantics::{InterpolationMode, Interpretation, SemanticKin
 use dxschema_runtime::stages::TessellatorDomain;
 use dxschema_runtime::support::any_case;
 
-
 /// Judges elements that already have their places, such as those of a compiled shader.
 #[derive(Clone)]
 pub struct Checker {

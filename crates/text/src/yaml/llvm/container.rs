@@ -3,10 +3,10 @@
 use dxschema_runtime::container::{ContainerHeader, PartHeader, PartType};
 use dxschema_runtime::{Container, ContainerBuf, DigestKind, Record, Tag};
 
-use super::keys::Keys;
-use super::warnings::Warnings;
-use super::part::Part;
 use super::body::Refusal;
+use super::keys::Keys;
+use super::part::Part;
+use super::warnings::Warnings;
 use crate::Schemas;
 use crate::yaml::Converted;
 use crate::yaml::limits::{self, MAX_CONTAINER_SIZE};

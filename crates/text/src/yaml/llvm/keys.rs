@@ -1,7 +1,7 @@
 //! Lists the keys of a mapping once, for both reading and writing.
 
-use super::warnings::Warnings;
 use super::values::{Named, Value};
+use super::warnings::Warnings;
 use crate::yaml::mistake::Result;
 use crate::yaml::node::{Content, Node};
 use crate::yaml::writer::Item;

@@ -8,7 +8,6 @@ use dxschema_runtime::{Name, RawPart, Tag};
 use super::body::{Body, Refusal};
 use super::debug_info;
 use super::keys::Keys;
-use super::warnings::Warnings;
 use super::pipeline_state::PipelineState;
 use super::program::Program;
 use super::root_signature::RootSignature;

@@ -14,11 +14,11 @@ use dxschema_runtime::resources::ResourceFlags;
 use dxschema_runtime::stage_info::{StageExtra, StageInfo};
 use dxschema_runtime::{Name, Part, RawPart, Record};
 
-use super::keys::Keys;
-use super::warnings::Warnings;
 use super::body::{Body, Refusal};
+use super::keys::Keys;
 use super::stage_info;
 use super::values::{Hex, Mask, Named};
+use super::warnings::Warnings;
 use crate::model::clear_quiet_fields;
 use crate::yaml::mistake::Result;
 

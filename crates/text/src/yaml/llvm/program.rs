@@ -5,10 +5,10 @@ use dxschema_runtime::program::{self, ShaderKind};
 use dxschema_runtime::shader_flags::{FeatureFlags, FeatureInfo};
 use dxschema_runtime::{Part, RawPart};
 
-use super::keys::Keys;
-use super::warnings::Warnings;
 use super::body::{Body, Refusal};
+use super::keys::Keys;
 use super::values::Named;
+use super::warnings::Warnings;
 use crate::yaml::mistake::Result;
 
 const HEADER_SIZE: u32 = 24;

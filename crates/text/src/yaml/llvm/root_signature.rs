@@ -6,10 +6,10 @@ use dxschema_runtime::root_signature::{self, DescriptorRange, RootParameter, Roo
 use dxschema_runtime::root_signature_values::RootParameterType;
 use dxschema_runtime::{Part, RawPart};
 
-use super::keys::Keys;
-use super::warnings::Warnings;
 use super::body::{Body, Refusal};
+use super::keys::Keys;
 use super::values::{Named, Signed};
+use super::warnings::Warnings;
 use crate::yaml::mistake::Result;
 
 /// The stored versions that gave flags to descriptors and ranges, and to samplers.

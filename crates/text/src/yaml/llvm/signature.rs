@@ -6,9 +6,9 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::signature::SignaturePart;
 use dxschema_runtime::{Part, RawPart};
 
+use super::body::{Body, Refusal};
 use super::keys::Keys;
 use super::warnings::Warnings;
-use super::body::{Body, Refusal};
 use crate::yaml::mistake::Result;
 
 const HEADER_SIZE: usize = 8;

@@ -4,8 +4,8 @@
 
 use dxschema_runtime::semantics::InterpolationMode;
 
-use crate::link::rows::{first_column, have_one_type, name, start, width};
 use super::Interface;
+use crate::link::rows::{first_column, have_one_type, name, start, width};
 use dxschema_reflect::reflect::Parameter;
 
 /// The likeliest cause, and its cure.
