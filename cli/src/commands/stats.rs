@@ -1,7 +1,6 @@
 //! `dxschema stats`.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -15,7 +14,7 @@ use crate::batch::{self, Batch, Outcome, Said, Tally};
 use crate::files::{self, Output};
 use crate::folders::{self, Candidate};
 use crate::pdbs::Pdbs;
-use crate::text::{FAINT, HEADING, Table, counted, grouped, listed, paint, printable};
+use crate::text::{FAINT, HEADING, counted, grouped, listed, paint, printable};
 use crate::{Answer, containers};
 
 const CAVEAT: &str = "These figures describe the compiler's output, and not what a driver makes of it.";
@@ -58,12 +57,6 @@ fn order(key: &str) -> dxschema_runtime::Result<Order> {
     if ["file", "name"].contains(&key) { Ok(Order::File) } else { key.parse().map(Order::Highest) }
 }
 
-/// What is kept of a shader until all can be put in order.
-struct Row<'a> {
-    path: &'a Path,
-    stats: Stats,
-}
-
 pub fn run(args: &Args) -> Result<Answer> {
     match batch::single(&args.paths).filter(|_| !args.json) {
         Some(path) => one(args, path),
@@ -82,28 +75,43 @@ fn one(args: &Args, path: &Path) -> Result<Answer> {
     Ok(Answer::Yes)
 }
 
+/// Lines are written as they come, unless they must be sorted.
 fn many(args: &Args) -> Result<Answer> {
     let (candidates, is_single) = (folders::candidates(&args.paths), batch::single(&args.paths).is_some());
-    let measure = if let Some(Order::Highest(measure)) = args.sort { Some(measure) } else { None };
+    let sorted_by = if let Some(Order::Highest(measure)) = args.sort { Some(measure) } else { None };
+    let columns: Vec<(Measure, String)> =
+        (Measure::MAIN.into_iter().chain(sorted_by.filter(|own| !Measure::MAIN.contains(own))))
+            .map(|measure| (measure, format!("{measure:>9}  ")))
+            .collect();
     let work = |&at: &usize| {
-        let (path, counted) = (&candidates[at].path, count(args, &candidates[at], is_single).transpose()?);
-        let row = counted.as_ref().ok().map(|(stats, _)| Row { path, stats: stats.clone() });
-        let said = counted.map(|(_, json)| (json.map_or(Said::Text(String::new()), Said::Json), Answer::Yes));
-        Some((row, Outcome::new(&path.to_string_lossy(), &files::label(path), said, args.json)))
+        let path = &candidates[at].path;
+        let (stats, said) = match count(args, &candidates[at], is_single).transpose()? {
+            Ok((stats, Some(json))) => (Some(stats), Ok(Said::Json(json))),
+            Ok((stats, None)) => (Some(stats.clone()), Ok(Said::Text(row(&columns, &stats, path)))),
+            Err(error) => (None, Err(error)),
+        };
+        let said = said.map(|said| (said, Answer::Yes));
+        Some((path, stats, Outcome::new(&path.to_string_lossy(), &files::label(path), said, args.json)))
     };
-    let (mut batch, mut tally, mut rows, mut held) =
-        (Batch::new(&args.output, args.json), Tally::default(), Vec::new(), Vec::new());
-    batch.run(&Vec::from_iter(0..candidates.len()), None, work, |(row, outcome), text| {
-        match measure.filter(|_| args.json) {
-            Some(measure) => held.push((Reverse(row.as_ref().map(|row| row.stats.get(measure))), outcome)),
+    let (mut batch, mut tally) = (Batch::new(&args.output, args.json), Tally::default());
+    let titles =
+        || paint(FAINT, columns.iter().map(|(_, title)| &title[..]).chain(["file"]).collect::<String>()) + "\n";
+    let (mut titles, mut held, mut programs, mut instructions) = ((!args.json).then(titles), Vec::new(), Vec::new(), 0);
+    batch.run(&Vec::from_iter(0..candidates.len()), None, work, |(path, stats, outcome), text| {
+        text.extend(titles.take());
+        match sorted_by {
+            Some(measure) => held.push((Reverse(stats.as_ref().map(|stats| stats.get(measure))), outcome)),
             None => tally.add(outcome, text),
         }
-        rows.extend(row.filter(|_| !args.json));
+        if let Some(stats) = stats.filter(|_| !args.json) {
+            programs.push((stats.program, path.as_path()));
+            instructions += u64::from(stats.instructions);
+        }
     })?;
     held.sort_by_key(|(figure, _)| *figure);
     held.into_iter().for_each(|(_, outcome)| tally.add(outcome, batch.text()));
-    rows.sort_by_key(|row| measure.map(|measure| Reverse(row.stats.get(measure))));
-    tally.finish(batch, &table(&rows, measure))
+    let total = format!("{} with {} instructions.", counted(programs.len(), "shader"), grouped(instructions));
+    tally.finish(batch, &format!("\n{}{total} {}\n", same_programs(programs), paint(FAINT, CAVEAT)))
 }
 
 /// `None` for a file among several that has no program, such as a root signature.
@@ -120,31 +128,18 @@ fn count(args: &Args, candidate: &Candidate, is_single: bool) -> Result<Option<(
     Ok(Some((stats, json)))
 }
 
-fn table(rows: &[Row<'_>], sorted_by: Option<Measure>) -> String {
-    let columns: Vec<Measure> =
-        Measure::MAIN.into_iter().chain(sorted_by.filter(|own| !Measure::MAIN.contains(own))).collect();
-    let titles: Vec<String> = columns.iter().map(|measure| format!("{measure:>7}")).collect();
-    let mut table = Table::new(&titles.iter().map(String::as_str).chain(["file"]).collect::<Vec<_>>());
-    let name = |row: &Row<'_>| printable(&files::label(row.path));
-    let mut programs = BTreeMap::<_, Vec<&Row<'_>>>::new();
-    for row in rows {
-        let figures = columns
-            .iter()
-            .zip(&titles)
-            .map(|(&measure, title)| format!("{:>1$}", grouped(row.stats.get(measure)), title.len()));
-        table.row(figures.chain([name(row)]));
-        programs.entry(row.stats.program).or_default().push(row);
-    }
-    let mut out = String::new();
-    table.write(&mut out, 0);
-    let mut twins: Vec<_> = programs.into_values().filter(|twins| twins.len() > 1).collect();
-    twins.sort_by_key(|twins| twins[0].path);
-    out.push('\n');
-    out.extend(
-        twins
-            .iter()
-            .map(|twins| format!("The same program: {}\n", listed(twins.iter().map(|row| name(row)), usize::MAX))),
-    );
-    let instructions = grouped(rows.iter().map(|row| u64::from(row.stats.instructions)).sum());
-    format!("{out}{} with {instructions} instructions. {}\n", counted(rows.len(), "shader"), paint(FAINT, CAVEAT))
+/// Each figure stands under its column's title.
+fn row(columns: &[(Measure, String)], stats: &Stats, path: &Path) -> String {
+    let cell =
+        |(measure, title): &(Measure, String)| format!("{:>1$}  ", grouped(stats.get(*measure)), title.len() - 2);
+    columns.iter().map(cell).collect::<String>() + &printable(&files::label(path)) + "\n"
+}
+
+fn same_programs(mut programs: Vec<([u8; 16], &Path)>) -> String {
+    const MOST_NAMED: usize = 20;
+    programs.sort_by_key(|&(program, _)| program);
+    let mut groups: Vec<_> = programs.chunk_by(|one, next| one.0 == next.0).filter(|group| group.len() > 1).collect();
+    groups.sort_by_key(|group| group[0].1);
+    let names = |group: &[(_, &Path)]| listed(group.iter().map(|(_, path)| printable(&files::label(path))), MOST_NAMED);
+    groups.into_iter().map(|group| ["The same program: ", &names(group), "\n"].concat()).collect()
 }

@@ -63,6 +63,20 @@ struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
+    /// Beside its text there is room only for a line's number.
+    fn source(&self, line: &SourceLine) -> Html {
+        match (self.text)(line) {
+            Some(text) => html!(
+                "<span title=\"{}: {}\"><span class=\"faint\">{}</span> {}</span>",
+                line.to_string(),
+                text,
+                line.number,
+                text
+            ),
+            None => html!("<span class=\"faint\">{}</span>", line.to_string()),
+        }
+    }
+
     fn rows(&mut self, id: &str, function: &'a Function, is_alone: bool) -> Html {
         let (mut rows, mut index) = (Html::default(), 0);
         for (at, block) in function.blocks.iter().enumerate() {
@@ -80,8 +94,7 @@ impl<'a> Listing<'a> {
             let mut previous = None;
             for line in block.lines.iter().take(self.room) {
                 let source = line.source.as_ref().filter(|&source| previous.replace(source) != Some(source));
-                let source = source
-                    .map(|source| html!("<span class=\"faint\">{}</span> {}", source.to_string(), (self.text)(source)));
+                let source = source.map(|source| self.source(source));
                 // DXC's comments repeat the names of the operands, but for the operation's own.
                 let (code, comment) = line
                     .text
@@ -124,7 +137,8 @@ fn source(file: &SourceFile, counts: &BTreeMap<&SourceLine, usize>, room: &mut u
         )
     };
     html!(
-        "<details{}><summary>{}</summary><div class=\"scroll\" tabindex=\"0\"><table class=\"source\">{}</table></div>{}</details>",
+        "<details{}><summary>{}</summary><div class=\"scroll\" tabindex=\"0\"><table class=\"source\">\
+         <tr><th>Line</th><th>Instructions</th><th></th></tr>{}</table></div>{}</details>",
         (!counts.is_empty()).then_some(" open"),
         file.path,
         (1..).zip(text.lines().take(shown)).map(row).collect::<Html>(),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use dxschema_shader::stats::Measure;
-use dxschema_text::terminal::{grouped, listed};
+use dxschema_text::terminal::{grouped, listed, printable};
 
 use crate::entry::Entry;
 use crate::html::{Html, figure, html, left_out, section, signed, table, tiles};
@@ -141,6 +141,10 @@ impl Build<'_> {
                 figure(entry.findings.len() as u64)
             )
         };
+        // A browser reads text much faster than rows, so the script makes the others when they are to be shown.
+        let (rows, others): (Vec<_>, Vec<_>) =
+            order.iter().enumerate().partition(|&(position, &at)| position < MOST_ROWS || (self.has_view)(at));
+        let others: Html = others.into_iter().map(|(_, &at)| cells_as_text(&self.entries[at], is_compared)).collect();
         let views = order.iter().filter(|&&at| (self.has_view)(at)).count();
         let note = html!(
             "<p class=\"note\">To keep this page quick, only {} shaders have a view of their own, with bindings and code: those with \
@@ -150,10 +154,12 @@ impl Build<'_> {
         html!(
             "<p class=\"controls\"><label>Filter <input id=\"filter\" type=\"search\" placeholder=\"name or profile\"></label>\
              <output id=\"shown\" for=\"filter\"></output></p>\
-             <div class=\"scroll\"><table id=\"shaders\" data-most=\"{}\"><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>{}",
+             <div class=\"scroll\"><table id=\"shaders\" data-most=\"{}\"><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>\
+             <div id=\"others\" hidden>{}</div>{}",
             MOST_ROWS,
             titles,
-            order.iter().enumerate().map(row).collect::<Html>(),
+            rows.into_iter().map(row).collect::<Html>(),
+            others,
             (views < order.len()).then_some(note)
         )
     }
@@ -174,4 +180,12 @@ impl Build<'_> {
             left_out(groups.len(), MOST_ROWS, "programs")
         )
     }
+}
+
+/// A row of the table of shaders as a line, with tabs between its cells.
+fn cells_as_text(entry: &Entry, is_compared: bool) -> Html {
+    let figures = Measure::MAIN.map(|measure| entry.stats.as_ref().map(|stats| grouped(stats.get(measure))));
+    let figures = figures.into_iter().chain(is_compared.then(|| Some(signed(entry.growth()))));
+    let figures: Html = figures.map(|figure| html!("{}\t", figure)).collect();
+    html!("{}\t{}\t{}{}\n", printable(&entry.name), entry.profile, figures, entry.findings.len())
 }

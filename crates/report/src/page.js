@@ -10,12 +10,26 @@ function enliven(table, filter, status) {
   const body = table.tBodies[0];
   const titles = Array.from(table.querySelectorAll("th"));
   const most = Number(table.dataset.most);
-  const rows = Array.from(body.rows, (element) => ({ element, words: `${text(element, 0)} ${text(element, 1)}`.toLowerCase() }));
+  /** @type {{cells: string[], element?: HTMLTableRowElement}[]} */
+  const rows = Array.from(body.rows, (element) => ({ element, cells: Array.from(element.cells, (cell) => cell.textContent ?? "") }));
+  // Most rows of a large build come as lines of text.
+  const others = document.getElementById("others")?.textContent ?? "";
+  others.split("\n").forEach((line) => line && rows.push({ cells: line.split("\t") }));
+
+  /** @param {string[]} cells */
+  function build(cells) {
+    const element = document.createElement("tr");
+    cells.forEach((textContent, column) => {
+      const className = titles[column].className + (textContent === "0" ? " faint" : "");
+      Object.assign(element.insertCell(), { textContent, className });
+    });
+    return element;
+  }
 
   function show() {
     const wanted = filter.value.toLowerCase().split(/\s+/);
-    const matching = rows.filter((row) => wanted.every((word) => row.words.includes(word)));
-    const shown = matching.slice(0, most).map((row) => row.element);
+    const matching = rows.filter(({ cells }) => wanted.every((word) => `${cells[0]} ${cells[1]}`.toLowerCase().includes(word)));
+    const shown = matching.slice(0, most).map((row) => (row.element ??= build(row.cells)));
     shown.forEach((element) => (element.hidden = false));
     body.replaceChildren(...shown);
     const count = matching.length.toLocaleString("en");
@@ -32,23 +46,13 @@ function enliven(table, filter, status) {
     const collator = new Intl.Collator("en", { numeric: true });
     /** @type {(one: string, other: string) => number} */
     const compare = isNumber ? (one, other) => number(one) - number(other) : collator.compare;
-    const keyed = rows.map((row) => ({ row, key: text(row.element, column) }));
-    keyed.sort((one, other) => (descends ? -1 : 1) * compare(one.key, other.key));
-    keyed.forEach(({ row }, at) => (rows[at] = row));
+    rows.sort((one, other) => (descends ? -1 : 1) * compare(one.cells[column], other.cells[column]));
     show();
   }
 
   titles.forEach((title, column) => title.querySelector("button")?.addEventListener("click", () => sort(column)));
   filter.addEventListener("input", show);
   show();
-}
-
-/**
- * @param {HTMLTableRowElement} row
- * @param {number} column
- */
-function text(row, column) {
-  return row.cells[column].textContent ?? "";
 }
 
 /** @param {string} figure Such as `−1,200`. */

@@ -74,6 +74,6 @@ fn a_large_build_opens_few_shaders_and_says_so() {
         opened.push(at);
         Some(shader.clone())
     });
-    assert_eq!((opened.len(), opened[0], page.matches("<tr hidden>").count()), (100, 300, 101));
+    assert_eq!((opened.len(), opened[0], page.matches("same\tps_5_0\t7\t").count()), (100, 300, 100));
     assert!(page.contains("only 100 shaders have a view") && page.contains("and 295 more"));
 }

@@ -31,7 +31,8 @@ pub(crate) fn replace_programs(file: &[u8], listing: &str) -> Result<Draft> {
     draft.bytes = bundle.edit(|shader, parts| {
         let (old, new) = pairs.next().expect("there is one for each shader");
         if replace(shader, parts, new)? {
-            derived::follow(shader, parts, old, new)?;
+            // Without an old program to compare with, what FXC took from the source stays as it is.
+            derived::follow(shader, parts, if old.instructions.is_empty() { new } else { old }, new)?;
             let stale = [PartType::SDBG, PartType::SPDB].into_iter().filter(|&tag| parts.remove(tag));
             draft.dropped.extend(stale.map(Tag::from));
             if let Some(part) = shader.find::<Level9Program>() {
