@@ -249,6 +249,8 @@ impl Editor {
                 let operands = self.several(Self::optional_metadata);
                 self.module.set_tuple(node, operands);
             }
+            // Bitcode cannot say that an instruction's own location is distinct. That is lost, as it is with DXC.
+            27 if matches!(self.module.debug_node(node), Some(DebugNode::Location { .. })) => {}
             27 => self.module.set_distinct(node, self.random.bool()),
             28 => self.change_debug_node(node),
             29 => self.module.set_named(name, [node]),
