@@ -2,10 +2,10 @@
 
 #![no_main]
 
-use dxschema_runtime::program::Program;
-use dxschema_runtime::{Container, ContainerBuf};
 use dxschema_dxil::Module;
 use dxschema_dxil::records::Stream;
+use dxschema_runtime::program::Program;
+use dxschema_runtime::{Container, ContainerBuf};
 use dxschema_shader::assemble::assemble;
 use dxschema_shader::flags::Analysis;
 use dxschema_shader::{Reflection, validate};

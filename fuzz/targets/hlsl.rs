@@ -5,9 +5,9 @@
 use std::collections::HashMap;
 
 use dxschema_layout::cbuffer::{Order, Rules};
+use dxschema_layout::varyings;
 use dxschema_runtime::part::Part;
 use dxschema_runtime::semantics::SignaturePoint;
-use dxschema_layout::varyings;
 use dxschema_shader::{hlsl, root_signature, signature};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

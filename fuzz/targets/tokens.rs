@@ -2,10 +2,10 @@
 
 #![no_main]
 
-use dxschema_runtime::Container;
-use dxschema_runtime::legacy::TokenProgram;
 use dxschema_fxc::tables::rules::TOKENS_PROFILE;
 use dxschema_fxc::{Program, Style};
+use dxschema_runtime::Container;
+use dxschema_runtime::legacy::TokenProgram;
 use dxschema_shader::assemble::replace_listing;
 use dxschema_shader::{Reflection, listing, validate};
 

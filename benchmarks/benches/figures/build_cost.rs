@@ -6,14 +6,18 @@ use std::path::Path;
 
 use crate::measure::{Process, seconds};
 
+const FEATURES: [&str; 11] =
+    ["", "layout", "macros", "dxil", "fxc", "hlsl", "text", "shader", "builder", "include", "full"];
+
 pub fn clean_builds() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    for features in ["[]", "['layout']", "['macros']"] {
+    for features in FEATURES.map(|feature| if feature.is_empty() { "[]".to_owned() } else { format!("['{feature}']") })
+    {
         let folder = tempfile::tempdir().unwrap();
         let manifest = folder.path().join("Cargo.toml");
         let dependency = format!(
             "dxschema = {{ path = '{}', default-features = false, features = {features} }}",
-            root.join("runtime").display()
+            root.join("crates/dxschema").display()
         );
         let package = "package = { name = 'user', edition = '2024' }\nlib.path = 'lib.rs'";
         fs::write(&manifest, format!("{package}\n[workspace]\n[dependencies]\n{dependency}\n")).unwrap();

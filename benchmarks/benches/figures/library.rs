@@ -3,9 +3,8 @@
 use std::fs;
 use std::hint::black_box;
 
-use dxschema::{Container, DigestKind};
+use dxschema::{Container, DigestKind, Reflection};
 use dxschema_benchmarks::walk;
-use dxschema_shader::Reflection;
 use md5::{Digest, Md5};
 
 use crate::measure::{Process, race};

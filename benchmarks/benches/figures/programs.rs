@@ -1,12 +1,12 @@
-//! Printing, assembling and validating DXIL programs.
+//! Printing, assembling, validating, measuring, simplifying and building DXIL programs.
 
 use std::fs;
 use std::hint::black_box;
 
-use dxschema::Container;
+use dxschema::builder::{Builder, Emit, Resource, Stage, Type};
 use dxschema::container::PartType;
 use dxschema::program::Program;
-use dxschema_shader::{assemble, listing, validate};
+use dxschema::{Container, Shader, dxil};
 
 use crate::measure::Process;
 
@@ -19,24 +19,56 @@ fn shaders() -> Vec<Vec<u8>> {
 
 #[inline(never)]
 fn counted_disassemble(file: &[u8]) -> String {
-    listing::disassemble(file, &listing::Options::default()).unwrap()
+    Shader::parse(file).unwrap().disassemble().unwrap()
 }
 
 #[inline(never)]
 fn counted_assemble(text: &str) {
-    black_box(assemble::assemble_listing(text).unwrap().validate());
+    black_box(Shader::assemble(text).unwrap());
 }
 
 #[inline(never)]
 fn counted_validate(file: &[u8]) {
-    black_box(validate::check(file, &validate::Options::default()));
+    black_box(Shader::parse(file).unwrap().validate());
+}
+
+#[inline(never)]
+fn counted_stats(file: &[u8]) {
+    black_box(Shader::parse(file).unwrap().stats().unwrap());
+}
+
+#[inline(never)]
+fn counted_passes(module: &mut dxil::Module) {
+    black_box(dxil::pass::simplify(module));
+}
+
+/// A compute shader that blurs with 100 taps, written out.
+#[inline(never)]
+fn counted_build() -> dxschema::Result<Shader> {
+    let mut b = Builder::new(Stage::Compute { threads: [64, 1, 1] }, (6, 6))?;
+    let settings = b.constant_buffer("Settings", "b0", [("step", Type::UINT), ("gain", Type::FLOAT)])?;
+    let source = b.resource("source", "t0", Resource::structured(Type::FLOAT))?;
+    let target = b.resource("target", "u0", Resource::structured(Type::FLOAT))?;
+    let id = b.thread_id(0)?;
+    let [step, gain] = b.load_vector(&settings)?;
+    let (mut index, mut sum) = (id, gain);
+    for _ in 0..100 {
+        index = b.add(index, step)?;
+        let value = b.load(source.at(index))?;
+        sum = b.fmad(value, gain, sum)?;
+    }
+    b.store(target.at(id), sum)?;
+    b.finish()
 }
 
 pub fn under_callgrind() {
     for file in shaders() {
         counted_assemble(&counted_disassemble(&file));
         counted_validate(&file);
+        counted_stats(&file);
+        counted_passes(&mut Shader::parse(&file).unwrap().module().unwrap().clone());
     }
+    counted_build().unwrap();
 }
 
 pub fn instructions() {
@@ -48,10 +80,16 @@ pub fn instructions() {
     };
     let (bitcode, whole): (usize, usize) = (files.iter().map(printed).sum(), files.iter().map(Vec::len).sum());
     println!("{} containers of {whole} bytes, whose listings show {bitcode} bytes of bitcode", files.len());
-    for work in ["disassemble", "assemble", "validate"] {
+    let counted = |work: &str| {
         let count = Process::itself(UNDER_CALLGRIND).instructions(&[&format!("--toggle-collect=*counted_{work}")]);
         assert!(count > 0.0, "callgrind has not found the function");
+        count
+    };
+    for work in ["disassemble", "assemble", "validate", "stats", "passes"] {
+        let count = counted(work);
         let [of_bitcode, of_file] = [bitcode, whole].map(|bytes| count / bytes as f64);
         println!("{work}: {of_bitcode:.0} instructions a byte of that bitcode, {of_file:.0} a byte of container");
     }
+    let built = printed(&counted_build().unwrap().into_bytes());
+    println!("build: {:.0} instructions a byte of its {built} bytes of bitcode", counted("build") / built as f64);
 }

@@ -15,7 +15,7 @@
 //! ```
 //!
 //! It only reads. The model has the shape that generated code would give it, so whatever takes a
-//! [`Visit`](dxschema_runtime::visit::Visit) can show it.
+//! [`Visit`] can show it.
 
 mod evaluate;
 mod node;

@@ -42,7 +42,7 @@ pub struct Analysis {
     pub causes: Vec<Cause>,
     /// The features in `SFI0`, which count as none if the part is missing. Bare bitcode and PDBs need no such part.
     pub stored_features: Option<FeatureFlags>,
-    /// Where `stored_features` and `stored` are wrong, as [`validate`](crate::validate) reports it.
+    /// Where `stored_features` and `stored` are wrong, as `validate` reports it.
     pub mismatches: Vec<Mismatch>,
     /// The functions that the module defines, in its order.
     pub functions: Vec<FunctionFlags>,

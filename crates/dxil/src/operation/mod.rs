@@ -1,7 +1,7 @@
 //! The DXIL operations: calls to `dx.op.*` functions whose first argument is an [`Operation`].
 //!
 //! [`Call`] recognises one, and [`Handle`] says where its resource comes from. To read or make a call by the names of
-//! its operands, see [`op`](crate::op).
+//! its operands, see [`op`].
 
 mod barrier;
 mod handle;

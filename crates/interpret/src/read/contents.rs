@@ -234,7 +234,7 @@ pub(super) fn integer(reader: &mut Reader<'_>, int: Int, codec: Option<&Codec>, 
             _ => Coded::<Leb128, i64, 0>::CODEC,
         }),
         (Some(own), ..) => {
-            let reason = format_args!("its codec `{}` is Rust, which only generated code can run", own.name());
+            let reason = format!("its codec `{}` is Rust, which only generated code can run", own.name());
             return Err(reader.locate(Error::unsupported(reason)));
         }
     };

@@ -171,7 +171,7 @@ support::enumeration!(BuiltInWord, u32);
 
 /// An edited shader has no Direct3D 9 program, which devices of feature level 9 would run in its
 /// place.
-pub const LEVEL_9_NOT_EDITED: support::Rule = support::Rule::warning(
+pub const LEVEL_9_NOT_EDITED: support::Rule = support::Rule::error(
     "level-9-not-edited",
     "An edited shader has no Direct3D 9 program, which devices of feature level 9 would run in its place.",
 );

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use dxschema_root_signature::pieces::as_embedded;
 use dxschema_root_signature::{Binding, check, check_bindings, check_embedded, check_whole};
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::pipeline_state::PipelineState;
@@ -18,7 +19,7 @@ fn stage_and_bindings(shader: &Container<'_>) -> Option<(ShaderKind, Vec<Binding
     Some((stage, shader.decode::<PipelineState>().unwrap()?.bindings.iter().map(Binding::from).collect()))
 }
 
-/// Whether a container's root signature is unreadable or breaks a rule, alone or against the shader beside it.
+/// Whether a container's root signature is unreadable or breaks a rule of dxv, alone or against the shader beside it.
 fn is_refused(bytes: &[u8]) -> bool {
     let container = Container::parse(bytes).unwrap();
     let Ok(signature) = container.decode::<RootSignature>() else { return true };
@@ -27,7 +28,7 @@ fn is_refused(bytes: &[u8]) -> bool {
     if let Some((stage, bindings)) = stage_and_bindings(&container) {
         findings.extend(check_embedded(&signature, stage, &bindings));
     }
-    findings.iter().any(Finding::is_error)
+    findings.into_iter().map(as_embedded).any(|finding| finding.is_error())
 }
 
 fn with_fault(mut bytes: Vec<u8>, offset: usize, xor: u8) -> Vec<u8> {

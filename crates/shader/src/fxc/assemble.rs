@@ -36,7 +36,8 @@ pub(crate) fn replace_programs(file: &[u8], listing: &str) -> Result<Draft> {
             let stale = [PartType::SDBG, PartType::SPDB].into_iter().filter(|&tag| parts.remove(tag));
             draft.dropped.extend(stale.map(Tag::from));
             if let Some(part) = shader.find::<Level9Program>() {
-                let message = "a device of feature level 9 runs this program instead, which the edit does not reach";
+                let message = "a device of feature level 9 runs this program instead, which the edit does not reach; \
+                               strip the part first if you need no such device";
                 draft.findings.push(LEVEL_9_NOT_EDITED.finding(message).in_part(part.tag()));
             }
         }

@@ -314,7 +314,9 @@ fn a_denied_feature_comes_with_its_cause() {
     let mut info = FeatureInfo::default();
     info.flags = FeatureFlags::DOUBLES;
     let fxc = edited(&fxc_shader(), |file| file.set(&info).unwrap());
-    assert!(messages(&fxc, FeatureFlags::DOUBLES)[0].ends_with("its SFI0 part lists it"));
+    let findings = check(&fxc, &options(|options| options.denied_features = FeatureFlags::DOUBLES));
+    let denied = findings.iter().find(|finding| finding.rule == "feature-denied");
+    assert!(denied.is_some_and(|finding| finding.message.ends_with("its SFI0 part lists it")), "{findings:#?}");
 }
 
 #[test]

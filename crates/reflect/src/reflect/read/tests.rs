@@ -22,7 +22,7 @@ fn reflect(listing: &str) -> Result<Reflection> {
 #[track_caller]
 fn fails_with(listing: &str, message: &str) {
     let error = reflect(listing).unwrap_err().to_string();
-    assert!(error.starts_with("STAT: bit ") && error.contains(message), "{error}");
+    assert!(error.starts_with("part STAT: bit ") && error.contains(message), "{error}");
 }
 
 /// Declares `copies` constant buffers that share one record.
@@ -73,8 +73,7 @@ fn a_shared_name_cannot_multiply_memory() {
 
 #[test]
 fn an_array_of_zeros_is_not_trusted_for_its_length() {
-    let shader = reflect("!dx.rootSignature = !{!1}\n!1 = !{[1125899906842624 x i8] zeroinitializer}");
-    assert_eq!(shader.unwrap().root_signature, None);
+    fails_with("!dx.rootSignature = !{!1}\n!1 = !{[1125899906842624 x i8] zeroinitializer}", "would expand");
 }
 
 #[test]

@@ -76,15 +76,15 @@ fn the_used_columns_of_a_signature_follow_the_declarations() {
 }
 
 #[test]
-fn a_new_program_loses_its_debug_information_and_warns_of_the_direct3d_9_half() {
-    let file = fixture("ps_level9_debug");
+fn a_new_program_loses_its_debug_information_and_may_not_leave_a_direct3d_9_half_behind() {
+    let edit = |shader: &Shader| shader.with_program(&listed(shader.bytes(), false).replace("\nret ", "\nnop\nret"));
+    let both = Shader::parse(&fixture("ps_level9_debug")).unwrap();
+    assert_eq!(edit(&both).unwrap_err().findings()[0].rule, "level-9-not-edited");
+
     let edited =
-        Shader::parse(&file).unwrap().with_program(&listed(&file, false).replace("\nret ", "\nnop\nret")).unwrap();
-    assert_eq!(tags(edited.bytes()), "Aon9 SHDR STAT RDEF ISGN OSGN");
-    assert_eq!(
-        (&edited.notes().dropped[..], edited.notes().findings[0].rule),
-        (&[PartType::SPDB.into()][..], "level-9-not-edited")
-    );
+        edit(&both.strip(dxschema_shader::edit::Strip::Part(dxschema_runtime::Tag(*b"Aon9"))).unwrap()).unwrap();
+    assert_eq!(tags(edited.bytes()), "SHDR STAT RDEF ISGN OSGN");
+    assert_eq!(edited.notes().dropped, [PartType::SPDB.into()]);
     assert_eq!(edited.container().unwrap().digest_kind(), DigestKind::Retail);
 }
 
