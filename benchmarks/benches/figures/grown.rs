@@ -6,9 +6,9 @@ use dxschema::pipeline_state::PipelineState;
 use dxschema::resource_definitions::{BufferDefinition, ResourceDefinitions, VariableDefinition};
 use dxschema::root_signature::{RootParameter, RootPayload, RootSignature};
 use dxschema::runtime_data::RuntimeData;
+use dxschema::shader::{assemble, listing};
 use dxschema::signature::SignaturePart;
 use dxschema::{Container, ContainerBuf, DigestKind, Name, Part};
-use dxschema_shader::{assemble, listing};
 
 /// Makes a container with so many of something.
 pub type Shape = fn(usize) -> Vec<u8>;

@@ -1,6 +1,6 @@
 //! Lists the keys of a mapping once, for both reading and writing.
 
-use super::values::{Named, Value};
+use super::values::{Named, YamlValue};
 use super::warnings::Warnings;
 use crate::yaml::mistake::Result;
 use crate::yaml::node::{Content, Node};
@@ -84,13 +84,13 @@ impl<'a> Keys<'a> {
     }
 
     /// A key that must be given.
-    pub fn required<T: Value>(&mut self, key: &'static str, value: &mut T) -> Result<()> {
+    pub fn required<T: YamlValue>(&mut self, key: &'static str, value: &mut T) -> Result<()> {
         self.require(key);
         self.defaulted(key, value)
     }
 
     /// A key that is always written, but may be left out.
-    pub fn defaulted<T: Value>(&mut self, key: &'static str, value: &mut T) -> Result<()> {
+    pub fn defaulted<T: YamlValue>(&mut self, key: &'static str, value: &mut T) -> Result<()> {
         if self.node.is_none() {
             self.written.push((key, value.write(key, self.warnings)));
         } else if let Some(node) = self.given(key) {
@@ -100,7 +100,7 @@ impl<'a> Keys<'a> {
     }
 
     /// A key that is there only if it has a value.
-    pub fn optional<T: Value + Default>(&mut self, key: &'static str, value: &mut Option<T>) -> Result<()> {
+    pub fn optional<T: YamlValue + Default>(&mut self, key: &'static str, value: &mut Option<T>) -> Result<()> {
         if self.has(key) || value.is_some() { self.defaulted(key, value.get_or_insert_default()) } else { Ok(()) }
     }
 

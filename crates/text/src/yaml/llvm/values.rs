@@ -22,7 +22,7 @@ use crate::yaml::node::{Content, Node};
 use crate::yaml::writer::Item;
 
 /// The value of one key.
-pub trait Value: Sized {
+pub trait YamlValue: Sized {
     fn read(node: &Node) -> Result<Self>;
 
     /// Its YAML. If LLVM cannot hold it, it becomes what LLVM will read, with a warning.
@@ -52,7 +52,7 @@ named!(ComparisonFunc, SamplerFilter, StaticBorderColor, StaticSamplerFlags, Tex
 // LLVM 22 gives `Invalid` the number of `CullPrimitive`, and demands a key for a marker that is no flag.
 named!(SemanticKind: ("Invalid", 30), FeatureFlags: ("NextUnusedBit", 1 << 33));
 
-impl<T: Named> Value for T {
+impl<T: Named> YamlValue for T {
     fn read(node: &Node) -> Result<Self> {
         let mut value = T::default();
         match T::llvm_rows().find(|(name, _)| node.scalar() == Some(name)) {
@@ -74,7 +74,7 @@ impl<T: Named> Value for T {
 
 macro_rules! integers {
     ($($type:ty),*) => {$(
-        impl Value for $type {
+        impl YamlValue for $type {
             fn read(node: &Node) -> Result<Self> {
                 Ok(node.integer(0..=Self::MAX.into())? as Self)
             }
@@ -92,7 +92,7 @@ integers!(u8, u16, u32);
 #[derive(Clone, Copy)]
 pub struct Signed(pub u32);
 
-impl Value for Signed {
+impl YamlValue for Signed {
     fn read(node: &Node) -> Result<Self> {
         Ok(Self(node.integer(i32::MIN.into()..=u32::MAX.into())? as u32))
     }
@@ -105,7 +105,7 @@ impl Value for Signed {
 /// A byte in hexadecimal.
 pub struct Hex(pub u8);
 
-impl Value for Hex {
+impl YamlValue for Hex {
     fn read(node: &Node) -> Result<Self> {
         u8::read(node).map(Self)
     }
@@ -115,7 +115,7 @@ impl Value for Hex {
     }
 }
 
-impl Value for bool {
+impl YamlValue for bool {
     fn read(node: &Node) -> Result<Self> {
         node.boolean()
     }
@@ -125,7 +125,7 @@ impl Value for bool {
     }
 }
 
-impl Value for f32 {
+impl YamlValue for f32 {
     fn read(node: &Node) -> Result<Self> {
         node.float()
     }
@@ -154,7 +154,7 @@ fn six_digits(number: f32) -> String {
     }
 }
 
-impl Value for Name {
+impl YamlValue for Name {
     fn read(node: &Node) -> Result<Self> {
         node.text().map(Self::from)
     }
@@ -168,11 +168,11 @@ impl Value for Name {
     }
 }
 
-fn each<T: Value>(node: &Node) -> Result<Vec<T>> {
+fn each<T: YamlValue>(node: &Node) -> Result<Vec<T>> {
     node.list()?.iter().map(T::read).collect()
 }
 
-impl Value for Vec<u8> {
+impl YamlValue for Vec<u8> {
     fn read(node: &Node) -> Result<Self> {
         if let Content::Bytes(bytes) = &node.content { Ok(bytes.to_vec()) } else { each(node) }
     }
@@ -182,7 +182,7 @@ impl Value for Vec<u8> {
     }
 }
 
-impl Value for Vec<u32> {
+impl YamlValue for Vec<u32> {
     fn read(node: &Node) -> Result<Self> {
         each(node)
     }
@@ -196,7 +196,7 @@ impl Value for Vec<u32> {
 #[derive(Default)]
 pub struct Mask(pub Vec<u32>);
 
-impl Value for Mask {
+impl YamlValue for Mask {
     fn read(node: &Node) -> Result<Self> {
         each(node).map(Self)
     }
@@ -207,7 +207,7 @@ impl Value for Mask {
 }
 
 /// An array from a list that may be shorter.
-fn up_to<T: Value + Default, const N: usize>(node: &Node) -> Result<[T; N]> {
+fn up_to<T: YamlValue + Default, const N: usize>(node: &Node) -> Result<[T; N]> {
     if let Some(extra) = node.list()?.get(N) {
         return Err(extra.mistake(format!("this list has room for only {N} elements")));
     }
@@ -216,7 +216,7 @@ fn up_to<T: Value + Default, const N: usize>(node: &Node) -> Result<[T; N]> {
 }
 
 /// A mask for each stream.
-impl Value for [Mask; 4] {
+impl YamlValue for [Mask; 4] {
     fn read(node: &Node) -> Result<Self> {
         up_to(node)
     }
@@ -227,7 +227,7 @@ impl Value for [Mask; 4] {
 }
 
 /// A count for each stream.
-impl Value for [u8; 4] {
+impl YamlValue for [u8; 4] {
     fn read(node: &Node) -> Result<Self> {
         up_to(node)
     }
@@ -238,7 +238,7 @@ impl Value for [u8; 4] {
 }
 
 /// A digest. LLVM takes the first 16 bytes of a list of any length.
-impl Value for [u8; 16] {
+impl YamlValue for [u8; 16] {
     fn read(node: &Node) -> Result<Self> {
         let bytes: Vec<u8> = each(node)?;
         Ok(std::array::from_fn(|position| bytes.get(position).copied().unwrap_or_default()))
