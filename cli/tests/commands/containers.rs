@@ -102,7 +102,7 @@ fn truncation_and_a_second_program_are_errors_with_a_place() {
 fn a_pdb_reads_as_its_container() {
     let read = |name: &str| std::fs::read(fixtures().join("dxc/stages").join(name)).unwrap();
     let (pdb, inner) = (read("debug_slim_pdb.pdb"), read("debug_slim_pdb.pdb.dxbc"));
-    for line in ["inspect -", "rebuild -", "sign -", "strip - --part SRCI", "extract - --part SRCI"] {
+    for line in ["inspect -", "rebuild -", "sign - --allow-invalid", "strip - --part SRCI", "extract - --part SRCI"] {
         assert_eq!(piped(line, &pdb).expect(0).bytes, piped(line, &inner).expect(0).bytes, "{line}");
     }
 }

@@ -270,7 +270,7 @@ fn a_pdb_is_never_overwritten() {
     let path = file.path();
     fs::write(path, &pdb).unwrap();
     for refused in [
-        run(&[&"sign", &path, &"-o", &path]),
+        run(&[&"sign", &path, &"--allow-invalid", &"-o", &path]),
         run(&[&"rebuild", &path, &"-o", &path]),
         run(&[&"inspect", &path, &"-o", &path]),
         run(&[&"extract", &path, &"--part", &"HASH", &"-o", &path]),

@@ -3,9 +3,10 @@
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::part::Context;
 use dxschema_runtime::program::Program;
-use dxschema_runtime::{ContainerBuf, DigestKind, Part, Result, Tag};
+use dxschema_runtime::{ContainerBuf, DigestKind, Error, Part, Result, Tag};
 
 use crate::assemble::{Masks, Source};
+use crate::blame::Strictness;
 use crate::exit::{Digest, Draft, Input};
 use crate::shader::Shader;
 
@@ -24,7 +25,12 @@ impl Shader {
 
     fn vouch(&self, digest: Digest) -> Result<Self> {
         self.expect_whole()?;
-        self.container()?;
+        let container = self.container()?;
+        let has = |is: fn(PartType) -> bool| container.parts().any(|part| is(part.tag().into()));
+        let is_runnable = container.part(PartType::DXIL).is_some() || has(PartType::holds_program);
+        if has(PartType::is_debug) && !is_runnable && self.strictness() != Strictness::AllowInvalid {
+            return Err(Error::invalid("this is debug information without a shader, which Direct3D does not load"));
+        }
         Draft { digest, ..Draft::new(self.bytes().to_vec()) }.release(Input::None, self.strictness())
     }
 

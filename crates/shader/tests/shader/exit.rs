@@ -39,6 +39,13 @@ fn only_what_dxv_accepts_is_signed() {
 }
 
 #[test]
+fn a_pdb_is_not_signed() {
+    let pdb = std::fs::read(corpus::fixtures().join("dxc/stages/debug_slim_pdb.pdb.dxbc")).unwrap();
+    assert_eq!(Shader::parse(&pdb).unwrap().sign().unwrap_err().kind(), ErrorKind::Invalid);
+    assert_eq!(digest(&lenient(&pdb).sign().unwrap()), DigestKind::Retail);
+}
+
+#[test]
 fn a_refusal_carries_its_findings_unless_invalid_results_are_allowed() {
     let (file, listing) = (fixture("pipelines/blur_cs"), too_many_threads());
     for refused in [Shader::assemble(&listing), Shader::parse(&file).unwrap().with_program(&listing)] {
