@@ -19,11 +19,18 @@ pub fn line(finding: &Finding) -> String {
     forms::styled(None, finding)
 }
 
+const JSON: &str = r#"Print JSON: the same as `--format json`
+
+{"file", "ok", "findings": [{"rule", "severity", "message", "dxv": its name for the rule, "part", "field",
+                            "function", "instruction", "source": {"file", "line", "column"}}]}
+
+The keys after `message` may be null. `link` has no `file`, and `check` adds `pipeline` to a pipeline's line."#;
+
 /// How findings are written.
 #[derive(clap::Args)]
 pub struct Style {
     /// Print JSON: the same as `--format json`
-    #[arg(long, conflicts_with = "format")]
+    #[arg(long, conflicts_with = "format", long_help = JSON)]
     json: bool,
     /// The form of the findings
     #[arg(long, value_name = "FORM", default_value = "plain")]

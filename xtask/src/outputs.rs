@@ -14,7 +14,7 @@ use crate::{header, lock, views};
 const OWN_TABLES: [(&str, &str, Option<&str>); 6] = [
     ("rules", "validate", None),
     ("root_signature", "root-signature", None),
-    ("reflect", "reflect", None),
+    ("reflect", "reflect", Some("What follows from a program")),
     ("hlsl", "hlsl", Some("Reading HLSL")),
     ("dxil", "dxil", Some("DXIL modules")),
     ("fxc", "fxc", Some("FXC's programs")),
@@ -22,7 +22,8 @@ const OWN_TABLES: [(&str, &str, Option<&str>); 6] = [
 
 const INTRODUCTION: &str = "Integers are little-endian, and offsets and sizes are bytes. A field's offset counts from the \
                             start of its record or block. [Rules](rules.md) lists every check. The programs inside have \
-                            pages of their own: [DXIL](dxil/README.md) and [FXC's](fxc/README.md).";
+                            pages of their own: [DXIL](dxil/README.md) and [FXC's](fxc/README.md). So do \
+                            [reading HLSL](hlsl/README.md) and [what follows from a program](reflect/README.md).";
 
 /// Every generated file, as it should be.
 pub fn generate(root: &Path) -> Result<Wanted> {

@@ -16,6 +16,15 @@ use crate::pdbs::Pdbs;
 use crate::text::{ERROR, GOOD, HEADING, counted, paint, printable};
 use crate::{Answer, CannotRun, containers, warn};
 
+const JSON: &str = r#"Print JSON; for folders, one line per file
+
+{"status": "identical"|"equivalent"|"changed"|"added"|"removed", "same": whether the exit status is 0,
+ "costs": {KEY: {"old", "new"}}, "lines": [{"place", "text", "old", "new"}],
+ "changes": [{"topic", "message", "hunks": [[lines that start with "-", "+" or " "]]}],
+ "echoes": [parts that repeat a change], "layouts": [what is only laid out in another way]}
+
+`topic` is target, settings, features, bindings, signatures, library, root-signature, code, parts or digest."#;
+
 /// Say what changed between two containers or two builds, by meaning
 ///
 /// Costs come first, and with debug information the lines of the source that account for them.
@@ -39,7 +48,7 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     /// Print JSON; for folders, one line per file
-    #[arg(long)]
+    #[arg(long, long_help = JSON)]
     json: bool,
     #[command(flatten)]
     pdbs: Pdbs,

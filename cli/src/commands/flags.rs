@@ -14,6 +14,12 @@ use crate::files::{self, Output};
 use crate::text::{ERROR, FAINT, GOOD, HEADING, NAME, Table, paint, printable};
 use crate::{Answer, containers};
 
+const JSON: &str = r#"Print JSON; for folders or several files, one line per file
+
+{"stored" and "computed": {"feature", "module"}, "validator_version", "needs": [names], "mismatches": [sentences],
+ "feature_flags" and "module_flags": [{"name", "bit", "stored", "computed", "cause", "instruction"}],
+ "functions": [{"name", "own", "combined"}]}"#;
+
 /// Compare a shader's stored flags with those that its bitcode calls for
 ///
 /// Shows each flag with the instruction, resource or signature element that causes it, and exits with 1 if a stored
@@ -32,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = validate::find_features)]
     needs: Vec<FeatureFlags>,
     /// Print JSON; for folders or several files, one line per file
-    #[arg(long)]
+    #[arg(long, long_help = JSON)]
     json: bool,
     #[command(flatten)]
     output: Output,

@@ -13,6 +13,18 @@ use crate::files::{self, Output};
 use crate::text::{HEADING, paint, printable};
 use crate::{Answer, containers};
 
+const JSON: &str = r#"Print JSON
+
+{"size", "version", "digest": {"kind", "value"}, "trailing_size",
+ "parts": [{"tag", "offset", "size", "description", "decoded", "unexplained_size",
+            "error": {"message", "field", "offset"}}]}
+
+`kind` is retail, debug, bypass, preview-bypass, unsigned or wrong. A part's offset is that of its 8-byte
+header, and its size that of its data. `decoded` is null for an unknown or damaged part. In it, an enum is
+its name or number, flags are a list, a union is an object with one key, and bytes are hexadecimal digits.
+
+A file that is read with --schema gives {"size", "type", "decoded", "findings", "error"}."#;
+
 /// Show a container's header, its digest and every part, decoded
 ///
 /// A part that cannot be read is an error, but the others are still shown. Long runs of bytes are summarised, except in
@@ -41,7 +53,7 @@ pub struct Args {
     #[arg(long)]
     hex: bool,
     /// Print JSON
-    #[arg(long)]
+    #[arg(long, long_help = JSON)]
     json: bool,
     #[command(flatten)]
     output: Output,

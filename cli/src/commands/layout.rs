@@ -13,6 +13,13 @@ use crate::files::{self, Output};
 use crate::hlsl_file::{self, HlslFile, no_such_struct};
 use crate::{Answer, CannotRun, buffers, containers};
 
+const JSON: &str = r#"Print JSON
+
+{"cbuffers": [{"name", "size", "padding", "members"}], "structs": the same, for --struct}
+
+A buffer's size is the end of its last member, and a struct's is its stride. Offsets count from the buffer's
+start. An array of structs has the members of its first element."#;
+
 /// Lay out constant buffers and structured buffers as DXC does
 ///
 /// Shows the offset and size of each member, and draws each 16-byte row with its padding.
@@ -31,7 +38,7 @@ pub struct Args {
     #[arg(long = "struct", value_name = "NAME")]
     structs: Vec<String>,
     /// Print JSON
-    #[arg(long)]
+    #[arg(long, long_help = JSON)]
     json: bool,
     /// Print Rust structs that derive `ConstantBuffer` or `Structured`, and have the same layout
     #[arg(long, conflicts_with = "json")]

@@ -21,6 +21,10 @@ const HELD: usize = 1024;
 /// How much of the name of a file or an array goes into the name of an output.
 const LONGEST_NAME: usize = 48;
 
+const JSON: &str = r#"Print one line of JSON per container
+
+{"file", "array": its name or null, "offset": in the file or array, "size", "depth", "content", "output"}"#;
+
 /// Find the containers inside archives, effects and C headers
 ///
 /// Looks for containers that are stored uncompressed, and for C arrays such as -Fh writes. The exit status is 1 if there
@@ -37,7 +41,7 @@ pub struct Args {
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// Print one line of JSON per container
-    #[arg(long)]
+    #[arg(long, long_help = JSON)]
     json: bool,
 }
 

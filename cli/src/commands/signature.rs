@@ -18,6 +18,11 @@ use crate::hlsl_file::{self, HlslFile, no_such_struct};
 use crate::text::{HEADING, NAME, Table, counted, paint, printable};
 use crate::{Answer, buffers};
 
+const JSON: &str = r#"Print JSON
+
+{"elements": [{"member", "semantic", "indices", "rows", "cols", "start_row", "start_col": both null without a register,
+               "kind", "component_type", "interpolation": the numbers that DXIL stores}]}"#;
+
 /// Check and pack a struct as a signature, as DXC does
 ///
 /// Shows the semantic, interpolation and register of each element, and draws each register with its unused components.
@@ -42,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "VERSION")]
     shader_model: Option<Version>,
     /// Print JSON
-    #[arg(long)]
+    #[arg(long, long_help = JSON)]
     json: bool,
     #[command(flatten)]
     output: Output,

@@ -15,6 +15,7 @@ mod fxc;
 mod generate;
 mod harness;
 mod layout;
+mod manual;
 mod programs;
 mod reflection;
 mod root_signatures;

@@ -74,8 +74,35 @@ use shader::Shader;
 /// | `outputs = Surface` | The outputs do |
 /// | `crate = path` | Where `dxschema` is, if it is renamed or re-exported |
 ///
-/// A buffer's members are found by name, ignoring case and underscores, and must have the same offsets and types. A
-/// field whose name starts with `_` may be padding that the shader lacks. Inputs and outputs are found by semantic.
+/// Bindings whose names would give one constant get their registers too: `COLOR_MAP_T0` and `COLOR_MAP_T1`.
+///
+/// # Checking a buffer
+///
+/// Members are found by name, ignoring case and underscores, and must have the same offsets and types. A field whose
+/// name starts with `_` may be padding that the shader lacks. `f32` also matches `min16float`, and `[[T; 3]; 2]` also
+/// matches `T[6]`, since FXC records only the product.
+///
+/// A `ConstantBuffer<T>` is named by its variable, a structured buffer by its variable or its struct, and a payload or
+/// node record by its struct. An element that is not a struct matches a struct with one field.
+///
+/// Compilers drop a buffer that the shader does not use, so naming it without `?` is an error. So is naming one whose
+/// members were stripped, or one of two with the same name.
+///
+/// # Checking a signature
+///
+/// Rows are found by semantic. Inputs that the hardware supplies, such as `SV_InstanceID`, may be left out.
+///
+/// | Signature | What must agree | Fields that the shader lacks |
+/// | --- | --- | --- |
+/// | A vertex shader's inputs | Whether it is float, signed or unsigned. The field may have more components than the shader's, or three for its four, but otherwise no fewer | Allowed |
+/// | Other inputs | Type, register and column, and in a pixel shader the interpolation mode | Allowed |
+/// | Outputs | Type, register and column | An error |
+///
+/// # Limits
+///
+/// Each check reports only its first mismatch, and takes time that grows with the square of the members. Patch
+/// constants, per-primitive outputs, further geometry streams and a library's signatures are not checked. Of an FXC
+/// library or effect, only the outer container is described.
 #[proc_macro]
 pub fn include_shader(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     syn::parse(input).and_then(|arguments| expand(&arguments)).unwrap_or_else(syn::Error::into_compile_error).into()

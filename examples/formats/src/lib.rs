@@ -12,7 +12,3 @@ pub mod spirv;
 pub mod truetype;
 pub mod wasm;
 pub mod zip;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/own-formats.md")]
-struct Manual;

@@ -10,7 +10,7 @@ use std::{env, fs};
 use dxschema_codegen::{Folder, Options, Schema};
 
 const MANUAL: &str = "../../docs/schema-language.md";
-const TOUR: &str = "../../docs/tour.md";
+const TOUR: &str = "../../docs/architecture.md";
 const FOLDER: &str = "folder";
 const REPORTED: &str = "../../fixtures/cases/reports/schemas";
 const ATTEMPTS: &str = "../../fixtures/cases/formats";
@@ -28,7 +28,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let tour = fs::read_to_string(TOUR)?;
     schemas.push(("tour".to_owned(), blocks(&tour, "toml").collect()));
-    fs::write(folder.join("tour_use.rs"), format!("{{{}}}", blocks(&tour, "rust").last().unwrap_or_default()))?;
     for entry in fs::read_dir(REPORTED)?.chain(fs::read_dir(ATTEMPTS)?) {
         let path = entry?.path();
         schemas

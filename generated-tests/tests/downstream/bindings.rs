@@ -1,4 +1,4 @@
-//! The Rust that `dxschema-host` writes, for which see `build.rs`.
+//! The Rust that `dxschema-host` writes, for which see `build/main.rs`.
 
 use dxschema::cbuffer::{Element, Layout};
 use dxschema_shader::buffer::Member;

@@ -18,7 +18,7 @@ fn instructions(listing: &str) -> Vec<String> {
 
 #[test]
 fn listings_are_those_of_fxc() {
-    // docs/fxc.md gives the reasons.
+    // docs/differences.md gives the reasons.
     let other_spelling = ["generic-idPS", "ps4-HDAO", "ps5-twoSideDepthWrite"];
     let with_debug_comments = ["DebugTest", "ps_debug", "ps_level9_debug"];
     let other_digits = ["PBREffect_PSTexturedEmissiveVelocity", "indexabletemp6", "ps_small_numbers"];

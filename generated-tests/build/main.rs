@@ -1,10 +1,14 @@
 //! Writes the Rust for each shader of the cases, as a user's build script would. `tests/downstream/bindings.rs` has it.
+//! It also turns the manual into doctests.
+
+mod manual;
 
 use std::path::PathBuf;
 
 use dxschema_host::Bindings;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    manual::write_doctests(&PathBuf::from(std::env::var("OUT_DIR")?).join("manual"))?;
     println!("cargo::rerun-if-env-changed=DXSCHEMA_CORPUS");
     let odd_names = ["tests/downstream/include/sm5.dxbc", "tests/downstream/include/odd_names.hlsl"].map(PathBuf::from);
     let (mut modules, mut calls) = (String::new(), String::new());
