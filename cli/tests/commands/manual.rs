@@ -96,11 +96,8 @@ fn the_worked_spec_change_needs_just_the_rows_that_it_shows() {
     let (scratch, tables) = (tempfile::tempdir().unwrap(), root().join("schema/tables"));
     for file in files_below(&tables, &["toml"]) {
         let copy = scratch.path().join(file.strip_prefix(&tables).unwrap());
-        let mut text = fs::read_to_string(&file).unwrap();
-        // The tables that the command has built in lack the change, so import the copies.
-        while let Some((before, rest)) = text.split_once("\"builtin:") {
-            text = format!("{before}\"../container/{}", rest.replacen('"', ".toml\"", 1));
-        }
+        // The kinds of resource that the command has built in lack the new one, so import the copy.
+        let text = fs::read_to_string(&file).unwrap().replace("builtin:resources", "../container/resources.toml");
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::write(copy, text).unwrap();
     }
