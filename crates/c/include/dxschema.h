@@ -40,6 +40,8 @@ typedef struct dxschema_binding dxschema_binding;
 typedef struct dxschema_parameter dxschema_parameter;
 typedef struct dxschema_entry_point dxschema_entry_point;
 typedef struct dxschema_reflection dxschema_reflection;
+typedef struct dxschema_counter dxschema_counter;
+typedef struct dxschema_stats dxschema_stats;
 typedef struct dxschema_validate_options dxschema_validate_options;
 typedef struct dxschema_d3d12_type dxschema_d3d12_type;
 typedef struct dxschema_d3d12_variable dxschema_d3d12_variable;
@@ -730,6 +732,43 @@ DXSCHEMA_CHECK dxschema_error *dxschema_shader_reflect(
  * stage, records, subobjects and a library's functions.
  */
 DXSCHEMA_CHECK dxschema_error *dxschema_shader_reflect_json(const dxschema_shader *shader, dxschema_text **json);
+
+/* == Costs */
+
+/* How much a shader has of one kind. */
+struct dxschema_counter {
+    /* The kind, by its key in `dxschema stats --json`, such as `tex_load`. */
+    const char *name;
+    /* The instructions of that kind, or the bytes of such arrays. */
+    uint32_t value;
+};
+
+/* What a shader costs. It describes the compiled code, and not what a driver makes of it. */
+struct dxschema_stats {
+    /* The digest by which its PDB is found. Without one, it is `program`. */
+    uint8_t hash[16];
+    /* The MD5 of its code. Shaders that share it are the same program. */
+    uint8_t program[16];
+    /* Its instructions, as its compiler counts them. */
+    uint32_t instructions;
+    /* Its basic blocks. */
+    uint32_t blocks;
+    /* Its loops, inner ones included. */
+    uint32_t loops;
+    /* The most loops around one instruction. */
+    uint32_t loop_depth;
+    /* The most values alive at once. */
+    uint32_t live_values;
+    /* The bytes of all its `groupshared` variables. */
+    uint32_t group_shared_bytes;
+    /* Each kind, also those that it has none of. */
+    const dxschema_counter *const *counters;
+    /* How many there are. */
+    size_t counter_count;
+};
+
+/* Counts what a shader costs from its code, so it works on a stripped one too. */
+DXSCHEMA_CHECK dxschema_error *dxschema_shader_stats(const dxschema_shader *shader, dxschema_stats **stats);
 
 /* == Checks */
 

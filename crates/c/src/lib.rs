@@ -23,6 +23,8 @@ pub mod shader;
 
 pub mod reflection;
 
+pub mod stats;
+
 pub mod checks;
 
 pub mod edits;

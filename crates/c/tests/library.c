@@ -83,6 +83,18 @@ static void reflects(void) {
     dxschema_free(bindless);
 }
 
+static void counts_costs(void) {
+    dxschema_shader *lit = open_shader("dxc/pipelines/lit_ps.dxil");
+    dxschema_stats *stats;
+    OK(dxschema_shader_stats(lit, &stats));
+    dxschema_free(lit);
+    uint32_t samples = 0;
+    for (size_t i = 0; i < stats->counter_count; i++)
+        if (SAME(stats->counters[i]->name, "tex_norm")) samples = stats->counters[i]->value;
+    EXPECT(stats->loops == 1 && samples == 3);
+    dxschema_free(stats);
+}
+
 static void validates_under_a_policy(void) {
     dxschema_shader *shader = open_shader("dxc/flags/doubles_divide.dxil");
     dxschema_findings *findings;
@@ -263,6 +275,7 @@ static void serves_threads(void) {
 int main(void) {
     EXPECT(strchr(dxschema_version(), '.'));
     reflects();
+    counts_costs();
     validates_under_a_policy();
     links();
     edits();

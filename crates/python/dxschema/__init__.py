@@ -5,6 +5,7 @@ from dxschema._findings import Error, ErrorKind, Finding, Findings
 from dxschema._layout import Layout, layout
 from dxschema._native import VERSION as __version__
 from dxschema._shader import Shader, link
+from dxschema._stats import Stats
 from dxschema.reflection import Reflection
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Layout",
     "Reflection",
     "Shader",
+    "Stats",
     "__version__",
     "enums",
     "layout",

@@ -11,6 +11,7 @@ from dxschema import _native
 from dxschema._bases import Part
 from dxschema._findings import Findings, findings
 from dxschema._plain import dump, load
+from dxschema._stats import Stats
 from dxschema.enums import FeatureFlags
 from dxschema.reflection import Reflection
 
@@ -62,6 +63,10 @@ class Shader:
     def reflect(self) -> Reflection:
         """Its stage, bindings, buffers and signatures."""
         return load(Reflection, json.loads(self._own.reflect()))
+
+    def stats(self) -> Stats:
+        """What it costs. That is counted from its code, so a stripped shader has it too."""
+        return load(Stats, json.loads(self._own.stats()))
 
     def validate(
         self,

@@ -42,6 +42,10 @@ impl Shader {
         unlocked(py, || Ok(dxschema::text::reflection::json(&self.0)?.to_string()))
     }
 
+    fn stats(&self, py: Python<'_>) -> PyResult<String> {
+        unlocked(py, || Ok(dxschema::text::stats::json(&self.0.stats()?).to_string()))
+    }
+
     fn validate(&self, py: Python<'_>, policy: Policy) -> PyResult<Vec<Finding>> {
         unlocked(py, || {
             let mut options = validate::Options::default();

@@ -63,3 +63,9 @@ def test_a_shader_goes_to_threads_and_processes(blur):
     assert pickle.loads(pickle.dumps(blur)) == blur == dxschema.Shader(bytearray(bytes(blur)))
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(dxschema.Shader.validate, [blur] * 4)) == [[]] * 4
+
+
+def test_a_stripped_shader_has_its_costs(shader):
+    lit = shader("dxc/pipelines/lit_ps.dxil")
+    stats = lit.strip(names=True).stats()
+    assert (stats.loops, stats.counters["tex_norm"], stats.hash) == (1, 3, lit.stats().hash)
