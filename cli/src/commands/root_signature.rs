@@ -7,14 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 use dxschema_runtime::Container;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::root_signature_values::RootSignatureVersion;
-use dxschema_shader::reflect::Binding;
 use dxschema_shader::root_signature::{self, DeriveOptions, Placement};
 use dxschema_shader::{Shader, validate};
 
 use crate::files::{self, Output};
 use crate::hlsl_file::{self, HlslFile};
 use crate::text::listed;
-use crate::{Answer, containers, edits, findings, warn};
+use crate::{Answer, containers, edits, findings};
 
 /// Make a root signature from shaders or from text
 #[derive(clap::Args)]
@@ -150,11 +149,6 @@ fn shader(path: &Path) -> Result<Shader> {
     let (label, file) = (files::label(path), containers::open(path)?);
     let shader = file.reflect().context(label.clone())?;
     ensure!(shader.stage.is_some() || !shader.embedded.is_empty(), "{label} holds no shader");
-    let unassigned = shader.bindings.iter().filter(|binding| binding.register == Binding::UNASSIGNED);
-    let names = listed(unassigned.map(|binding| format!("`{}`", binding.name)), 4);
-    if !names.is_empty() {
-        warn(&format!("{label}: left out, because only linking gives them registers: {names}"));
-    }
     Ok(file)
 }
 
@@ -164,9 +158,6 @@ fn compile(args: &Compile) -> Result<Answer> {
     let mut options = root_signature::Options::default();
     (options.name, options.version) = (args.name.clone(), args.version);
     let root = HlslFile::new(&args.file, &bytes, &args.compiler)?.root_signature(options)?;
-    if root == RootSignature::default() {
-        warn(&format!("{label}: the root signature is empty"));
-    }
     args.result.write(&label, &root)
 }
 

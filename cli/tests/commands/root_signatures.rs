@@ -72,12 +72,19 @@ error: standard input: nothing was written, because of 1 error; --allow-invalid 
     );
     assert!(overlapping.bytes.is_empty());
     snapshot(
-        &compile("").expect(0).stderr,
+        &compile("// to do\n").expect(1).stderr,
         str![[r#"
-warning: standard input: the root signature is empty
+error: there is no root signature in this file
+ --> standard input:1:1
+  |
+1 | // to do
+  | ^
+  |
+  = help: for an empty one, write `RootFlags(0)`
 
 "#]],
     );
+    compile("RootFlags(0)").expect(0);
 }
 
 fn root_file(name: &str) -> PathBuf {
@@ -138,5 +145,12 @@ fn derive_takes_a_base_and_places_for_bindings() {
 fn a_buffer_that_is_indexed_at_run_time_is_not_made_root_constants() {
     let shader = fixtures().join("cases/defaults/indexed_constants.dxil");
     let refused = run(&[&"root-signature", &"derive", &shader, &"--root-constants", &"Eyes"]).expect(1);
-    assert!(refused.stderr.contains("indexes `Eyes`") && refused.bytes.is_empty(), "{}", refused.stderr);
+    snapshot(
+        &refused.stderr,
+        str![[r#"
+error: the shader indexes `Eyes` (b0, space 0) at run time, which root constants do not allow; bind it as a `CBV`
+
+"#]],
+    );
+    assert!(refused.bytes.is_empty());
 }

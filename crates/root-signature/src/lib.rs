@@ -40,6 +40,7 @@ pub use derive::{DeriveOptions, Placement, derive, derive_with};
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::root_signature_values::RootSignatureVersion;
 pub use embedded::check_embedded;
+#[doc(hidden)]
 pub use generated::root_signature_rules::ROOT_CONSTANTS_INDEXED;
 pub use held::held_by;
 pub use print::to_text;

@@ -12,17 +12,27 @@ use dxschema_hlsl::{self as hlsl, Error, RootSignatureText, Sources, Span, lexer
 ///
 /// This checks only the syntax. [`check_whole`](super::check_whole) says whether the result is valid.
 pub fn parse(text: &str, options: &Options) -> Result<RootSignature> {
-    parse_sources(&mut Sources::from(text), options)
+    read(&mut Sources::from(text), options, true)
 }
 
 /// Like [`parse()`], for a file that may include others. `sources` then locates an error, and has the warnings.
+///
+/// An empty file is an error, since it is more likely a failed step of a build than an empty root signature.
 pub fn parse_sources(sources: &mut Sources, options: &Options) -> Result<RootSignature> {
+    read(sources, options, false)
+}
+
+fn read(sources: &mut Sources, options: &Options, may_be_empty: bool) -> Result<RootSignature> {
     let text = sources.text();
     if text.len() > hlsl::MAX_SOURCE_SIZE {
         let message = format!("the text is larger than the limit of {} MiB", hlsl::MAX_SOURCE_SIZE >> 20);
         return Err(Error::new(Span::default(), message));
     }
     let tokens = lexer::tokens(text)?;
+    if tokens.is_empty() && !may_be_empty {
+        let error = Error::new(Span::default(), "there is no root signature in this file");
+        return Err(error.with_help("for an empty one, write `RootFlags(0)`"));
+    }
     let version = match options.version.or(options.source.root_signature_version) {
         Some(version) => version,
         None => values::read_version(&text[..tokens.first().map_or(text.len(), |first| first.span.start)])?,

@@ -5,7 +5,8 @@ mod flags;
 mod options;
 mod parameters;
 
-use dxschema_reflect::Reflection;
+use dxschema_diagnostic::quoted;
+use dxschema_reflect::reflect::{Binding, Reflection};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::{Error, Finding, Result};
@@ -42,7 +43,8 @@ pub fn derive<'a>(shaders: impl IntoIterator<Item = &'a Reflection>) -> Result<R
 
 /// Like [`derive()`], from a base, with some bindings in the root signature itself, or with promises.
 ///
-/// It fails if no valid root signature does all that, or if two different resources would have to share a slot.
+/// It fails if no valid root signature does all that, if a resource has no register, or if two different resources
+/// would have to share a slot.
 pub fn derive_with<'a>(
     shaders: impl IntoIterator<Item = &'a Reflection>,
     options: &DeriveOptions,
@@ -54,6 +56,14 @@ pub fn derive_with<'a>(
     let mut base = options.base.clone().unwrap_or_default();
     if is_local(&base) {
         return Err(Error::invalid("the base is a local root signature, and only a global one can be derived"));
+    }
+    if let Some(open) = shaders.iter().flat_map(|shader| &shader.bindings).find(|it| it.register == Binding::UNASSIGNED)
+    {
+        return Err(Error::invalid(format_args!(
+            "{} has no register until its library is linked, so no root signature can bind it; \
+             give it one, compile with `-auto-binding-space`, or derive from the linked shader",
+            quoted(&open.name)
+        )));
     }
     let state = Libraries::new(&libraries, None);
     let demands = demands::of(&stages, &libraries, &state, &base, options)?;

@@ -243,3 +243,12 @@ fn named_bindings_become_constants_views_and_static_samplers() {
         assert!(error.contains(expected), "{name}: {error}");
     }
 }
+
+#[test]
+fn a_resource_without_a_register_is_never_left_out() {
+    let mut library = shader(ShaderKind::LIBRARY, &[("scene", "t0", 0, Some(1)), ("sky", "t1", 0, Some(1))]);
+    library.bindings[1].register = Binding::UNASSIGNED;
+    assert!(
+        derive([&library]).unwrap_err().to_string().starts_with("`sky` has no register until its library is linked")
+    );
+}

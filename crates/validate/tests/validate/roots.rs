@@ -13,12 +13,15 @@ fn every_shader_validates_against_what_is_derived_from_it() {
     for path in paths {
         let bytes = std::fs::read(&path).unwrap();
         let shader = Reflection::parse(&bytes).unwrap();
-        let root = root_signature::derive([&shader]).unwrap();
+        let is_open = shader.bindings.iter().any(|binding| binding.register == Binding::UNASSIGNED);
+        let root = root_signature::derive([&shader]);
+        assert_eq!(root.is_err(), is_open, "{path:?}: {root:?}");
+        let Ok(root) = root else { continue };
         let mut options = validate::Options::default();
         assert_eq!(validate::check(&root_signature::to_container(&root).unwrap(), &options), [], "{path:?}");
         for (binding, slot) in shader.bindings.iter().zip(root_signature::slots(&root, &shader)) {
             let may_be_local = !shader.subobjects.is_empty();
-            assert!(slot.is_some() || may_be_local || binding.register == Binding::UNASSIGNED, "{path:?}: {binding:?}");
+            assert!(slot.is_some() || may_be_local, "{path:?}: {binding:?}");
         }
         options.root_signature = Some(root);
         let mut findings = validate::check(&bytes, &options);
