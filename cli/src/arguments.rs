@@ -13,7 +13,7 @@ const MAX_FILES: usize = 256;
 
 /// The words of a command line, starting with the program's name, as `command` can parse them.
 pub fn expand(words: impl IntoIterator<Item = OsString>, command: &clap::Command) -> Result<Vec<OsString>> {
-    Ok(wrap_dxc_options(read_files(words)?, command))
+    wrap_dxc_options(read_files(words)?, command)
 }
 
 fn read_files(words: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>> {
@@ -31,7 +31,8 @@ fn read_files(words: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>
             bail!(CannotRun(format!("@{} passes the limit of {MAX_FILES} files of arguments", path.display())));
         }
         let text = files::read_text(path).map_err(|error| CannotRun(crate::describe(&error)))?;
-        for (at, line) in text.lines().collect::<Vec<_>>().into_iter().enumerate().rev() {
+        let lines: Vec<_> = text.lines().flat_map(|line| line.split('\r')).collect();
+        for (at, line) in lines.into_iter().enumerate().rev() {
             let unclosed = || CannotRun(format!("{}:{}: a quote is never closed", path.display(), at + 1));
             waiting.extend(split(line).ok_or_else(unclosed)?.into_iter().rev().map(OsString::from));
         }
@@ -67,7 +68,7 @@ fn split(line: &str) -> Option<Vec<String>> {
 }
 
 /// Makes each of DXC's options a value of one hidden option, if the command reads HLSL.
-fn wrap_dxc_options(words: Vec<OsString>, mut command: &clap::Command) -> Vec<OsString> {
+fn wrap_dxc_options(words: Vec<OsString>, mut command: &clap::Command) -> Result<Vec<OsString>> {
     let mut words = words.into_iter().peekable();
     let mut done: Vec<_> = words.next().into_iter().collect();
     while let Some(inner) = words.peek().and_then(|word| command.find_subcommand(word)) {
@@ -81,10 +82,15 @@ fn wrap_dxc_options(words: Vec<OsString>, mut command: &clap::Command) -> Vec<Os
             Some(long) => own.get_long() == Some(long),
             None => own.get_short().is_some_and(|short| text == format!("-{short}")),
         };
+        let values = CommandLine::values_of(text);
+        // Clap would blame one letter of an unknown option, or the value of one that is refused.
+        let is_own =
+            |letter| "-h".contains(letter) || command.get_arguments().any(|own| own.get_short() == Some(letter));
+        if values.map_or_else(|| text.chars().nth(1).is_some_and(|letter| !is_own(letter)), |values| values == 0) {
+            CommandLine::parse([text]).map_err(|error| CannotRun(error.to_string()))?;
+        }
         // Clap knows `-I` too, and takes a folder whose name is not Unicode.
-        match CommandLine::values_of(text)
-            .filter(|&values| values == 0 || words.peek().is_none_or(|it| it.to_str().is_some()))
-        {
+        match values.filter(|&values| values == 0 || words.peek().is_none_or(|it| it.to_str().is_some())) {
             Some(values) => done.extend([word].into_iter().chain(words.by_ref().take(values)).map(|it| wrap(&it))),
             None => {
                 let own = command.get_arguments().find(is_named);
@@ -94,7 +100,7 @@ fn wrap_dxc_options(words: Vec<OsString>, mut command: &clap::Command) -> Vec<Os
         }
     }
     done.extend(words);
-    done
+    Ok(done)
 }
 
 fn wrap(word: &OsStr) -> OsString {

@@ -103,16 +103,19 @@ impl Report {
         text.extend(findings.iter().map(|finding| form(Some(file), finding) + "\n"));
     }
 
-    /// Ends the output. For people, that is a line about `all` that was checked, such as `3 files`.
-    pub fn finish(&self, style: &Style, batch: Batch<'_>, all: &str) -> Result<()> {
+    /// Ends the output. For people, that is a line about what was checked: each kind's noun, its failures and its count.
+    pub fn finish(&self, style: &Style, batch: Batch<'_>, kinds: &[(&str, usize, usize)]) -> Result<()> {
+        let describe = |&(noun, failed, all): &(&str, usize, usize)| match self.failed {
+            0 => counted(all, noun),
+            _ => format!("{failed} of {}", counted(all, noun)),
+        };
+        let all = kinds.iter().map(describe).collect::<Vec<_>>().join(" and ");
         let warnings =
             if self.warnings > 0 { format!(", {}", counted(self.warnings, "warning")) } else { String::new() };
         match (self.format, self.failed) {
             (Format::Sarif, _) => style.output.json(&forms::sarif(self.held.iter().map(|(file, it)| (&**file, it)))),
             (Format::Plain, 0) => batch.finish(&format!("{} {all} checked{warnings}\n", paint(GOOD, "ok:"))),
-            (Format::Plain, failed) => {
-                batch.finish(&format!("{} {failed} of {all}{warnings}\n", paint(ERROR, "failed:")))
-            }
+            (Format::Plain, _) => batch.finish(&format!("{} {all}{warnings}\n", paint(ERROR, "failed:"))),
             _ => batch.finish(""),
         }
     }

@@ -9,7 +9,7 @@ use dxschema_shader::validate::FILE_UNREADABLE;
 use serde_json::json;
 
 use crate::excerpt::Rendered;
-use crate::findings::{Report, Style};
+use crate::findings::{Report, Style, are_ok};
 use crate::pdbs::Pdbs;
 use crate::policy::Leniency;
 use crate::text::counted;
@@ -71,6 +71,8 @@ pub fn run(args: &Args) -> Result<Answer> {
     found.files.iter().for_each(|path| files::protect(path));
 
     let (mut batch, mut report, mut unreadable) = (args.style.batch(), Report::new(&args.style), 0);
+    let has_failed = |it: &&Checked| it.pipeline.is_some() && !are_ok(&it.findings);
+    let (pipelines, failed) = (project.pipelines.len(), found.checked.iter().filter(has_failed).count());
     for Checked { file, pipeline, mut findings, .. } in found.checked {
         args.pdbs.locate(&file, &mut findings, || files::read(&file).ok());
         unreadable += findings.iter().filter(|finding| finding.rule == FILE_UNREADABLE.id).count();
@@ -79,9 +81,8 @@ pub fn run(args: &Args) -> Result<Answer> {
             pipeline.map_or_else(|| json!({ "file": file }), |name| json!({ "file": file, "pipeline": name }));
         report.add(&file, subject, findings, batch.text());
     }
-    let pipelines = project.pipelines.len();
-    let all = format!("{} and {}", counted(report.checked - pipelines, "shader"), counted(pipelines, "pipeline"));
-    report.finish(&args.style, batch, &all)?;
+    let kinds = [("shader", report.failed - failed, report.checked - pipelines), ("pipeline", failed, pipelines)];
+    report.finish(&args.style, batch, &kinds)?;
     if unreadable > 0 {
         bail!(CannotRun(format!("{} could not be read", counted(unreadable, "file"))));
     }

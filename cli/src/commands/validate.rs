@@ -98,7 +98,7 @@ pub fn run(args: &Args) -> Result<Answer> {
     if report.checked == 0 {
         bail!(CannotRun("there is no container to check in the folders given".to_owned()));
     }
-    report.finish(style, batch, &counted(report.checked, "file"))?;
+    report.finish(style, batch, &[("file", report.failed, report.checked)])?;
     if unreadable > 0 {
         bail!(CannotRun(format!("{} could not be read", counted(unreadable, "file"))));
     }

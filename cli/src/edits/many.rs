@@ -1,7 +1,7 @@
 //! Makes one edit to many files.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Result, bail};
 use dxschema_shader::{Shader, Strictness};
@@ -26,7 +26,8 @@ pub fn each(
     let finish = |path: &Path, output: &Output, input: &Shader, edited: dxschema_runtime::Result<Shader>| {
         report::write(output, path, edited).inspect(|_| after(path, input))
     };
-    if let Some(path) = batch::single(paths).filter(|_| !folders::is_folder(output.path())) {
+    let names_folder = folders::is_folder(output.path()) || output.path().to_string_lossy().ends_with(is_separator);
+    if let Some(path) = batch::single(paths).filter(|_| !names_folder) {
         let input = containers::open(path)?.with_strictness(strictness);
         return finish(path, output, &input, edit(&input));
     }

@@ -48,7 +48,8 @@ fn arguments_come_from_files_as_any_editor_saves_them() {
     write("inner", b"-D\"COUNT=1 + 1\" -I some\\folder\\\n");
     let text = "\u{feff}# it's a comment\r\nlayout 'the source.hlsl'\r\n@inner --json";
     let expected = run_in(folder.path(), "layout a.hlsl -DCOUNT=2 --json").expect(0).stdout;
-    for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+    let wide = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes().to_vec(), wide, text.replace('\n', "").into_bytes()] {
         write("outer", &bytes);
         assert_eq!(run_in(folder.path(), "@outer").expect(0).stdout, expected);
     }
@@ -58,4 +59,13 @@ fn arguments_come_from_files_as_any_editor_saves_them() {
     for (name, message) in [("loop", "limit of 256"), ("open", "open:2: a quote"), ("gone", "cannot read gone")] {
         assert!(run_in(folder.path(), &format!("inspect @{name}")).expect(2).stderr.contains(message), "{name}");
     }
+}
+
+#[test]
+fn an_unknown_or_refused_option_is_named_whole() {
+    let folder = folder();
+    let refusal = |options: &str| run_in(folder.path(), &format!("layout a.hlsl {options}")).expect(2).stderr;
+    assert_eq!(refusal("-zpr"), "error: `-zpr` is not an option of DXC\n");
+    assert!(refusal("-setrootsignature a.rts").starts_with("error: `-setrootsignature` cannot be honoured"));
+    run_in(folder.path(), "layout a.hlsl -DCOUNT=1 -UOTHER -oout.txt").expect(0);
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use snapbox::{file, str};
 use tempfile::TempDir;
 
-use crate::harness::{Run, cases, fixtures, run, snapshot};
+use crate::harness::{Run, cases, fixtures, run, run_in, snapshot};
 
 /// A folder in which each name holds the fixture `dxc/FIXTURE.dxil`.
 fn build(files: &[(&str, &str)]) -> TempDir {
@@ -192,4 +192,12 @@ fn the_help_has_every_command_once_under_a_heading() {
     for name in commands {
         assert_eq!(help.matches(&format!("\n  {name} ")).count(), 1, "{name}");
     }
+}
+
+#[test]
+fn a_path_that_ends_in_a_slash_is_a_folder_for_outputs_even_if_it_is_new() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(fixtures().join("dxc/pipelines/lit_ps.dxil"), folder.path().join("a.dxil")).unwrap();
+    run_in(folder.path(), "strip a.dxil --names -o shipped/").expect(0);
+    run_in(folder.path(), "validate shipped/a.dxil").expect(0);
 }

@@ -231,7 +231,15 @@ fn a_project_can_deny_warnings_and_allow_rules() {
     assert_eq!(refused["findings"][0]["dxv"], "Container.RootSignatureIncompatible");
     allowing("digest-wrong,root-binding-uncovered").expect(0);
     allowing("Container.RootSignatureIncompatible").expect(0);
-    assert!(allowing("root-binding-uncoverd").expect(2).stderr.contains("did you mean `root-binding-uncovered`?"));
+    snapshot(
+        &allowing("root-binding-uncoverd").expect(2).stderr,
+        str![[r#"
+error: invalid value 'root-binding-uncoverd' for '--allow <RULE>': no rule has this name; did you mean `root-binding-uncovered`?
+
+For more information, try '--help'.
+
+"#]],
+    );
 }
 
 #[test]
@@ -293,10 +301,21 @@ fn check_takes_a_project_file_or_its_folder() {
     let text = format!("version = 1\n[pipeline.odd]\nstages = [{vertex:?}, {pixel:?}]");
     let report = check(&text, "--jobs=2").expect(1).stdout;
     assert!(report.starts_with(&format!("{}:2: error[link-type]: pipeline `odd`: ", project.display())), "{report}");
+    assert_eq!(report.lines().last(), Some("failed: 0 of 2 shaders and 1 of 1 pipeline"));
     assert_eq!(lines(&check(&text, "--json").expect(1))[2]["pipeline"], "odd");
     check(&text, "--allow=link-type").expect(0);
     check(&text, &format!("--output={}", project.display())).expect(2);
-    assert!(check("version = 1\nshader = []", "--json").expect(1).stderr.contains("game.toml:2:1"));
+    snapshot(
+        &check("version = 1\nshader = []", "--json").expect(1).stderr,
+        str![[r#"
+error: unknown field `shader`, expected one of `version`, `shaders`, `hlsl-options`, `policy`, `budget`, `pipeline`, `bindings`
+ --> game.toml:2:1
+  |
+2 | shader = []
+  | ^^^^^^
+
+"#]],
+    );
     check("version = 1\nshaders = ['absent']", "--json").expect(2);
     run(&[&"check", &folder.path()]).expect(2);
 }

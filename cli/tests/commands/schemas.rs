@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use dxschema_runtime::{ContainerBuf, Tag};
 use serde_json::json;
+use snapbox::str;
 
 use crate::harness::*;
 
@@ -75,13 +76,25 @@ fn a_private_part_is_found_by_its_probe() {
     let document = inspect(schema, &container(b"MINEabc\0"), &["--json"]).expect(0).json();
     assert_eq!(document["parts"][0]["decoded"], json!({ "name": "abc" }));
     assert_eq!(inspect(schema, &container(b"MINEabc\0"), &[]).expect(0).stdout, "PRIV  Own\n  name  abc\n");
-    assert!(inspect(schema, &container(b"else"), &[]).expect(1).stderr.contains("describes none of its parts"));
+    snapshot(
+        &inspect(schema, &container(b"else"), &[]).expect(1).stderr,
+        str![[r#"
+error: standard input: the schema describes none of its parts, which are PRIV
+
+"#]],
+    );
 }
 
 #[test]
 fn a_schema_with_two_files_needs_a_choice() {
     let schema = "file.A.fields = [{ name = 'a', type = 'u8' }]\nfile.B.fields = [{ name = 'b', type = 'u8' }]";
-    assert!(inspect(schema, b"\x01", &[]).expect(2).stderr.contains("`A` or `B`"));
+    snapshot(
+        &inspect(schema, b"\x01", &[]).expect(2).stderr,
+        str![[r#"
+error: say with --as what to read: `A` or `B`
+
+"#]],
+    );
     assert_eq!(body(&inspect(schema, b"\x01", &["--as", "B"]).expect(0)), "  b  1\n");
 }
 

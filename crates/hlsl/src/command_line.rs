@@ -56,6 +56,9 @@ impl CommandLine {
             if let Some(reason) = option.refusal() {
                 return Err(refusal(word, &format!("cannot be honoured: {reason}")));
             }
+            if joined.split_whitespace().skip(1).any(|later| find(later).is_some()) {
+                return Err(refusal(word, "holds several options; give each as a word of its own"));
+            }
             let mut value = joined.to_owned();
             for _ in 0..words_after(option, joined) {
                 words.next().ok_or_else(|| refusal(word, "needs a value"))?.as_ref().clone_into(&mut value);
@@ -70,6 +73,7 @@ impl CommandLine {
     }
 
     /// How many more words belong to `word`, if it is one of DXC's options.
+    #[doc(hidden)]
     pub fn values_of(word: &str) -> Option<usize> {
         find(word).map(|(option, joined)| words_after(option, joined))
     }

@@ -14,7 +14,7 @@ use dxschema_validate::link::{self, PIPELINE_ROOT_SIGNATURE};
 use dxschema_validate::{self as validate, FILE_UNREADABLE};
 use rayon::prelude::*;
 
-use crate::folders::{self, Candidate, MAX_FILE_SIZE};
+use crate::folders::{self, Candidate, MAX_FILE_SIZE, identity};
 use crate::input;
 use crate::project::{Pipeline, Project, RootSignatureFile};
 
@@ -68,6 +68,10 @@ impl Project {
         candidates.retain(|candidate| seen.insert(identity(&candidate.path)));
         let mut checked: Vec<Checked> = candidates.par_iter().filter_map(|it| self.check_shader(it, &linked)).collect();
         checked.extend(self.empty_folders(&checked));
+        if self.shaders.is_empty() && self.pipelines.is_empty() {
+            let finding = FILE_UNREADABLE.finding("it has neither `shaders` nor a pipeline, so nothing was checked");
+            checked.push(Checked { file: self.path.clone(), pipeline: None, findings: vec![finding] });
+        }
 
         let named: BTreeSet<_> =
             self.pipelines.iter().filter_map(|pipeline| pipeline.root_signature.as_ref()).collect();
@@ -171,11 +175,6 @@ fn link(pipeline: &Pipeline, root: Option<RootSignature>) -> Result<Vec<Finding>
     (options.root_signature, options.rasterized_stream) = (root, pipeline.rasterized_stream);
     options.description = Some(pipeline.description.clone());
     Ok(Shader::link_files(names.iter().map(|name| &**name).zip(shaders.iter().map(Result::as_ref)), &options))
-}
-
-/// The same for every spelling of a path.
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Finding {

@@ -32,6 +32,11 @@ pub fn has_extension(path: &Path) -> bool {
     path.extension().is_some_and(|own| ["dxil", "dxbc", "cso"].iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
+/// The same for every spelling of a path.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
 /// The file at `path` or, if that is a folder, the files below it, by name.
 pub fn candidates(path: &Path) -> Vec<Candidate> {
     if !path.is_dir() {

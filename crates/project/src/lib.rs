@@ -12,6 +12,7 @@
 mod check;
 mod error;
 mod file;
+#[doc(hidden)]
 pub mod folders;
 mod input;
 mod project;

@@ -94,5 +94,6 @@ pub enum Language {
     /// Rust.
     Rust,
     /// C++17.
+    #[serde(alias = "c++")]
     Cpp,
 }

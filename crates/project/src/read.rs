@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use dxschema_diagnostic::{ParseError, did_you_mean, quoted};
 use dxschema_hlsl::CommandLine;
 use dxschema_runtime::components::VertexFormat;
-use dxschema_shader::stats::Budget;
+use dxschema_shader::stats::{Budget, Measure};
 use dxschema_validate::link::{Format, InputElement};
 use dxschema_validate::{self as validate};
 use toml::Spanned;
@@ -143,9 +143,18 @@ fn policy(policy: &file::Policy) -> Result<validate::Options> {
 
 /// A later table's limit replaces an earlier one's.
 fn budget(tables: &[&file::Budget]) -> Result<Budget> {
-    let limit =
-        |(name, &most): (&Word, &u64)| Ok((name.get_ref().parse().map_err(|error| mistake(name, error))?, most));
-    tables.iter().copied().flatten().map(limit).collect()
+    let mut limits = Vec::new();
+    for table in tables {
+        let start = limits.len();
+        for (name, &most) in *table {
+            let measure: Measure = name.get_ref().parse().map_err(|error| mistake(name, error))?;
+            if limits[start..].iter().any(|&(earlier, _)| earlier == measure) {
+                return Err(mistake(name, format!("this budget limits the {measure} twice, under two names")));
+            }
+            limits.push((measure, most));
+        }
+    }
+    Ok(limits.into_iter().collect())
 }
 
 fn rule(word: &Word) -> Result<String> {

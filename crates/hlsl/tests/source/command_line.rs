@@ -34,3 +34,13 @@ fn what_cannot_be_honoured_is_refused() {
         assert_eq!(parse(line).unwrap_err(), message);
     }
 }
+
+#[test]
+fn an_option_is_never_taken_for_the_rest_of_a_value() {
+    for word in ["-I common -Zpr", "-DFAST /Zpr", "-E main -enable-16bit-types"] {
+        let message = format!("`{word}` holds several options; give each as a word of its own");
+        assert_eq!(CommandLine::parse([word]).unwrap_err().message(), message);
+    }
+    let line = CommandLine::parse(["-I My Shaders - old", "-I", "odd -Zpr"]).unwrap();
+    assert_eq!(line.include_folders, ["My Shaders - old", "odd -Zpr"].map(std::path::PathBuf::from));
+}

@@ -103,6 +103,7 @@ fn a_folder_without_shaders_fails() {
     fs::write(folder.path().join(Project::FILE_NAME), "version = 1\nshaders = ['built', 'absent']").unwrap();
     let found = findings(&Project::open(folder.path()).unwrap().check());
     assert_eq!(found, ["absent error file-unreadable", "built error file-unreadable"]);
+    assert_eq!(findings(&check("bindings.shaders = ['dxc']")), ["dxschema.toml error file-unreadable"]);
 }
 
 #[test]
@@ -120,6 +121,8 @@ fn a_mistake_is_shown_in_its_place() {
         (top("policy.deny-features = ['dubles']"), "'dubles'", "did you mean `Doubles`?"),
         (top("policy.allow = ['link-typ']"), "'link-typ'", "did you mean `link-type`?"),
         (top("budget.sampels = 3"), "sampels", "did you mean `samples`?"),
+        (top("budget = { samples = 1, tex_norm = 9 }"), "tex_norm", "limits the samples twice"),
+        (top("hlsl-options = ['-I a -Zpr']"), "['-I a -Zpr']", "holds several options"),
         (top("pipeline.a.stages = []"), "[]", "at least one stage"),
         (top(r#"pipeline.a.stages = ["out\blur.dxil"]"#), r#""out\blur.dxil""#, "control character"),
         (pipeline("render-targets = ['R8G8B8A8_UNROM']"), "'R8G8B8A8_UNROM'", "did you mean `R8G8B8A8_UNORM`?"),
