@@ -105,7 +105,8 @@ pub fn run(args: &Args) -> Result<Answer> {
     let output = output.as_ref().unwrap_or(&args.output);
 
     let (mut bindings, line) = (Bindings::new(), args.compiler.added_to(hlsl)?);
-    bindings.hlsl_options(line.options.clone()).all_structs(settings.all_structs || args.all_structs);
+    let all_structs = settings.all_structs || args.all_structs;
+    bindings.hlsl_options(line.options.clone()).all_structs(all_structs);
     settings.namespace.iter().chain(&args.namespace).fold(&mut bindings, Bindings::namespace);
     settings.structs.iter().chain(&args.structs).fold(&mut bindings, Bindings::structure);
     settings.headers.iter().chain(&args.headers).fold(&mut bindings, Bindings::header);
@@ -125,7 +126,8 @@ pub fn run(args: &Args) -> Result<Answer> {
     if args.root_signature.is_none() {
         reader.follow(&pipelines)?;
     }
-    settings.shaders.iter().try_for_each(|path| reader.add_path(path))?;
+    let wants_structs = all_structs || !settings.structs.is_empty() || !args.structs.is_empty();
+    settings.shaders.iter().try_for_each(|path| reader.add_path(path, wants_structs))?;
     reader.bindings.warnings().iter().for_each(|warning| crate::warn(warning));
     let code = match lang {
         Language::Rust => reader.bindings.rust()?,

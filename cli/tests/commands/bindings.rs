@@ -87,3 +87,24 @@ error: the type `flaot` is not declared
     run(&[&"bindings", &first, &"--lang=cpp", &"-o", &header]).expect(2);
     assert_eq!(fs::read_to_string(header).unwrap(), "cbuffer Frame { float time; };");
 }
+
+#[test]
+fn structs_come_from_the_source_beside_a_compiled_shader_and_never_from_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = |name: &str| fs::copy(fixtures().join("cases/engines").join(name), folder.path().join(name)).unwrap();
+    let structs = |options: &str| {
+        let code = run_in(folder.path(), &format!("bindings . --lang rust {options}")).expect(0).stdout;
+        assert_eq!(code.matches("\npub mod ").count(), 1, "{code}");
+        code.lines()
+            .filter_map(|line| line.strip_prefix("pub struct ")?.strip_suffix(" {"))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    copy("heap_struct.dxil");
+    assert_eq!(
+        run_in(folder.path(), "bindings . --lang rust --all-structs").expect(1).stderr,
+        "error: all structs are asked for, but only HLSL source has them; add the source\n"
+    );
+    copy("heap_struct.hlsl");
+    assert_eq!(["", "--struct Mesh", "--all-structs"].map(structs), ["Indices", "Indices Mesh", "Indices Lamp Mesh"]);
+}

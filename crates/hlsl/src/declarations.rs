@@ -1,6 +1,6 @@
 //! What a file declares.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use dxschema_layout::buffer::Buffer;
@@ -24,6 +24,7 @@ pub struct Declarations {
     /// The types that shaders pass to each other, each with a place that does so.
     pub(crate) records: Vec<(Span, Result<Type>)>,
     pub(crate) constants: Vec<Constant>,
+    pub(crate) unknown_constants: BTreeSet<String>,
     pub(crate) enumerations: Vec<Enumeration>,
     pub(crate) root_signatures: Result<Vec<RootSignatureText>>,
     /// The types that the options name.
@@ -60,15 +61,17 @@ pub struct ThreadGroup {
     pub size: Result<[u32; 3]>,
 }
 
-/// A `static const` scalar or vector, or an enumerator of an enum without a name.
+/// A `static const` scalar, vector or array of them, or an enumerator of an enum without a name.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Constant {
     /// Its name, after those of the namespaces and structs around it.
     pub name: String,
-    /// Its type.
+    /// Its type, or that of its elements.
     pub ty: Numeric,
-    /// Its components.
+    /// The lengths of an array, outermost first.
+    pub dimensions: Vec<u32>,
+    /// Its components, element by element.
     pub values: Vec<Value>,
 }
 
@@ -175,9 +178,14 @@ impl Declarations {
         &self.thread_groups
     }
 
-    /// The `static const` scalars and vectors whose values can be evaluated.
+    /// The `static const` scalars, vectors and arrays of them whose values can be evaluated.
     pub fn constants(&self) -> &[Constant] {
         &self.constants
+    }
+
+    /// The names of all other `static const` values, and of the enumerators that cannot be evaluated.
+    pub fn unknown_constants(&self) -> impl Iterator<Item = &str> {
+        self.unknown_constants.iter().map(String::as_str)
     }
 
     /// The enums.

@@ -13,7 +13,7 @@
 //! | --- | --- |
 //! | Read a file with all that it includes, as DXC does | [`read_sources`], with [`Sources`] and [`Disk`] or another [`Resolver`] |
 //! | Take the options from DXC's command line | [`CommandLine`] |
-//! | Find the text of a root signature | [`RootSignatureText`], and [`lexer`] to split it |
+//! | Find the text of a root signature | [`RootSignatureText`] |
 
 #[rustfmt::skip]
 #[allow(dead_code)]
@@ -25,6 +25,7 @@ mod error;
 mod expression;
 mod item;
 mod layout;
+#[doc(hidden)]
 pub mod lexer;
 mod number;
 mod options;
@@ -53,7 +54,7 @@ pub const MAX_SOURCE_SIZE: usize = 16 << 20;
 pub const MAX_NESTING: usize = buffer::MAX_DEPTH;
 
 /// How deeply includes may nest, as in DXC.
-pub const MAX_INCLUDE_DEPTH: usize = 200;
+const MAX_INCLUDE_DEPTH: usize = 200;
 
 /// How many warnings of one reading are kept. Showing each costs a pass over its file.
 const MAX_WARNINGS: usize = 20;

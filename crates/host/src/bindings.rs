@@ -3,17 +3,18 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use dxschema_diagnostic::{did_you_mean, printable};
+use dxschema_diagnostic::{did_you_mean, printable, quoted};
+use dxschema_layout::buffer::Buffer;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::{ErrorKind, Finding, Severity};
 use dxschema_shader::Reflection;
-use dxschema_shader::hlsl::{self, Disk, Sources};
+use dxschema_shader::hlsl::{self, Declarations, Disk, Sources};
 use dxschema_shader::root_signature;
 
 use crate::input::Input;
 use crate::mapping::Mapping;
-use crate::shader::Shader;
-use crate::types::Types;
+use crate::shader::{Declared, Shader};
+use crate::types::{Form, Types};
 use crate::{Error, Result, cpp, is_compiled, rust, source};
 
 /// The shaders of a program. A type that several of them share is written once, and each gets constants of its own.
@@ -28,6 +29,7 @@ pub struct Bindings {
     /// The structs that were asked for, and whether a source has each.
     structs: Vec<(String, bool)>,
     has_all_structs: bool,
+    has_source: bool,
     /// Those of all sources, for a hint.
     struct_names: BTreeSet<String>,
     hlsl: hlsl::Options,
@@ -116,11 +118,42 @@ impl Bindings {
         file: impl Into<String>,
         sources: &mut Sources,
     ) -> std::result::Result<Vec<hlsl::Error>, hlsl::Error> {
+        let declarations = self.read(sources)?;
+        let (reflection, warnings) = source::reflect(&declarations, &self.hlsl)?;
+        let declared = self.declared(&declarations, declarations.records()?)?;
+        self.insert(Shader { file: file.into(), reflection, root: None, declared });
+        Ok([sources.warnings(), &warnings].concat())
+    }
+
+    /// Gives compiled shaders, by the names that they were [added](Self::add) under, what only their source has: the
+    /// structs that were asked for, enums and constants. The result is that of [`add_source`](Self::add_source).
+    pub fn add_source_of(
+        &mut self,
+        files: &[String],
+        sources: &mut Sources,
+    ) -> std::result::Result<Vec<hlsl::Error>, hlsl::Error> {
+        let declarations = self.read(sources)?;
+        let declared = self.declared(&declarations, Vec::new())?;
+        for file in files {
+            let first = self.shaders.partition_point(|earlier| earlier.file < *file);
+            let namesakes = self.shaders[first..].iter_mut().take_while(|shader| shader.file == *file);
+            namesakes.for_each(|shader| shader.declared = declared.clone());
+        }
+        Ok(sources.warnings().to_vec())
+    }
+
+    fn read(&mut self, sources: &mut Sources) -> std::result::Result<Declarations, hlsl::Error> {
         let mut options = self.hlsl.clone();
         options.types.extend(self.structs.iter().map(|(name, _)| name.clone()));
-        let declarations = source::read(sources, options)?;
-        let (reflection, warnings) = source::reflect(&declarations, &self.hlsl)?;
-        let mut structs = declarations.records()?;
+        self.has_source = true;
+        source::read(sources, options)
+    }
+
+    fn declared(
+        &mut self,
+        declarations: &Declarations,
+        mut structs: Vec<Buffer>,
+    ) -> std::result::Result<Declared, hlsl::Error> {
         for (name, is_found) in &mut self.structs {
             let element = declarations.element(name).transpose()?;
             *is_found |= element.is_some();
@@ -130,9 +163,12 @@ impl Bindings {
             structs.extend(declarations.elements());
         }
         self.struct_names.extend(declarations.struct_names().map(str::to_owned));
-        let (constants, enumerations) = (declarations.constants().to_vec(), declarations.enumerations().to_vec());
-        self.insert(Shader { file: file.into(), reflection, root: None, structs, constants, enumerations });
-        Ok([sources.warnings(), &warnings].concat())
+        Ok(Declared {
+            structs,
+            constants: declarations.constants().to_vec(),
+            unknown_constants: declarations.unknown_constants().map(str::to_owned).collect(),
+            enumerations: declarations.enumerations().to_vec(),
+        })
     }
 
     /// Reads and adds a compiled shader, or HLSL source with all that it includes.
@@ -169,6 +205,9 @@ impl Bindings {
     fn input(&self) -> Result<Input<'_>> {
         self.mapping.check()?;
         self.check_root_signatures()?;
+        if self.has_all_structs && !self.has_source {
+            return Err(Error::invalid("all structs are asked for, but only HLSL source has them; add the source"));
+        }
         let types = Types::of(&self.shaders);
         let is_missing = |name: &str| types.definitions.iter().all(|definition| definition.name != name);
         if let Some((name, _)) = self.structs.iter().find(|(name, is_found)| !is_found && is_missing(name)) {
@@ -183,7 +222,20 @@ impl Bindings {
         let own = self.shaders.iter().flat_map(|shader| {
             self.omissions(shader).into_iter().map(|omission| format!("{}: {omission}", shader.file))
         });
-        self.source_warnings.iter().cloned().chain(own).map(|warning| printable(&warning)).collect()
+        let all = self.source_warnings.iter().cloned().chain(own).chain(self.unknown_types());
+        all.map(|warning| printable(&warning)).collect()
+    }
+
+    /// It is no error, since one list of types may serve several headers.
+    fn unknown_types(&self) -> Vec<String> {
+        let types = Types::of(if self.mapping.structs().next().is_some() { &self.shaders } else { &[] });
+        let names = types.definitions.iter().filter(|own| own.form != Form::Buffer).map(|own| own.name);
+        let names = names.chain(self.struct_names.iter().map(String::as_str));
+        let known: BTreeSet<_> = names.flat_map(Mapping::keys_of_struct).collect();
+        let unknown = self.mapping.structs().filter(|name| !known.contains(*name));
+        unknown
+            .map(|name| format!("{} is mapped to a type of yours, but no shader has such a type", quoted(name)))
+            .collect()
     }
 
     /// What a build script prints, so that Cargo shows the warnings and runs it again when a file has changed.

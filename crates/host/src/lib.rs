@@ -24,13 +24,17 @@ mod input;
 mod mapping;
 mod names;
 mod plan;
+#[doc(hidden)]
 pub mod rust;
 mod shader;
 mod source;
 mod types;
+mod values;
 
 pub use bindings::Bindings;
 pub use error::Error;
-pub use source::{is_compiled, reflect_source};
+#[doc(hidden)]
+pub use source::is_compiled;
+pub use source::reflect_source;
 
 type Result<T> = std::result::Result<T, Error>;

@@ -21,9 +21,16 @@ pub struct Shader {
     pub reflection: Reflection,
     /// The root signature of its pipeline, which takes the place of its own.
     pub root: Option<RootSignature>,
-    /// What only source has: records, and the structs that were asked for.
+    pub declared: Declared,
+}
+
+/// What only source has.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Declared {
+    /// Its records, and the structs that were asked for.
     pub structs: Vec<Buffer>,
     pub constants: Vec<Constant>,
+    pub unknown_constants: Vec<String>,
     pub enumerations: Vec<Enumeration>,
 }
 

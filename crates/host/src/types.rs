@@ -29,7 +29,7 @@ pub struct Definition<'a> {
     pub size: u32,
     /// Each with the position of its struct's definition.
     pub members: Vec<(&'a Member, Option<usize>)>,
-    /// Whether it is an element, and a constant buffer holds the same struct.
+    /// Whether the same struct lies both in a constant buffer and in an element.
     pub has_twin: bool,
 }
 
@@ -103,7 +103,7 @@ impl<'a> Types<'a> {
     /// Those of `shaders`.
     pub fn of(shaders: &'a [Shader]) -> Self {
         let (mut types, mut used) = (Self::default(), vec![Used::default(); shaders.len()]);
-        // Constant buffers come first, so that they keep the plain name of a struct that has both layouts.
+        // Constant buffers come first, so that an element finds the struct that may serve it too.
         for packing in [Packing::Constant, Packing::Structured] {
             for (shader, used) in shaders.iter().zip(&mut used) {
                 types.by_address.clear();
@@ -114,8 +114,8 @@ impl<'a> Types<'a> {
         }
         let mut known = HashMap::new();
         for (shader, used) in shaders.iter().zip(&mut used) {
-            let enumerations = shader.enumerations.iter().map(Value::Enumeration);
-            for value in enumerations.chain(shader.constants.iter().map(Value::Constant)) {
+            let enumerations = shader.declared.enumerations.iter().map(Value::Enumeration);
+            for value in enumerations.chain(shader.declared.constants.iter().map(Value::Constant)) {
                 // Floats have no hash, but their text has.
                 let key = match value {
                     Value::Constant(constant) => Err(format!("{constant:?}")),
@@ -201,9 +201,12 @@ impl<'a> Types<'a> {
 
     fn find_twins(&mut self) {
         let unplaced = |own: &Definition<'a>| (own.name, self.keys(own).map(MemberKey::unplaced).collect::<Vec<_>>());
-        let in_constants: HashSet<_> =
-            self.definitions.iter().filter(|own| own.form == Form::Struct).map(unplaced).collect();
-        let has_twin = |own: &Definition<'a>| own.form == Form::Element && in_constants.contains(&unplaced(own));
+        let all: HashSet<_> = self.definitions.iter().map(|own| (own.form, unplaced(own))).collect();
+        let has_twin = |own: &Definition<'a>| match own.form {
+            Form::Buffer => false,
+            Form::Struct => all.contains(&(Form::Element, unplaced(own))),
+            Form::Element => all.contains(&(Form::Struct, unplaced(own))),
+        };
         let twins: Vec<_> = self.definitions.iter().map(has_twin).collect();
         self.definitions.iter_mut().zip(twins).for_each(|(own, has_twin)| own.has_twin = has_twin);
     }
@@ -230,7 +233,7 @@ fn buffers(shader: &Shader) -> impl Iterator<Item = &Buffer> {
             let elements = own.bindings.iter().filter_map(|binding| binding.element.as_ref());
             own.buffers.iter().chain(elements).chain(own.records.iter().map(|record| &record.layout))
         })
-        .chain(&shader.structs)
+        .chain(&shader.declared.structs)
 }
 
 /// DXC calls such a struct `anon` or `anon.1`, and FXC `<unnamed>`.

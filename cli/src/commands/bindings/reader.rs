@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use dxschema_hlsl::CommandLine;
+use dxschema_hlsl::{self as hlsl, CommandLine, Sources};
 use dxschema_host::Bindings;
 use dxschema_project::Pipeline;
+use dxschema_project::folders::identity;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_shader::Shader;
 
@@ -22,10 +23,6 @@ pub struct Reader {
     added: HashSet<PathBuf>,
     /// The root signatures that pipelines give each stage, without repeats. `None` is the one that it holds.
     roots: HashMap<PathBuf, Vec<Option<RootSignature>>>,
-}
-
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 impl Reader {
@@ -49,25 +46,28 @@ impl Reader {
         Ok(())
     }
 
-    /// In a folder, a compiled shader stands for the source of its name beside it.
-    pub fn add_path(&mut self, path: &PathBuf) -> Result<()> {
+    /// In a folder, a compiled shader stands for the source of its name beside it, but for any structs that are wanted.
+    pub fn add_path(&mut self, path: &PathBuf, wants_structs: bool) -> Result<()> {
         if !folders::is_folder(path) {
             return self.add(path, &containers::read(path)?);
         }
-        let (mut compiled, mut sources) = (HashSet::new(), Vec::new());
+        let (mut compiled, mut sources) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for candidate in folders::candidates(std::slice::from_ref(path)) {
             if candidate.path.extension().is_some_and(|own| own.eq_ignore_ascii_case("hlsl")) {
                 sources.push(candidate.path.clone());
             } else if let Some(bytes) = candidate.read()? {
                 self.add(&candidate.path, &bytes)?;
-                compiled.insert(candidate.path.with_extension(""));
+                compiled.entry(candidate.path.with_extension("")).or_default().push(files::label(&candidate.path));
             }
         }
         if compiled.is_empty() && sources.is_empty() {
             bail!(CannotRun(format!("{} holds no compiled shader and no `.hlsl` file", path.display())));
         }
-        sources.retain(|source| !compiled.contains(&source.with_extension("")));
-        sources.iter().try_for_each(|source| self.add(source, &files::read(source)?))
+        sources.iter().try_for_each(|source| match compiled.get(&source.with_extension("")) {
+            None => self.add(source, &files::read(source)?),
+            Some(_) if !wants_structs => Ok(()),
+            Some(shaders) => self.read(source, &files::read(source)?, |all, text| all.add_source_of(shaders, text)),
+        })
     }
 
     fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
@@ -92,10 +92,20 @@ impl Reader {
             };
             return Ok(());
         }
+        self.read(path, bytes, |all, text| all.add_source(&label, text))
+    }
+
+    /// Has `add` read a source file, and shows its warnings.
+    fn read(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        add: impl FnOnce(&mut Bindings, &mut Sources) -> Result<Vec<hlsl::Error>, hlsl::Error>,
+    ) -> Result<()> {
         let mut file = HlslFile::compiled_with(path, bytes, &self.line);
-        let added = self.bindings.add_source(&label, &mut file.sources);
+        let added = add(&mut self.bindings, &mut file.sources);
         if added.as_ref().is_err_and(|error| file.sources.locate(error.span()).path != path) {
-            crate::note(&format!("In {}:", crate::text::printable(&label)));
+            crate::note(&format!("In {}:", crate::text::printable(&files::label(path))));
         }
         for warning in file.after_reading(added)? {
             let at = file.sources.locate(warning.span());

@@ -116,7 +116,7 @@ impl<'a> Parser<'a> {
             let name = if is_aliased { cursor.peek() } else { name };
             if name.is_empty() {
                 for (name, value) in &enumerators {
-                    self.publish(name, Numeric::scalar(scalar), &[width.wrap(*value).into()]);
+                    self.publish(name, Numeric::scalar(scalar), &[], &[width.wrap(*value).into()]);
                 }
             } else if self.parameter_scopes.is_empty() {
                 let name = format!("{}{name}", self.prefix);
@@ -154,6 +154,9 @@ impl<'a> Parser<'a> {
             let value = value.and_then(|value| Ok(width.clone()?.wrap(value)));
             next = value.clone().map(|value| value.value + 1);
             known.extend(value.iter().map(|value| (name.text.to_string(), value.value)));
+            if value.is_err() {
+                self.leave_out(&name.text);
+            }
             for scope in also_in.into_iter().chain([self.scope]) {
                 self.scopes.declare(
                     scope,

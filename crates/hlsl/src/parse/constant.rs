@@ -26,29 +26,50 @@ impl<'a> Parser<'a> {
         &mut self,
         name: &str,
         span: Span,
-        ty: &Type,
+        ty: Result<Type>,
         initializer: Option<Cursor<'a>>,
     ) -> Result<Symbol> {
+        let listed = self.constants.len();
+        let value = ty.and_then(|ty| self.evaluate(name, span, ty, initializer));
+        if initializer.is_some() && self.constants.len() == listed {
+            self.leave_out(name);
+        }
+        value
+    }
+
+    fn evaluate(&mut self, name: &str, span: Span, mut ty: Type, initializer: Option<Cursor<'a>>) -> Result<Symbol> {
         let unknown = || Error::new(span, format!("`{name}` is used as a constant, but its value cannot be evaluated"));
+        let (length, dimensions) = (ty.scalar_count(), std::mem::take(&mut ty.dimensions));
         let (numeric, initializer) = ty.as_short_vector().zip(initializer).ok_or_else(unknown)?;
-        let (mut values, length) = (self.components(initializer)?, numeric.vector_length() as usize);
-        if let [all] = values[..] {
-            values.resize(length, all);
+        let mut values = self.components(initializer)?;
+        if let ([all], []) = (&values[..], &dimensions[..]) {
+            values.resize(numeric.vector_length() as usize, *all);
         }
         let converted: Option<Vec<_>> = values.iter().map(|value| value.to(numeric.scalar)).collect();
-        let values = converted.filter(|values| values.len() == length).ok_or_else(unknown)?;
-        self.publish(name, numeric, &values);
-        Ok(if numeric.shape == Shape::Scalar { Symbol::Constant(Ok(values[0])) } else { Symbol::Vector(values.into()) })
+        let values = converted.filter(|values| values.len() as u64 == length && length > 0).ok_or_else(unknown)?;
+        self.publish(name, numeric, &dimensions, &values);
+        match numeric.shape {
+            _ if !dimensions.is_empty() => Err(unknown()),
+            Shape::Scalar => Ok(Symbol::Constant(Ok(values[0]))),
+            _ => Ok(Symbol::Vector(values.into())),
+        }
     }
 
     /// Lists a constant for the host, unless it belongs to a template's instance or is not finite.
-    pub(super) fn publish(&mut self, name: &str, ty: Numeric, values: &[Number]) {
+    pub(super) fn publish(&mut self, name: &str, ty: Numeric, dimensions: &[u32], values: &[Number]) {
         let values = values.iter().map(|value| match *value {
             Number::Integer(integer) => Some(Value::Integer(integer.value)),
             Number::Float(value, _) => value.is_finite().then_some(Value::Float(value)),
         });
-        let values = values.collect::<Option<_>>().filter(|_| self.parameter_scopes.is_empty());
-        self.constants.extend(values.map(|values| Constant { name: format!("{}{name}", self.prefix), ty, values }));
+        if let Some(values) = values.collect::<Option<_>>().filter(|_| self.parameter_scopes.is_empty()) {
+            let name = format!("{}{name}", self.prefix);
+            self.constants.push(Constant { name, ty, dimensions: dimensions.to_vec(), values });
+        }
+    }
+
+    /// Notes a constant whose value the host does not get.
+    pub(super) fn leave_out(&mut self, name: &str) {
+        self.unknown_constants.insert(format!("{}{name}", self.prefix));
     }
 
     /// The values of a list in braces, of a vector's constructor or name, or of an expression.

@@ -86,8 +86,8 @@ impl<'a> Parser<'a> {
         if let [owner @ .., _, _] = &words[..] {
             let owner = self.scopes.find(self.scope, &words[..=owner.len()]).and_then(|entry| entry.inside);
             let initializer = initializer.filter(|_| keywords.is_const);
-            let value =
-                self.complete_type(&declarator).and_then(|ty| self.value(&words.join("::"), span, &ty, initializer));
+            let ty = self.complete_type(&declarator);
+            let value = self.value(&words.join("::"), span, ty, initializer);
             owner.into_iter().zip(value).for_each(|(owner, value)| self.scopes.define(owner, name, value));
             return Ok(());
         }
@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
             body.note(doubt.map_or(Ok(()), |doubt| Err(Error::clone(doubt))));
             let ty = self.complete_type(&declarator);
             self.note_variable(name, &ty);
-            let value = ty.and_then(|ty| self.value(name, span, &ty, initializer.filter(|_| keywords.is_const)));
+            let value = self.value(name, span, ty, initializer.filter(|_| keywords.is_const));
             self.scopes.declare(
                 self.scope,
                 name,

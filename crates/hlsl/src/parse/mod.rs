@@ -15,7 +15,7 @@ mod specialization;
 mod specifier;
 mod template;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use cursor::{Cursor, Path};
 use dxschema_layout::cbuffer::{Packing, Rules};
@@ -97,6 +97,7 @@ struct Parser<'a> {
     has_exports: bool,
     records: Vec<(Span, Result<Type>)>,
     constants: Vec<Constant>,
+    unknown_constants: BTreeSet<String>,
     enumerations: Vec<Enumeration>,
     templates: Vec<Template<'a>>,
     /// Those of the instances that are being read.
@@ -133,6 +134,7 @@ pub fn parse<'a>(mut source: Preprocessed<'a>, options: &'a Options) -> Result<D
         has_exports: false,
         records: Vec::new(),
         constants: Vec::new(),
+        unknown_constants: BTreeSet::new(),
         enumerations: Vec::new(),
         templates: Vec::new(),
         parameter_scopes: Vec::new(),
@@ -163,6 +165,7 @@ pub fn parse<'a>(mut source: Preprocessed<'a>, options: &'a Options) -> Result<D
         thread_groups: parser.thread_groups,
         records: parser.records,
         constants: parser.constants,
+        unknown_constants: parser.unknown_constants,
         enumerations: parser.enumerations,
         root_signatures,
     })

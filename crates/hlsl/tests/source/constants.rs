@@ -43,9 +43,10 @@ fn vectors_members_and_anonymous_enumerators_are_constants() {
 #[test]
 fn what_cannot_be_evaluated_has_no_value() {
     let source =
-        "static const float a = sqrt(2), b = 1.0 / 0.0, c[1] = { 1 }; static float d = 1; static const uint e = -1.0;
+        "static const float a = sqrt(2), b = 1.0 / 0.0, c[2] = { 1 }; static float d = 1; static const uint e = -1.0;
         static const float2 f = float2(1, 2) * 2; static const int g = __SHADER_TARGET_MAJOR;";
     assert_eq!(values(source, ""), "");
+    assert_eq!(read_with(source, "").unknown_constants().collect::<String>(), "abcefg");
 }
 
 #[test]

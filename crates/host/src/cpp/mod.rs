@@ -71,7 +71,8 @@ pub fn header(input: &Input<'_>, namespace: &str, headers: &[String]) -> Result<
     text.enter(None);
     let padded_array =
         if text.text.contains(types::PADDED_ARRAY) { format!("\n{PADDED_ARRAY}") } else { String::new() };
-    Ok(format!("{HEADING}{includes}\n{BINDING}{padded_array}\n{}", in_namespace(namespace, &text.text)))
+    let (content, left_out) = (in_namespace(namespace, &text.text), crate::values::left_out(input.shaders));
+    Ok(format!("{HEADING}{includes}\n{BINDING}{padded_array}\n{content}{left_out}"))
 }
 
 fn check_namespace(namespace: &str) -> Result<()> {

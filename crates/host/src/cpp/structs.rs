@@ -28,7 +28,7 @@ impl<'a> Structs<'a> {
     pub fn of(types: &Types<'_>, mapping: &'a Mapping) -> Result<Self> {
         let mut all = Self { structs: Vec::new(), types: Vec::new(), mapping, mapped: BTreeMap::new() };
         // A struct serves both packings if they agree on it.
-        let mut by_content = HashMap::new();
+        let (mut by_content, mut first_forms) = (HashMap::new(), Vec::new());
         for definition in &types.definitions {
             let body = Body::of(definition, &mut all)?;
             let mut ty = CppType::plain(String::new(), body.size, body.alignment());
@@ -38,11 +38,15 @@ impl<'a> Structs<'a> {
                     .or_insert_with(|| Label::new(definition.name, Style::Cpp).identifier());
                 ty.base.before = host.to_owned();
             } else if body.size > 0 {
-                ty.base.structure =
-                    Some(*by_content.entry((&definition.label, body)).or_insert_with_key(|(_, body)| {
-                        all.structs.push((label(definition, body), body.clone()));
-                        all.structs.len() - 1
-                    }));
+                let at = *by_content.entry((&definition.label, body)).or_insert_with_key(|(_, body)| {
+                    all.structs.push((label(definition, definition.has_twin, body), body.clone()));
+                    first_forms.push(definition.form);
+                    all.structs.len() - 1
+                });
+                if (first_forms[at], definition.form) == (Form::Struct, Form::Element) {
+                    all.structs[at].0 = label(definition, false, &all.structs[at].1);
+                }
+                ty.base.structure = Some(at);
             }
             all.types.push(Some(ty).filter(|ty| ty.size > 0));
         }
@@ -90,9 +94,12 @@ impl<'a> Structs<'a> {
     }
 }
 
-fn label(definition: &Definition<'_>, body: &Body) -> Label {
+/// Of two layouts neither has the plain name, or code that copies it into a buffer could come to copy the wrong one.
+fn label(definition: &Definition<'_>, has_two_layouts: bool, body: &Body) -> Label {
     let mut label = Label::new(&definition.label, Style::Cpp).yielding(definition.form == Form::Buffer);
-    label.text += if definition.has_twin { "Element" } else { "" };
+    if has_two_layouts {
+        label.text += if definition.form == Form::Element { "Element" } else { "InCBuffer" };
+    }
     // `Light::Light` would be a constructor.
     if body.member_names.contains(&label.identifier()) {
         label.text += "Type";

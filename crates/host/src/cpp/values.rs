@@ -1,11 +1,12 @@
 //! Enums and `static const` values.
 
-use dxschema_layout::buffer::{Scalar, Shape};
+use dxschema_layout::buffer::Scalar;
 use dxschema_shader::hlsl;
 
 use super::types::scalar_name;
 use crate::names::{Label, Names, Style};
 use crate::types::Value;
+use crate::values;
 
 /// The names that it declares. Those of an enumerator count unless the enum is scoped.
 pub fn labels(value: Value<'_>) -> Vec<Label> {
@@ -27,11 +28,9 @@ pub fn source(value: Value<'_>, names: &[String]) -> String {
         Value::Constant(constant) => {
             let scalar = constant.ty.scalar;
             let ty = if scalar == Scalar::Bool { "bool".to_owned() } else { scalar_name(scalar) };
-            let values: Vec<_> = constant.values.iter().map(|&value| literal(value, scalar)).collect();
-            match constant.ty.shape {
-                Shape::Scalar => format!("inline constexpr {ty} {name} = {};\n", values.concat()),
-                _ => format!("inline constexpr {ty} {name}[{}] = {{{}}};\n", values.len(), values.join(", ")),
-            }
+            let lengths: String = values::lengths(constant).iter().map(|length| format!("[{length}]")).collect();
+            let initializer = values::initializer(constant, ['{', '}'], |value| literal(value, scalar));
+            format!("inline constexpr {ty} {name}{lengths} = {initializer};\n")
         }
         Value::Enumeration(own) => {
             let labels: Vec<_> = own.enumerators.iter().map(|(name, _)| Label::new(name, Style::Cpp)).collect();

@@ -74,5 +74,5 @@ pub(crate) fn file(input: &Input<'_>) -> Result<String> {
         outside.push(format!("pub mod {name} {{\n{}}}\n", indented(&content)));
     }
     let heading = "// Written by `dxschema bindings`. Edits are lost when it runs again.\n".to_owned();
-    Ok(outside.iter().fold(heading, |text, item| text + "\n" + ALLOW + item))
+    Ok(outside.iter().fold(heading, |text, item| text + "\n" + ALLOW + item) + &crate::values::left_out(input.shaders))
 }

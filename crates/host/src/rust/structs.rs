@@ -192,7 +192,9 @@ impl<'m> Structs<'m> {
         if *form == Form::Struct {
             self.by_content.insert(content.clone(), self.items.len());
         }
-        let label = Label::new(format!("{label}{}", if *has_twin { "_Element" } else { "" }), Style::RustType);
+        // The other twin can keep the plain name, since its trait tells it from this one.
+        let suffix = if *has_twin && *form == Form::Element { "_Element" } else { "" };
+        let label = Label::new(format!("{label}{suffix}"), Style::RustType);
         self.items.push(Item { label: label.yielding(*form == Form::Buffer), forms: vec![*form], content });
         self.items.len() - 1
     }

@@ -1,11 +1,12 @@
 //! Enums and `static const` values.
 
-use dxschema_layout::buffer::{Scalar, Shape};
+use dxschema_layout::buffer::Scalar;
 use dxschema_shader::hlsl;
 
 use super::structs::scalar;
 use crate::names::{Label, Names, Style};
 use crate::types::Value;
+use crate::values;
 
 pub fn label(value: Value<'_>) -> Label {
     match value {
@@ -20,11 +21,11 @@ pub fn source(value: Value<'_>, name: &str) -> String {
         format!("pub const {name}: {} = {};\n", scalar(ty).unwrap_or_default(), literal(value, ty))
     };
     match value {
-        Value::Constant(own) if own.ty.shape == Shape::Scalar => constant(name, own.ty.scalar, own.values[0]),
         Value::Constant(own) => {
-            let values: Vec<_> = own.values.iter().map(|&value| literal(value, own.ty.scalar)).collect();
-            let ty = scalar(own.ty.scalar).unwrap_or_default();
-            format!("pub const {name}: [{ty}; {}] = [{}];\n", values.len(), values.join(", "))
+            let element = scalar(own.ty.scalar).unwrap_or_default().to_owned();
+            let ty = values::lengths(own).iter().rfold(element, |inner, length| format!("[{inner}; {length}]"));
+            let initializer = values::initializer(own, ['[', ']'], |value| literal(value, own.ty.scalar));
+            format!("pub const {name}: {ty} = {initializer};\n")
         }
         Value::Enumeration(own) => {
             let labels: Vec<_> =

@@ -5,14 +5,15 @@ use dxschema_shader::root_signature;
 
 use crate::bindings;
 
-/// The names of the structs, which must be the same in both languages but for underscores and case.
+/// The names of the structs, which must be the same in both languages but for underscores, case and `InCBuffer`.
 fn structs(bindings: &Bindings) -> Vec<String> {
     let names = |text: String, start: &str| -> Vec<String> {
         text.lines().filter_map(|line| line.strip_prefix(start)?.strip_suffix(" {")).map(str::to_owned).collect()
     };
     let (rust, cpp) = (names(bindings.rust().unwrap(), "pub struct "), names(bindings.cpp().unwrap(), "struct "));
     let plain = |names: &[String]| {
-        names.join(" ").replace("PaddedArray ", "").replace("Binding ", "").replace('_', "").to_lowercase()
+        let names = names.join(" ").replace("PaddedArray ", "").replace("Binding ", "").replace("InCBuffer", "");
+        names.replace('_', "").to_lowercase()
     };
     assert_eq!(plain(&rust), plain(&cpp));
     rust
@@ -59,6 +60,39 @@ fn a_struct_in_both_kinds_of_buffer_is_one_only_with_the_same_members() {
     };
     assert_eq!(structs(&with("float r;")), ["Light", "A", "LightElement"]);
     assert_eq!(with("uint r;").rust().unwrap().matches("    pub struct Light {").count(), 2);
+}
+
+#[test]
+fn in_cpp_a_struct_has_its_plain_name_only_while_that_serves_every_buffer() {
+    let names = |members: &str, uses: &str| {
+        let header = bindings(&[("a.hlsl", &format!("struct Light {{ {members} }}; {uses}"))]).cpp().unwrap();
+        let names = header.lines().filter_map(|line| line.strip_prefix("struct Light")?.strip_suffix(" {"));
+        names.map(|rest| format!("Light{rest}")).collect::<Vec<_>>()
+    };
+    let (constant, element) = ("ConstantBuffer<Light> light;", "StructuredBuffer<Light> lights;");
+    let (both, alike, unlike) = ([constant, element].concat(), "float3 a; float b;", "float3 a; float2 b;");
+    assert_eq!([names(unlike, constant), names(unlike, element), names(alike, &both)], [["Light"]; 3]);
+    assert_eq!(names(unlike, &both), ["LightInCBuffer", "LightElement"]);
+}
+
+#[test]
+fn arrays_of_constants_are_written_and_what_is_left_out_is_named() {
+    let source = "static const float weights[] = { 0.5, 0.25 }; static const int2 taps[2][1] = { 1, 2, int2(3, 4) };
+        static const float root = sqrt(2); enum Side { Left, Right = RAY_FLAG_NONE };";
+    let bindings = bindings(&[("a.hlsl", source), ("b.hlsl", source)]);
+    let ends = |code: String| {
+        let lines = code.lines().filter(|line| line.contains(" = ") && line.contains('[') || line.starts_with("// - "));
+        lines.filter(|line| !line.starts_with(' ')).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let in_cpp = [
+        "inline constexpr float weights[2] = {0.5f, 0.25f};",
+        "inline constexpr std::int32_t taps[2][1][2] = {{{1, 2}}, {{3, 4}}};",
+    ];
+    let in_rust =
+        ["pub const WEIGHTS: [f32; 2] = [0.5, 0.25];", "pub const TAPS: [[[i32; 2]; 1]; 2] = [[[1, 2]], [[3, 4]]];"];
+    let left_out = ["// - `Side::Right`", "// - `root`"];
+    assert_eq!(ends(bindings.cpp().unwrap()), [in_cpp, left_out].concat());
+    assert_eq!(ends(bindings.rust().unwrap()), [in_rust, left_out].concat());
 }
 
 #[test]
@@ -132,4 +166,19 @@ fn a_texture_gets_no_root_descriptor_and_does_not_stop_the_rest() {
     let with_parameter: Vec<_> = header.lines().filter(|line| line.contains("RootParameter")).collect();
     assert!(matches!(with_parameter[..], [only] if only.starts_with("namespace used ")), "{header}");
     assert_eq!(bindings.warnings().len(), 1);
+}
+
+#[test]
+fn a_mapped_type_may_have_any_of_its_names_and_an_unknown_one_is_reported() {
+    let source = "struct Handle { uint at; }; cbuffer A { uint2 a; float4x4 b; min16float c; int d; Handle e; }";
+    let mut bindings = bindings(&[("a.hlsl", source)]);
+    let names = ["vector<uint32_t, 2>", "column_major  matrix", "min16float", " int32_t", "Handle", "flaot3"];
+    names.iter().zip(["Pair", "Turn", "Small", "Whole", "Own", "Vector"]).for_each(|(hlsl, host)| {
+        bindings.map_type(hlsl, host);
+    });
+    let header = bindings.cpp().unwrap();
+    for member in ["Pair a;", "Turn b;", "Small c;", "Whole d;", "Own e;"] {
+        assert!(header.contains(member), "{member} in {header}");
+    }
+    assert_eq!(bindings.warnings(), ["`flaot3` is mapped to a type of yours, but no shader has such a type"]);
 }
