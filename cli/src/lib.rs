@@ -3,17 +3,17 @@
 #![doc(hidden)]
 
 mod arguments;
-pub mod batch;
+mod batch;
 pub mod buffers;
 mod commands;
-pub mod containers;
-pub mod edits;
-pub mod excerpt;
-pub mod files;
-pub mod findings;
-pub mod folders;
+mod containers;
+mod edits;
+mod excerpt;
+mod files;
+mod findings;
+mod folders;
 mod help;
-pub mod hlsl_file;
+mod hlsl_file;
 mod json;
 mod pdbs;
 mod policy;
@@ -23,7 +23,7 @@ use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-pub use dxschema_text::terminal as text;
+use dxschema_text::terminal as text;
 
 /// Inspect, edit, reflect and validate compiled Direct3D shaders.
 #[derive(Parser)]
@@ -39,7 +39,7 @@ Exit status: 0 for yes or done; 1 for no (malformed input, an error finding, a d
 
 /// What a command that ran to its end has to say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub(crate) enum Answer {
     /// Exit status 0.
     Yes,
     /// Exit status 1. The command has already said why.
@@ -55,7 +55,7 @@ impl From<bool> for Answer {
 /// A failure that says nothing about the input, such as bad usage or an unreadable file: exit status 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct CannotRun(pub String);
+pub(crate) struct CannotRun(pub String);
 
 /// Runs a command line, which starts with the program's name, and gives the exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
@@ -82,24 +82,24 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 /// An error with its causes. One of the library's already says what its own cause does.
-pub fn describe(error: &anyhow::Error) -> String {
+fn describe(error: &anyhow::Error) -> String {
     let shown = error.chain().position(|cause| cause.is::<dxschema_runtime::Error>()).map_or(usize::MAX, |at| at + 1);
     error.chain().take(shown).map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
 /// Writes a line to standard error.
-pub fn note(message: &str) {
+fn note(message: &str) {
     // There is nowhere left to report a failure to write here.
     let _ = writeln!(anstream::stderr(), "{message}");
 }
 
 /// Writes an error to standard error.
-pub fn fail(message: &str) {
+fn fail(message: &str) {
     note(&format!("{} {}", text::paint(text::ERROR, "error:"), text::printable(message)));
 }
 
 /// Writes a warning to standard error.
-pub fn warn(message: &str) {
+fn warn(message: &str) {
     note(&format!("{} {}", text::paint(text::WARNING, "warning:"), text::printable(message)));
 }
 

@@ -10,6 +10,7 @@ mod excerpt;
 pub use decode::{NotText, decode, decode_lossy};
 pub use errors::ParseError;
 #[cfg(feature = "excerpt")]
+#[doc(hidden)]
 pub use excerpt::{Excerpt, Place};
 
 /// `text` with all that a terminal would obey or hide escaped. Every name from a file passes through here.
@@ -17,6 +18,7 @@ pub use excerpt::{Excerpt, Place};
 /// ```
 /// assert_eq!(dxschema_diagnostic::printable("it's \u{1b}[2J\u{202e}é"), r"it's \u{1b}[2J\u{202e}é");
 /// ```
+#[doc(hidden)]
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
@@ -34,6 +36,7 @@ pub fn printable(text: &str) -> String {
 /// assert_eq!(dxschema_diagnostic::quoted("Frame"), "`Frame`");
 /// assert!(dxschema_diagnostic::quoted("a".repeat(99)).ends_with("a…`"));
 /// ```
+#[doc(hidden)]
 pub fn quoted(name: impl AsRef<[u8]>) -> String {
     const LONGEST: usize = 80;
     let name = name.as_ref();
@@ -55,6 +58,7 @@ pub fn quoted(name: impl AsRef<[u8]>) -> String {
 /// assert_eq!(nearest("mesh", ["Doubles", "WaveOps"]), None);
 /// assert_eq!(nearest("q", ["x", "y"]), None);
 /// ```
+#[doc(hidden)]
 pub fn nearest<'c>(found: &str, choices: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     // Comparing is quadratic, and nobody misspells a longer name.
     const LONGEST: usize = 100;
@@ -79,6 +83,7 @@ pub fn nearest<'c>(found: &str, choices: impl IntoIterator<Item = &'c str>) -> O
 }
 
 /// `A`, `A or B`, `A, B or C`.
+#[doc(hidden)]
 pub fn one_of(choices: impl IntoIterator<Item = impl ToString>) -> String {
     let mut choices: Vec<String> = choices.into_iter().map(|choice| choice.to_string()).collect();
     let last = choices.pop().unwrap_or_default();
@@ -86,6 +91,7 @@ pub fn one_of(choices: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 /// The help for a misspelling: "did you mean `x`?", with the [`nearest`] choice.
+#[doc(hidden)]
 pub fn did_you_mean<'c>(found: &str, choices: impl IntoIterator<Item = &'c str>) -> Option<String> {
     nearest(found, choices).map(|choice| format!("did you mean `{choice}`?"))
 }

@@ -39,6 +39,7 @@
 //! The default feature `shader` shows root signatures in HLSL's syntax, and compares shaders by what they bind and do.
 
 #[cfg(feature = "shader")]
+#[doc(hidden)]
 pub mod cells;
 pub mod diff;
 #[cfg(feature = "shader")]
@@ -52,9 +53,11 @@ pub mod reflection;
 pub mod scan;
 mod schemas;
 #[cfg(feature = "shader")]
+#[doc(hidden)]
 pub mod settings;
 #[cfg(feature = "shader")]
 pub mod stats;
+#[doc(hidden)]
 pub mod terminal;
 mod words;
 pub mod yaml;

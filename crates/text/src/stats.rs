@@ -36,6 +36,7 @@ pub fn source_json(costs: &SourceCosts) -> Map<String, Value> {
 }
 
 /// Styled lines with every figure, but for the counters that are zero.
+#[doc(hidden)]
 pub fn styled(stats: &Stats) -> String {
     let mut out = String::new();
     let (counters, others): (Vec<_>, Vec<_>) =
@@ -50,6 +51,7 @@ pub fn styled(stats: &Stats) -> String {
 }
 
 /// Styled tables of the `most` functions and lines that cost most. `sources` gives the lines their text.
+#[doc(hidden)]
 pub fn source_styled(costs: &SourceCosts, sources: &Sources, most: usize) -> String {
     let text = sources.lines();
     let functions = costs.functions.iter().map(|(name, cost)| (cost, paint(NAME, printable(name)), String::new()));

@@ -257,7 +257,7 @@ pub struct StructCursor {
 
 impl StructCursor {
     /// The start of a struct in a constant buffer.
-    pub const START: Self = Self::new(Packing::Constant);
+    const START: Self = Self::new(Packing::Constant);
 
     /// The start of a struct.
     pub const fn new(packing: Packing) -> Self {

@@ -37,9 +37,9 @@ pub use buffer::{ConstantBuffer, TooShort};
 pub use error::{LayoutError, Problem};
 pub use footprint::{Footprint, Packing, Rules};
 pub use half::Half;
-pub use layout::{
-    Bits, BufferCursor, Declaration, Place, StructCursor, lay_out_buffer, lay_out_element, lay_out_struct,
-};
+pub use layout::{Bits, Declaration, Place, lay_out_buffer, lay_out_element, lay_out_struct};
+#[doc(hidden)]
+pub use layout::{BufferCursor, StructCursor};
 pub use numeric::{Numeric, Order, Scalar, Shape};
 pub use padded::{Slot, padded_members};
 pub use structured::Structured;

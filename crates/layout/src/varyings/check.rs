@@ -24,13 +24,6 @@ impl Checker {
         Self { options, grid: Grid::EMPTY, distance_rows: 0 }
     }
 
-    /// The first fault of the last of `elements`, by itself or beside the others. Call it for each element in turn.
-    pub const fn check_last<'a>(&mut self, elements: &[Element<'a>]) -> Result<(), Error<'a>> {
-        let Some(last) = elements.len().checked_sub(1) else { return Ok(()) };
-        attempt!(declared(elements, last, self.options));
-        self.placement(elements, last)
-    }
-
     /// Takes an element's registers, or says why it cannot be where it is. Nothing else about it is judged.
     pub const fn place<'a>(&mut self, element: &Element<'a>) -> Result<(), Error<'a>> {
         self.placement(core::slice::from_ref(element), 0)

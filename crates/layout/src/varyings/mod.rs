@@ -36,6 +36,7 @@ mod place;
 mod semantics;
 mod traits;
 
+#[doc(hidden)]
 pub use check::Checker;
 pub use declaration::{Member, Type};
 pub use dxschema_runtime::StageUse;

@@ -3,10 +3,13 @@
 mod budget;
 mod buffers;
 mod defaults;
+#[doc(hidden)]
 pub mod properties;
 
+#[doc(hidden)]
 pub use budget::Budget;
 pub use buffers::buffers;
+#[doc(hidden)]
 pub use defaults::default_value;
 use dxschema_runtime::Result;
 use dxschema_runtime::program::ShaderKind;
@@ -54,6 +57,7 @@ fn reflection(shader: &Reflection, heap: Option<&[HeapAccess]>, budget: &mut Bud
 }
 
 /// A stage in lower case, as HLSL's `shader` attribute names it.
+#[doc(hidden)]
 pub fn stage(kind: ShaderKind) -> String {
     kind.stage_name().map_or_else(|| kind.to_string().to_lowercase(), str::to_owned)
 }
