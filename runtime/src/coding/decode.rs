@@ -107,6 +107,7 @@ impl Decoder {
     }
 
     /// Reads and copies a list.
+    #[inline(never)]
     pub fn list<T: Codec>(&mut self, list: List<'_, T>) -> Result<Vec<T::Model>> {
         self.spend_on::<T>(list.len()).map_err(|error| error.within(list.field()))?;
         let mut models = Vec::with_capacity(list.len());

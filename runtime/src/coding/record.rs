@@ -1,5 +1,6 @@
 //! Models that are read and written outside any container.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::Layout;
@@ -62,6 +63,6 @@ pub(crate) fn with_layout<T: Record>(mut model: T, known: &Layout, bytes: &[u8])
     Ok(model)
 }
 
-fn encoder<'m, T: Record>(model: &'m T, layout: &'m Layout) -> Encoder<'m, T> {
-    Encoder { model, params: (), fill: T::FILL, layout, file_alignment: Some(T::ALIGNMENT) }
+fn encoder<'m, T: Record>(model: &'m T, layout: &'m Layout) -> Encoder<'m> {
+    Encoder { fields: Box::new(|w| T::write(model, w, ())), fill: T::FILL, layout, file_alignment: Some(T::ALIGNMENT) }
 }

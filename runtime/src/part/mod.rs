@@ -4,6 +4,7 @@
 mod any;
 mod unexplained;
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub use any::{AnyPart, PartSchema};
@@ -103,8 +104,8 @@ pub trait Part:
     /// Reads a part's data into a model that encodes to the same bytes.
     fn decode(data: &[u8], context: Context) -> Result<Self> {
         let (mut model, layout) = decode_meaning::<Self>(data, context)?;
-        let encoder = Encoder { layout: &layout, ..encoder(&model, context) };
-        *model.layout_mut() = encoder.trace(data).map_err(|error| error.in_part(context.tag))?;
+        let traced = Encoder { layout: &layout, ..encoder(&model, context) }.trace(data);
+        *model.layout_mut() = traced.map_err(|error| error.in_part(context.tag))?;
         Ok(model)
     }
 
@@ -152,11 +153,14 @@ fn fill<T: Part>(context: Context) -> u8 {
     T::FILLS.iter().find(|(tag, _)| *tag == context.tag).map_or(0, |(_, fill)| *fill)
 }
 
-fn encoder<T: Part>(model: &T, context: Context) -> Encoder<'_, T> {
-    Encoder { model, params: context, fill: fill::<T>(context), layout: model.layout(), file_alignment: None }
+fn encoder<T: Part>(model: &T, context: Context) -> Encoder<'_> {
+    let (fill, layout) = (fill::<T>(context), model.layout());
+    Encoder { fields: Box::new(move |w| T::write(model, w, context)), fill, layout, file_alignment: None }
 }
 
 /// The model without its layout, and what the views know of that.
+// The whole reader is inlined here, so all callers, in any crate, share this copy.
+#[inline(never)]
 fn decode_meaning<T: Part>(data: &[u8], context: Context) -> Result<(T, Layout)> {
     let mut decoder = Decoder::for_part(data.len(), context.crowding.into());
     let model = T::own(T::view(data, context)?, &mut decoder).map_err(|error| error.in_part(context.tag))?;

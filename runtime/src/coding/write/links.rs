@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::graph::{Object, PoolPlace};
-use super::{PoolShape, Target, Writer};
+use super::{Content, PoolShape, Target, Writer};
 use crate::coding::Section;
 use crate::coding::measure::Origin;
 use crate::coding::read::last_start;
@@ -15,7 +15,7 @@ use crate::{Error, Result};
 /// A tile of a Direct3D resource, which is more than any file asks for.
 const MAX_ALIGNMENT: u32 = 1 << 16;
 
-impl Writer<'_> {
+impl<'l> Writer<'l> {
     fn add(&mut self, object: Object) -> usize {
         let position = self.graph.objects.len();
         self.graph.objects[self.current].children.push(position);
@@ -28,7 +28,7 @@ impl Writer<'_> {
         self.add(Object { slot, free: Some(usual), field: self.field, ..Object::default() });
     }
 
-    fn fill_object(&mut self, object: usize, content: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn fill_object(&mut self, object: usize, content: Content<'_, 'l>) -> Result<()> {
         // A level of a model can take a link, a size and a stride.
         if self.depth > MAX_DEPTH * 3 {
             return Err(too_deep().within(self.field));
@@ -45,9 +45,13 @@ impl Writer<'_> {
     pub fn link(
         &mut self,
         offset: Measure,
-        mut target: Target,
-        content: impl FnOnce(&mut Self) -> Result<()>,
+        target: Target,
+        mut content: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
+        self.linked(offset, target, &mut content)
+    }
+
+    fn linked(&mut self, offset: Measure, mut target: Target, content: Content<'_, 'l>) -> Result<()> {
         if target.alignment > MAX_ALIGNMENT {
             let reason = format_args!("its alignment is past the limit of {MAX_ALIGNMENT}");
             return Err(Error::limit(reason).within(self.field));
@@ -109,7 +113,7 @@ impl Writer<'_> {
         &mut self,
         kind: u32,
         shape: PoolShape,
-        content: impl FnOnce(&mut Self) -> Result<()>,
+        content: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         self.section(kind, self.pool_size(shape.name) == 0, content)?;
         if self.graph.pool(shape.name).is_none() {
@@ -119,21 +123,26 @@ impl Writer<'_> {
     }
 
     /// Writes a section, unless it `is_empty` and the layout does not list it.
-    pub fn section(&mut self, kind: u32, is_empty: bool, content: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn section(
+        &mut self,
+        kind: u32,
+        is_empty: bool,
+        mut content: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         if is_empty && !self.layout.sections.contains(&kind) {
             self.omitted.push(kind);
             return Ok(());
         }
-        self.new_section(kind, content)
+        self.new_section(kind, &mut content)
     }
 
-    fn new_section(&mut self, kind: u32, content: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn new_section(&mut self, kind: u32, content: Content<'_, 'l>) -> Result<()> {
         let object = self.graph.objects.len();
         self.graph.objects.push(Object { field: self.field, ..Object::default() });
         self.sections.push((kind, object));
-        self.fill_object(object, |w| {
+        self.fill_object(object, &mut |w| {
             w.plain::<u32>(kind)?;
-            w.sized(Measure::U32, content)
+            w.sized(Measure::U32, &mut *content)
         })
     }
 
@@ -147,7 +156,7 @@ impl Writer<'_> {
                     self.error(format_args!("a section of kind {kind} would be read in place of the known one"))
                 );
             }
-            self.new_section(other.kind, |w| w.bytes(&other.data))?;
+            self.new_section(other.kind, &mut |w| w.bytes(&other.data))?;
         }
         let mut by_kind: BTreeMap<u32, VecDeque<usize>> = BTreeMap::new();
         for (kind, object) in mem::take(&mut self.sections) {

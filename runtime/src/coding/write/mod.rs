@@ -2,10 +2,10 @@
 
 mod arrange;
 mod covered;
-mod endings;
 mod extents;
 mod graph;
 mod links;
+mod lists;
 mod numbers;
 mod replay;
 
@@ -14,9 +14,10 @@ use core::fmt;
 use core::ops::Range;
 
 pub use covered::{Mark, Span};
-pub use extents::{Opened, widest};
+pub use extents::Opened;
 use graph::{Graph, Object};
 pub use graph::{PoolShape, Target};
+pub use lists::widest;
 use numbers::Numbers;
 pub(crate) use replay::Encoder;
 
@@ -28,6 +29,10 @@ use crate::{Error, Name, Result};
 
 /// Most records and many parts have no more bytes.
 const USUAL_SIZE: usize = 112;
+
+/// Writes what is within a size or behind an offset. As a trait object it keeps the code around it from being compiled
+/// again for every field of a schema.
+type Content<'c, 'l> = &'c mut dyn FnMut(&mut Writer<'l>) -> Result<()>;
 
 /// Appends fields to the current object.
 #[derive(Debug)]
@@ -277,19 +282,23 @@ impl<'l> Writer<'l> {
         Ok(())
     }
 
-    /// Writes `T` with errors that leave out the field that holds it.
-    fn nested<T: Codec>(&mut self, model: &T::Model, params: T::Params) -> Result<()> {
+    /// Writes a record with errors that leave out the field that holds it.
+    fn nested(&mut self, content: Content<'_, 'l>) -> Result<()> {
         let outer = (self.field, self.start);
         (self.field, self.start) = ("", self.position());
-        let result = T::write(model, self, params);
+        let result = content(self);
         (self.field, self.start) = outer;
         result
     }
 
     /// Appends a record or a union.
     pub fn record<T: Codec>(&mut self, model: &T::Model, params: T::Params) -> Result<()> {
+        self.named_record(&mut |w| T::write(model, w, params))
+    }
+
+    fn named_record(&mut self, content: Content<'_, 'l>) -> Result<()> {
         self.path.push((self.field, None));
-        self.nested::<T>(model, params).map_err(|error| error.within(self.field))?;
+        self.nested(content).map_err(|error| error.within(self.field))?;
         self.path.pop();
         Ok(())
     }

@@ -3,6 +3,7 @@
 //! A layout is found by writing the model and following its offsets through the original bytes. Remembering and
 //! replaying thus meet the offsets in the same order, and every decode proves that the model holds the whole part.
 
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -10,21 +11,23 @@ use super::arrange::{ALIGNMENT, Arrangement};
 use super::graph::{Graph, Object};
 use super::{Numbers, Writer};
 use crate::coding::read::last_start;
-use crate::coding::{Codec, MAX_DEPTH, settle_checksums};
 use crate::coding::{Filler, Layout, PoolEntries, PoolSize, WrongChecksum};
+use crate::coding::{MAX_DEPTH, settle_checksums};
 use crate::{Error, Result};
 
-/// A model with all that writing it takes.
-pub(crate) struct Encoder<'m, T: Codec> {
-    pub model: &'m T::Model,
-    pub params: T::Params,
+type Fields<'m> = dyn Fn(&mut Writer<'_>) -> Result<()> + 'm;
+
+/// A model with all that writing it takes. It hides the model's type, so that its code is compiled once for all parts.
+pub(crate) struct Encoder<'m> {
+    /// Writes the model's fields.
+    pub fields: Box<Fields<'m>>,
     pub fill: u8,
     pub layout: &'m Layout,
     /// If it is a whole file, and no part: what a new layout pads its size to.
     pub file_alignment: Option<usize>,
 }
 
-impl<T: Codec> Encoder<'_, T> {
+impl Encoder<'_> {
     fn write(&self, pool_sizes: &[PoolSize]) -> Result<Graph> {
         self.write_like(None, pool_sizes)
     }
@@ -36,7 +39,7 @@ impl<T: Codec> Encoder<'_, T> {
         // Each attempt settles the widths of at least the innermost sizes that are left.
         for _ in 0..MAX_DEPTH * 3 {
             let mut writer = Writer { numbers, ..Writer::new(self.fill, self.layout, pool_sizes) };
-            let result = T::write(self.model, &mut writer, self.params);
+            let result = (self.fields)(&mut writer);
             if !writer.numbers.restart() {
                 return result.map(|()| writer.finish());
             }
@@ -165,7 +168,8 @@ impl<T: Codec> Encoder<'_, T> {
         if !checksums.is_empty() {
             layout.checksums = WrongChecksum::find(original, &checksums, |index| &graph.checksums[index].field)?;
             // Another field may hold the bytes of a checksum too, which no writing can repeat.
-            if has_overlap && (Encoder::<T> { layout: &layout, ..*self }).encode().ok().as_deref() != Some(original) {
+            let again = || Encoder { fields: Box::new(&self.fields), layout: &layout, ..*self }.encode();
+            if has_overlap && again().ok().as_deref() != Some(original) {
                 return Err(lossy());
             }
         }
