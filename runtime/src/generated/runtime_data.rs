@@ -1761,6 +1761,8 @@ impl support::Codec for RuntimeData {
         w: &mut support::Writer<'_>,
         _: support::Context,
     ) -> support::Result<()> {
+        let functions_widest = support::widest::<RuntimeFunction>(&model.functions, ())
+            .unwrap_or(0);
         w.field("version").plain::<u32>(model.version)?;
         w.field("strings")
             .pool_section(
@@ -1954,10 +1956,7 @@ impl support::Codec for RuntimeData {
                         )
                 },
             )?;
-        if support::num(
-            support::widest::<RuntimeFunction>(&model.functions, ()).unwrap_or(0),
-        ) != 56
-        {
+        if support::num(functions_widest) != 56 {
             w.field("hull_shaders")
                 .section(
                     RuntimeSection::HULL_SHADERS.0,
@@ -1976,10 +1975,7 @@ impl support::Codec for RuntimeData {
             w.field("hull_shaders")
                 .absent(!model.hull_shaders.is_empty(), "stride(functions) != 56")?;
         }
-        if support::num(
-            support::widest::<RuntimeFunction>(&model.functions, ()).unwrap_or(0),
-        ) != 56
-        {
+        if support::num(functions_widest) != 56 {
             w.field("domain_shaders")
                 .section(
                     RuntimeSection::DOMAIN_SHADERS.0,
@@ -1998,10 +1994,7 @@ impl support::Codec for RuntimeData {
             w.field("domain_shaders")
                 .absent(!model.domain_shaders.is_empty(), "stride(functions) != 56")?;
         }
-        if support::num(
-            support::widest::<RuntimeFunction>(&model.functions, ()).unwrap_or(0),
-        ) != 56
-        {
+        if support::num(functions_widest) != 56 {
             w.field("geometry_shaders")
                 .section(
                     RuntimeSection::GEOMETRY_SHADERS.0,
@@ -2020,10 +2013,7 @@ impl support::Codec for RuntimeData {
             w.field("geometry_shaders")
                 .absent(!model.geometry_shaders.is_empty(), "stride(functions) != 56")?;
         }
-        if support::num(
-            support::widest::<RuntimeFunction>(&model.functions, ()).unwrap_or(0),
-        ) != 56
-        {
+        if support::num(functions_widest) != 56 {
             w.field("compute_shaders")
                 .section(
                     RuntimeSection::COMPUTE_SHADERS.0,
@@ -2042,10 +2032,7 @@ impl support::Codec for RuntimeData {
             w.field("compute_shaders")
                 .absent(!model.compute_shaders.is_empty(), "stride(functions) != 56")?;
         }
-        if support::num(
-            support::widest::<RuntimeFunction>(&model.functions, ()).unwrap_or(0),
-        ) != 56
-        {
+        if support::num(functions_widest) != 56 {
             w.field("mesh_shaders")
                 .section(
                     RuntimeSection::MESH_SHADERS.0,

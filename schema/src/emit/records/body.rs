@@ -15,7 +15,7 @@ use crate::names::ident;
 /// The names that generated functions use for themselves.
 const OWN_NAMES: [&str; 13] =
     ["r", "w", "c", "d", "it", "latest", "sought", "model", "view", "context", "selector", "revision", "index"];
-const OWN_SUFFIXES: [&str; 4] = ["_bits", "_mark", "_pool", "_revision"];
+const OWN_SUFFIXES: [&str; 5] = ["_bits", "_mark", "_pool", "_revision", "_widest"];
 
 /// What a function has in hand.
 #[derive(Clone, Copy, PartialEq)]
@@ -175,9 +175,17 @@ impl<'m> Body<'m> {
         }
     }
 
-    pub fn widest(&self, list: &Field) -> TokenStream {
+    fn widest(&self, list: &Field) -> TokenStream {
         let (stored, codec, arguments) = (self.in_model(list), self.module.codec(list), self.arguments(list));
         quote!(support::widest::<#codec>(&#stored, #arguments))
+    }
+
+    /// The stride that a list will be written with. Measuring it writes every element, so that is done once.
+    pub fn stride(&self, list: &Field) -> TokenStream {
+        self.derive(suffixed_local(&list.declared, "widest"), || {
+            let widest = self.widest(list);
+            quote!(#widest.unwrap_or(0))
+        })
     }
 
     /// The revision of a block, or else of the record.

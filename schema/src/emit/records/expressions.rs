@@ -176,7 +176,7 @@ impl Body<'_> {
             (Function::Len, _) if argument.is_optional => code().then(quote!(.map_or(0, |it| it.len()))),
             (Function::Len, _) => code().then(quote!(.len())),
             (Function::Stride, Operation::Field(list)) if self.side != Side::Reading => {
-                Code::atom(self.widest(&self.record.fields[*list])).then(quote!(.unwrap_or(0)))
+                Code::atom(self.stride(&self.record.fields[*list]))
             }
             (Function::Stride, _) => code().then(quote!(.stride())),
         }
