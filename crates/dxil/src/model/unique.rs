@@ -21,7 +21,18 @@ impl Unique {
         let (mut is_seen, mut stack) = (vec![false; count], Vec::new());
         let (hasher, mut table) = (RandomState::default(), HashTable::<(u64, MetadataId)>::with_capacity(count));
         let is_removed = module.removed_globals();
+        // Half of all metadata is a constant, and those have one id each already.
+        let mut of_constant = vec![None; module.constant_count()];
         for root in (0..count).map(MetadataId::new) {
+            if let Some(Value::Constant(id)) = module.wrapped_value(root) {
+                unique.standing_for[root.index()] = Some(*of_constant[id.index()].get_or_insert(root));
+                is_seen[root.index()] = true;
+            }
+        }
+        for root in (0..count).map(MetadataId::new) {
+            if is_seen[root.index()] {
+                continue;
+            }
             stack.push((root, false));
             // Operands first. One that leads back to a node in progress stands for itself.
             while let Some((id, has_operands_done)) = stack.pop() {

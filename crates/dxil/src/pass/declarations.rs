@@ -43,14 +43,13 @@ fn needed(module: &Module) -> HashSet<Value> {
             Value::Function(id) => {
                 pending.extend(module[id].constants());
                 // A variable's node would lead to all of the debug information, which keeps nothing alive.
-                let is_global = |&value: &Value| {
-                    if let Value::Metadata(id) = value {
-                        module.wrapped_value(id).is_some()
-                    } else {
-                        value.is_constant()
-                    }
+                let mut follow = |value: Value| match value {
+                    Value::Metadata(id) if module.wrapped_value(id).is_some() => pending.push(value),
+                    Value::Constant(id) => module[id].for_each_value(|part| pending.push(part)),
+                    _ if value.is_constant() => pending.push(value),
+                    _ => {}
                 };
-                pending.extend(module[id].instructions().flat_map(|id| module[id].values()).filter(is_global));
+                module[id].instructions().for_each(|id| module[id].for_each_value(&mut follow));
             }
             Value::Global(id) => pending.extend(module[id].initializer),
             Value::Constant(id) => module[id].for_each_value(|part| pending.push(part)),

@@ -28,6 +28,8 @@ pub(super) struct Scanner<'m> {
     is_library: bool,
     /// For each type, the flag that a value of it sets.
     type_flags: Vec<ModuleFlags>,
+    /// For each function with a fixed list of parameters, the flags that the types of a call to it set.
+    call_flags: Vec<Option<ModuleFlags>>,
     handles: Handles<'m>,
     /// For each of the module's resources, whether a 64-bit atomic acts on it.
     pub used_by_atomic64: Vec<bool>,
@@ -43,8 +45,15 @@ impl<'m> Scanner<'m> {
             Type::Pointer { address_space: GROUP_SHARED, .. } => ModuleFlags::REQUIRES_GROUP,
             _ => ModuleFlags::empty(),
         };
+        let mut call_flags = vec![None; module.function_count()];
+        for function in module.functions() {
+            if let Type::Function { variadic: false, result, parameters } = &module[module[function].ty()] {
+                call_flags[function.index()] = Some(parameters.iter().fold(flag(*result), |all, &ty| all | flag(ty)));
+            }
+        }
         Self {
             module,
+            call_flags,
             validator: metadata.validator,
             is_library: metadata.kind == ShaderKind::LIBRARY,
             type_flags: module.types().map(flag).collect(),
@@ -64,7 +73,8 @@ impl<'m> Scanner<'m> {
             if call.is_none() && is_passed_over(module, instruction) {
                 continue;
             }
-            let mut flags = self.flags_of_types(id);
+            let known = call.and_then(|call| self.call_flags[call.function.index()]);
+            let mut flags = known.unwrap_or_else(|| self.flags_of_types(id));
             if let Some(call) = call {
                 let barrier = call.barrier(module).unwrap_or_default();
                 scan.evidence.remove(call.operation.clears());
@@ -74,6 +84,9 @@ impl<'m> Scanner<'m> {
                 let is_64_bit = flags.contains(ModuleFlags::INT64_OPS);
                 let target = Target::of_call(call.operation, barrier, is_64_bit, self.is_library, self.validator);
                 scan.target = scan.target.and(target);
+            }
+            if flags.is_empty() {
+                continue;
             }
             let name = || call.and_then(|call| call.operation.name()).unwrap_or_else(|| instruction.mnemonic());
             scan.evidence.add_at(flags, Some((function, id)), || Source::Instruction {

@@ -71,6 +71,9 @@ impl Usage {
                 usage.calls_by_id.extend(call.view().map(|call| (id, call, place)));
             }
         }
+        if module.global_count() == 0 {
+            return Some(usage);
+        }
         // In a library any use of the variable counts, since what is loaded may be passed on before it is a handle.
         let operands = module.functions().flat_map(|it| module[it].instructions()).flat_map(|id| module[id].values());
         for value in operands.filter(|value| value.is_constant()) {

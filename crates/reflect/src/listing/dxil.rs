@@ -107,8 +107,8 @@ impl Comments {
             }
             None => self.interface(module, &metadata)?,
         }
-        let stored = part(PartType::RDAT).as_ref().map(RawPart::decode::<RuntimeData>).transpose()?;
-        let stored = stored.map(|data| data.subobjects).filter(|subobjects| !subobjects.is_empty());
+        let stored = part(PartType::RDAT).map(|part| RuntimeData::decode_content(part.data(), part.context()));
+        let stored = stored.transpose()?.map(|data| data.subobjects).filter(|subobjects| !subobjects.is_empty());
         self.subobjects(stored.as_ref().unwrap_or(&metadata.subobjects));
         Ok(())
     }
