@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use crate::measure::{Process, seconds};
+use crate::measure::Process;
 
-const FEATURES: [&str; 11] =
-    ["", "layout", "macros", "dxil", "fxc", "hlsl", "text", "shader", "builder", "include", "full"];
+const FEATURES: [&str; 15] = [
+    "", "layout", "codec", "macros", "dxil", "fxc", "hlsl", "text", "host", "shader", "builder", "project", "report",
+    "include", "full",
+];
 
 pub fn clean_builds() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
@@ -27,10 +29,7 @@ pub fn clean_builds() {
 
         let tree = String::from_utf8(cargo("tree --prefix none --edges normal,build").output()).unwrap();
         let crates: BTreeSet<Vec<&str>> = tree.lines().skip(1).map(|line| line.split(' ').take(2).collect()).collect();
-        let [debug, release] = ["build", "build --release"].map(|words| {
-            let target = tempfile::tempdir().unwrap();
-            seconds(|| cargo(words).arg("--target-dir").arg(target.path()).run())
-        });
-        println!("features = {features}: {} crates, {debug:.1} s, or {release:.1} s for a release", crates.len());
+        let seconds = cargo("build --target-dir").arg(folder.path().join("target")).processor_seconds();
+        println!("features = {features}: {} crates, {seconds:.0} s of one core", crates.len());
     }
 }

@@ -8,12 +8,13 @@ mod generator;
 mod grown;
 mod library;
 mod measure;
+mod package;
 mod programs;
 mod scaling;
 
 use std::{env, fs};
 
-const SECTIONS: [(&str, fn()); 12] = [
+const SECTIONS: [(&str, fn()); 13] = [
     ("views", library::views),
     ("digest", library::digest),
     ("reflection", library::reflection),
@@ -25,6 +26,7 @@ const SECTIONS: [(&str, fn()); 12] = [
     ("generator", generator::generating),
     ("spirv", formats::reading),
     ("scaling", scaling::commands),
+    ("package", package::client),
     ("build", build_cost::clean_builds),
 ];
 

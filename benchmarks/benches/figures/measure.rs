@@ -94,6 +94,12 @@ impl Process {
         report.lines().find_map(|line| line.strip_prefix("totals: ")?.parse().ok()).expect("callgrind gives a total")
     }
 
+    /// The seconds that it and its children kept a processor busy, from GNU `time`. Other load changes them little.
+    pub fn processor_seconds(&self) -> f64 {
+        let report = self.report(&["time", "--quiet", "--format=%U %S"], "--output");
+        report.split_whitespace().map(|part| part.parse::<f64>().expect("`time` gives numbers")).sum()
+    }
+
     /// The peak of resident memory in MB, from GNU `time`.
     pub fn megabytes(&self) -> f64 {
         let report = self.report(&["time", "--quiet", "--format=%M"], "--output");
