@@ -117,8 +117,9 @@ fn into_keeps_the_parts_that_still_apply() {
 #[test]
 fn a_shader_is_not_replaced_by_one_without_its_root_signature_or_subobjects() {
     for (name, what) in [("pipelines/lit_ps", "root signature"), ("stages/lib_subobjects", "subobjects")] {
-        let (name, file) = (format!("dxc/{name}.dxil"), tempfile::NamedTempFile::new().unwrap());
-        let (original, path, text) = (std::fs::read(fixtures().join(&name)).unwrap(), file.path(), listing(&name));
+        let (name, folder) = (format!("dxc/{name}.dxil"), tempfile::tempdir().unwrap());
+        let (original, text) = (std::fs::read(fixtures().join(&name)).unwrap(), listing(&name));
+        let path = &folder.path().join("shader.dxil");
         std::fs::write(path, &original).unwrap();
         let refused = run_with_input(&[&"assemble", &"-", &"-o", &path], text.as_bytes()).expect(2);
         assert!(

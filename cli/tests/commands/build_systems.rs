@@ -21,7 +21,7 @@ fn a_depfile_names_every_file_that_was_read() {
     write(&root, "My $1#.h", "#define ROOT \"CBV(b0)\"");
     write(&root, "a.toml", "version = 1\nimport = [\"b.toml\"]");
     write(&root, "b.toml", "version = 1");
-    let source = ["My\\ $$1\\#.h", "a.hlsl"];
+    let source = ["a.hlsl", "My\\ $$1\\#.h"];
     for (command, inputs) in [
         ("bindings --lang cpp a.hlsl", source),
         ("root-signature compile a.hlsl", source),
@@ -29,8 +29,10 @@ fn a_depfile_names_every_file_that_was_read() {
     ] {
         run_in(&root, &format!("{command} -o out --depfile out.d")).expect(0);
         let rule = fs::read_to_string(root.join("out.d")).unwrap();
-        let names: Vec<_> =
+        let mut names: Vec<_> =
             rule.split(" \\\n").map(|line| line.trim().rsplit('/').next().unwrap().to_lowercase()).collect();
+        // Windows finds the file by the include's own spelling, which sorts elsewhere.
+        names[1..].sort();
         assert_eq!(names, ["out:", inputs[0], inputs[1]].map(str::to_lowercase), "{rule}");
         run_in(&root, &format!("{command} --depfile out.d")).expect(2);
     }

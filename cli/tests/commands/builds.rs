@@ -34,7 +34,7 @@ fn two_builds_are_matched_by_path() {
     let (lit, same, wider) = ("pipelines/lit_ps", "pipelines/link_ps_same", "pipelines/link_ps_wider");
     let old = build(&[("kept.bin", lit), ("deep/edited.dxil", same), ("gone.dxil", lit)]);
     let new = build(&[("kept.bin", lit), ("deep/edited.dxil", wider), ("new.cso", lit)]);
-    let text = run(&[&"diff", &old.path(), &new.path()]).expect(1).stdout;
+    let text = run(&[&"diff", &old.path(), &new.path()]).expect(1).stdout.replace(std::path::MAIN_SEPARATOR, "/");
     snapshot(&text, file!["../snapshots/builds/two_builds_are_matched_by_path.txt"]);
     assert!(text.ends_with("gone.dxil was removed\nnew.cso was added\ndifferent: 3 of 4 files\n"), "{text}");
     assert_eq!(run(&[&"diff", &old.path(), &old.path()]).expect(0).stdout, "same: 3 files compared\n");

@@ -297,7 +297,8 @@ fn check_takes_a_project_file_or_its_folder() {
         fs::write(&project, text).unwrap();
         run(&[&"check", &project, &option])
     };
-    let (vertex, pixel) = (pipeline("link_vs.dxil"), pipeline("link_ps_other_type.dxil"));
+    let [vertex, pixel] =
+        ["link_vs.dxil", "link_ps_other_type.dxil"].map(|name| std::path::absolute(pipeline(name)).unwrap());
     let text = format!("version = 1\n[pipeline.odd]\nstages = [{vertex:?}, {pixel:?}]");
     let report = check(&text, "--jobs=2").expect(1).stdout;
     assert!(report.starts_with(&format!("{}:2: error[link-type]: pipeline `odd`: ", project.display())), "{report}");
