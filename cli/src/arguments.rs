@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use dxschema_hlsl::CommandLine;
 
-use crate::{CannotRun, files, hlsl_file};
+use crate::{CannotRun, files, help, hlsl_file};
 
 /// How many times files of arguments may be read, since one may name others, or itself.
 const MAX_FILES: usize = 256;
@@ -68,9 +68,14 @@ fn split(line: &str) -> Option<Vec<String>> {
 }
 
 /// Makes each of DXC's options a value of one hidden option, if the command reads HLSL.
-fn wrap_dxc_options(words: Vec<OsString>, mut command: &clap::Command) -> Result<Vec<OsString>> {
+fn wrap_dxc_options(words: Vec<OsString>, program: &clap::Command) -> Result<Vec<OsString>> {
     let mut words = words.into_iter().peekable();
     let mut done: Vec<_> = words.next().into_iter().collect();
+    let Some(named) = words.peek().and_then(|word| program.find_subcommand(word)).map(help::built) else {
+        return Ok(done.into_iter().chain(words).collect());
+    };
+    done.extend(words.next());
+    let mut command = &named;
     while let Some(inner) = words.peek().and_then(|word| command.find_subcommand(word)) {
         command = inner;
         done.extend(words.next());

@@ -15,6 +15,13 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Other", &["generate", "completions"]),
 ];
 
+/// A subcommand with its options and its description, which clap leaves out until they are needed.
+pub fn built(subcommand: &clap::Command) -> clap::Command {
+    let mut built = subcommand.clone();
+    built.build();
+    built
+}
+
 /// `command` with its subcommands under headings. One that is in no group joins the last.
 pub fn grouped(command: clap::Command) -> clap::Command {
     let (heading, literal) = (*command.get_styles().get_header(), *command.get_styles().get_literal());
@@ -26,7 +33,7 @@ pub fn grouped(command: clap::Command) -> clap::Command {
         let strays = strays.by_ref().take(if at + 1 == GROUPS.len() { usize::MAX } else { 0 });
         let _ = writeln!(text, "\n{}", paint(heading, format_args!("{title}:")));
         for member in names.iter().copied().chain(strays).filter_map(|name| command.find_subcommand(name)) {
-            let (name, about) = (format!("{:width$}", member.get_name()), member.get_about().cloned());
+            let (name, about) = (format!("{:width$}", member.get_name()), built(member).get_about().cloned());
             let _ = writeln!(text, "  {}  {}", paint(literal, name), about.unwrap_or_default());
         }
     }

@@ -59,10 +59,12 @@ pub(crate) struct CannotRun(pub String);
 
 /// Runs a command line, which starts with the program's name, and gives the exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = help::grouped(Cli::command());
+    let command = Cli::command();
     let answer = arguments::expand(words, &command).and_then(|words| {
         let words = if cfg!(windows) { wildcards::expand(words) } else { words };
-        Cli::from_arg_matches(&command.clone().try_get_matches_from(words)?)?.command.run()
+        let names_command = words.get(1).is_some_and(|word| command.find_subcommand(word).is_some());
+        let command = if names_command { command } else { help::grouped(command) };
+        Cli::from_arg_matches(&command.try_get_matches_from(words)?)?.command.run()
     });
     let error = match answer {
         Ok(Answer::Yes) => return 0,

@@ -33,7 +33,9 @@ use anyhow::Result;
 
 use crate::Answer;
 
+// Describing the options of all commands would cost more than the work on a usual shader.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Inspect(inspect::Args),
     Reflect(reflect::Args),
