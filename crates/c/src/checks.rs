@@ -7,7 +7,7 @@ use dxschema::{Shader, Version};
 
 use crate::arguments;
 use crate::enums::FeatureFlags;
-use crate::error::{Error, Out, answer, required};
+use crate::error::{Error, Failure, Out, answer, required};
 use crate::findings::Findings;
 
 /// A project's policy. Start from `{sizeof(dxschema_validate_options)}`, since zero is each field's default.
@@ -47,8 +47,12 @@ pub unsafe extern "C" fn dxschema_shader_validate(
         let given = unsafe { arguments::options(options) }?;
         let mut options = validate::Options::default();
         // SAFETY: that is the caller's promise.
-        options.allowed_rules =
+        let rules: Vec<String> =
             unsafe { arguments::parsed(given.allowed_rules, given.allowed_rule_count, "allowed_rules") }?;
+        for rule in rules {
+            let unknown = |error| Failure::Argument(format!("{rule:?} in allowed_rules: {error}"));
+            options.allowed_rules.push(validate::rule_named(&rule).map_err(unknown)?.to_owned());
+        }
         options.root_signature = given.root_signature.map(Shader::root_signature).transpose()?;
         options.denied_features.0 = given.denied_features;
         let [major, minor] = given.max_shader_model;

@@ -236,6 +236,15 @@ static void makes_root_signatures(void) {
     dxschema_free(shader);
 }
 
+static void refuses_an_unknown_rule(void) {
+    dxschema_shader *blur = open_shader("dxc/pipelines/blur_cs.dxil");
+    const char *rule = "digest-wong";
+    dxschema_validate_options options = {.struct_size = sizeof options, .allowed_rules = &rule, .allowed_rule_count = 1};
+    dxschema_findings *findings;
+    EXPECT(fails(dxschema_shader_validate(blur, &options, &findings), DXSCHEMA_ERROR_KIND_ARGUMENT, "`digest-wrong`?"));
+    dxschema_free(blur);
+}
+
 static void refuses_bad_arguments(void) {
     dxschema_shader *shader = open_shader("dxc/pipelines/blur_cs.dxil"), *result = shader;
     const dxschema_shader *stages[] = {shader, NULL};
@@ -282,6 +291,7 @@ int main(void) {
     specializes();
     assembles();
     makes_root_signatures();
+    refuses_an_unknown_rule();
     refuses_bad_arguments();
     serves_threads();
     return 0;

@@ -26,8 +26,8 @@ pub fn initializer(constant: &Constant, [open, close]: [char; 2], literal: impl 
 /// A comment for whoever looks for a constant that is not there.
 pub fn left_out(shaders: &[Shader]) -> String {
     let names: BTreeSet<_> = shaders.iter().flat_map(|shader| &shader.declared.unknown_constants).collect();
-    let heading = "\n// These constants are left out. Only finite scalars, vectors and arrays of them are evaluated, and of those\n\
-        // none that has 16-bit floats, calls a function or does arithmetic on vectors.\n";
+    let heading = "\n// These constants are left out. Scalars, vectors and arrays of them are written if they are finite,\n\
+        // have no 16-bit floats, and need only constructors and arithmetic on scalars.\n";
     let lines = names.iter().map(|name| format!("// - `{}`\n", printable(name)));
     names.first().map(|_| heading.to_owned()).into_iter().chain(lines).collect()
 }

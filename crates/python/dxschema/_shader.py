@@ -72,17 +72,19 @@ class Shader:
         self,
         *,
         root_signature: Shader | None = None,
-        deny_features: FeatureFlags | int = 0,
-        max_shader_model: tuple[int, int] | None = None,
+        deny_features: FeatureFlags | int | Iterable[str] = (),
+        max_shader_model: str | tuple[int, int] | None = None,
         allow: Iterable[str] = (),
         allow_unsigned: bool = False,
         deny_warnings: bool = False,
     ) -> Findings:
         """All that is wrong with it, under a project's policy. It is valid if the result is `ok`."""
+        model = ".".join(map(str, max_shader_model)) if isinstance(max_shader_model, tuple) else max_shader_model
         policy: dict[str, object] = {
             "root_signature": root_signature and root_signature._own,
-            "deny_features": deny_features,
-            "max_shader_model": max_shader_model,
+            "deny_features": deny_features if isinstance(deny_features, int) else 0,
+            "deny_feature_names": [] if isinstance(deny_features, int) else _strings(deny_features),
+            "max_shader_model": model,
             "allow": _strings(allow),
             "allow_unsigned": allow_unsigned,
             "deny_warnings": deny_warnings,

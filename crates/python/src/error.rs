@@ -53,5 +53,10 @@ pub fn raised(py: Python<'_>, error: &dxschema::Error) -> PyErr {
 
 /// An argument in the spelling of the command's options.
 pub fn parsed<T: FromStr<Err: Display>>(text: &str) -> PyResult<T> {
-    text.parse().map_err(|error| PyValueError::new_err(format!("{text:?}: {error}")))
+    read(text, str::parse)
+}
+
+/// The same, for a value that a function looks up.
+pub fn read<T, E: Display>(text: &str, reader: impl FnOnce(&str) -> Result<T, E>) -> PyResult<T> {
+    reader(text).map_err(|error| PyValueError::new_err(format!("{text:?}: {error}")))
 }

@@ -20,6 +20,13 @@ pub fn layout(
 ) -> PyResult<(String, String, Vec<String>)> {
     unlocked(py, || {
         let mut line = CommandLine::parse(&options).map_err(Error::invalid)?;
+        // A whole command line names the source too. Any other word is an option that would be lost.
+        if let Some(word) = line.files.iter().find(|word| word.file_name() != path.file_name()) {
+            return Err(Error::invalid(format!("{word:?} is neither an option of DXC nor the source")));
+        }
+        if dxschema::shader::Form::of(source).is_some() && source.contains(&0) {
+            return Err(Error::unsupported("this is a compiled shader; `Shader.reflect` gives its buffers"));
+        }
         line.options.types.clone_from(&structs);
         let mut sources = Sources::new(path, source).with_includes(Disk, &line.include_folders);
         let declarations = hlsl::read_sources(&mut sources, &line.options);

@@ -4,11 +4,11 @@ use dxschema::part::PartSchema;
 use dxschema::shader::assemble::Source;
 use dxschema::shader::edit::{Move, Specialization, Strip};
 use dxschema::shader::{listing, root_signature, validate};
-use dxschema::{ContainerBuf, Error, Strictness, Version};
+use dxschema::{ContainerBuf, Error, Strictness};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::error::{Finding, findings, parsed, raised, unlocked};
+use crate::error::{Finding, findings, parsed, raised, read, unlocked};
 use crate::parts;
 
 #[pyclass(frozen, from_py_object)]
@@ -21,7 +21,8 @@ pub struct Shader(pub dxschema::Shader);
 struct Policy {
     root_signature: Option<Shader>,
     deny_features: u64,
-    max_shader_model: Option<(u32, u32)>,
+    deny_feature_names: Vec<String>,
+    max_shader_model: Option<String>,
     allow: Vec<String>,
     allow_unsigned: bool,
     deny_warnings: bool,
@@ -47,13 +48,18 @@ impl Shader {
     }
 
     fn validate(&self, py: Python<'_>, policy: Policy) -> PyResult<Vec<Finding>> {
+        let mut options = validate::Options::default();
+        options.denied_features.0 = policy.deny_features;
+        for name in &policy.deny_feature_names {
+            options.denied_features |= read(name, validate::find_features)?;
+        }
+        for name in &policy.allow {
+            options.allowed_rules.push(read(name, validate::rule_named)?.to_owned());
+        }
+        options.max_shader_model = policy.max_shader_model.as_deref().map(parsed).transpose()?;
+        (options.allow_unsigned, options.deny_warnings) = (policy.allow_unsigned, policy.deny_warnings);
         unlocked(py, || {
-            let mut options = validate::Options::default();
             options.root_signature = policy.root_signature.map(|root| root.0.root_signature()).transpose()?;
-            options.denied_features.0 = policy.deny_features;
-            options.max_shader_model = policy.max_shader_model.map(|(major, minor)| Version::new(major, minor));
-            options.allowed_rules = policy.allow;
-            (options.allow_unsigned, options.deny_warnings) = (policy.allow_unsigned, policy.deny_warnings);
             Ok(findings(&self.0.validate_with(&options)))
         })
     }

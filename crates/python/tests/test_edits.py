@@ -10,6 +10,10 @@ def test_validation_follows_a_policy(shader):
     findings = doubles.validate(deny_features=enums.FeatureFlags.DOUBLES)
     assert not findings.ok
     assert doubles.validate(deny_features=enums.FeatureFlags.DOUBLES, allow=[findings[0].rule]).ok
+    assert doubles.validate(deny_features=["doubles"]) == findings
+    assert doubles.validate(max_shader_model="5.1") == doubles.validate(max_shader_model=(5, 1)) != []
+    with pytest.raises(ValueError, match="did you mean `digest-wrong`"):
+        doubles.validate(allow=["digest-wong"])
 
 
 def test_stages_link(shader):
@@ -87,3 +91,8 @@ def test_an_edit_that_breaks_a_rule_is_refused(blur):
         blur.set_part("PSV0", state)
     assert not caught.value.findings.ok
     assert blur.with_strictness("allow_invalid").set_part("PSV0", state).notes == caught.value.findings
+
+
+def test_a_mistake_in_a_root_signature_has_its_line():
+    with pytest.raises(dxschema.Error, match=r"^line 2, column 1: expected"):
+        dxschema.root_signature.compile("CBV(b0),\nfoo")

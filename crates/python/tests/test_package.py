@@ -24,6 +24,18 @@ def test_source_is_laid_out_under_dxc_options(tmp_path):
         dxschema.layout(source)
 
 
+def test_layout_loses_no_option_and_says_what_it_was_given(fixtures):
+    source = fixtures / "dxc/pipelines/lit_ps.hlsl"
+    assert dxschema.layout(source, ["-Zpr", "-I", fixtures, "lit_ps.hlsl"]) == dxschema.layout(source, "-Zpr")
+    for word in ["Zpr", "@options.txt"]:
+        with pytest.raises(dxschema.Error, match="neither an option of DXC nor the source"):
+            dxschema.layout(source, [word])
+    with pytest.raises(dxschema.Error, match="is a compiled shader"):
+        dxschema.layout(source.with_suffix(".dxil"))
+    with pytest.raises(ValueError, match="give Path"):
+        dxschema.layout(str(source))
+
+
 def test_the_command_is_installed(fixtures):
     def run(*arguments):
         command = Path(sysconfig.get_path("scripts")) / "dxschema"

@@ -49,7 +49,11 @@ pub fn derive_with<'a>(
     shaders: impl IntoIterator<Item = &'a Reflection>,
     options: &DeriveOptions,
 ) -> Result<RootSignature> {
-    let with_embedded = shaders.into_iter().flat_map(|shader| std::iter::once(shader).chain(&shader.embedded));
+    let files: Vec<_> = shaders.into_iter().collect();
+    if files.is_empty() || files.iter().any(|file| file.stage.is_none() && file.embedded.is_empty()) {
+        return Err(Error::invalid("a root signature is derived from one or more shaders, and from nothing else"));
+    }
+    let with_embedded = files.into_iter().flat_map(|shader| std::iter::once(shader).chain(&shader.embedded));
     let shaders: Vec<_> = with_embedded.filter(|shader| shader.stage.is_some()).collect();
     let (libraries, stages): (Vec<&Reflection>, Vec<_>) =
         shaders.iter().partition(|shader| shader.stage == Some(ShaderKind::LIBRARY));

@@ -252,3 +252,9 @@ fn a_resource_without_a_register_is_never_left_out() {
         derive([&library]).unwrap_err().to_string().starts_with("`sky` has no register until its library is linked")
     );
 }
+
+#[test]
+fn nothing_is_derived_from_what_holds_no_shader() {
+    let (pixel, lone_root) = (shader(ShaderKind::PIXEL, &[]), Reflection::default());
+    assert_eq!([derive([]), derive([&pixel, &lone_root]), derive([&pixel])].map(|it| it.is_ok()), [false, false, true]);
+}
