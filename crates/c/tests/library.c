@@ -232,7 +232,7 @@ static void makes_root_signatures(void) {
     dxschema_free(findings);
     dxschema_free(root);
     EXPECT(fails(dxschema_root_signature_compile("CBV(b0), CBV(b0)", &root), DXSCHEMA_ERROR_KIND_INVALID, "b0"));
-    EXPECT(fails(dxschema_root_signature_compile("CBV(", &root), DXSCHEMA_ERROR_KIND_MALFORMED, ":1:"));
+    EXPECT(fails(dxschema_root_signature_compile("CBV(", &root), DXSCHEMA_ERROR_KIND_MALFORMED, "line 1, column 5: "));
     dxschema_free(shader);
 }
 
