@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use dxschema_diagnostic::{did_you_mean, printable, quoted};
-use dxschema_layout::buffer::Buffer;
 use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::{ErrorKind, Finding, Severity};
 use dxschema_shader::Reflection;
@@ -120,7 +119,7 @@ impl Bindings {
     ) -> std::result::Result<Vec<hlsl::Error>, hlsl::Error> {
         let declarations = self.read(sources)?;
         let (reflection, warnings) = source::reflect(&declarations, &self.hlsl)?;
-        let declared = self.declared(&declarations, declarations.records()?)?;
+        let declared = self.declared(&declarations)?;
         self.insert(Shader { file: file.into(), reflection, root: None, declared });
         Ok([sources.warnings(), &warnings].concat())
     }
@@ -133,11 +132,15 @@ impl Bindings {
         sources: &mut Sources,
     ) -> std::result::Result<Vec<hlsl::Error>, hlsl::Error> {
         let declarations = self.read(sources)?;
-        let declared = self.declared(&declarations, Vec::new())?;
+        let declared = self.declared(&declarations)?;
+        let known: BTreeSet<_> = declared.structs.iter().map(|own| (&own.name, own.size)).collect();
         for file in files {
             let first = self.shaders.partition_point(|earlier| earlier.file < *file);
-            let namesakes = self.shaders[first..].iter_mut().take_while(|shader| shader.file == *file);
-            namesakes.for_each(|shader| shader.declared = declared.clone());
+            for shader in self.shaders[first..].iter_mut().take_while(|shader| shader.file == *file) {
+                // A compiled record may lack the names of its members, and would then count as another type.
+                shader.reflection.records.retain(|own| !known.contains(&(&own.layout.name, own.layout.size)));
+                shader.declared = declared.clone();
+            }
         }
         Ok(sources.warnings().to_vec())
     }
@@ -149,11 +152,8 @@ impl Bindings {
         source::read(sources, options)
     }
 
-    fn declared(
-        &mut self,
-        declarations: &Declarations,
-        mut structs: Vec<Buffer>,
-    ) -> std::result::Result<Declared, hlsl::Error> {
+    fn declared(&mut self, declarations: &Declarations) -> std::result::Result<Declared, hlsl::Error> {
+        let mut structs = declarations.records()?;
         for (name, is_found) in &mut self.structs {
             let element = declarations.element(name).transpose()?;
             *is_found |= element.is_some();

@@ -182,3 +182,13 @@ fn a_mapped_type_may_have_any_of_its_names_and_an_unknown_one_is_reported() {
     }
     assert_eq!(bindings.warnings(), ["`flaot3` is mapped to a type of yours, but no shader has such a type"]);
 }
+
+#[test]
+fn a_compiled_shader_takes_its_records_from_its_source() {
+    let compiled = corpus::fixtures().join("cases/operations/node_broadcasting.dxil");
+    let source = std::fs::read_to_string(compiled.with_extension("hlsl")).unwrap();
+    let mut both = Bindings::new();
+    both.add_file(&compiled).unwrap().all_structs(true);
+    both.add_source_of(&[compiled.display().to_string()], &mut source.as_str().into()).unwrap();
+    assert_eq!(structs(&both), structs(&bindings(&[("a.hlsl", &source)])));
+}
