@@ -91,7 +91,7 @@ impl<'a> Parser<'a> {
             owner.into_iter().zip(value).for_each(|(owner, value)| self.scopes.define(owner, name, value));
             return Ok(());
         }
-        if let Some(storage) = keywords.storage {
+        if let Some(storage) = keywords.static_word.or(keywords.group_shared.filter(|_| body.owner != Owner::Buffer)) {
             let doubt = storage.doubt.as_ref().filter(|_| first.is_some_and(|first| first.doubt != storage.doubt));
             body.note(doubt.map_or(Ok(()), |doubt| Err(Error::clone(doubt))));
             let ty = self.complete_type(&declarator);

@@ -27,8 +27,10 @@ pub struct Specifier<'a> {
 pub struct Keywords<'a> {
     pub is_typedef: bool,
     pub is_const: bool,
-    /// `static` or `groupshared`, which keep a variable out of every buffer.
-    pub storage: Option<&'a Item<'a>>,
+    /// `static`, which keeps a variable out of every buffer.
+    pub static_word: Option<&'a Item<'a>>,
+    /// `groupshared`, which keeps it out of `$Globals`. DXC leaves it its room in a `cbuffer` or `tbuffer`.
+    pub group_shared: Option<&'a Item<'a>>,
     pub modifiers: Vec<(Modifier, Span)>,
     order: Option<Order>,
     normalized: Option<Normalized>,
@@ -60,7 +62,8 @@ impl<'a> Keywords<'a> {
                 "precise" => modifier(Modifier::Precise),
                 "typedef" => self.is_typedef = true,
                 "const" => self.is_const = true,
-                "static" | "groupshared" => self.storage = Some(item),
+                "static" => self.static_word = Some(item),
+                "groupshared" => self.group_shared = Some(item),
                 "row_major" => self.order = Some(Order::RowMajor),
                 "column_major" => self.order = Some(Order::ColumnMajor),
                 "snorm" => self.normalized = Some(Normalized::Signed),

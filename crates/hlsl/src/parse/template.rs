@@ -180,6 +180,9 @@ impl<'a> Parser<'a> {
 
     fn instance(&mut self, index: usize, given: Option<&[Cursor<'a>]>, span: Span) -> Result<Named> {
         let Template { name, scope: home, .. } = self.templates[index];
+        // Unlike C++, HLSL needs no `<>` to take all the defaults.
+        let has_defaults = self.templates[index].primary.parameters.iter().all(|it| it.default.is_some());
+        let given = given.or(has_defaults.then_some(&[]));
         let given = given.ok_or_else(|| Error::new(span, format!("`{name}` is a template, and needs arguments")))?;
         let (arguments, scope) = self.arguments(index, given, span)?;
         let identity: String = arguments.iter().map(|argument| argument.identity() + ",").collect();

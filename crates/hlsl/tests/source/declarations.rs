@@ -37,6 +37,13 @@ fn other_declarations_are_skipped() {
 }
 
 #[test]
+fn a_groupshared_variable_takes_room_in_a_buffer_that_declares_it() {
+    let source = "groupshared int outside; int q; tbuffer T { int a; groupshared int g; int b; }
+        cbuffer C { int c; static groupshared int none; namespace N { groupshared int h; } int z; }";
+    assert_eq!(summary(source), "$Globals: int q@0; T: int a@0, int g@4, int b@8; C: int c@0, int N::h@4, int z@8");
+}
+
+#[test]
 fn line_ends_and_comments_do_not_matter() {
     let source =
         "#define N \\\n 2 // two \\\n float lost;\ncbuffer/**/A{float a[N]; /* ;\n} */ float b:packoffset( c3 . y );}";

@@ -34,6 +34,13 @@ fn members_bases_and_aliases() {
 }
 
 #[test]
+fn a_template_with_all_its_defaults_needs_no_brackets() {
+    let source = "template <class T = float2> struct W { T a; }; template <class T = float3> using A = W<T>;
+        cbuffer B { W w; int y; A a; int z; }";
+    assert_eq!(summary(source), "B: W<float2> w@0, int y@8, W<float3> a@16, int z@28");
+}
+
+#[test]
 fn mistakes_are_reported_only_where_they_matter() {
     let template = "template <class T> struct W { T v; };";
     assert_refused(&format!("{template} W w;"), "W", "needs arguments");
