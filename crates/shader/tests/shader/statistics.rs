@@ -37,6 +37,14 @@ fn a_stale_hash_is_replaced() {
     assert_eq!(shader.with_program(bitcode_of(&file)).unwrap().validate(), []);
 }
 
+/// The listing is that of `ILDB`, whose annotations lack the template arguments that those in `STAT` have.
+#[test]
+fn an_unchanged_listing_with_debug_information_keeps_the_statistics() {
+    let shader = Shader::parse(&case("operations/debug_enums_bit_fields.dxil")).unwrap();
+    let [before, after] = [&shader, &edited(&shader, &[])].map(|shader| statistics(shader).listing().unwrap());
+    assert_eq!(before, after);
+}
+
 #[test]
 fn the_marks_follow_what_the_code_reads() {
     let (first, second) = ("%dx.types.Handle %1, i32 0)", "%dx.types.Handle %1, i32 1)");

@@ -50,7 +50,8 @@ fn structs(module: &Module) -> dx::Result<Structs> {
     let with_members = |&(ty, link): &(TypeId, Link)| {
         let annotation = StructAnnotation::read(&reader, link)?;
         // The tags of the struct itself may follow those of its members.
-        let fields = (0..).map_while(|index| annotation.field(index).ok().flatten());
+        let count = module[ty].length().unwrap_or(0) as usize;
+        let fields = (0..count).map_while(|index| annotation.field(index).ok().flatten());
         Ok((ty, (link, fields.map(|field| (field.name, field.offset)).collect())))
     };
     Annotations::read(&reader)?.structs.iter().map(with_members).collect()
