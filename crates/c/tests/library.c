@@ -203,7 +203,7 @@ static void assembles(void) {
     OK(dxschema_shader_with_program(shader, listing->data, listing->size, &built));
     EXPECT(is_valid(built));
     dxschema_free(built);
-    EXPECT(fails(dxschema_shader_assemble("\ndefine", 7, 0, &built), DXSCHEMA_ERROR_KIND_MALFORMED, "of the listing"));
+    EXPECT(fails(dxschema_shader_assemble("\ndefine", 7, 0, &built), DXSCHEMA_ERROR_KIND_MALFORMED, "line 2 of the listing"));
     dxschema_free(listing);
     dxschema_free(shader);
 }

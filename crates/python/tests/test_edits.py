@@ -47,7 +47,7 @@ def test_a_listing_assembles(shader):
     vertex = shader("dxc/pipelines/link_vs.dxil")
     assert dxschema.Shader.assemble(vertex.disassemble()).validate().ok
     assert vertex.with_program(vertex.part("DXIL").bitcode).validate().ok
-    with pytest.raises(dxschema.Error, match="of the listing"):
+    with pytest.raises(dxschema.Error, match="line 2 of the listing"):
         dxschema.Shader.assemble("\ndefine")
 
 

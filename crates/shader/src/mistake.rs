@@ -3,6 +3,9 @@
 use dxschema_diagnostic::ParseError;
 use dxschema_runtime::{Error, ErrorKind};
 
-pub(crate) fn mistake(error: ParseError) -> Error {
-    Error::wrap(if error.is_limit() { ErrorKind::Limit } else { ErrorKind::Malformed }, error)
+/// It names the line, which only the whole `listing` can tell.
+pub(crate) fn mistake(listing: &str, error: ParseError) -> Error {
+    let line = listing.bytes().take(error.span().start).filter(|&byte| byte == b'\n').count() + 1;
+    let kind = if error.is_limit() { ErrorKind::Limit } else { ErrorKind::Malformed };
+    Error::malformed(format_args!("line {line} of the listing: {}", error.message())).of_kind(kind).caused_by(error)
 }

@@ -48,11 +48,12 @@ impl<'a> Source<'a> {
             Self::Bitcode(bitcode) => build(Module::read(bitcode)?, Some(unwrap_bitcode(bitcode)?), old, masks)
                 .map_err(|error| place(&error).map_or(error, Error::from)),
             Self::Listing(listing) => {
-                build(Module::parse(listing).map_err(mistake)?, None, old, masks).map_err(|error| {
+                let module = Module::parse(listing).map_err(|error| mistake(listing, error))?;
+                build(module, None, old, masks).map_err(|error| {
                     let Some(fault) = place(&error).filter(|fault| fault.bit() > 0) else { return error };
                     let start = (fault.bit() / 8) as usize;
                     let node = listing.get(start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-                    mistake(ParseError::new(start..start + node.len(), fault.message()))
+                    mistake(listing, ParseError::new(start..start + node.len(), fault.message()))
                 })
             }
         }

@@ -23,9 +23,9 @@ pub(crate) fn replace_programs(file: &[u8], listing: &str) -> Result<Draft> {
     // A program that is missing or damaged can be replaced too.
     let empty = |_| Program::new(ShaderKind::PIXEL, Version::new(5, 0));
     let originals: Vec<Program> = shaders.iter().map(|shader| program_of(shader).unwrap_or_else(empty)).collect();
-    let programs = Program::parse_edited(listing, &originals).map_err(mistake)?;
+    let programs = Program::parse_edited(listing, &originals).map_err(|error| mistake(listing, error))?;
     if let Ok(original) = listing::disassemble(file, &listing::Options::default()) {
-        dxschema_fxc::compare_headers(listing, &original).map_err(mistake)?;
+        dxschema_fxc::compare_headers(listing, &original).map_err(|error| mistake(listing, error))?;
     }
     let (mut draft, mut pairs) = (Draft::new(Vec::new()), originals.iter().zip(&programs));
     draft.bytes = bundle.edit(|shader, parts| {
