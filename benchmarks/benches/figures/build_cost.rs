@@ -29,7 +29,7 @@ pub fn clean_builds() {
 
         let tree = String::from_utf8(cargo("tree --prefix none --edges normal,build").output()).unwrap();
         let crates: BTreeSet<Vec<&str>> = tree.lines().skip(1).map(|line| line.split(' ').take(2).collect()).collect();
-        let seconds = cargo("build --target-dir").arg(folder.path().join("target")).processor_seconds();
+        let seconds = cargo("build").arg("--target-dir").arg(folder.path().join("target")).processor_seconds();
         println!("features = {features}: {} crates, {seconds:.0} s of one core", crates.len());
     }
 }
