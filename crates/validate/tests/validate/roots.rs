@@ -15,7 +15,7 @@ fn every_shader_validates_against_what_is_derived_from_it() {
         let shader = Reflection::parse(&bytes).unwrap();
         let is_open = shader.bindings.iter().any(|binding| binding.register == Binding::UNASSIGNED);
         let root = root_signature::derive([&shader]);
-        assert_eq!(root.is_err(), is_open, "{path:?}: {root:?}");
+        assert_eq!(root.is_err(), is_open || shader.stage.is_none(), "{path:?}: {root:?}");
         let Ok(root) = root else { continue };
         let mut options = validate::Options::default();
         assert_eq!(validate::check(&root_signature::to_container(&root).unwrap(), &options), [], "{path:?}");
