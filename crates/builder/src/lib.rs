@@ -19,12 +19,14 @@
 //! | Start and end | [`Builder::new`] with a [`Stage`], or [`Builder::open`]; [`Builder::finish`] |
 //! | Declare what the shader reads and writes | [`Builder::input`], [`Builder::resource`] and their like. Each gives a [`Place`] |
 //! | Read and write it | [`Builder::load`], [`Builder::store`], [`Builder::atomic`] |
+//! | Receive and send a work graph's records | [`Builder::node_input`], [`Builder::node_output`] |
 //! | Compute | [`Builder::add`] and its like, and a method of [`Emit`] for each DXIL operation |
 //! | Branch and loop | [`Builder::if_then`], [`Builder::for_range`], or [`Block`]s; [`Variable`]s carry values across |
 
 mod annotations;
 mod builder;
 mod code;
+mod node;
 mod place;
 mod resource;
 mod signature;
@@ -34,6 +36,7 @@ mod types;
 
 pub use builder::{Builder, Variable};
 pub use code::{Block, Cursor};
+pub use node::{Launch, NodeOutput, NodeRecord};
 pub use place::Place;
 pub use resource::Resource;
 pub use signature::Semantic;

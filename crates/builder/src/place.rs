@@ -6,13 +6,15 @@ use std::sync::Arc;
 use dxschema_dxil::operation::Input;
 use dxschema_dxil::{FunctionId, Value};
 use dxschema_reflect::elements::Element;
+use dxschema_runtime::Error;
 use dxschema_runtime::semantics::SignatureKind;
 use dxschema_shader::buffer;
 
+use crate::node::Port;
 use crate::resource::Bound;
 use crate::types::Type;
 
-/// Something to load from or store to: an input, an output, a resource or other memory, or a part of one.
+/// Something to load from or store to: an input, an output, a resource, a node's records or other memory, or a part of one.
 ///
 /// A place is only a path, such as `lamps.at(i).member("colour").at(0)`. It makes no code, and is checked when it is
 /// used. It belongs to the builder that declared it.
@@ -25,6 +27,7 @@ pub struct Place {
 #[derive(Debug)]
 pub(crate) enum Root {
     Resource(Bound),
+    Node(Port),
     Element {
         signature: SignatureKind,
         element: Element,
@@ -55,7 +58,7 @@ impl Place {
 
     /// An element of an array or buffer, a row of a matrix, a component of a vector, or a struct's member by number.
     ///
-    /// An array of resources takes its index first. So does the vertex, where a stage reads or writes several.
+    /// An array of resources or nodes takes its index first. So does the vertex or record, where a stage has several.
     #[must_use]
     pub fn at(&self, index: impl Into<Input>) -> Self {
         self.then(Step::Index { index: index.into(), is_uniform: false })
@@ -89,6 +92,10 @@ impl Place {
         if let Root::Resource(resource) = &*self.root { Some(resource) } else { None }
     }
 
+    pub(crate) fn port(&self) -> Option<&Port> {
+        if let Root::Node(port) = &*self.root { Some(port) } else { None }
+    }
+
     fn then(&self, step: Step) -> Self {
         Self { root: Arc::clone(&self.root), steps: self.steps.iter().cloned().chain([step]).collect() }
     }
@@ -103,7 +110,7 @@ impl fmt::Display for Place {
                 Some(index @ 1..) => write!(formatter, "{}{index}", element.name),
                 _ => write!(formatter, "{}", element.name),
             },
-            Root::Memory { name, .. } => formatter.write_str(name),
+            Root::Memory { name, .. } | Root::Node(Port { name, .. }) => formatter.write_str(name),
         }?;
         self.steps.iter().try_for_each(|step| match step {
             Step::Member(name) => write!(formatter, ".{name}"),
@@ -111,4 +118,10 @@ impl fmt::Display for Place {
             _ => formatter.write_str("[_]"),
         })
     }
+}
+
+/// The error for a name that is not among the `known` ones.
+pub(crate) fn unknown<'n>(problem: &str, name: &str, known: impl Iterator<Item = &'n str>) -> Error {
+    let help = dxschema_diagnostic::did_you_mean(name, known).map(|help| format!("; {help}"));
+    Error::invalid(format_args!("{problem} `{name}`{}", help.unwrap_or_default()))
 }

@@ -8,9 +8,10 @@ use dxschema_runtime::stages::{
     TessellatorPartitioning,
 };
 
+use crate::node::{Launch, NodeRecord};
 use crate::types::Type;
 
-/// What a shader is for. A ray tracing stage becomes a library with that one entry point.
+/// What a shader is for. A ray tracing stage or a node becomes a library with that one entry point.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Stage {
@@ -104,6 +105,13 @@ pub enum Stage {
         /// The struct that it is called with.
         payload: Type,
     },
+    /// A node of a work graph.
+    Node {
+        /// How records become threads.
+        launch: Launch,
+        /// What it receives, unless its records hold no data.
+        input: Option<NodeRecord>,
+    },
 }
 
 impl Stage {
@@ -124,6 +132,7 @@ impl Stage {
             Self::ClosestHit { .. } => ShaderKind::CLOSEST_HIT,
             Self::Miss { .. } => ShaderKind::MISS,
             Self::Callable { .. } => ShaderKind::CALLABLE,
+            Self::Node { .. } => ShaderKind::NODE,
         }
     }
 
@@ -165,6 +174,9 @@ impl Stage {
             Self::Amplification { threads, .. } => Property::Amplification { thread_group: threads, payload_size },
             Self::Mesh { threads, output, max_vertices, max_primitives, .. } => {
                 Property::Mesh { thread_group: threads, max_vertices, max_primitives, topology: output.0, payload_size }
+            }
+            Self::Node { launch, .. } => {
+                return [vec![Property::Stage { stage: self.kind() }], launch.properties()].concat();
             }
             _ => {
                 let payload = sizes.first().map(|&bytes| Property::PayloadSize { bytes });

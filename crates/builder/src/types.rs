@@ -125,6 +125,14 @@ impl Placer {
         Ok(self.ty(ty, 0)?.0)
     }
 
+    /// A struct that pointers address. `what` names it in an error.
+    pub fn place_struct(ty: &Type, native_16bit: bool, what: &str) -> Result<buffer::Type> {
+        match Self::new(Packing::Structured, native_16bit).place(ty)? {
+            ty if ty.as_struct().is_some() && ty.dimensions.is_empty() => Ok(ty),
+            ty => Err(Error::invalid(format_args!("{what} must be a struct, not a `{ty}`"))),
+        }
+    }
+
     /// The members of a `cbuffer`, whose rules differ a little from a struct's.
     pub fn place_buffer(mut self, name: &str, fields: &[Field]) -> Result<buffer::Type> {
         let (structure, _) = self.structure(name, fields, None)?;

@@ -10,7 +10,7 @@ use dxschema_shader::buffer::Scalar;
 use super::Builder;
 use super::address::{Memory, Offset};
 use super::transfer::Group;
-use crate::place::Place;
+use crate::place::{Place, Root};
 use crate::types::{is_run, stored};
 
 impl Builder {
@@ -63,14 +63,9 @@ impl Builder {
         })
     }
 
-    /// The handle of a resource, for an operation such as `Sample`.
+    /// The handle of a resource, for an operation such as `Sample`, or that of a node's output or records.
     pub fn handle(&mut self, place: impl Borrow<Place>) -> Result<Value> {
-        let (place, not_whole) = (place.borrow(), || Error::invalid("only a whole resource has a handle"));
-        let mut steps = &place.steps[..];
-        let handle = place.resource().ok_or_else(not_whole).and_then(|resource| self.take_handle(resource, &mut steps));
-        handle
-            .and_then(|handle| steps.is_empty().then_some(handle).ok_or_else(not_whole))
-            .map_err(|it| it.context(about(place)))
+        self.whole_handle(place.borrow()).map_err(|error| error.context(about(place.borrow())))
     }
 
     /// The address of group-shared or local memory, such as the payload that `dispatch_mesh` or `trace_ray` takes.
@@ -97,6 +92,17 @@ impl Builder {
         result.map_err(|error| error.context(about(place)))
     }
 
+    pub(super) fn whole_handle(&mut self, place: &Place) -> Result<Value> {
+        let mut steps = &place.steps[..];
+        let handle = match &*place.root {
+            Root::Resource(resource) => Some(self.take_handle(resource, &mut steps)?),
+            Root::Node(port) => Some(self.take_port(port, &mut steps)?),
+            _ => None,
+        };
+        let handle = handle.filter(|_| steps.is_empty());
+        handle.ok_or_else(|| Error::invalid("only a whole resource, output or set of records has a handle"))
+    }
+
     fn stored_value(&mut self, input: Input, scalar: Scalar) -> Result<Value> {
         if scalar != Scalar::Bool {
             return self.operand("value", "store", input, stored(scalar).1);
@@ -121,6 +127,6 @@ fn wrong_count(held: usize, wanted: usize) -> Error {
     Error::invalid(format_args!("it has {held} scalars, not {wanted}"))
 }
 
-fn about(place: &Place) -> String {
+pub(super) fn about(place: &Place) -> String {
     format!("`{place}`")
 }

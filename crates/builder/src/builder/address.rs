@@ -11,7 +11,7 @@ use dxschema_runtime::{Error, Result};
 use dxschema_shader::buffer::{self, Element as Content, Member, Numeric, Order, Packing, Scalar, Shape};
 
 use super::Builder;
-use crate::place::{Place, Root, Step};
+use crate::place::{Place, Root, Step, unknown};
 use crate::resource::Bound;
 use crate::types::{Placer, is_run};
 
@@ -138,6 +138,11 @@ impl Builder {
                 return Err(read_only());
             }
             Root::Resource(resource) => self.locate_resource(resource, &mut steps)?,
+            Root::Node(port) if writes && !port.is_writable && port.output.is_none() => return Err(read_only()),
+            Root::Node(port) => {
+                let (pointer, ty) = self.take_record(port, &mut steps)?;
+                (Memory::Pointer(pointer), Part::whole(ty))
+            }
             &Root::Element { signature, ref element, ref ty } => {
                 let vertex = match (self.has_vertices(signature, writes)?, steps.first()) {
                     (false, _) => None,
@@ -314,9 +319,4 @@ impl Builder {
 
 fn read_only() -> Error {
     Error::invalid("it cannot be written")
-}
-
-pub(super) fn unknown<'n>(problem: &str, name: &str, known: impl Iterator<Item = &'n str>) -> Error {
-    let help = dxschema_diagnostic::did_you_mean(name, known).map(|help| format!("; {help}"));
-    Error::invalid(format_args!("{problem} `{name}`{}", help.unwrap_or_default()))
 }

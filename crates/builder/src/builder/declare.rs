@@ -10,7 +10,7 @@ use dxschema_reflect::model;
 use dxschema_reflect::reflect::Binding;
 use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 use dxschema_runtime::semantics::{SignatureKind, SignaturePoint};
-use dxschema_runtime::stages::StreamMask;
+use dxschema_runtime::stages::{NodeLaunchType, StreamMask};
 use dxschema_runtime::{Error, Result};
 use dxschema_shader::buffer::{self, Packing};
 use dxschema_shader::edit::Register;
@@ -69,6 +69,11 @@ impl Builder {
     pub fn group_shared(&mut self, name: &str, ty: Type) -> Result<Place> {
         if !self.stage.has_thread_group() {
             return Err(Error::invalid(format_args!("the stage {} has no group to share `{name}`", self.stage)));
+        }
+        if self.node.launch == NodeLaunchType::THREAD {
+            return Err(Error::invalid(format_args!(
+                "a node that is launched by thread has no group to share `{name}`"
+            )));
         }
         let ty = Placer::new(Packing::Structured, self.native_16bit).place(&ty)?;
         Ok(self.add_group_shared(name, ty))

@@ -35,6 +35,7 @@ impl Builder {
     pub fn into_module(mut self) -> Result<Module> {
         self.write_signatures()?;
         self.write_resources()?;
+        self.write_node()?;
         let Self { mut module, code, variables, annotations, .. } = self;
         let functions = code.close(&mut module)?;
         pass::remove_dead_blocks(&mut module);

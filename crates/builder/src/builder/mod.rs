@@ -8,6 +8,7 @@ mod declare;
 mod finish;
 mod flow;
 mod handles;
+mod nodes;
 mod open;
 mod start;
 mod transfer;
@@ -23,6 +24,7 @@ use dxschema_runtime::{Error, ErrorKind, Result, Version};
 use dxschema_shader::Shader;
 
 pub use self::flow::Variable;
+use self::nodes::Node;
 use crate::annotations::Annotations;
 use crate::code::{Block, Code, Cursor, Gap};
 use crate::place::Place;
@@ -61,6 +63,7 @@ pub struct Builder {
     annotations: Annotations,
     /// The payload, and then the attributes.
     records: Vec<Place>,
+    node: Node,
     /// The handles in each function's prologue, by class, space and register.
     handles: BTreeMap<(FunctionId, [u32; 3]), Value>,
     /// The node that every mark on an instruction shares.
@@ -118,6 +121,11 @@ impl Builder {
         Ok(id)
     }
 
+    fn emit_in_prologue(&mut self, call: impl Into<Request>) -> Result<Value> {
+        let call = self.call(call.into())?;
+        self.add_to_prologue(call).map(Value::from)
+    }
+
     fn is_ended(&self) -> bool {
         self.gap.before.is_none() && self.code.previous(self.gap).is_some_and(|id| self.module[id].ends_block())
     }
@@ -163,6 +171,10 @@ impl Builder {
         }
         if !operation.stages().is_empty() && !operation.stages().contains(&self.stage) {
             return Err(Error::invalid(format_args!("the stage {} has no `{operation}`", self.stage)));
+        }
+        let (launch, launches) = (self.node.launch, operation.launches());
+        if self.stage == ShaderKind::NODE && !launches.is_empty() && !launches.contains(&launch) {
+            return Err(Error::invalid(format_args!("a node with the launch {launch} has no `{operation}`")));
         }
         self.module.call_operation(request).map_err(|error| Error::wrap(ErrorKind::Invalid, error))
     }

@@ -15,9 +15,8 @@ use dxschema_shader::buffer::{self, Element, Member, Numeric, Struct};
 use dxschema_shader::edit::Register;
 
 use super::Builder;
-use super::address::unknown;
 use super::declare::position;
-use crate::place::{Place, Root};
+use crate::place::{Place, Root, unknown};
 use crate::resource::{Bound, Origin};
 
 impl Builder {

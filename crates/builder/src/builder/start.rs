@@ -12,7 +12,7 @@ use dxschema_runtime::root_signature::RootSignature;
 use dxschema_runtime::shader_flags::ModuleFlags;
 use dxschema_runtime::shader_models::{Capability, ShaderModel};
 use dxschema_runtime::{Error, Part, Result, Version};
-use dxschema_shader::buffer::{self, Packing};
+use dxschema_shader::buffer;
 
 use super::Builder;
 use crate::code::{Code, Cursor, Gap};
@@ -34,14 +34,14 @@ impl Builder {
         let Some(dxil) = ShaderModel::of(model).and_then(ShaderModel::dxil_version) else {
             return Err(Error::unsupported(format_args!("DXIL has no shader model {model}")));
         };
+        if let Some(first) = kind.first_model().filter(|&first| model < first) {
+            return Err(Error::invalid(format_args!("the stage {kind} needs shader model {first}, not {model}")));
+        }
         let native_16bit = model >= Capability::LOW_PRECISION.model().version();
         let mut module = Module::default();
         module.triple = b"dxil-ms-dx".into();
         module.data_layout = if native_16bit { NATIVE_LAYOUT } else { PADDED_LAYOUT }.into();
-        let place = |ty| match Placer::new(Packing::Structured, native_16bit).place(ty)? {
-            ty if ty.as_struct().is_some() && ty.dimensions.is_empty() => Ok(ty),
-            ty => Err(Error::invalid(format_args!("a payload and attributes are structs, but `{ty}` is none"))),
-        };
+        let place = |ty| Placer::place_struct(ty, native_16bit, "a payload or a hit's attributes");
         let records: Vec<buffer::Type> = stage.records().into_iter().map(place).collect::<Result<_>>()?;
         let sizes: Vec<u32> = records.iter().map(buffer::Type::structured_size).collect();
 
@@ -58,10 +58,13 @@ impl Builder {
             let record = builder.add_record(index, ty)?;
             builder.records.push(record);
         }
+        if let Stage::Node { launch, input } = &stage {
+            builder.start_node(*launch, input.as_ref())?;
+        }
         Ok(builder)
     }
 
-    /// Names the entry point. In ray tracing, that is the name which a state object uses.
+    /// Names the entry point. In a library, that is the name which a state object uses, and by default a node's.
     pub fn set_name(&mut self, name: &str) -> Result<()> {
         let entry = self.entry_point();
         let function = self.writer().reader().record::<EntryPoint>(entry)?.function;
@@ -88,7 +91,7 @@ impl Builder {
     /// Embeds a root signature, in the place of any that the shader has.
     pub fn set_root_signature(&mut self, root: &RootSignature) -> Result<()> {
         if is_in_library(self.stage) {
-            return Err(Error::unsupported("a ray tracing shader gets its root signatures from its state object"));
+            return Err(Error::unsupported("a library's shader gets its root signatures from its state object"));
         }
         let stored = model!(StoredRoot { bytes: root.encode()? });
         self.writer().set_single(NamedNode::ROOT_SIGNATURE, &stored);
@@ -125,6 +128,7 @@ impl Builder {
             resource_counts: [0; 4],
             annotations: Default::default(),
             records: Vec::new(),
+            node: Default::default(),
             handles: Default::default(),
             mark: None,
         }
@@ -159,8 +163,7 @@ impl Builder {
             None => {
                 let pointee = add_addressable(&mut self.module, &ty);
                 let pointer = self.module.pointer_type(pointee, 0);
-                let call = self.call(op::GetMeshPayload.of(pointer))?;
-                self.add_to_prologue(call)?.into()
+                self.emit_in_prologue(op::GetMeshPayload.of(pointer))?
             }
         };
         let is_writable = index == 0 && self.stage != ShaderKind::MESH;

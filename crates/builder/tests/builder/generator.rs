@@ -1,7 +1,9 @@
 //! Builds a random valid shader for any stage.
 
 use dxschema_builder::{AtomicOperator, Builder, CastOperator, Emit, Input, Operation, Place, Predicate, Resource};
-use dxschema_builder::{ResourceKind, Result, Semantic, Stage, Type, TypeId, Value, Variable, op};
+use dxschema_builder::{
+    Launch, NodeOutput, NodeRecord, ResourceKind, Result, Semantic, Stage, Type, TypeId, Value, Variable, op,
+};
 use dxschema_dxil::operation::{BarrierMode, Request};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::resources::ResourceClass;
@@ -29,6 +31,7 @@ pub struct Generator {
     rng: Rng,
     stage: ShaderKind,
     minor: u32,
+    has_group: bool,
     pools: Pools,
     variables: Vec<(Variable, Kind)>,
     memories: Vec<Memory>,
@@ -37,20 +40,37 @@ pub struct Generator {
     loops: usize,
 }
 
-pub const STAGES: u64 = 14;
+pub const STAGES: u64 = 15;
 
 /// The seed's remainder chooses the stage.
 pub fn generate(seed: u64) -> Result<Builder> {
     let mut rng = Rng::with_seed(seed);
     let (payload, attributes) = (Shape::structure(&mut rng, 1), Shape::Struct(vec![Shape::Vector(Kind::Float, 2)]));
-    let (stage, first_minor) = stage(seed % STAGES, &mut rng, payload.ty(), attributes.ty());
+    let (stage, first_minor) = stage(seed % STAGES, &mut rng, &payload, attributes.ty());
     let minor = rng.u32(first_minor..=8);
     let mut b = Builder::new(stage.clone(), (6, minor))?;
     b.set_fast_math(rng.bool());
     let (variables, memories, counters, textures, pools) = Default::default();
-    let mut generator =
-        Generator { rng, stage: stage.kind(), minor, pools, variables, memories, counters, textures, loops: 0 };
+    let has_group = stage.kind().has_thread_group() && !matches!(stage, Stage::Node { launch: Launch::Thread, .. });
+    let mut generator = Generator {
+        rng,
+        stage: stage.kind(),
+        minor,
+        has_group,
+        pools,
+        variables,
+        memories,
+        counters,
+        textures,
+        loops: 0,
+    };
     generator.declare_resources(&mut b)?;
+    if let Stage::Node { launch, input: Some(record) } = &stage {
+        let outer = if let Launch::Coalescing { max_records, .. } = *launch { vec![max_records] } else { Vec::new() };
+        let (place, is_writable) = (b.node_input()?, *record == record.clone().writable());
+        let shape = node_record(payload.clone());
+        generator.memories.push(Memory { place, outer, shape, is_writable, is_linear: true });
+    }
     let is_own = !matches!(stage, Stage::Mesh { .. } | Stage::Amplification { .. });
     for (record, shape, is_writable) in [(b.payload(), payload, is_own), (b.attributes(), attributes, false)] {
         generator.memories.extend(record.map(|place| Memory {
@@ -66,7 +86,8 @@ pub fn generate(seed: u64) -> Result<Builder> {
 }
 
 /// A stage, with the first shader model that has it.
-fn stage(number: u64, rng: &mut Rng, payload: Type, attributes: Type) -> (Stage, u32) {
+fn stage(number: u64, rng: &mut Rng, shape: &Shape, attributes: Type) -> (Stage, u32) {
+    let payload = shape.ty();
     let (threads, input_points) = ([rng.u32(1..=8), rng.u32(1..=4), 1], rng.u32(1..=6));
     let domain = [TessellatorDomain::TRIANGLE, TessellatorDomain::QUAD][rng.usize(..2)];
     let (partitioning, winding) = (TessellatorPartitioning(rng.u32(1..=4)), TessellatorOutputPrimitive::TRIANGLE_CW);
@@ -96,8 +117,27 @@ fn stage(number: u64, rng: &mut Rng, payload: Type, attributes: Type) -> (Stage,
         10 => (Stage::AnyHit { payload, attributes }, 3),
         11 => (Stage::ClosestHit { payload, attributes }, 3),
         12 => (Stage::Miss { payload }, 3),
-        _ => (Stage::Callable { payload }, 3),
+        13 => (Stage::Callable { payload }, 3),
+        _ => (node(rng, threads, shape.clone()), 8),
     }
+}
+
+/// Its second member is a dispatch grid.
+fn node_record(data: Shape) -> Shape {
+    Shape::Struct(vec![data, Shape::Vector(Kind::Uint, 2)])
+}
+
+fn node(rng: &mut Rng, threads: [u32; 3], data: Shape) -> Stage {
+    let grid = [rng.u32(1..100), rng.u32(1..100), 1];
+    let launch = match rng.u32(..4) {
+        0 => Launch::Broadcasting { threads, grid },
+        1 => Launch::BroadcastingByRecord { threads, max_grid: grid },
+        2 => Launch::Coalescing { threads, max_records: rng.u32(1..=16) },
+        _ => Launch::Thread,
+    };
+    let record = NodeRecord::new(node_record(data).ty()).dispatch_grid("m1");
+    let has_input = matches!(launch, Launch::BroadcastingByRecord { .. }) || rng.u32(..4) > 0;
+    Stage::Node { launch, input: has_input.then(|| if rng.bool() { record.writable() } else { record }) }
 }
 
 impl Generator {
@@ -144,7 +184,7 @@ impl Generator {
         let (place, shape) = (volume.texel([1, 2, 3]), Shape::Scalar(Kind::Uint));
         self.counters.push(place.clone());
         self.memories.push(Memory { place, outer: Vec::new(), shape, is_writable: true, is_linear: false });
-        if self.stage.has_thread_group() {
+        if self.has_group {
             // Only atomics write it, since stores could race.
             let place = b.group_shared("tile", Type::UINT.vector(2).array(4))?;
             self.counters.push(place.at(3).at(1));
@@ -270,8 +310,39 @@ impl Generator {
                 let (scene, payload) = (b.handle(scene)?, record(b, x)?);
                 b.trace_ray(scene, 0, 255, 0, 1, 0, x, x, x, 0.0, 0.0, 0.0, 1.0, 100.0, payload).map(drop)
             }
+            ShaderKind::NODE => (0..self.rng.u32(..3)).try_for_each(|number| self.send(b, number)),
             _ => Ok(()),
         }
+    }
+
+    /// Declares an output of a node, and sends records to it.
+    fn send(&mut self, b: &mut Builder, number: u32) -> Result<()> {
+        // A node that is launched by thread may send only 128 bytes.
+        let shape = if self.has_group {
+            Shape::structure(&mut self.rng, 1)
+        } else {
+            Shape::Struct(vec![Shape::Vector(Kind::Float, 3)])
+        };
+        let (target, count, is_empty) = (format!("next{number}"), self.rng.u32(1..=2), self.rng.u32(..4) == 0);
+        let output =
+            if is_empty { NodeOutput::empty(target, count) } else { NodeOutput::new(target, shape.ty(), count) };
+        let output = match self.rng.u32(..3) {
+            0 => b.node_output(output.sparse())?,
+            1 => b.node_output(output.sparse().array(3))?.at(self.index(b, 3, true)?),
+            _ => b.node_output(output.array(None))?.at(self.index(b, 100, true)?),
+        };
+        let (handle, is_per_thread) = (b.handle(&output)?, !self.has_group || self.rng.bool());
+        let exists = b.node_output_is_valid(handle)?;
+        b.if_then(exists, |b| {
+            if is_empty {
+                return b.increment_output_count(handle, count, is_per_thread).map(drop);
+            }
+            let records =
+                if is_per_thread { b.thread_records(&output, count) } else { b.group_records(&output, count) }?;
+            let index = self.index(b, count, true)?;
+            self.fill(b, &records.at(index), &shape)?;
+            b.handle(&records).and_then(|records| b.output_complete(records)).map(drop)
+        })
     }
 
     fn statement(&mut self, b: &mut Builder, depth: u32) -> Result<()> {
@@ -296,9 +367,7 @@ impl Generator {
             }
             10 if self.loops > 0 && self.rng.bool() => b.break_if(condition),
             10 if self.loops > 0 => b.continue_if(condition),
-            10 if self.stage.has_thread_group() => {
-                b.barrier((BarrierMode::SYNC_GROUP | BarrierMode::GROUP_SHARED).0).map(drop)
-            }
+            10 if self.has_group => b.barrier((BarrierMode::SYNC_GROUP | BarrierMode::GROUP_SHARED).0).map(drop),
             11 => b.if_then(condition, |b| self.nested(b, depth, 0)),
             12 => {
                 let own = std::cell::RefCell::new(self);

@@ -12,13 +12,19 @@ mod declarations;
 mod generator;
 mod interpreter;
 mod mistakes;
+mod nodes;
 mod opening;
 mod random;
 mod shapes;
 
-use dxschema_builder::{Builder, Stage};
+use dxschema_builder::{Builder, Result, Stage};
 
 const MODELS: [(u32, u32); 3] = [(6, 0), (6, 6), (6, 8)];
+
+#[track_caller]
+fn refused<T: std::fmt::Debug>(result: Result<T>, message: &str) {
+    assert_eq!(result.unwrap_err().to_string(), message);
+}
 
 fn compute() -> Builder {
     Builder::new(Stage::Compute { threads: [8, 1, 1] }, (6, 2)).unwrap()

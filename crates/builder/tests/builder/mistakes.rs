@@ -1,16 +1,9 @@
 //! A mistake is an error at the call that makes it.
 
-use dxschema_builder::{
-    AtomicOperator, Builder, CastOperator, Emit, Field, Predicate, Resource, Result, Stage, Type, TypeId,
-};
+use dxschema_builder::{AtomicOperator, Builder, CastOperator, Emit, Field, Predicate, Resource, Stage, Type, TypeId};
 use dxschema_runtime::ErrorKind;
 
-use crate::compute;
-
-#[track_caller]
-fn refused<T: std::fmt::Debug>(result: Result<T>, message: &str) {
-    assert_eq!(result.unwrap_err().to_string(), message);
-}
+use crate::{compute, refused};
 
 #[test]
 fn an_operand_of_the_wrong_type_is_named() {

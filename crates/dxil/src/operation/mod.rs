@@ -17,7 +17,7 @@ mod view;
 
 pub use self::barrier::Barrier;
 pub use self::handle::{Handle, HandleSource};
-pub use self::properties::{BoundRange, ResourceProperties};
+pub use self::properties::{BoundRange, NodeProperties, ResourceProperties};
 pub use self::request::{CallError, Input, Request};
 pub use self::signature::{OverloadError, Overloads};
 pub use self::types::{MATRIX_PREFIX, Precision};

@@ -100,6 +100,27 @@ impl BoundRange {
     }
 }
 
+/// `dx.types.NodeInfo` or `dx.types.NodeRecordInfo`, which annotate the handles of a work graph's node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeProperties {
+    /// A `NodeIoKind`, with any `NodeIoFlags`.
+    pub flags: u32,
+    /// The bytes of a record.
+    pub record_size: u32,
+}
+
+impl NodeProperties {
+    /// The constant that `AnnotateNodeHandle` takes.
+    pub fn add_for_output(self, module: &mut Module) -> Value {
+        constant(module, OperandType::NODE_INFO, &[self.flags, self.record_size])
+    }
+
+    /// The constant that `AnnotateNodeRecordHandle` takes.
+    pub fn add_for_records(self, module: &mut Module) -> Value {
+        constant(module, OperandType::RECORD_INFO, &[self.flags, self.record_size])
+    }
+}
+
 fn constant(module: &mut Module, listed: OperandType, words: &[u32]) -> Value {
     let ty = listed.add_to(module, &[], Precision::Native).expect("the struct depends on no type parameter");
     let members: Vec<TypeId> = module[ty].parts().collect();

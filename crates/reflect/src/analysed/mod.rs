@@ -27,6 +27,9 @@ use crate::validator::Behaviour;
 /// The address space of `groupshared` variables.
 pub const GROUP_SHARED: u32 = 3;
 
+/// The address space of a node's records.
+pub const NODE_RECORD: u32 = 6;
+
 /// A module that has been read and analysed.
 #[derive(Clone)]
 pub struct Analysed<'m> {

@@ -13,11 +13,10 @@ use super::types::{Types, is_result, without_arrays};
 use crate::generated::code_calls::OPERATION_MISPLACED;
 use crate::generated::code_functions::TYPE_BYTE;
 use crate::generated::code_instructions as rules;
-use dxschema_reflect::analysed::GROUP_SHARED;
+use dxschema_reflect::analysed::{GROUP_SHARED, NODE_RECORD};
 
-/// The address spaces besides [`GROUP_SHARED`] that have rules of their own.
+/// The address space of a pointer that may lead into any memory.
 const GENERIC: u32 = 4;
-const NODE_RECORD: u32 = 6;
 
 pub(super) struct Instructions<'c, 'm> {
     types: Types<'c, 'm>,
