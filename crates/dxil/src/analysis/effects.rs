@@ -6,6 +6,7 @@ use crate::{AttributeKind, Instruction, InstructionId, Module, Place, Value};
 impl Module {
     /// Whether an instruction must run even if nothing uses its result: it may write, wait, work with other lanes, or
     /// leave the function. A branch has none of its own.
+    #[inline]
     pub fn has_side_effects(&self, id: InstructionId) -> bool {
         use Instruction as I;
         const HARMLESS: [AttributeKind; 2] = [AttributeKind::READ_NONE, AttributeKind::READ_ONLY];

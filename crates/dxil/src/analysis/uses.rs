@@ -22,13 +22,21 @@ impl Uses {
             module[ConstantId::new(index)].for_each_value(|_| *is_compound = true);
         }
         let mut edges = Vec::with_capacity(3 * module.instruction_count());
-        let mut note = |used: Value, user: Value| match used {
-            Value::Constant(id) if !is_compound[id.index()] => {}
-            _ => edges.extend(numbering.node(used).zip(numbering.node(user))),
+        let tracked = |used: Value| match used {
+            Value::Instruction(id) => Some(id.index() as u32),
+            Value::Constant(id) if !is_compound[id.index()] => None,
+            _ => numbering.node(used),
         };
         for function in module.functions() {
-            module[function].instructions().for_each(|id| module[id].for_each_value(|used| note(used, id.into())));
+            module[function].instructions().for_each(|id| {
+                module[id].for_each_value(|used| {
+                    if let Some(used) = tracked(used) {
+                        edges.push((used, id.index() as u32));
+                    }
+                });
+            });
         }
+        let mut note = |used: Value, user: Value| edges.extend(tracked(used).zip(numbering.node(user)));
         for id in (0..module.constant_count()).filter(|&index| is_compound[index]).map(ConstantId::new) {
             module[id].for_each_value(|used| note(used, id.into()));
         }

@@ -189,6 +189,11 @@ impl Abbreviation {
         Ok(code)
     }
 
+    /// A bit for each code that it may hold, at that code modulo 64.
+    pub(super) fn codes(&self) -> u64 {
+        if let Scalar::Literal(code) = self.code { 1 << (code % 64) } else { u64::MAX }
+    }
+
     /// Whether a record can be written with it.
     #[inline]
     pub(super) fn holds(&self, code: u32, operands: &[u64]) -> bool {

@@ -5,6 +5,9 @@ use super::{Result, malformed};
 /// The widest VBR chunk or abbreviation id, and the widest fixed field that one step reads.
 pub(super) const MAX_WIDTH: u32 = 32;
 
+/// What is left of eight bytes after a shift to any bit of the first.
+const PEEKED: u32 = 57;
+
 /// A position in the bitcode. Past the end it reads zeros, so that callers check once per record and not per field.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<'a> {
@@ -13,7 +16,7 @@ pub(super) struct Bits<'a> {
 }
 
 impl Bits<'_> {
-    /// At least the next 57 bits: what is left of eight bytes after a shift to any bit of the first.
+    /// At least the next [`PEEKED`] bits.
     #[inline(always)]
     fn peek(&self) -> u64 {
         let at = self.position / 8;
@@ -53,9 +56,17 @@ impl Bits<'_> {
         // A bit above the nine chunks of a word moves down with them, and so counts those that are left.
         const END: u64 = 1 << 54;
         const TWO_LEFT: u64 = 1 << 12;
+        const FOUR_LEFT: u64 = 1 << 24;
+        const SHORT: usize = 12;
         let used = |word: u64| (word.leading_zeros() - END.leading_zeros()) as usize;
         let (start, mut word) = (numbers.len(), self.peek() & (END - 1) | END);
-        numbers.resize(start + count, 0);
+        // Few records are longer, and a fixed number of zeros takes no call.
+        if count <= SHORT {
+            numbers.extend_from_slice(&[0; SHORT]);
+            numbers.truncate(start + count);
+        } else {
+            numbers.resize(start + count, 0);
+        }
         for slot in &mut numbers[start..] {
             if word < TWO_LEFT {
                 self.position += used(word);
@@ -65,6 +76,10 @@ impl Bits<'_> {
                 (*slot, word) = (word & 31, word >> 6);
             } else if word & 32 << 6 == 0 {
                 (*slot, word) = (word & 31 | word >> 1 & 31 << 5, word >> 12);
+            } else if word >= FOUR_LEFT && word & (32 << 12 | 32 << 18) == 32 << 12 {
+                // Every call has such a number: its convention, with the flag that its type follows.
+                let value = word & 31 | word >> 1 & 31 << 5 | word >> 2 & 31 << 10 | word >> 3 & 31 << 15;
+                (*slot, word) = (value, word >> 24);
             } else {
                 self.position += used(word);
                 (*slot, self.position) = self.long_vbr(6).ok_or_else(|| too_wide(self.position))?;
@@ -99,14 +114,17 @@ impl Bits<'_> {
     #[inline(never)]
     fn long_vbr(mut self, width: u32) -> Option<(u64, usize)> {
         let more = 1 << (width - 1);
-        let (mut value, mut shift) = (0, 0);
+        let (mut value, mut shift, mut word, mut left) = (0, 0, 0, 0);
         while shift < u64::BITS {
-            let chunk = self.fixed(width);
-            value |= (chunk & (more - 1)) << shift;
-            if chunk & more == 0 {
+            if left < width {
+                (word, left) = (self.peek(), PEEKED);
+            }
+            value |= (word & (more - 1)) << shift;
+            self.position += width as usize;
+            if word & more == 0 {
                 return Some((value, self.position));
             }
-            shift += width - 1;
+            (word, left, shift) = (word >> width, left - width, shift + width - 1);
         }
         None
     }

@@ -56,6 +56,10 @@ pub(crate) struct Cursor<'a> {
     pub(super) own: Vec<Abbreviation>,
 }
 
+fn is_record(id: AbbreviationId) -> bool {
+    id.0 >= AbbreviationId::UNABBREVIATED.0
+}
+
 impl Extent {
     fn read(bits: &mut Bits<'_>) -> Result<Self> {
         let at = bits.position;
@@ -149,18 +153,37 @@ impl<'a> Cursor<'a> {
     /// The next entry. Do not call it again after `End` or an error.
     #[inline(never)]
     pub fn next(&mut self, record: &mut Record) -> Result<Next> {
+        match self.entry(record)? {
+            id if is_record(id) => Ok(Next::Record),
+            id => self.next_after(id, record),
+        }
+    }
+
+    /// Goes on from an entry that is no record.
+    #[inline(never)]
+    fn next_after(&mut self, id: AbbreviationId, record: &mut Record) -> Result<Next> {
+        let mut step = self.control(id)?;
         loop {
-            match self.step(record)? {
+            match step {
                 Step::Record { .. } => return Ok(Next::Record),
                 Step::Block(nested) => return Ok(Next::Block(nested)),
                 Step::Abbreviation(abbreviation) => self.own.push(abbreviation),
                 Step::End => return Ok(Next::End),
             }
+            step = self.step(record)?;
         }
     }
 
-    #[inline(always)]
     pub(super) fn step(&mut self, record: &mut Record) -> Result<Step> {
+        match self.entry(record)? {
+            id if is_record(id) => Ok(Step::Record { abbreviation: id.0 }),
+            id => self.control(id),
+        }
+    }
+
+    /// Reads the id of an entry, and all of it if it is a record.
+    #[inline(always)]
+    fn entry(&mut self, record: &mut Record) -> Result<AbbreviationId> {
         let mut bits = self.bits;
         record.operands.clear();
         record.bit = bits.position;
@@ -178,7 +201,7 @@ impl<'a> Cursor<'a> {
             abbreviation.read(&mut bits, record)?
         } else {
             self.bits.position = bits.position;
-            return self.control(id);
+            return Ok(id);
         };
         record.count += 1;
         if bits.position > bits.bytes.len() * 8 {
@@ -189,7 +212,7 @@ impl<'a> Cursor<'a> {
         }
         self.bits.position = bits.position;
         record.code = code.try_into().unwrap_or(u32::MAX);
-        Ok(Step::Record { abbreviation: id.0 })
+        Ok(id)
     }
 
     #[inline(never)]

@@ -7,12 +7,17 @@ use super::wrapper::MAGIC;
 use super::{Abbreviation, Scalar, Tail};
 use crate::generated::bitcode::{AbbreviationId, BlockCode, Encoding};
 
-/// Numbers of any width, packed into bytes.
-struct Packer {
-    bytes: Vec<u8>,
-    /// The bits that do not yet fill a word.
-    pending: u64,
-    used: u32,
+/// The bits that do not yet fill a word.
+#[derive(Clone, Copy, Default)]
+struct Pending {
+    bits: u64,
+    count: u32,
+}
+
+/// Packs numbers of any width into bytes. It lives for one record, so that its bits stay in registers.
+struct Packer<'b> {
+    bytes: &'b mut Vec<u8>,
+    pending: Pending,
 }
 
 struct OpenBlock {
@@ -23,21 +28,25 @@ struct OpenBlock {
 }
 
 pub(crate) struct Emitter {
-    packer: Packer,
+    bytes: Vec<u8>,
+    pending: Pending,
     width: u32,
     abbreviations: Vec<Abbreviation>,
+    /// The [codes](Abbreviation::codes) of them all, so that most records need no search.
+    codes: u64,
     blocks: Vec<OpenBlock>,
 }
 
-impl Packer {
+impl Packer<'_> {
     #[inline(always)]
     fn fixed(&mut self, value: u64, width: u32) {
-        self.pending |= value << self.used;
-        self.used += width;
-        if self.used >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.used -= 32;
+        let Pending { bits, count } = &mut self.pending;
+        *bits |= value << *count;
+        *count += width;
+        if *count >= 32 {
+            self.bytes.extend_from_slice(&(*bits as u32).to_le_bytes());
+            *bits >>= 32;
+            *count -= 32;
         }
     }
 
@@ -45,14 +54,27 @@ impl Packer {
     fn vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {
-            self.fixed(value & (more - 1) | more, width);
-            value >>= width - 1;
+            let (first, rest) = (value & (more - 1) | more, value >> (width - 1));
+            // Two chunks at once, which is all that most numbers have.
+            if width <= MAX_WIDTH / 2 && rest < more {
+                return self.fixed(first | rest << width, 2 * width);
+            }
+            self.fixed(first, width);
+            value = rest;
         }
         self.fixed(value, width);
     }
 
+    #[inline(always)]
+    fn array(&mut self, values: &[u64], width: u32, encode: impl Fn(u64) -> u64) {
+        for &value in values {
+            self.fixed(encode(value), width);
+        }
+    }
+
+    #[inline(always)]
     fn align(&mut self) {
-        self.fixed(0, (32 - self.used) % 32);
+        self.fixed(0, (32 - self.pending.count) % 32);
     }
 
     #[inline(always)]
@@ -89,20 +111,27 @@ impl Packer {
     }
 
     /// The abbreviation must hold the record.
+    #[inline(always)]
     fn abbreviated(&mut self, abbreviation: &Abbreviation, code: u32, operands: &[u64]) {
         self.scalar(abbreviation.code, code.into());
         let (first, rest) = operands.split_at(abbreviation.scalars.len());
-        abbreviation.scalars.iter().zip(first).for_each(|(&scalar, &value)| self.scalar(scalar, value));
+        for (&scalar, &value) in abbreviation.scalars.iter().zip(first) {
+            self.scalar(scalar, value);
+        }
         match abbreviation.tail {
             Tail::None | Tail::Faulty => {}
             Tail::Array(element) => {
                 self.vbr(rest.len() as u64, 6);
-                rest.iter().for_each(|&value| self.scalar(element, value));
+                match element {
+                    Scalar::Fixed(width) => self.array(rest, width, |value| value),
+                    Scalar::Char6 => self.array(rest, 6, char6),
+                    _ => rest.iter().for_each(|&value| self.scalar(element, value)),
+                }
             }
             Tail::Blob => {
                 self.vbr(rest.len() as u64, 6);
                 self.align();
-                rest.iter().for_each(|&byte| self.fixed(byte, 8));
+                self.array(rest, 8, |byte| byte);
                 self.align();
             }
         }
@@ -113,64 +142,92 @@ impl Emitter {
     pub fn new(capacity: usize) -> Self {
         let mut bytes = Vec::with_capacity(capacity);
         bytes.extend_from_slice(MAGIC);
-        let packer = Packer { bytes, pending: 0, used: 0 };
-        Self { packer, width: OUTER_WIDTH, abbreviations: Vec::new(), blocks: Vec::new() }
+        Self {
+            bytes,
+            pending: Pending::default(),
+            width: OUTER_WIDTH,
+            abbreviations: Vec::new(),
+            codes: 0,
+            blocks: Vec::new(),
+        }
+    }
+
+    /// Writes an entry of the open block: its id, and then what `rest` does, which is given the block's abbreviations.
+    #[inline(always)]
+    fn entry(&mut self, id: u32, rest: impl FnOnce(&mut Packer<'_>, &[Abbreviation])) {
+        let mut packer = Packer { bytes: &mut self.bytes, pending: self.pending };
+        packer.fixed(id.into(), self.width);
+        rest(&mut packer, &self.abbreviations);
+        self.pending = packer.pending;
     }
 
     /// Opens a block whose abbreviation ids are `width` bits wide, and which starts with `inherited`.
     pub fn enter(&mut self, block: BlockCode, width: u32, inherited: &[Abbreviation]) {
-        self.packer.fixed(AbbreviationId::ENTER_BLOCK.0.into(), self.width);
-        self.packer.vbr(block.0.into(), 8);
-        self.packer.vbr(width.into(), 4);
-        self.packer.align();
-        self.packer.fixed(0, 32);
-        self.blocks.push(OpenBlock {
-            start: self.packer.bytes.len(),
-            outer_width: std::mem::replace(&mut self.width, width),
-            outer_abbreviations: std::mem::replace(&mut self.abbreviations, inherited.to_vec()),
+        self.entry(AbbreviationId::ENTER_BLOCK.0, |packer, _| {
+            packer.vbr(block.0.into(), 8);
+            packer.vbr(width.into(), 4);
+            packer.align();
+            packer.fixed(0, 32);
         });
+        let (outer_width, outer_abbreviations) = self.switch(width, inherited.to_vec());
+        self.blocks.push(OpenBlock { start: self.bytes.len(), outer_width, outer_abbreviations });
+    }
+
+    /// Changes the block that it writes, and gives what the one before had.
+    fn switch(&mut self, width: u32, abbreviations: Vec<Abbreviation>) -> (u32, Vec<Abbreviation>) {
+        self.codes = abbreviations.iter().fold(0, |codes, abbreviation| codes | abbreviation.codes());
+        (std::mem::replace(&mut self.width, width), std::mem::replace(&mut self.abbreviations, abbreviations))
     }
 
     /// Closes the innermost block. False if none is open.
     pub fn end(&mut self) -> bool {
         let Some(block) = self.blocks.pop() else { return false };
-        self.packer.fixed(AbbreviationId::END_BLOCK.0.into(), self.width);
-        self.packer.align();
-        let words = (self.packer.bytes.len() - block.start) as u32 / 4;
-        self.packer.bytes[block.start - 4..block.start].copy_from_slice(&words.to_le_bytes());
-        (self.width, self.abbreviations) = (block.outer_width, block.outer_abbreviations);
+        self.entry(AbbreviationId::END_BLOCK.0, |packer, _| packer.align());
+        let words = (self.bytes.len() - block.start) as u32 / 4;
+        self.bytes[block.start - 4..block.start].copy_from_slice(&words.to_le_bytes());
+        self.switch(block.outer_width, block.outer_abbreviations);
         true
     }
 
     /// Writes an abbreviation that the open block will not use itself, as the block info does.
     pub fn describe(&mut self, abbreviation: &Abbreviation) {
-        let packer = &mut self.packer;
-        packer.fixed(AbbreviationId::DEFINE.0.into(), self.width);
-        let tail = match abbreviation.tail {
-            Tail::None | Tail::Faulty => 0,
-            Tail::Blob => 1,
-            Tail::Array(_) => 2,
-        };
-        packer.vbr(1 + abbreviation.scalars.len() as u64 + tail, 5);
-        packer.define_scalar(abbreviation.code);
-        abbreviation.scalars.iter().for_each(|&scalar| packer.define_scalar(scalar));
-        match abbreviation.tail {
-            Tail::None | Tail::Faulty => {}
-            Tail::Blob => packer.encoding(Encoding::BLOB),
-            Tail::Array(element) => {
-                packer.encoding(Encoding::ARRAY);
-                packer.define_scalar(element);
+        self.entry(AbbreviationId::DEFINE.0, |packer, _| {
+            let tail = match abbreviation.tail {
+                Tail::None | Tail::Faulty => 0,
+                Tail::Blob => 1,
+                Tail::Array(_) => 2,
+            };
+            packer.vbr(1 + abbreviation.scalars.len() as u64 + tail, 5);
+            packer.define_scalar(abbreviation.code);
+            abbreviation.scalars.iter().for_each(|&scalar| packer.define_scalar(scalar));
+            match abbreviation.tail {
+                Tail::None | Tail::Faulty => {}
+                Tail::Blob => packer.encoding(Encoding::BLOB),
+                Tail::Array(element) => {
+                    packer.encoding(Encoding::ARRAY);
+                    packer.define_scalar(element);
+                }
             }
-        }
+        });
     }
 
     pub fn define(&mut self, abbreviation: Abbreviation) {
         self.describe(&abbreviation);
+        self.codes |= abbreviation.codes();
         self.abbreviations.push(abbreviation);
     }
 
     /// Writes a record with the first of the block's abbreviations that holds it, or else with none.
+    #[inline]
     pub fn record(&mut self, code: u32, operands: &[u64]) {
+        if self.codes >> (code % 64) & 1 == 0 {
+            self.unabbreviated(code, operands)
+        } else {
+            self.search(code, operands)
+        }
+    }
+
+    fn search(&mut self, code: u32, operands: &[u64]) {
         let found = self.abbreviations.iter().position(|abbreviation| abbreviation.holds(code, operands));
         self.record_with(found, code, operands);
     }
@@ -184,21 +241,29 @@ impl Emitter {
 
     #[inline(always)]
     fn record_with(&mut self, abbreviation: Option<usize>, code: u32, operands: &[u64]) {
-        let packer = &mut self.packer;
-        if let Some(index) = abbreviation {
-            packer.fixed(u64::from(FIRST_ABBREVIATION) + index as u64, self.width);
-            return packer.abbreviated(&self.abbreviations[index], code, operands);
+        match abbreviation {
+            Some(index) => self.entry(FIRST_ABBREVIATION + index as u32, |packer, abbreviations| {
+                packer.abbreviated(&abbreviations[index], code, operands);
+            }),
+            None => self.unabbreviated(code, operands),
         }
-        packer.fixed(AbbreviationId::UNABBREVIATED.0.into(), self.width);
-        packer.vbr(code.into(), 6);
-        packer.vbr(operands.len() as u64, 6);
-        operands.iter().for_each(|&operand| packer.vbr(operand, 6));
+    }
+
+    #[inline(never)]
+    fn unabbreviated(&mut self, code: u32, operands: &[u64]) {
+        self.entry(AbbreviationId::UNABBREVIATED.0, |packer, _| {
+            packer.vbr(code.into(), 6);
+            packer.vbr(operands.len() as u64, 6);
+            for &operand in operands {
+                packer.vbr(operand, 6);
+            }
+        });
     }
 
     /// Closes the blocks that are still open.
     pub fn finish(mut self) -> Vec<u8> {
         while self.end() {}
-        self.packer.align();
-        self.packer.bytes
+        Packer { bytes: &mut self.bytes, pending: self.pending }.align();
+        self.bytes
     }
 }

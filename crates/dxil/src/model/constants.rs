@@ -88,6 +88,7 @@ impl Module {
     }
 
     /// An integer constant, cut to the width of its type.
+    #[inline]
     pub fn add_integer(&mut self, ty: TypeId, value: impl Into<i64>) -> Value {
         self.add_constant(ty, Constant::Integer { value: value.into() })
     }
@@ -102,22 +103,40 @@ impl Module {
     /// It takes the form that LLVM would give it: an aggregate of zeros is `Null`, an array of numbers is `Data`, and
     /// an expression on numbers is its result. One that does not fit its type is kept as it is, and
     /// [`write`](Self::write) refuses a module that uses it.
-    #[inline]
+    #[inline(always)]
     pub fn add_constant(&mut self, ty: TypeId, constant: Constant) -> Value {
-        let constant = match (constant, &self[ty]) {
-            (Constant::Integer { value }, &Type::Integer { bits: bits @ ..=64 }) => {
-                Constant::Integer { value: sign_extend(value, bits) }
+        match constant {
+            Constant::Integer { value } => self.add_number(ty, value),
+            other => self.add_any_constant(ty, other),
+        }
+    }
+
+    /// Most constants are integers, which are hashed and compared here without a look at their variant.
+    fn add_number(&mut self, ty: TypeId, value: i64) -> Value {
+        match self[ty] {
+            Type::Integer { bits: bits @ ..=64 } => {
+                self.store_inlined(ty, Constant::Integer { value: sign_extend(value, bits) })
             }
-            (Constant::Undef, _) => Constant::Undef,
-            (constant, _) if !self.is_partial && self.check_constant(ty, &constant).is_err() => constant,
-            (Constant::Expression { instruction }, _) => return self.fold(ty, instruction),
-            (constant, _) => self.normal_form(ty, constant),
+            _ => self.add_any_constant(ty, Constant::Integer { value }),
+        }
+    }
+
+    fn add_any_constant(&mut self, ty: TypeId, constant: Constant) -> Value {
+        let constant = match constant {
+            Constant::Undef => Constant::Undef,
+            constant if !self.is_partial && self.check_constant(ty, &constant).is_err() => constant,
+            Constant::Expression { instruction } => return self.fold(ty, instruction),
+            constant => self.normal_form(ty, constant),
         };
         self.store_constant(ty, constant)
     }
 
-    #[inline]
     pub(super) fn store_constant(&mut self, ty: TypeId, constant: Constant) -> Value {
+        self.store_inlined(ty, constant)
+    }
+
+    #[inline(always)]
+    fn store_inlined(&mut self, ty: TypeId, constant: Constant) -> Value {
         let entry = (ty, constant);
         let index = if self.is_partial { self.constants.push(entry) } else { self.constants.intern(entry) };
         Value::Constant(ConstantId::new(index))

@@ -45,6 +45,7 @@ impl Module {
     ///
     /// # Errors
     /// If the types of its operands do not fit.
+    #[inline]
     pub fn add_instruction(&mut self, instruction: Instruction) -> Result<InstructionId, TypeError> {
         let ty = self.result_type(&instruction)?;
         Ok(self.place(instruction, ty))
@@ -89,7 +90,9 @@ impl Module {
     /// Keeps only the instructions of a function for which `keep` is true.
     pub fn retain_instructions(&mut self, function: FunctionId, mut keep: impl FnMut(&Self, InstructionId) -> bool) {
         for block in self[function].block_ids() {
-            let kept = self[function][block].instructions.iter().copied().filter(|&id| keep(self, id)).collect();
+            let all = &self[function][block].instructions;
+            let mut kept = Vec::with_capacity(all.len());
+            kept.extend(all.iter().copied().filter(|&id| keep(self, id)));
             self[function][block].instructions = kept;
         }
     }

@@ -155,7 +155,7 @@ impl Function {
     }
 
     /// Its prefix, prologue and personality, as far as it has them.
-    pub(crate) fn constants(&self) -> impl Iterator<Item = Value> + use<> {
+    pub fn constants(&self) -> impl Iterator<Item = Value> + use<> {
         [self.prefix, self.prologue, self.personality].into_iter().flatten()
     }
 }

@@ -33,7 +33,8 @@ pub(crate) struct Placed {
     pub ty: TypeId,
     pub name: NameId,
     pub location: Option<MetadataId>,
-    pub attachments: Vec<Attachment>,
+    /// Sorted by kind.
+    pub attachments: SmallVec<[Attachment; 2]>,
 }
 
 #[allow(clippy::derivable_impls, reason = "the enum is generated")]
@@ -81,37 +82,55 @@ impl Instruction {
         self.code().ends_block()
     }
 
-    /// Calls `visit` with each value that it uses, the callee included, in the order of its row.
+    /// Whether it has successors, or is a phi.
     #[inline]
+    pub fn names_blocks(&self) -> bool {
+        let is_block = |(_, operand)| {
+            use OperandKindRef as Is;
+            matches!(operand, Is::Block(_) | Is::Blocks(_) | Is::Cases(_) | Is::Incoming(_))
+        };
+        matches!(self, Self::Phi { .. }) || self.ends_block() && self.operands().any(is_block)
+    }
+
+    /// Calls `visit` with each value that it uses, the callee included, in the order of its row.
+    #[inline(always)]
     pub fn for_each_value(&self, mut visit: impl FnMut(Value)) {
-        // The bulk of every shader, without the cost of asking the row.
-        match self {
-            Self::Call { callee, arguments, .. } => {
-                visit(*callee);
-                return arguments.iter().copied().for_each(visit);
+        // The bulk of every shader, without the cost of asking the row. `visit` has one call, so it is inlined.
+        let listed;
+        let (mut value, mut rest) = match self {
+            Self::Call { callee, arguments, .. } => (callee, arguments.as_slice()),
+            Self::Binary { left, right, .. } => (left, std::slice::from_ref(right)),
+            Self::ExtractValue { aggregate, .. } => (aggregate, &[][..]),
+            _ => {
+                listed = self.listed_values();
+                let Some(values) = listed.split_first() else { return };
+                values
             }
-            Self::Binary { left, right, .. } => return [*left, *right].into_iter().for_each(visit),
-            Self::ExtractValue { aggregate, .. } => return visit(*aggregate),
-            _ => {}
-        }
-        for (_, operand) in self.operands() {
-            match operand {
-                OperandKindRef::Value(value) | OperandKindRef::OptionalValue(Some(value)) => visit(*value),
-                OperandKindRef::Values(values) | OperandKindRef::Clauses(values) => {
-                    values.iter().for_each(|&value| visit(value));
-                }
-                OperandKindRef::Cases(cases) => cases.iter().for_each(|case| visit(case.value)),
-                OperandKindRef::Incoming(inputs) => inputs.iter().for_each(|input| visit(input.value)),
-                _ => {}
-            }
+        };
+        loop {
+            visit(*value);
+            let Some(next) = rest.split_off_first() else { break };
+            value = next;
         }
     }
 
     /// The values of [`for_each_value`](Self::for_each_value), which is faster.
     pub fn values(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + use<> {
-        let mut values = SmallVec::<[Value; 12]>::new();
-        self.for_each_value(|value| values.push(value));
-        values.into_iter()
+        self.listed_values().into_iter()
+    }
+
+    fn listed_values(&self) -> SmallVec<[Value; 12]> {
+        let mut all = SmallVec::new();
+        for (_, operand) in self.operands() {
+            match operand {
+                OperandKindRef::Value(value) | OperandKindRef::OptionalValue(Some(value)) => all.push(*value),
+                OperandKindRef::Values(values) | OperandKindRef::Clauses(values) => all.extend_from_slice(values),
+                OperandKindRef::Cases(cases) => all.extend(cases.iter().map(|case| case.value)),
+                OperandKindRef::Incoming(inputs) => all.extend(inputs.iter().map(|input| input.value)),
+                _ => {}
+            }
+        }
+        all
     }
 
     /// Lets `change` replace each value that it uses.
@@ -132,7 +151,7 @@ impl Instruction {
     /// The blocks that it may go to, once for each way there.
     pub fn successors(&self) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + use<> {
         let mut blocks = SmallVec::<[BlockId; 4]>::new();
-        for (_, operand) in self.operands() {
+        for (_, operand) in self.operands().take_while(|_| self.ends_block()) {
             match operand {
                 OperandKindRef::Block(block) => blocks.push(*block),
                 OperandKindRef::Blocks(targets) => blocks.extend_from_slice(targets),
@@ -144,7 +163,11 @@ impl Instruction {
     }
 
     /// Lets `change` replace each block that it names: its successors, or the predecessors of a phi.
+    #[inline]
     pub fn for_each_block_mut(&mut self, mut change: impl FnMut(&mut BlockId)) {
+        if !self.names_blocks() {
+            return;
+        }
         for index in 0..self.code().operands().len() {
             match self.operand_mut(index) {
                 Some(OperandKindMut::Block(block)) => change(block),
@@ -176,7 +199,7 @@ impl Module {
     /// Stores an instruction whose type is known.
     #[inline]
     pub(crate) fn place(&mut self, instruction: Instruction, ty: TypeId) -> InstructionId {
-        let placed = Placed { instruction, ty, name: NameId::default(), location: None, attachments: Vec::new() };
+        let placed = Placed { instruction, ty, name: NameId::default(), location: None, attachments: SmallVec::new() };
         self.instructions.push(placed);
         InstructionId::new(self.instructions.len() - 1)
     }

@@ -5,7 +5,44 @@ use std::ops::Deref;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
+
+use super::{Attributes, Constant, Type, TypeId};
+
+/// What an [`Interner`] can hold.
+pub(crate) trait Interned: Hash + Eq {
+    #[inline]
+    fn hashed(&self, hasher: &RandomState) -> u64 {
+        hasher.hash_one(self)
+    }
+
+    #[inline]
+    fn is_same(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+impl Interned for Type {}
+
+impl Interned for Attributes {}
+
+/// Most constants are integers, which take no call this way.
+impl Interned for (TypeId, Constant) {
+    #[inline(always)]
+    fn hashed(&self, hasher: &RandomState) -> u64 {
+        match *self {
+            (ty, Constant::Integer { value }) => hasher.hash_one(value ^ (ty.index() as i64) << 32),
+            _ => hasher.hash_one(self),
+        }
+    }
+
+    #[inline(always)]
+    fn is_same(&self, other: &Self) -> bool {
+        match (&self.1, &other.1) {
+            (Constant::Integer { value }, Constant::Integer { value: others }) => (self.0, value) == (other.0, others),
+            _ => self == other,
+        }
+    }
+}
 
 /// Items may also be pushed unseen, which costs no hashing until something is interned.
 #[derive(Clone, Debug)]
@@ -17,7 +54,7 @@ pub(crate) struct Interner<T> {
     hasher: RandomState,
 }
 
-impl<T: Hash + Eq> Interner<T> {
+impl<T: Interned> Interner<T> {
     pub fn starting_with(first: impl IntoIterator<Item = T>, capacity: usize) -> Self {
         let mut items = Vec::with_capacity(capacity);
         items.extend(first);
@@ -34,22 +71,24 @@ impl<T: Hash + Eq> Interner<T> {
         self.items.len() - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, item: T) -> usize {
         if self.indexed < self.items.len() || self.indexed == 0 {
             self.catch_up();
         }
-        let Self { items, table, hasher, indexed } = self;
-        let rehash = |&index: &u32| hasher.hash_one(&items[index as usize]);
-        match table.entry(hasher.hash_one(&item), |&index| items[index as usize] == item, rehash) {
-            Entry::Occupied(entry) => *entry.get() as usize,
-            Entry::Vacant(entry) => {
-                entry.insert(items.len() as u32);
-                items.push(item);
-                *indexed += 1;
-                items.len() - 1
-            }
+        let hash = item.hashed(&self.hasher);
+        match self.table.find(hash, |&index| self.items[index as usize].is_same(&item)) {
+            Some(&index) => index as usize,
+            None => self.add(hash, item),
         }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, hash: u64, item: T) -> usize {
+        let Self { items, table, hasher, indexed } = self;
+        table.insert_unique(hash, items.len() as u32, |&index| items[index as usize].hashed(hasher));
+        *indexed += 1;
+        self.push(item)
     }
 
     /// Changes an item that nothing will look for, such as a structure that equals no other.
@@ -67,7 +106,7 @@ impl<T: Hash + Eq> Interner<T> {
     #[inline(never)]
     fn catch_up(&mut self) {
         let Self { items, table, hasher, indexed } = self;
-        let hash = |&index: &u32| hasher.hash_one(&items[index as usize]);
+        let hash = |&index: &u32| items[index as usize].hashed(hasher);
         table.reserve(items.capacity() - table.len(), hash);
         for index in *indexed as u32..items.len() as u32 {
             table.entry(hash(&index), |&other| items[other as usize] == items[index as usize], hash).or_insert(index);

@@ -1,6 +1,9 @@
 //! The metadata graph, before DXIL gives it a meaning.
 
+use std::ops::DerefMut;
+
 use dxschema_runtime::NameRef;
+use smallvec::SmallVec;
 
 use super::{DebugNode, InstructionId, MetadataId, Module, NameId, Span, Value};
 use crate::generated::debug::{DebugPartMut, DebugPartRef};
@@ -46,7 +49,7 @@ pub struct NamedMetadata {
     /// Its name, without the `!`.
     pub name: NameId,
     /// Tuples or debug nodes.
-    pub nodes: smallvec::SmallVec<[MetadataId; 4]>,
+    pub nodes: SmallVec<[MetadataId; 4]>,
     pub(crate) bit: u32,
 }
 
@@ -80,10 +83,10 @@ pub struct Location<'m> {
 
 impl Attachment {
     /// Puts it into a sorted list, in the place of one of its kind.
-    pub(crate) fn put(self, list: &mut Vec<Self>) {
+    pub(crate) fn put<L: DerefMut<Target = [Self]>>(self, list: &mut L, insert: impl FnOnce(&mut L, usize, Self)) {
         match list.binary_search_by_key(&self.kind, |other| other.kind) {
             Ok(at) => list[at] = self,
-            Err(at) => list.insert(at, self),
+            Err(at) => insert(list, at, self),
         }
     }
 }
@@ -309,7 +312,7 @@ impl Module {
         let placed = &mut self.instructions[instruction.index()];
         match node {
             _ if kind == AttachmentKind::DEBUG => placed.location = node,
-            Some(node) => Attachment { kind, node }.put(&mut placed.attachments),
+            Some(node) => Attachment { kind, node }.put(&mut placed.attachments, SmallVec::insert),
             None => placed.attachments.retain(|attachment| attachment.kind != kind),
         }
     }

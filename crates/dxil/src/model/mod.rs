@@ -1,6 +1,7 @@
 //! The owned model of a module. Each file adds the methods of one subject to [`Module`].
 
 mod attributes;
+mod callees;
 mod constants;
 mod edit;
 mod fold;
@@ -24,6 +25,8 @@ use dxschema_runtime::NameRef;
 
 pub(crate) use self::attributes::MAX_COPIED_ATTRIBUTES;
 pub use self::attributes::{Attribute, Attributes, Place};
+pub(crate) use self::callees::Callee;
+use self::callees::Callees;
 pub use self::edit::Position;
 pub use self::globals::{Alias, Argument, Block, Comdat, Function, Global, Symbol};
 pub(crate) use self::ids::Span;
@@ -84,6 +87,7 @@ pub struct Module {
     pub(crate) debug_nodes: Vec<DebugNode>,
     pub(crate) attachment_kinds: Vec<NameId>,
     pub(crate) irregularities: Vec<BitcodeError>,
+    pub(crate) callees: Callees,
     /// Whether only its declarations were read.
     pub(crate) is_partial: bool,
 }
@@ -113,6 +117,7 @@ impl Default for Module {
             debug_nodes: Vec::new(),
             attachment_kinds: Vec::new(),
             irregularities: Vec::new(),
+            callees: Callees::default(),
             is_partial: false,
         }
     }
@@ -128,6 +133,42 @@ impl Module {
     /// Stores the text of a name, for a block, a structure or the like.
     pub fn add_name(&mut self, text: impl AsRef<[u8]>) -> NameId {
         NameId(Span::push(&mut self.text, text.as_ref().iter().copied()))
+    }
+
+    /// A copy in which every function is only declared. All ids but those of instructions and blocks stay valid.
+    pub fn without_bodies(&self) -> Self {
+        let declared = |function: &Function| Function {
+            blocks: Vec::new(),
+            attachments: Vec::new(),
+            arguments: function.arguments.clone(),
+            is_unread: false,
+            ..*function
+        };
+        Self {
+            triple: self.triple.clone(),
+            data_layout: self.data_layout.clone(),
+            assembly: self.assembly.clone(),
+            comdats: self.comdats.clone(),
+            named_metadata: self.named_metadata.clone(),
+            text: self.text.clone(),
+            types: self.types.clone(),
+            constants: self.constants.clone(),
+            attributes: self.attributes.clone(),
+            globals: self.globals.clone(),
+            functions: self.functions.iter().map(declared).collect(),
+            aliases: self.aliases.clone(),
+            global_order: self.global_order.clone(),
+            function_order: self.function_order.clone(),
+            arguments: self.arguments.clone(),
+            instructions: Vec::new(),
+            metadata: self.metadata.clone(),
+            tuple_operands: self.tuple_operands.clone(),
+            debug_nodes: self.debug_nodes.clone(),
+            attachment_kinds: self.attachment_kinds.clone(),
+            irregularities: Vec::new(),
+            callees: Callees::default(),
+            is_partial: self.is_partial,
+        }
     }
 
     /// What the reader stepped over, as LLVM does with a warning: unknown blocks, and bytes after the module.

@@ -68,7 +68,7 @@ impl Module {
     }
 
     /// Checks that the operands of an instruction fit, and that it gives `ty`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_result(&self, instruction: &Instruction, ty: TypeId) -> Result<()> {
         const CHANGED: &str = "its result must keep its type";
         let is_same = match self.outcome(instruction)? {
@@ -83,7 +83,7 @@ impl Module {
         if is_same { Ok(()) } else { Err(TypeError::new(CHANGED, ty)) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn outcome(&self, instruction: &Instruction) -> Result<Outcome> {
         use Instruction as I;
         Ok(Outcome::Existing(match *instruction {
@@ -102,6 +102,7 @@ impl Module {
                 Some(length) => return Ok(Outcome::Vector { length, element: TypeId::I1 }),
                 None => TypeId::I1,
             },
+            I::Call { callee, ref arguments, .. } => self.call_type(callee, arguments)?,
             _ => return self.rarer_outcome(instruction),
         }))
     }
@@ -109,9 +110,7 @@ impl Module {
     fn rarer_outcome(&self, instruction: &Instruction) -> Result<Outcome> {
         use Instruction as I;
         Ok(Outcome::Existing(match *instruction {
-            I::Call { callee, ref arguments, .. } | I::Invoke { callee, ref arguments, .. } => {
-                self.call_type(callee, arguments)?
-            }
+            I::Invoke { callee, ref arguments, .. } => self.call_type(callee, arguments)?,
             I::ExtractElement { vector, .. } => self.vector(vector)?.1,
             I::InsertElement { vector, element, .. } => {
                 self.expect(element, self.vector(vector)?.1, "the new element must have the type of the vector's")?;
@@ -173,13 +172,13 @@ impl Module {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn expect(&self, value: Value, wanted: TypeId, problem: &'static str) -> Result<()> {
         let found = self.type_of(value);
         if found == wanted { Ok(()) } else { Err(TypeError { problem, types: [Some(found), Some(wanted)] }) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn same_type(&self, first: Value, second: Value) -> Result<TypeId> {
         let ty = self.type_of(first);
         self.expect(second, ty, "the operands must have one type").map(|()| ty)
@@ -192,7 +191,7 @@ impl Module {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn member_type(&self, aggregate: Value, indices: &[u32]) -> Result<TypeId> {
         let ty = self.type_of(aggregate);
         if indices.is_empty() {
@@ -231,8 +230,20 @@ impl Module {
         }
     }
 
+    /// The same for what a call calls.
+    #[inline(always)]
+    pub(crate) fn signature_of_callee(&self, callee: Value) -> Result<(TypeId, &[TypeId], bool)> {
+        if let Value::Function(function) = callee
+            && let Type::Function { variadic, result, parameters } = &self[self[function].ty]
+        {
+            return Ok((*result, parameters, *variadic));
+        }
+        self.callee_signature(self.type_of(callee))
+    }
+
+    #[inline(always)]
     fn call_type(&self, callee: Value, arguments: &[Value]) -> Result<TypeId> {
-        let (result, parameters, variadic) = self.callee_signature(self.type_of(callee))?;
+        let (result, parameters, variadic) = self.signature_of_callee(callee)?;
         if arguments.len() < parameters.len() || arguments.len() > parameters.len() && !variadic {
             return Err(TypeError::new("a call needs one argument for each parameter", self.type_of(callee)));
         }

@@ -59,9 +59,19 @@ impl Value {
 
 impl Module {
     /// The type of a value. That of a global variable or function is a pointer.
-    #[inline]
+    #[inline(always)]
     pub fn type_of(&self, value: impl Into<Value>) -> TypeId {
+        // Nearly every operand is one of these two, and callers get just that much inlined.
         match value.into() {
+            Value::Instruction(id) => self.instructions[id.index()].ty,
+            Value::Constant(id) => self.constants[id.index()].0,
+            other => self.type_of_any(other),
+        }
+    }
+
+    #[inline(never)]
+    fn type_of_any(&self, value: Value) -> TypeId {
+        match value {
             Value::Instruction(id) => self.instructions[id.index()].ty,
             Value::Constant(id) => self.constants[id.index()].0,
             Value::Argument(id) => self[id].ty,

@@ -27,7 +27,7 @@ pub use crate::generated::operations_barriers::{BarrierMemory, BarrierMode, Barr
 pub use crate::generated::operations_demands::{Check, Demand};
 pub use crate::generated::operations_types::{MatrixLayout, MatrixScope, MatrixUse};
 pub use crate::generated::operations_types::{OperandType, Overload, Purpose, ResourceTraits, TypeClasses};
-use crate::{FunctionId, Instruction, InstructionId, Module, Value};
+use crate::{ConstantId, FunctionId, Instruction, InstructionId, Module, Value};
 
 /// A call to an operation. Its opcode may be unknown, and until the module is validated its arguments may be any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub struct Call<'m> {
 
 impl<'m> Call<'m> {
     /// The instruction as a call, if its callee is named like an operation and its opcode is a constant.
-    #[inline]
+    #[inline(always)]
     pub fn of(module: &Module, instruction: &'m Instruction) -> Option<Self> {
         let (function, [opcode, arguments @ ..]) = instruction.as_call()? else { return None };
         let opcode = module.unsigned(*opcode).filter(|_| is_operation(module, function))?;
@@ -80,4 +80,24 @@ pub fn calls(module: &Module) -> impl Iterator<Item = (FunctionId, InstructionId
     module.functions().flat_map(move |function| {
         module[function].instructions().filter_map(move |id| Some((function, id, Call::of(module, &module[id])?)))
     })
+}
+
+/// Those of the [`calls`] whose operation is wanted. Where they are few, this is the faster way to find them.
+pub fn calls_where(
+    module: &Module,
+    is_wanted: impl Fn(Operation) -> bool,
+) -> Vec<(FunctionId, InstructionId, Call<'_>)> {
+    let opcode = |index| u32::try_from(module.unsigned(ConstantId::new(index).into())?).ok().map(Operation);
+    let wanted: Vec<bool> = (0..module.constant_count()).map(|index| opcode(index).is_some_and(&is_wanted)).collect();
+    let mut found = Vec::new();
+    for function in module.functions() {
+        module[function].instructions().for_each(|id| {
+            if let Some((_, [Value::Constant(opcode), ..])) = module[id].as_call()
+                && wanted[opcode.index()]
+            {
+                found.extend(Call::of(module, &module[id]).map(|call| (function, id, call)));
+            }
+        });
+    }
+    found
 }

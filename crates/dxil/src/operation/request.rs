@@ -5,8 +5,11 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::types::describe;
-use super::{Operands, Operation, Overloads, Parameter, Precision};
-use crate::{ArgumentId, Constant, GlobalId, Instruction, InstructionId, Module, Type, TypeId, Value, float};
+use super::{Operands, Operation, Overloads, Parameter};
+use crate::model::Callee;
+use crate::{
+    ArgumentId, Constant, FunctionId, GlobalId, Instruction, InstructionId, Module, Type, TypeId, Value, float,
+};
 
 /// What is given for an operand: a value, or a Rust literal that takes the operand's type.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +46,7 @@ inputs! {
 
 impl Input {
     /// Its type where nothing asks for another: `i32` for an integer, and `float` for a float. `undef` has none.
+    #[inline]
     pub fn own_type(self, module: &Module) -> Option<TypeId> {
         match self {
             Self::Value(value) => Some(module.type_of(value)),
@@ -54,9 +58,16 @@ impl Input {
     }
 
     /// It as a value of this type, unless it cannot be one.
+    #[inline]
     pub fn to_value(self, module: &mut Module, ty: TypeId) -> Option<Value> {
+        match self {
+            Self::Value(value) => (module.type_of(value) == ty).then_some(value),
+            literal => literal.to_constant(module, ty),
+        }
+    }
+
+    fn to_constant(self, module: &mut Module, ty: TypeId) -> Option<Value> {
         match (self, &module[ty]) {
-            (Self::Value(value), _) => (module.type_of(value) == ty).then_some(value),
             (Self::Bool(bit), _) if ty == TypeId::I1 => Some(module.add_integer(ty, bit)),
             (Self::Integer(number), &Type::Integer { bits }) if Constant::fits(number, bits) => {
                 Some(module.add_integer(ty, number))
@@ -86,8 +97,10 @@ impl Request {
 
     /// Gives the operation's first type parameter. Without this it follows from the operands.
     #[must_use]
-    pub fn of(self, ty: TypeId) -> Self {
-        Self { overload: Some(ty), ..self }
+    #[inline]
+    pub fn of(mut self, ty: TypeId) -> Self {
+        self.overload = Some(ty);
+        self
     }
 
     /// What is called.
@@ -108,35 +121,47 @@ impl Request {
         CallError { operation: self.operation, operand: operand.map(|operand| operand.name), problem }
     }
 
-    /// What each type parameter stands for. A value decides before a literal does.
+    /// What a type parameter stands for, with the operand that shows it. A value decides before a literal does.
+    fn shown(&self, module: &Module, index: u8) -> Option<(TypeId, Option<&'static Parameter>)> {
+        let mut by_literal = None;
+        for (operand, input) in self.operands().filter(|(operand, _)| operand.ty.parameter() == Some(index)) {
+            let shown =
+                input.own_type(module).and_then(|ty| Some((operand.ty.parameter_in(module, ty)?, Some(operand))));
+            if shown.is_some() && matches!(input, Input::Value(_)) {
+                return shown;
+            }
+            by_literal = by_literal.or(shown);
+        }
+        by_literal
+    }
+
+    /// What each type parameter stands for.
     fn overloads(&self, module: &Module) -> Result<Overloads, CallError> {
-        let chosen = |(overload, index): (&super::Overload, u8)| {
-            let own = self.operands().filter(|(operand, _)| operand.ty.parameter() == Some(index));
-            let shown = |(operand, input): (&'static Parameter, Input)| {
-                Some((operand.ty.parameter_in(module, input.own_type(module)?)?, Some(operand)))
-            };
-            let stated = self.overload.filter(|_| index == 0).or(overload.only_type()).map(|ty| (ty, None));
-            let values = own.clone().filter(|(_, input)| matches!(input, Input::Value(_)));
-            match stated.or_else(|| values.chain(own.clone()).find_map(shown)) {
-                Some((ty, _)) if overload.allows(module, ty) => Ok(ty),
+        let mut types = Overloads::new();
+        for (overload, index) in self.operation.overloads().iter().zip(0..) {
+            let stated = self.overload.filter(|_| index == 0).or_else(|| overload.only_type()).map(|ty| (ty, None));
+            match stated.or_else(|| self.shown(module, index)) {
+                Some((ty, _)) if overload.allows(module, ty) => types.push(ty),
                 Some((ty, operand)) => {
                     let verb = if operand.is_some() { "is" } else { "is overloaded on" };
                     let (found, choices) = (describe(module, ty), overload.choices());
-                    Err(self.error(operand, format!("{verb} {found}, but must be one of {choices}")))
+                    return Err(self.error(operand, format!("{verb} {found}, but must be one of {choices}")));
                 }
                 None => {
-                    let operand = own.map(|(operand, _)| operand).next();
-                    Err(self.error(operand, format!("needs a type, which is one of {}", overload.choices())))
+                    let operand =
+                        self.operation.operands().iter().find(|operand| operand.ty.parameter() == Some(index));
+                    return Err(self.error(operand, format!("needs a type, which is one of {}", overload.choices())));
                 }
             }
-        };
-        self.operation.overloads().iter().zip(0..).map(chosen).collect()
+        }
+        Ok(types)
     }
 }
 
 impl<V: Operands<Operand: Into<Input>>> From<V> for Request {
+    #[inline]
     fn from(operands: V) -> Self {
-        let mut request = Self::new(V::OPERATION, []);
+        let mut request = Self { operation: V::OPERATION, inputs: SmallVec::new(), overload: None };
         operands.for_each(|operand| request.inputs.push(operand.into()));
         request
     }
@@ -179,28 +204,50 @@ impl Module {
     /// # Errors
     /// If an operand has the wrong type, or nothing shows the overload. Then nothing is declared.
     pub fn call_operation(&mut self, call: impl Into<Request>) -> Result<Instruction, CallError> {
-        self.requested_call(&call.into())
+        self.requested_call(&call.into()).map(|(function, arguments)| Instruction::call(function, arguments))
     }
 
-    fn requested_call(&mut self, request: &Request) -> Result<Instruction, CallError> {
+    /// Like [`call_operation`](Self::call_operation) and then [`add_instruction`](Self::add_instruction), but the types
+    /// are checked only once.
+    ///
+    /// # Errors
+    /// As for the former.
+    pub fn add_operation(&mut self, call: &Request) -> Result<InstructionId, CallError> {
+        let (function, arguments) = self.requested_call(call)?;
+        Ok(self.place(Instruction::call(function, arguments), self.signature(function).0))
+    }
+
+    fn requested_call(&mut self, request: &Request) -> Result<(FunctionId, Vec<Value>), CallError> {
         let (operation, given) = (request.operation, request.inputs.len());
         if given != operation.operands().len() {
             return Err(request.error(None, format!("takes {} operands, not {given}", operation.operands().len())));
         }
-        let (overloads, precision) = (request.overloads(self)?, Precision::of(self));
-        let mut arguments = Vec::with_capacity(1 + given);
-        arguments.push(self.add_integer(TypeId::I32, operation.0));
-        for (operand, input) in request.operands() {
-            arguments.push(match input {
-                Input::Value(value) if operand.ty.matches(self, self.type_of(value), &overloads, precision) => value,
-                _ => {
-                    let ty = operand.ty.add_to(self, &overloads, precision).unwrap_or(TypeId::VOID);
-                    input.to_value(self, ty).ok_or_else(|| request.error(Some(operand), self.misfit(input, ty)))?
-                }
-            });
+        let (overloads, declared) = (request.overloads(self)?, self.function_order.len());
+        let Callee { function, opcode, .. } =
+            operation.callee(self, &overloads).map_err(|_| request.error(None, "is no operation".into()))?;
+        let parameters = match self.signature(function).1 {
+            [TypeId::I32, rest @ ..] if rest.len() == given => rest,
+            _ => return Err(request.error(None, format!("is declared wrongly as `{}`", self.name(function)))),
+        };
+        // A literal may need a new constant, so it waits until the signature is no longer borrowed.
+        let (mut arguments, mut others) = (vec![opcode; 1 + given], SmallVec::<[(usize, TypeId); 8]>::new());
+        for (index, ((argument, &input), &ty)) in
+            arguments[1..].iter_mut().zip(request.inputs()).zip(parameters).enumerate()
+        {
+            match input {
+                Input::Value(value) if self.type_of(value) == ty => *argument = value,
+                _ => others.push((index, ty)),
+            }
         }
-        let function = operation.declare(self, &overloads);
-        Ok(Instruction::call(function.map_err(|_| request.error(None, "is no operation".into()))?, arguments))
+        for &(index, ty) in &others {
+            let input = request.inputs[index];
+            let Some(value) = input.to_value(self, ty) else {
+                self.function_order.truncate(declared);
+                return Err(request.error(operation.operands().get(index), self.misfit(input, ty)));
+            };
+            arguments[1 + index] = value;
+        }
+        Ok((function, arguments))
     }
 
     #[cold]

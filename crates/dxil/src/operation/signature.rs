@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::types::{Precision, Text, spell};
 use crate::generated::operations::Operation;
 use crate::generated::operations_types::OperandType;
+use crate::model::Callee;
 use crate::{AttributeKind, FunctionId, Instruction, Module, Place, Type, TypeId, Value};
 
 pub(super) const PREFIX: &str = "dx.op.";
@@ -80,6 +81,26 @@ impl Operation {
     /// # Errors
     /// If the operation has no such overload.
     pub fn declare(self, module: &mut Module, overloads: &[TypeId]) -> Result<FunctionId, OverloadError> {
+        self.callee(module, overloads).map(|callee| callee.function)
+    }
+
+    #[inline]
+    pub(super) fn callee(self, module: &mut Module, overloads: &[TypeId]) -> Result<Callee, OverloadError> {
+        // The few operations with more type parameters are not remembered.
+        let key = (overloads.len() <= 1).then(|| (self.0, overloads.first().copied()));
+        if let Some(callee) = key.and_then(|key| module.known_callee(key)) {
+            return Ok(callee);
+        }
+        let callee = Callee {
+            function: self.declare_by_name(module, overloads)?,
+            opcode: module.add_integer(TypeId::I32, self.0),
+        };
+        key.into_iter().for_each(|key| module.remember_callee(key, callee));
+        Ok(callee)
+    }
+
+    #[cold]
+    fn declare_by_name(self, module: &mut Module, overloads: &[TypeId]) -> Result<FunctionId, OverloadError> {
         self.check_overloads(module, overloads)?;
         let name = self.function_name(module, overloads);
         if let Some(function) = module.function(&name) {
@@ -107,8 +128,7 @@ impl Operation {
         overloads: &[TypeId],
         arguments: &[Value],
     ) -> Result<Instruction, OverloadError> {
-        let function = self.declare(module, overloads)?;
-        let opcode = module.add_integer(TypeId::I32, self.0);
+        let Callee { function, opcode, .. } = self.callee(module, overloads)?;
         Ok(Instruction::call(function, [&[opcode], arguments].concat()))
     }
 

@@ -39,6 +39,39 @@ fn declaring_adds_the_structs_that_a_module_lacks() {
 }
 
 #[test]
+fn a_function_that_was_removed_or_renamed_is_declared_again() {
+    let mut module = Module::default();
+    let declare = |module: &mut Module, operation: Operation| operation.declare(module, &[TypeId::FLOAT]).unwrap();
+    let [sin, max] = [Operation::SIN, Operation::FMAX].map(|operation| declare(&mut module, operation));
+    assert_eq!(declare(&mut module, Operation::COS), sin);
+    module.remove_function(sin);
+    assert_eq!(declare(&mut module, Operation::FMAX), max);
+    module.set_name(max, "mine");
+    let again = [Operation::SIN, Operation::FMAX].map(|operation| declare(&mut module, operation));
+    assert_eq!(module.functions().collect::<Vec<_>>(), [max, again[0], again[1]]);
+    assert_eq!(again.map(|id| module.name(id).to_string()), ["dx.op.unary.f32", "dx.op.binary.f32"]);
+}
+
+#[test]
+fn a_call_through_a_misdeclared_function_is_refused() {
+    let mut module = Module::parse("declare float @dx.op.unary.f32(i32, float, float)").unwrap();
+    let error = module.call_operation(op::Sin::new(1.0)).unwrap_err();
+    assert_eq!(error.to_string(), "`Sin` is declared wrongly as `dx.op.unary.f32`");
+}
+
+#[test]
+fn the_wanted_calls_are_those_that_a_filter_leaves() {
+    let is_odd = |operation: Operation| operation.0 % 2 == 1;
+    for path in corpus::case_files("operations", &["dxil"]) {
+        let bytes = std::fs::read(&path).unwrap();
+        let program = Container::parse(&bytes).unwrap().part(PartType::DXIL).unwrap().view::<Program>().unwrap();
+        let module = Module::read(program.bitcode).unwrap();
+        let filtered: Vec<_> = calls(&module).filter(|(.., call)| is_odd(call.operation)).collect();
+        assert_eq!(calls_where(&module, is_odd), filtered, "{}", path.display());
+    }
+}
+
+#[test]
 fn a_wrong_overload_is_told_the_right_ones() {
     let error = Operation::SIN.declare(&mut Module::default(), &[TypeId::DOUBLE]).unwrap_err();
     assert_eq!(

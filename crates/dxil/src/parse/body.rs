@@ -101,7 +101,7 @@ impl<'t> Parser<'t> {
     /// `names` has the index and name of each parameter that has one.
     pub(super) fn body(&mut self, function: FunctionId, names: &[(usize, Token<'t>)]) -> Result<()> {
         while self.token.kind == Kind::MetadataName {
-            self.attachment()?.put(&mut self.module[function].attachments);
+            self.attachment()?.put(&mut self.module[function].attachments, Vec::insert);
         }
         let (start, first_item, mut names) = (self.token.start, self.module.metadata.len(), names.iter().peekable());
         self.expect(b'{')?;

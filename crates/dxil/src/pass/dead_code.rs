@@ -23,7 +23,9 @@ pub fn remove_dead_code(module: &mut Module) -> bool {
         let post = Dominators::post(&flow);
         let deciders = deciders(module, function, &flow, &post);
         let mut marker = Marker { module, function, is_live: &mut is_live, blocks: &mut blocks, pending: Vec::new() };
-        marker.mark(deciders);
+        if marker.mark(deciders) == module[function].blocks.iter().map(|block| block.instructions.len()).sum() {
+            continue;
+        }
         for block in module[function].block_ids() {
             let is_idle = |&&id: &&InstructionId| !is_live[id.index()] && is_choice(&module[id]);
             if module[function][block].instructions.last().filter(is_idle).is_some()
@@ -61,9 +63,11 @@ fn tracks_variable(module: &Module, id: InstructionId) -> bool {
 
 /// The local variable on which an instruction has its only effect.
 fn written_local(module: &Module, id: InstructionId) -> Option<InstructionId> {
-    let pointer = match (&module[id], called_intrinsic(module, id)) {
-        (&Instruction::Store { pointer, volatile: false, .. }, _) => pointer,
-        (call, Some(Intrinsic::LIFETIME_START | Intrinsic::LIFETIME_END)) => *call.as_call()?.1.last()?,
+    let is_marker =
+        || matches!(called_intrinsic(module, id), Some(Intrinsic::LIFETIME_START | Intrinsic::LIFETIME_END));
+    let pointer = match &module[id] {
+        &Instruction::Store { pointer, volatile: false, .. } => pointer,
+        Instruction::Call { arguments, .. } if is_marker() => *arguments.last()?,
         _ => return None,
     };
     let Value::Instruction(base) = module.pointer_base(pointer) else { return None };
@@ -101,22 +105,24 @@ struct Marker<'a> {
 }
 
 impl Marker<'_> {
-    fn mark(&mut self, mut deciders: Option<Vec<Vec<BlockId>>>) {
+    /// Says how many instructions are live.
+    fn mark(&mut self, mut deciders: Option<Vec<Vec<BlockId>>>) -> usize {
         let (module, function) = (self.module, &self.module[self.function]);
         let mut writes: HashMap<InstructionId, Vec<InstructionId>> = HashMap::default();
         for block in function.block_ids() {
             for &id in &function[block].instructions {
                 self.blocks[id.index()] = block;
-                match written_local(module, id) {
-                    Some(local) => writes.entry(local).or_default().push(id),
-                    None if module.has_side_effects(id) || (deciders.is_none() && module[id].ends_block()) => {
-                        self.need(id)
+                if module.has_side_effects(id) || (deciders.is_none() && module[id].ends_block()) {
+                    match written_local(module, id) {
+                        Some(local) => writes.entry(local).or_default().push(id),
+                        None => self.need(id),
                     }
-                    None => {}
                 }
             }
         }
+        let mut count = 0;
         while let Some(id) = self.pending.pop() {
+            count += 1;
             module[id].for_each_value(|value| {
                 if let Value::Instruction(operand) = value {
                     self.need(operand);
@@ -127,9 +133,14 @@ impl Marker<'_> {
                 Instruction::Allocate { .. } => writes.remove(&id).into_iter().flatten().for_each(|it| self.need(it)),
                 _ => {}
             }
-            let own = deciders.as_mut().map(|all| std::mem::take(&mut all[self.blocks[id.index()].index()]));
-            own.into_iter().flatten().for_each(|block| self.need_exit(block));
+            if let Some(all) = &mut deciders {
+                let own = &mut all[self.blocks[id.index()].index()];
+                while let Some(block) = own.pop() {
+                    self.need_exit(block);
+                }
+            }
         }
+        count
     }
 
     fn need(&mut self, id: InstructionId) {

@@ -80,9 +80,10 @@ impl Reader {
         let forwards = self.forwards.len();
         let mut context = Context::default();
         let mut code = Opcode(record.code);
+        let is_common = matches!(code, Opcode::CALL | Opcode::BINARY | Opcode::EXTRACT_VALUE);
         if code == Opcode::BRANCH && record.operands.len() == 1 {
             code = Opcode::JUMP;
-        } else if !code.is_known() || code.record().is_some() {
+        } else if !is_common && (!code.is_known() || code.record().is_some()) {
             match self.read_other_record(record, progress, bits_left, &mut context)? {
                 Some(newer) => code = newer,
                 None => return Ok(()),
@@ -97,7 +98,7 @@ impl Reader {
         ) {
             fields.finish()?;
         }
-        if !matches!(code, Opcode::CALL | Opcode::BINARY | Opcode::EXTRACT_VALUE) {
+        if !is_common {
             self.upgrade(&mut instruction, record, &context)?;
         }
         let ty = match context.result {

@@ -90,7 +90,7 @@ impl Reader {
             Slot::OptionalValue(_) if fields.rest.is_empty() => {}
             Slot::OptionalValue(value) => *value = Some(self.any_value(fields)?.0),
             Slot::Values(values) => {
-                values.reserve_exact(fields.rest.len());
+                *values = Vec::with_capacity(fields.rest.len());
                 if stored == Some(Stored::ARGUMENTS) && !self.read_arguments(values, fields, context)? {
                     return Ok(());
                 }
@@ -247,18 +247,27 @@ impl Reader {
             let (result, parameters, variadic) = signature.map_err(|error| malformed!(bit, "{error}"))?;
             context.result = Some(result);
             // Values that are already defined need no change to the module, so the signature stays borrowed.
-            let known = parameters[values.len()..].iter().zip(fields.rest).map_while(|(&ty, &stored)| {
-                let &(value, own) = self.values.get(self.number(stored) as usize)?;
-                (own == ty && !matches!(ty, TypeId::LABEL | TypeId::METADATA)).then_some(value)
-            });
             let before = values.len();
-            values.extend(known);
+            if self.relative {
+                defined_arguments(&self.values, &parameters[before..], fields.rest, values);
+            }
             fields.rest = &fields.rest[values.len() - before..];
             values.push(match parameters.get(values.len()) {
                 None => return Ok(variadic),
                 Some(&TypeId::LABEL) => Value::Label(self.block(fields.next()?, bit)?),
-                Some(&ty) => self.unusual_value(self.number(fields.next()?), ty, bit)?,
+                Some(&ty) => self.value(self.number(fields.next()?), ty, bit)?,
             });
+        }
+    }
+}
+
+/// Appends arguments that are numbered backwards, up to the first that is not yet defined or has another type.
+#[inline(never)]
+fn defined_arguments(defined: &[(Value, TypeId)], parameters: &[TypeId], stored: &[u64], values: &mut Vec<Value>) {
+    for (&ty, &back) in parameters.iter().zip(stored) {
+        match defined.get((defined.len() as u32).wrapping_sub(back as u32) as usize) {
+            Some(&(value, own)) if own == ty && !matches!(ty, TypeId::LABEL | TypeId::METADATA) => values.push(value),
+            _ => break,
         }
     }
 }

@@ -264,6 +264,7 @@ impl Reader {
         cursor: &mut Cursor<'_>,
         record: &mut Record,
     ) -> Result<()> {
+        let mut attachments = Vec::new();
         while self.next_record(cursor, record)? {
             if MetadataCode(record.code) != MetadataCode::ATTACHMENT {
                 continue;
@@ -274,7 +275,6 @@ impl Reader {
             if !instruction.is_empty() && number >= (self.module.instructions.len() - first) as u64 {
                 return Err(malformed!(bit, "metadata is attached to instruction {number}, which does not exist"));
             }
-            let mut attachments = Vec::with_capacity(pairs.len());
             for &[kind, node] in pairs {
                 let Some(&kind) = self.metadata.kinds.get(&(kind as u32)) else {
                     return Err(malformed!(bit, "there is no kind of attachment {kind}"));
@@ -283,9 +283,9 @@ impl Reader {
             }
             // In order, so that each goes to the end of its list.
             attachments.sort_by_key(|attachment| attachment.kind);
-            for attachment in attachments {
+            for attachment in attachments.drain(..) {
                 match instruction {
-                    [] => attachment.put(&mut self.module[self.function.unwrap_or_default()].attachments),
+                    [] => attachment.put(&mut self.module[self.function.unwrap_or_default()].attachments, Vec::insert),
                     _ => self.module.attach(
                         InstructionId::new(first + number as usize),
                         attachment.kind,

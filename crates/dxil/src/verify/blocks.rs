@@ -38,6 +38,7 @@ impl Verifier<'_, '_> {
                     }
                 }
                 self.instruction(position, id);
+                self.checked[id.index()] = Some((function, block));
             }
         }
     }
@@ -89,12 +90,10 @@ impl Verifier<'_, '_> {
         }
     }
 
+    /// Whether it is in the same block as the instruction that is being checked, and before it.
     #[inline]
     fn is_above(&self, definition: InstructionId, position: Position) -> bool {
-        let is_above = |own: Position| {
-            (own.function, own.block) == (position.function, position.block) && own.index < position.index
-        };
-        self.analyses.position(definition).is_some_and(is_above)
+        self.checked[definition.index()] == Some((position.function, position.block))
     }
 
     /// A value that is used at `position`, other than as a callee.

@@ -7,7 +7,7 @@ use crate::{AttributeKind, AttributesId, CastOperator, Constant, FunctionId, Ins
 use crate::{Ordering, Place, Position, Tail, Type, TypeId, Value};
 
 impl Verifier<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(&mut self, position: Position, id: InstructionId) {
         let (module, at) = (self.module, At::Instruction(position.function, id));
         match module[id] {

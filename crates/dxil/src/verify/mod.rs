@@ -34,7 +34,7 @@ pub use self::intrinsics::{intrinsic, is_intrinsic};
 use crate::analysis::Analyses;
 pub use crate::generated::RULES;
 pub use crate::generated::intrinsics::{Intrinsic, IntrinsicType};
-use crate::{AttributesId, FunctionId, InstructionId, MetadataId, Module, Type, TypeId, Value};
+use crate::{AttributesId, BlockId, FunctionId, InstructionId, MetadataId, Module, Type, TypeId, Value};
 
 impl Module {
     /// Checks all of LLVM's rules: that types fit, blocks and phis are whole, and values are computed before their uses.
@@ -57,6 +57,7 @@ pub fn check<'m>(analyses: &Analyses<'m>, findings: &Findings<'m>) {
         analyses,
         findings,
         callees: vec![None; module.function_count()],
+        checked: vec![None; module.instruction_count()],
         sized: RefCell::default(),
         seen: RefCell::default(),
         debug_calls: Vec::new(),
@@ -79,6 +80,8 @@ struct Verifier<'a, 'm> {
     findings: &'a Findings<'m>,
     /// What earlier calls to each function have settled.
     callees: Vec<Option<Callee>>,
+    /// The block of each instruction that has been checked.
+    checked: Vec<Option<(FunctionId, BlockId)>>,
     sized: RefCell<HashMap<TypeId, bool>>,
     seen: RefCell<HashSet<Shared>>,
     /// The calls to `llvm.dbg.declare` and `llvm.dbg.value`.

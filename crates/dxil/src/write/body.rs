@@ -31,7 +31,15 @@ impl Writer<'_> {
             self.emitter.end();
         }
         let (mut here, mut last_location) = (mark.first_instruction, None);
-        for instruction in function.instructions() {
+        let (mut named, mut attached) = (Vec::from_iter(function.arguments().map(Value::from)), Vec::new());
+        for (instruction, index) in function.instructions().zip(0..) {
+            let placed = &module.instructions[instruction.index()];
+            if !placed.name.is_empty() {
+                named.push(instruction.into());
+            }
+            if !placed.attachments.is_empty() || placed.location.is_some() {
+                attached.push((instruction, index));
+            }
             self.instruction(&module[instruction], here);
             here += u32::from(module.type_of(instruction) != TypeId::VOID);
             match location(module, instruction) {
@@ -45,9 +53,8 @@ impl Writer<'_> {
                 }
             }
         }
-        let values = function.arguments().map(Value::from).chain(function.instructions().map(Value::from));
-        self.symbols(values, (0..).zip(function.blocks.iter().map(|block| module.text(block.name).0)));
-        self.attachments(id);
+        self.symbols(named.into_iter(), (0..).zip(function.blocks.iter().map(|block| module.text(block.name).0)));
+        self.attachments(id, &attached);
         self.use_lists(id);
         self.emitter.end();
         self.numbering.leave(&mark);
@@ -111,8 +118,9 @@ impl Writer<'_> {
                 Some(Stored::ABSOLUTE) => self.push_absolute(value),
                 Some(Stored::CALLEE) => {
                     let signature = module[module.type_of(value)].pointee().unwrap_or_default();
-                    carried.implied =
-                        module.callee_signature(module.type_of(value)).map_or(0, |(_, parameters, _)| parameters.len());
+                    if let Type::Function { parameters, .. } = &module[signature] {
+                        carried.implied = parameters.len();
+                    }
                     self.push(self.numbering.type_number(signature));
                     self.push_any(value, here);
                 }
@@ -120,18 +128,18 @@ impl Writer<'_> {
                     if stored == Stored::AFTER_TYPE {
                         self.push(self.type_operand(value));
                     }
-                    self.push(self.relative(value, here));
+                    self.push(self.numbering.relative(value, here));
                 }
             },
             Is::OptionalValue(value) => value.iter().for_each(|&value| self.push_any(value, here)),
             Is::Values(values) => {
-                for (index, &value) in values.iter().enumerate() {
-                    match value {
-                        Value::Label(block) if index < carried.implied => self.push(block.index() as u64),
-                        _ if index < carried.implied => self.push(self.relative(value, here)),
-                        _ => self.push_any(value, here),
-                    }
-                }
+                let ((implied, rest), numbering) =
+                    (values.split_at(carried.implied.min(values.len())), &self.numbering);
+                self.operands.extend(implied.iter().map(|&value| match value {
+                    Value::Label(block) => block.index() as u64,
+                    _ => numbering.relative(value, here).into(),
+                }));
+                rest.iter().for_each(|&value| self.push_any(value, here));
             }
             Is::Type(&ty) => self.push(self.numbering.type_number(ty)),
             Is::Block(block) => self.push(block.index() as u64),
@@ -143,7 +151,7 @@ impl Writer<'_> {
             }
             Is::Incoming(incoming) => {
                 for input in incoming {
-                    let distance = self.relative(input.value, here) as i32;
+                    let distance = self.numbering.relative(input.value, here) as i32;
                     self.operands.extend([encode_signed(distance.into()), input.block.index() as u64]);
                 }
             }
@@ -187,14 +195,8 @@ impl Writer<'_> {
         self.numbering.type_number(self.module.type_of(value)).into()
     }
 
-    /// How far back a value is, for a place where its type is known.
-    #[inline]
-    fn relative(&self, value: Value, here: u32) -> u32 {
-        here.wrapping_sub(if let Value::Metadata(id) = value { self.metadata_number(id) } else { self.number(value) })
-    }
-
     /// How far back a value is, and its type if it is defined later.
-    #[inline]
+    #[inline(always)]
     fn push_any(&mut self, value: Value, here: u32) {
         let number = self.number(value);
         self.push(here.wrapping_sub(number));

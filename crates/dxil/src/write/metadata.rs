@@ -5,7 +5,7 @@ use super::abbreviations::Abbreviations;
 use super::numbering::location;
 use crate::generated::bitcode::{BlockCode, MetadataCode};
 use crate::generated::debug::DebugPartRef;
-use crate::{Attachment, AttachmentKind, DebugNode, FunctionId, Metadata, MetadataId};
+use crate::{Attachment, AttachmentKind, DebugNode, FunctionId, InstructionId, Metadata, MetadataId};
 
 impl Writer<'_> {
     pub(super) fn metadata(&mut self) {
@@ -19,15 +19,11 @@ impl Writer<'_> {
         for root in &module.named_metadata {
             self.text_record(MetadataCode::NAME.0, module.text(root.name).0);
             for &node in &root.nodes {
-                self.push(self.metadata_number(node));
+                self.push(self.numbering.metadata_number(node));
             }
             self.flush(MetadataCode::NAMED_NODE.0);
         }
         self.emitter.end();
-    }
-
-    pub(super) fn metadata_number(&self, id: MetadataId) -> u32 {
-        self.numbering.optional_metadata(Some(id)) - 1
     }
 
     /// Writes the metadata that is listed from `start` on.
@@ -68,7 +64,7 @@ impl Writer<'_> {
         for (_, field) in node.operands() {
             match field {
                 Is::Node(&id) | Is::Text(&id) => self.push_metadata(&[id]),
-                Is::Scope(&id) => self.operands.extend(id.map(|id| u64::from(self.metadata_number(id)))),
+                Is::Scope(&id) => self.operands.extend(id.map(|id| u64::from(self.numbering.metadata_number(id)))),
                 Is::Nodes(ids) => self.push_metadata(ids),
                 Is::Number(&number) | Is::Flags(&number) | Is::Tag(&number) => self.push(number),
                 Is::Language(&number) | Is::Encoding(&number) | Is::Virtuality(&number) => self.push(number),
@@ -92,31 +88,31 @@ impl Writer<'_> {
         self.emitter.end();
     }
 
-    pub(super) fn attachments(&mut self, function: FunctionId) {
+    /// `attached` are the function's instructions that have metadata, each with its place among them all.
+    pub(super) fn attachments(&mut self, function: FunctionId, attached: &[(InstructionId, u64)]) {
         let module = self.module;
         let mut is_open = false;
         let mut write = |index: Option<u64>, first: Option<Attachment>, rest: &[Attachment]| {
-            if first.is_none() && rest.is_empty() {
-                return;
-            }
             if !std::mem::replace(&mut is_open, true) {
                 self.enter(BlockCode::METADATA_ATTACHMENTS);
             }
             self.operands.extend(index);
             for attachment in first.iter().chain(rest) {
-                self.operands.extend([attachment.kind.0, self.metadata_number(attachment.node)].map(u64::from));
+                self.operands
+                    .extend([attachment.kind.0, self.numbering.metadata_number(attachment.node)].map(u64::from));
             }
             self.flush(MetadataCode::ATTACHMENT.0);
         };
-        write(None, None, &module[function].attachments);
-        for (id, index) in module[function].instructions().zip(0..) {
+        if !module[function].attachments.is_empty() {
+            write(None, None, &module[function].attachments);
+        }
+        for &(id, index) in attached {
             // A `!dbg` that is no location has no record of its own.
             let odd = module.location_node(id).filter(|_| location(module, id).is_none());
-            write(
-                Some(index),
-                odd.map(|node| Attachment { kind: AttachmentKind::DEBUG, node }),
-                module.attachments(id),
-            );
+            if odd.is_some() || !module.attachments(id).is_empty() {
+                let odd = odd.map(|node| Attachment { kind: AttachmentKind::DEBUG, node });
+                write(Some(index), odd, module.attachments(id));
+            }
         }
         if is_open {
             self.emitter.end();

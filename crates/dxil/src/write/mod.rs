@@ -106,7 +106,7 @@ impl Writer<'_> {
     }
 
     /// The number of a value in the module, or in the function that is being written.
-    #[inline]
+    #[inline(always)]
     fn number(&self, value: Value) -> u32 {
         self.numbering.value(value)
     }

@@ -49,6 +49,10 @@ pub(super) struct Numbering {
     first_alias: u32,
     /// How many values have a number.
     pub value_count: u32,
+    /// For each function, its operands that may need a number of the function's own, in order.
+    operands: Vec<Vec<Value>>,
+    /// The function that has listed each constant last.
+    listed_by: Vec<Option<FunctionId>>,
     has_types: Vec<bool>,
     later_structs: Vec<TypeId>,
     stack: Vec<(MetadataId, bool)>,
@@ -86,6 +90,8 @@ impl Numbering {
             instructions: vec![NONE; module.instructions.len()],
             first_alias: (module.globals().len() + module.functions().len()) as u32,
             value_count: 0,
+            operands: vec![Vec::new(); module.functions.len()],
+            listed_by: vec![None; module.constants.len()],
             has_types: vec![false; module.constants.len()],
             later_structs: Vec::new(),
             stack: Vec::with_capacity(64),
@@ -135,10 +141,9 @@ impl Numbering {
         module[function].instructions().for_each(|id| {
             self.ty(module, module.type_of(id));
             module[id].for_each_value(|value| match value {
-                Value::Constant(id) if !self.has_types[id.index()] => self.constant_types(module, id),
-                Value::Metadata(id) if !module.wrapped_value(id).is_some_and(Value::is_local) => self.node(module, id),
-                Value::Metadata(_) | Value::Label(_) => self.ty(module, module.type_of(value)),
-                _ => {}
+                Value::Instruction(_) | Value::Function(_) => {}
+                Value::Constant(id) if self.listed_by[id.index()] == Some(function) => {}
+                _ => self.operand(module, function, value),
             });
             if let Instruction::Call { attributes, .. } | Instruction::Invoke { attributes, .. } = module[id] {
                 self.attribute_list(attributes);
@@ -150,10 +155,26 @@ impl Numbering {
                 None => module.location_node(id).into_iter().for_each(|node| self.node(module, node)),
             }
             for attachment in module.attachments(id) {
-                self.kinds.push(attachment.kind);
+                if self.kinds.last() != Some(&attachment.kind) {
+                    self.kinds.push(attachment.kind);
+                }
                 self.node(module, attachment.node);
             }
         });
+    }
+
+    #[inline(never)]
+    fn operand(&mut self, module: &Module, function: FunctionId, value: Value) {
+        match value {
+            Value::Constant(id) => {
+                self.listed_by[id.index()] = Some(function);
+                self.constant_types(module, id);
+            }
+            Value::Metadata(id) if !module.wrapped_value(id).is_some_and(Value::is_local) => self.node(module, id),
+            Value::Metadata(_) | Value::Label(_) => self.ty(module, module.type_of(value)),
+            _ => return,
+        }
+        self.operands[function.index()].push(value);
     }
 
     fn attribute_list(&mut self, list: AttributesId) {
@@ -235,8 +256,15 @@ impl Numbering {
     }
 
     /// Numbers metadata after all that it refers to, except in a cycle.
+    #[inline]
     fn node(&mut self, module: &Module, root: MetadataId) {
-        self.stack.extend(self.unique.get(root).map(|root| (root, false)));
+        if let Some(root) = self.unique.get(root).filter(|root| self.metadata.numbers[root.index()] == NONE) {
+            self.new_node(module, root);
+        }
+    }
+
+    fn new_node(&mut self, module: &Module, root: MetadataId) {
+        self.stack.push((root, false));
         while let Some((id, has_operands_done)) = self.stack.pop() {
             if has_operands_done {
                 self.metadata.add(id, id.index());
@@ -260,12 +288,12 @@ impl Numbering {
         let (constants, metadata, value_count) =
             (self.constants.order.len(), self.metadata.order.len(), self.value_count);
         module[function].arguments().for_each(|id| self.arguments[id.index()] = self.next_value());
-        module[function].instructions().for_each(|id| {
-            module[id].for_each_value(|value| match value {
+        for value in std::mem::take(&mut self.operands[function.index()]) {
+            match value {
                 Value::Metadata(local) => self.node(module, local),
                 _ => self.constant(module, value),
-            });
-        });
+            }
+        }
         self.place_constants(module, constants);
         let first_instruction = self.value_count;
         let results = module[function].instructions().filter(|&id| module.type_of(id) != TypeId::VOID);
@@ -280,8 +308,18 @@ impl Numbering {
     }
 
     /// Metadata and labels are no values to a record.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, value: Value) -> u32 {
+        // Nearly every operand is one of these two, and callers get just that much inlined.
+        match value {
+            Value::Instruction(id) => self.instructions[id.index()],
+            Value::Constant(id) => self.constants.numbers[id.index()],
+            other => self.any_value(other),
+        }
+    }
+
+    #[inline(never)]
+    fn any_value(&self, value: Value) -> u32 {
         match value {
             Value::Instruction(id) => self.instructions[id.index()],
             Value::Constant(id) => self.constants.numbers[id.index()],
@@ -291,6 +329,16 @@ impl Numbering {
             Value::Alias(id) => self.first_alias + id.index() as u32,
             Value::Metadata(_) | Value::Label(_) => NONE,
         }
+    }
+
+    /// How far back a value is from the instruction with the number `here`, for a place where its type is known.
+    #[inline(always)]
+    pub fn relative(&self, value: Value, here: u32) -> u32 {
+        here.wrapping_sub(if let Value::Metadata(id) = value { self.metadata_number(id) } else { self.value(value) })
+    }
+
+    pub fn metadata_number(&self, id: MetadataId) -> u32 {
+        self.optional_metadata(Some(id)) - 1
     }
 
     /// The number of a type.

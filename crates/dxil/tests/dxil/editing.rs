@@ -47,6 +47,13 @@ fn what_is_removed_leaves_the_file() {
 }
 
 #[test]
+fn a_copy_without_bodies_keeps_the_declarations_and_the_roots() {
+    let listing = rewritten(&Module::parse(LISTING).unwrap().without_bodies());
+    assert!(listing.contains("declare i32 @main(i32)\n") && listing.contains("!dropped = "), "{listing}");
+    assert!(!listing.contains("define") && !listing.contains("SecretKind"), "{listing}");
+}
+
+#[test]
 fn an_instruction_is_replaced_by_a_call() {
     let mut module = Module::parse(LISTING).unwrap();
     let main = module.function("main").unwrap();

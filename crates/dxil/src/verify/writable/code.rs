@@ -1,6 +1,6 @@
 //! Blocks and instructions.
 
-use super::{At, Checker, Problem, VerifyError, alignment, require, rules};
+use super::{At, Checker, Home, Problem, VerifyError, alignment, require, rules};
 use crate::generated::instructions::OperandKindRef;
 use crate::print::explain;
 use crate::{
@@ -39,7 +39,9 @@ impl Checker<'_> {
             }
             open = open.or(module.terminator(function, BlockId::new(number)).is_none().then_some(number));
             for (index, &id) in block.instructions.iter().enumerate() {
-                if self.homes[id.index()].replace(function).is_some() {
+                let home =
+                    if module.type_of(id) == TypeId::VOID { Home::Effect(function) } else { Home::Value(function) };
+                if std::mem::replace(&mut self.homes[id.index()], home) != Home::None {
                     return refuse(At::Instruction(function, id), "it stands in two places");
                 }
                 if module[id].ends_block() && index + 1 < block.instructions.len() {
@@ -61,14 +63,16 @@ impl Checker<'_> {
         match *instruction {
             Instruction::Call { callee, ref arguments, .. } | Instruction::Invoke { callee, ref arguments, .. } => {
                 self.operand(function, callee)?;
-                let fixed = module.callee_signature(module.type_of(callee))?.1.len();
+                let is_fixed =
+                    |index| module.signature_of_callee(callee).is_ok_and(|(_, fixed, _)| index < fixed.len());
                 for (index, &argument) in arguments.iter().enumerate() {
                     match argument {
-                        Value::Metadata(wrapper) if index < fixed => match module.wrapped_value(wrapper) {
+                        Value::Instruction(_) | Value::Constant(_) => self.operand(function, argument)?,
+                        Value::Metadata(wrapper) if is_fixed(index) => match module.wrapped_value(wrapper) {
                             Some(value) => self.operand(function, value)?,
                             None => self.metadata(wrapper)?,
                         },
-                        Value::Label(block) if index < fixed => target(block, module[function].blocks.len())?,
+                        Value::Label(block) if is_fixed(index) => target(block, module[function].blocks.len())?,
                         _ => self.operand(function, argument)?,
                     }
                 }
@@ -92,14 +96,24 @@ impl Checker<'_> {
         self.qualifiers(instruction, module[function].blocks.len())
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(&self, function: FunctionId, value: Value) -> Problem {
+        match value {
+            Value::Instruction(id) if self.homes[id.index()] == Home::Value(function) => Ok(()),
+            Value::Constant(_) if self.bad_constants.is_empty() => Ok(()),
+            Value::Function(id) if self.has_function[id.index()] => Ok(()),
+            _ => self.rarer_operand(function, value),
+        }
+    }
+
+    fn rarer_operand(&self, function: FunctionId, value: Value) -> Problem {
         let module = self.module;
         match value {
-            Value::Instruction(id) => {
-                let is_here = self.homes[id.index()] == Some(function);
-                require(is_here, "it uses an instruction that was removed, or is in another function")?;
-                require(module.type_of(id) != TypeId::VOID, "it uses an instruction that gives no value")
+            Value::Instruction(id) if self.homes[id.index()] == Home::Effect(function) => {
+                require(false, "it uses an instruction that gives no value")
+            }
+            Value::Instruction(_) => {
+                require(false, "it uses an instruction that was removed, or is in another function")
             }
             Value::Argument(id) => {
                 let is_here = module[function].arguments.contains(&(id.index() as u32));
@@ -111,7 +125,7 @@ impl Checker<'_> {
     }
 
     /// All operands that are no values. `blocks` is how many the function has.
-    #[inline]
+    #[inline(always)]
     pub(super) fn qualifiers(&self, instruction: &Instruction, blocks: usize) -> Problem {
         // The bulk of every shader, without the cost of asking the row.
         match *instruction {

@@ -49,7 +49,7 @@ impl Checker<'_> {
 
     fn node(&mut self, id: MetadataId) -> Problem {
         require(self.module.is_node(id), "it has a string or value where a node is needed")?;
-        self.metadata(id)
+        if self.is_seen[id.index()] { Ok(()) } else { self.metadata(id) }
     }
 
     /// Any metadata that belongs to no function, and all that it leads to.

@@ -34,7 +34,7 @@ pub(crate) fn check(module: &Module) -> Result<(), VerifyError> {
         bad_constants: HashMap::default(),
         has_global: vec![false; module.global_count()],
         has_function: vec![false; module.function_count()],
-        homes: vec![None; module.instruction_count()],
+        homes: vec![Home::None; module.instruction_count()],
         is_seen: vec![false; module.metadata_count()],
         pending: Vec::new(),
         has_location: false,
@@ -58,13 +58,20 @@ struct Checker<'m> {
     /// Whether each is still in the module.
     has_global: Vec<bool>,
     has_function: Vec<bool>,
-    /// The function of each instruction that has been met.
-    homes: Vec<Option<FunctionId>>,
+    homes: Vec<Home>,
     /// The metadata that has been looked at, and what waits to be.
     is_seen: Vec<bool>,
     pending: Vec<MetadataId>,
     has_location: bool,
     empty_blocks: usize,
+}
+
+/// The function of an instruction that has been met, and whether it gives a value there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Home {
+    None,
+    Value(FunctionId),
+    Effect(FunctionId),
 }
 
 #[inline]

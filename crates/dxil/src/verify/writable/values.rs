@@ -101,6 +101,7 @@ impl Checker<'_> {
     }
 
     /// Whether a type is one that values have, and not `void`, `label`, `metadata` or that of a function.
+    #[inline]
     pub(super) fn value_type(&self, ty: TypeId) -> Problem {
         self.ty(ty)?;
         if Type::is_storable(&self.module[ty]) {
