@@ -27,7 +27,7 @@ use crate::analysed::GROUP_SHARED;
 pub struct Counters([u32; Counter::values().len()]);
 
 /// All that the table needs to know of an instruction.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
     Operation(Operation),
     Arithmetic(BinaryOperator),
@@ -41,15 +41,17 @@ type ArrayCounters = (Counter, Counter);
 impl Counters {
     /// Counts the instructions and arrays of a module.
     pub fn of(module: &Module) -> Self {
-        let (mut counters, mut kinds, layout) = (Self::default(), BTreeMap::new(), DataLayout::new(module));
+        let (mut counters, mut kinds, layout) =
+            (Self::default(), foldhash::HashMap::default(), DataLayout::new(module));
         let mut arrays = Arrays { module, known: BTreeMap::new() };
         for global in module.globals() {
             if let Some((bytes, _)) = arrays.of_global(global) {
                 counters.add(bytes, layout.size_of(module[global].ty()));
             }
         }
-        for id in module.functions().flat_map(|function| module[function].instructions()) {
-            counters.add(Counter::INSTRUCTIONS, 1);
+        let blocks = module.functions().flat_map(|function| &module[function].blocks);
+        blocks.clone().for_each(|block| counters.add(Counter::INSTRUCTIONS, block.instructions.len() as u64));
+        for &id in blocks.flat_map(|block| &block.instructions) {
             let kind = match module[id] {
                 Instruction::Binary { operator, .. } => Kind::Arithmetic(operator),
                 Instruction::Cast { operator, .. } => Kind::Cast(operator),

@@ -41,9 +41,21 @@ pub struct Analysed<'m> {
     pub survey: Survey,
 }
 
+/// What an analysis has found in a module's code. It still holds after the module's flags, masks, names or annotations
+/// have been brought up to date.
+pub struct Surveyed {
+    calls: CallGraph,
+    survey: Survey,
+}
+
 impl<'m> Analysed<'m> {
     /// `container` is the one that holds the module, if any. Only its `RDAT` still has a library's subobjects.
     pub fn new(module: &'m Module, container: Option<&Container<'_>>) -> dx::Result<Self> {
+        Self::resume(module, container, None)
+    }
+
+    /// The same, but the code is not read again if it has been surveyed.
+    pub fn resume(module: &'m Module, container: Option<&Container<'_>>, known: Option<Surveyed>) -> dx::Result<Self> {
         let mut metadata = Metadata::read(module)?;
         if let Some(container) =
             container.filter(|_| metadata.kind == ShaderKind::LIBRARY && metadata.subobjects.is_empty())
@@ -57,10 +69,17 @@ impl<'m> Analysed<'m> {
                 .unwrap_or_default()
                 .subobjects;
         }
-        let tier_1_1 = metadata.subobjects.iter().find(|it| needs_tier_1_1(it)).map(|it| it.name.to_string());
-        let calls = CallGraph::of(module);
-        let survey = Survey::new(module, &metadata, &calls, tier_1_1.as_deref());
+        let Surveyed { calls, survey } = known.unwrap_or_else(|| {
+            let tier_1_1 = metadata.subobjects.iter().find(|it| needs_tier_1_1(it)).map(|it| it.name.to_string());
+            let calls = CallGraph::of(module);
+            Surveyed { survey: Survey::new(module, &metadata, &calls, tier_1_1.as_deref()), calls }
+        });
         Ok(Self { module, metadata, calls, analyses: Analyses::new(module), survey })
+    }
+
+    /// Lets go of the module, so that its metadata can be changed.
+    pub fn suspend(self) -> (Metadata, Surveyed) {
+        (self.metadata, Surveyed { calls: self.calls, survey: self.survey })
     }
 
     /// Gives each cause that is an instruction its text, which is only worth printing for a report.

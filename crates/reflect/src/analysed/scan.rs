@@ -30,6 +30,9 @@ pub(super) struct Scanner<'m> {
     type_flags: Vec<ModuleFlags>,
     /// For each function with a fixed list of parameters, the flags that the types of a call to it set.
     call_flags: Vec<Option<ModuleFlags>>,
+    /// For each constant, the caller and callee of the latest call that had it as its opcode, if another such call
+    /// would add nothing.
+    settled: Vec<Option<[FunctionId; 2]>>,
     handles: Handles<'m>,
     /// For each of the module's resources, whether a 64-bit atomic acts on it.
     pub used_by_atomic64: Vec<bool>,
@@ -54,6 +57,7 @@ impl<'m> Scanner<'m> {
         Self {
             module,
             call_flags,
+            settled: vec![None; module.constant_count()],
             validator: metadata.validator,
             is_library: metadata.kind == ShaderKind::LIBRARY,
             type_flags: module.types().map(flag).collect(),
@@ -69,42 +73,51 @@ impl<'m> Scanner<'m> {
             if module.global_count() > 0 {
                 instruction.for_each_value(|value| scan.globals.extend(global_behind(module, value)));
             }
-            let call = Call::of(module, instruction);
-            if call.is_none() && is_passed_over(module, instruction) {
+            if opcode_and_callee(instruction).is_some_and(|(at, callee)| self.settled[at] == Some([function, callee])) {
                 continue;
             }
-            let known = call.and_then(|call| self.call_flags[call.function.index()]);
-            let mut flags = known.unwrap_or_else(|| self.flags_of_types(id));
-            if let Some(call) = call {
-                let barrier = call.barrier(module).unwrap_or_default();
-                scan.evidence.remove(call.operation.clears());
-                flags |= call.operation.implies()
-                    | self.flags_of_arguments(id, call, flags)
-                    | when(barrier.needs_group, ModuleFlags::REQUIRES_GROUP);
-                let is_64_bit = flags.contains(ModuleFlags::INT64_OPS);
-                let target = Target::of_call(call.operation, barrier, is_64_bit, self.is_library, self.validator);
-                scan.target = scan.target.and(target);
-            }
-            if flags.is_empty() {
-                continue;
-            }
-            let name = || call.and_then(|call| call.operation.name()).unwrap_or_else(|| instruction.mnemonic());
-            scan.evidence.add_at(flags, Some((function, id)), || Source::Instruction {
-                index,
-                name: name(),
-                text: None,
-            });
+            let (flags, name) = match Call::of(module, instruction) {
+                Some(call) => (self.call(function, id, call, &mut scan), call.operation.name()),
+                None if is_passed_over(module, instruction) => continue,
+                None => (self.flags_of_types(id), None),
+            };
+            let source =
+                || Source::Instruction { index, name: name.unwrap_or_else(|| instruction.mnemonic()), text: None };
+            scan.evidence.add_at(flags, Some((function, id)), source);
         }
         scan.globals.sort_unstable();
         scan.globals.dedup();
         scan
     }
 
-    #[inline]
+    /// The flags that a call sets. What else it needs goes into `scan`.
+    fn call(&mut self, caller: FunctionId, id: InstructionId, call: Call<'_>, scan: &mut Scan) -> ModuleFlags {
+        let (operation, fixed) = (call.operation, self.call_flags[call.function.index()]);
+        let (types, barrier) =
+            (fixed.unwrap_or_else(|| self.flags_of_types(id)), call.barrier(self.module).unwrap_or_default());
+        scan.evidence.remove(operation.clears());
+        let flags = types
+            | operation.implies()
+            | self.flags_of_arguments(id, call, types)
+            | when(barrier.needs_group, ModuleFlags::REQUIRES_GROUP);
+        let is_64_bit = flags.contains(ModuleFlags::INT64_OPS);
+        scan.target = scan.target.and(Target::of_call(operation, barrier, is_64_bit, self.is_library, self.validator));
+        // Only an operation with a role depends on its arguments. Without flags, nothing that it sets can be cleared.
+        let is_settled = fixed.is_some() && operation.role().is_none() && (flags | operation.clears()).is_empty();
+        if let Some((at, callee)) = opcode_and_callee(&self.module[id]).filter(|_| is_settled) {
+            self.settled[at] = Some([caller, callee]);
+        }
+        flags
+    }
+
+    #[inline(always)]
     fn flags_of_types(&self, id: InstructionId) -> ModuleFlags {
         let flag = |value: Value| self.type_flags[self.module.type_of(value).index()];
         let (instruction, mut flags) = (&self.module[id], flag(id.into()));
-        instruction.for_each_value(|value| flags |= flag(value));
+        // The operands of these have the result's type, or that of an aggregate.
+        if !matches!(instruction, Instruction::Binary { .. } | Instruction::ExtractValue { .. }) {
+            instruction.for_each_value(|value| flags |= flag(value));
+        }
         match instruction {
             _ if flags.is_empty() => flags,
             Instruction::Binary { operator, .. } if operator.extends_doubles() => flags | double_extensions(flags),
@@ -165,6 +178,13 @@ impl<'m> Scanner<'m> {
         };
         specific | when(varies, ModuleFlags::ADVANCED_TEXTURE_OPS)
     }
+}
+
+/// Of a direct call, the index of the constant that is its first argument, and what it calls.
+#[inline]
+fn opcode_and_callee(instruction: &Instruction) -> Option<(usize, FunctionId)> {
+    let (callee, [Value::Constant(opcode), ..]) = instruction.as_call()? else { return None };
+    Some((opcode.index(), callee))
 }
 
 /// Whether DXC ignores the types of an instruction.

@@ -51,7 +51,9 @@ impl Stale {
         let ([entry], false) = (&metadata.entries[..], metadata.kind == ShaderKind::LIBRARY) else { return stale };
         let mut functions = analysed.calls.reachable(entry.function.into_iter().chain(entry.patch_constant_function));
         functions.retain(|&function| module[function].is_defined());
-        stale.masks = StaleMasks::of(module, &functions, entry, metadata.validator);
+        if entry.signatures.iter().any(|elements| !elements.is_empty()) {
+            stale.masks = StaleMasks::of(module, &functions, entry, metadata.validator);
+        }
         if metadata.validator.has(Behaviour::VIEW_ID_STATE) {
             let state = view_id::state(analysed, &functions, entry);
             stale.view_id_state = state.filter(|state| *state != metadata.view_id_state);

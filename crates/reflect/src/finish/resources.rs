@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dxschema_dxil::dx::records::{Cbv, EntryPoint, NamedNode, Resources, Sampler, Srv, Uav};
 use dxschema_dxil::dx::{Link, Result, Writer};
-use dxschema_dxil::operation::{self, Handle, HandleSource, Role};
+use dxschema_dxil::operation::{self, Handle, HandleSource, Operation, Role};
 use dxschema_dxil::{InstructionId, Module, TypeId, Value, op};
 use dxschema_runtime::resources::ResourceClass;
 
@@ -64,12 +64,11 @@ impl Usage {
     fn of(module: &Module, resources: &[Resource]) -> Option<Self> {
         let index = ResourceIndex::new(resources);
         let mut usage = Self { is_used: vec![false; resources.len()], calls_by_id: Vec::new() };
-        for (_, id, call) in operation::calls(module) {
-            if let Some(Role::HANDLE_FROM_ID | Role::HANDLE_FROM_BINDING) = call.operation.role() {
-                let place = index.find(module, Handle::of(module, id.into()).source)?;
-                usage.is_used[place] = true;
-                usage.calls_by_id.extend(call.view().map(|call| (id, call, place)));
-            }
+        let names_one = |it: Operation| matches!(it.role(), Some(Role::HANDLE_FROM_ID | Role::HANDLE_FROM_BINDING));
+        for (_, id, call) in operation::calls_where(module, names_one) {
+            let place = index.find(module, Handle::of(module, id.into()).source)?;
+            usage.is_used[place] = true;
+            usage.calls_by_id.extend(call.view().map(|call| (id, call, place)));
         }
         if module.global_count() == 0 {
             return Some(usage);

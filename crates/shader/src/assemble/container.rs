@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use dxschema_dxil::Module;
 use dxschema_dxil::dx::records::NamedNode;
+use dxschema_reflect::analysed::{Analysed, Surveyed};
 use dxschema_reflect::debug_info;
+use dxschema_reflect::finish::Stale;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
 use dxschema_runtime::{Container, ContainerBuf, Part, Result};
@@ -20,30 +22,36 @@ pub(super) fn build(
     old: Option<&Container<'_>>,
     masks: Masks,
 ) -> Result<Draft> {
-    let is_corrected = masks == Masks::Derived && finishing::finish(&mut module, old)?;
+    let (is_corrected, surveyed) =
+        (masks == Masks::Derived).then(|| finishing::finish(&mut module, old)).transpose()?.unzip();
     if bitcode.is_none() {
         statistics::mark_reads(&mut module)?;
     }
-    fill(ContainerBuf::new(), module, bitcode.filter(|_| !is_corrected), old)
+    fill(ContainerBuf::new(), module, surveyed, bitcode.filter(|_| is_corrected != Some(true)), old)
 }
 
 /// Like [`build`], but the module's names and members go into a new `STAT`.
 pub(super) fn build_with_statistics(mut module: Module) -> Result<Draft> {
-    dxschema_reflect::finish::finish(&mut module)?;
+    let analysed = Analysed::new(&module, None)?;
+    let (stale, (_, surveyed)) = (Stale::of(&analysed), analysed.suspend());
+    stale.mend(&mut module)?;
+    let (statistics, surveyed) = statistics::split_off(&mut module, surveyed)?;
     let mut container = ContainerBuf::new();
-    container.set_as(PartType::STAT, &statistics::split_off(&mut module)?)?;
-    fill(container, module, None, None)
+    container.set_as(PartType::STAT, &statistics)?;
+    fill(container, module, Some(surveyed), None, None)
 }
 
 fn fill(
     mut container: ContainerBuf,
     mut module: Module,
+    surveyed: Option<Surveyed>,
     bitcode: Option<&[u8]>,
     old: Option<&Container<'_>>,
 ) -> Result<Draft> {
     let for_debuggers = debug_info::is_in(&module).then(|| debug_bitcode(&module, bitcode)).transpose()?;
     let is_stripped = for_debuggers.is_some() && debug_info::strip(&mut module);
-    let stored = parts::write(&mut container, &mut module, bitcode.filter(|_| !is_stripped), old)?;
+    let (surveyed, bitcode) = if is_stripped { (None, None) } else { (surveyed, bitcode) };
+    let stored = parts::write(&mut container, &mut module, surveyed, bitcode, old)?;
     if let (Some(bitcode), Some(program)) = (for_debuggers, container.part(PartType::DXIL)) {
         let mut program = Program::decode(program, container.context(PartType::DXIL))?;
         program.bitcode = bitcode;

@@ -1,7 +1,7 @@
 //! Decides whether the flags and masks in a module's metadata are derived again.
 
 use dxschema_dxil::Module;
-use dxschema_reflect::analysed::Analysed;
+use dxschema_reflect::analysed::{Analysed, Surveyed};
 use dxschema_reflect::finish::Stale;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
@@ -20,12 +20,13 @@ pub(crate) enum Masks {
 /// Corrects a module that may have been edited, and says whether it changed. `old` held it before.
 ///
 /// Other compilers derive other masks, so Mesa's untouched module would look stale. It must keep its bytes.
-pub(super) fn finish(module: &mut Module, old: Option<&Container<'_>>) -> Result<bool> {
-    let stale = Stale::of(&Analysed::new(module, old)?);
+pub(super) fn finish(module: &mut Module, old: Option<&Container<'_>>) -> Result<(bool, Surveyed)> {
+    let analysed = Analysed::new(module, old)?;
+    let (stale, (_, surveyed)) = (Stale::of(&analysed), analysed.suspend());
     if stale.is_empty() || old.map_or_else(|| is_of_another_compiler(module), |old| holds(old, module)) {
-        return Ok(false);
+        return Ok((false, surveyed));
     }
-    Ok(stale.mend(module)?)
+    Ok((stale.mend(module)?, surveyed))
 }
 
 fn is_of_another_compiler(module: &Module) -> bool {

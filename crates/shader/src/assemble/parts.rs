@@ -8,7 +8,7 @@ use dxschema_runtime::program::{Program, ShaderKind};
 use dxschema_runtime::shader_flags::FeatureInfo;
 use dxschema_runtime::{Container, ContainerBuf, Finding, Part, RawPart};
 
-use dxschema_reflect::analysed::Analysed;
+use dxschema_reflect::analysed::{Analysed, Surveyed};
 use dxschema_reflect::derived::signature::{SIGNATURES, Signature};
 use dxschema_reflect::derived::{Error, model, pipeline_state, runtime_data};
 use dxschema_reflect::metadata::Metadata;
@@ -31,7 +31,7 @@ pub(crate) fn store(
     original: &Container<'_>,
 ) -> Result<Vec<Finding>, Error> {
     let has_hash = container.part(PartType::HASH).is_some();
-    let stored = write(container, &mut module, None, Some(original))?;
+    let stored = write(container, &mut module, None, None, Some(original))?;
     container.retain(|part| has_hash || part.tag != PartType::HASH.into());
     Ok(stored.findings)
 }
@@ -46,10 +46,11 @@ pub(crate) fn derived(analysed: &Analysed<'_>) -> Result<ContainerBuf, Error> {
 pub(super) fn write(
     container: &mut ContainerBuf,
     module: &mut Module,
+    surveyed: Option<Surveyed>,
     bitcode: Option<&[u8]>,
     old: Option<&Container<'_>>,
 ) -> Result<Stored, Error> {
-    let analysed = Analysed::new(module, old)?;
+    let analysed = Analysed::resume(module, old, surveyed)?;
     write_derived(container, &analysed)?;
     let (mut program, mut findings) = (analysed.program_header()?, Vec::new());
     let metadata = analysed.metadata;

@@ -1,12 +1,13 @@
 //! What all rules about code know of the module, and of the instruction at hand.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use dxschema_dxil::analysis::Analyses;
 use dxschema_dxil::operation::Precision;
 use dxschema_dxil::verify::{At, Findings};
-use dxschema_dxil::{DataLayout, FunctionId, Instruction, InstructionId, Module, TypeId, Value};
+use dxschema_dxil::{ConstantId, DataLayout, FunctionId, Instruction, InstructionId, Module, Opcode, TypeId, Value};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_flags::ModuleFlags;
 use dxschema_runtime::{Rule, Version};
@@ -27,6 +28,7 @@ pub(super) struct Code<'m> {
     /// Patch constant functions with the places of their hull shaders, sorted.
     hulls: Vec<(FunctionId, usize)>,
     layout: OnceCell<DataLayout<'m>>,
+    stored: OnceCell<BTreeSet<FunctionId>>,
 }
 
 impl<'m> Code<'m> {
@@ -53,6 +55,7 @@ impl<'m> Code<'m> {
             entries,
             hulls,
             layout: OnceCell::new(),
+            stored: OnceCell::new(),
         }
     }
 
@@ -103,10 +106,28 @@ impl<'m> Code<'m> {
 
     /// Whether anything but a call uses a function.
     pub fn is_stored(&self, function: FunctionId) -> bool {
-        let is_call =
-            |user| matches!(user, Value::Instruction(id) if matches!(self.module[id], Instruction::Call { .. }));
-        !self.analyses.uses().users(function).all(is_call)
+        self.stored.get_or_init(|| stored_functions(self.module)).contains(&function)
     }
+}
+
+fn stored_functions(module: &Module) -> BTreeSet<FunctionId> {
+    let mut stored = BTreeSet::new();
+    let mut note = |value: Value| {
+        if let Value::Function(function) = value {
+            stored.insert(function);
+        }
+    };
+    (0..module.constant_count()).for_each(|index| module[ConstantId::new(index)].for_each_value(&mut note));
+    module.globals().filter_map(|id| module[id].initializer).for_each(&mut note);
+    module.aliases().for_each(|id| note(module[id].target));
+    for function in module.functions().map(|id| &module[id]) {
+        function.constants().for_each(&mut note);
+        // Arithmetic and `extractvalue`, which are most of the others, take no pointer.
+        let may_store = |it: &&Instruction| !matches!(it.code(), Opcode::CALL | Opcode::BINARY | Opcode::EXTRACT_VALUE);
+        let others = function.instructions().map(|id| &module[id]).filter(may_store);
+        others.for_each(|instruction| instruction.for_each_value(&mut note));
+    }
+    stored
 }
 
 /// One instruction, in the [`Code`] that it derefs to.

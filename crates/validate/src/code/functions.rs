@@ -69,7 +69,7 @@ fn declaration(code: &Code<'_>, function: FunctionId) {
             rules::FUNCTION_UNDEFINED,
             "it has no body and is no DXIL operation, which only a library can leave to the linker",
         );
-    } else if code.analyses.uses().users(function).len() == 0 {
+    } else if code.analysed.calls.callers(function).len() == 0 && code.analyses.uses().users(function).len() == 0 {
         report(rules::FUNCTION_UNUSED, "it is declared, but nothing calls it");
     } else if code.is_stored(function) {
         report(rules::FUNCTION_ADDRESS_TAKEN, "its address is used, but it can only be called");

@@ -71,8 +71,8 @@ impl Encoder<'_> {
 
     /// The bytes of the model: in the remembered layout if that still fits exactly, or else in a new one.
     pub fn encode(&self) -> Result<Vec<u8>> {
-        let draft = self.write(&[])?;
-        if let Some(part) = self.replay(&draft) {
+        let mut draft = Some(self.write(&[])?);
+        if let Some(part) = self.replay(&mut draft) {
             return self.with_checksums(part);
         } else if self.has_unknown_content() {
             let whole = if self.file_alignment.is_some() { "file" } else { "part" };
@@ -81,7 +81,7 @@ impl Encoder<'_> {
                  drop the {whole}'s layout to accept that"
             )));
         }
-        self.arrange(draft, &[])
+        self.arrange(draft.map_or_else(|| self.write(&[]), Ok)?, &[])
     }
 
     /// The bytes of the model in a new layout, whose pools start with `first_entries`.
@@ -107,16 +107,18 @@ impl Encoder<'_> {
         self.with_checksums(arrangement.finish(self.file_alignment.unwrap_or(ALIGNMENT))?)
     }
 
-    fn replay(&self, draft: &Graph) -> Option<(Vec<u8>, Graph)> {
+    /// Takes the draft if that is all that it needs.
+    fn replay(&self, draft: &mut Option<Graph>) -> Option<(Vec<u8>, Graph)> {
         let Layout { size, offsets, pools, filler, .. } = self.layout;
         // A layout may come from a text file, so its sizes are checked against real bytes before any is allocated.
         let contents =
-            draft.objects.iter().map(|object| &object.bytes).chain(filler.iter().map(|filler| &filler.bytes));
+            draft.as_ref()?.objects.iter().map(|object| &object.bytes).chain(filler.iter().map(|filler| &filler.bytes));
         let available: u64 = contents.map(|bytes| bytes.len() as u64).sum();
         if *size == 0 || pools.iter().map(|pool| u64::from(pool.size)).sum::<u64>() > available {
             return None;
         }
-        let mut graph = self.write(pools).ok().filter(|graph| graph.objects.len() == offsets.len() + 1)?;
+        let graph = if pools.is_empty() { draft.take() } else { self.write(pools).ok() };
+        let mut graph = graph.filter(|graph| graph.objects.len() == offsets.len() + 1)?;
         let addresses = graph.locate(|position, object, _| {
             Some(offsets[position - 1]).filter(|&old| object.target.preferred.is_none_or(|new| new == old))
         })?;

@@ -3,7 +3,7 @@
 use dxschema_dxil::Module;
 use dxschema_dxil::dx::Writer;
 use dxschema_dxil::dx::records::{Cbv, NamedNode, Sampler, Srv, Uav, Version};
-use dxschema_reflect::analysed::Analysed;
+use dxschema_reflect::analysed::{Analysed, Surveyed};
 use dxschema_reflect::counters::Counters;
 use dxschema_runtime::program::{Program, ShaderKind};
 use dxschema_runtime::resources::ResourceClass;
@@ -12,18 +12,15 @@ use dxschema_runtime::{Name, Result};
 use super::used::mark_reads_of;
 
 /// Moves the annotations of `module` into a program without code, and the names of its resources unless it is a library.
-pub(in crate::assemble) fn split_off(module: &mut Module) -> Result<Program> {
-    let (analysed, mut statistics) = (Analysed::new(module, None)?, module.clone());
-    for function in module.functions() {
-        statistics[function].blocks.clear();
-    }
-    mark_reads_of(&mut statistics, &analysed)?;
+pub(in crate::assemble) fn split_off(module: &mut Module, surveyed: Surveyed) -> Result<(Program, Surveyed)> {
+    let (analysed, mut statistics) = (Analysed::resume(module, None, Some(surveyed))?, module.without_bodies());
+    mark_reads_of(&mut statistics, &analysed.metadata.resources, &analysed)?;
     Counters::of(module).store(&mut statistics);
     Writer::new(&mut statistics).set_single(NamedNode::VALIDATOR_VERSION, &Version::default());
     let mut program = analysed.program_header()?;
     program.bitcode = statistics.write()?;
 
-    let (metadata, mut writer) = (analysed.metadata, Writer::new(module));
+    let ((metadata, surveyed), mut writer) = (analysed.suspend(), Writer::new(module));
     writer.set_named(NamedNode::TYPE_ANNOTATIONS, []);
     for resource in metadata.resources.iter().filter(|_| metadata.kind != ShaderKind::LIBRARY) {
         match resource.binding.class {
@@ -33,5 +30,5 @@ pub(in crate::assemble) fn split_off(module: &mut Module) -> Result<Program> {
             _ => writer.update(resource.link, |it: &mut Uav| it.name = Name::default()),
         }?;
     }
-    Ok(program)
+    Ok((program, surveyed))
 }

@@ -47,7 +47,8 @@ pub(super) fn updated(container: &Container<'_>, part: RawPart<'_>, new: &Module
     }
     has_changed |= used::follow(&mut module, &old, &new, &matches)?;
     if annotations::merge(&mut module, new.module)? {
-        used::mark_reads_of(&mut module, &new)?;
+        let resources = Metadata::read(&module)?.resources;
+        used::mark_reads_of(&mut module, &resources, &new)?;
         has_changed = true;
     }
     let counters = Counters::of(new.module);

@@ -7,8 +7,8 @@ use dxschema_dxil::dx::tags::FieldTag;
 use dxschema_dxil::dx::{self, Link, Reader, Writer};
 use dxschema_dxil::{MetadataId, Module};
 use dxschema_reflect::analysed::Analysed;
+use dxschema_reflect::metadata::Resource;
 use dxschema_reflect::metadata::annotations::{Annotations, FieldAnnotation};
-use dxschema_reflect::metadata::{Metadata, Resource};
 
 use super::matching::Match;
 
@@ -59,9 +59,9 @@ pub(in crate::assemble) fn mark_reads(module: &mut Module) -> dx::Result<()> {
     Ok(())
 }
 
-/// Marks the members that `program` reads in `statistics`, which has the same resources.
-pub(in crate::assemble) fn mark_reads_of(statistics: &mut Module, program: &Analysed<'_>) -> dx::Result<()> {
-    let members = members_read(statistics, &Metadata::read(statistics)?.resources, program)?;
+/// Marks the members that `program` reads in `statistics`, whose `resources` stand for the program's.
+pub(super) fn mark_reads_of(statistics: &mut Module, resources: &[Resource], program: &Analysed<'_>) -> dx::Result<()> {
+    let members = members_read(statistics, resources, program)?;
     mark(statistics, members);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use dxschema_diagnostic::one_of;
 use dxschema_dxil::Value;
 use dxschema_dxil::operation::{
-    Check, Demand, MatrixScope, MatrixUse, OperandType, Purpose, ResourceProperties, ResourceTraits,
+    Check, Demand, MatrixScope, MatrixUse, NamedValue, OperandType, Purpose, ResourceProperties, ResourceTraits,
 };
 use dxschema_runtime::Rule;
 use dxschema_runtime::resources::ResourceKind;
@@ -16,17 +16,21 @@ use crate::generated::code_calls::OPERAND_OUT_OF_RANGE;
 
 /// Checks every operand and the result. Gives the resource that the call works on, if that is known.
 #[inline]
-pub(super) fn check(it: Invocation<'_, '_>, handles: &Handles, matrices: &Matrices<'_>) -> Option<ResourceProperties> {
+pub(super) fn check(
+    it: Invocation<'_, '_>,
+    handles: &mut Handles,
+    matrices: &Matrices<'_>,
+) -> Option<ResourceProperties> {
     let operation = it.call.operation;
     let applies = |demand: &&Demand| {
         demand.since().is_none_or(|model| it.has(model)) && demand.before().is_none_or(|model| !it.has(model))
     };
     let mut worked_on = None;
-    for operand in it.call.all_operands() {
+    let is_handle = |ty| matches!(ty, OperandType::HANDLE | OperandType::NODE_HANDLE | OperandType::RECORD_HANDLE);
+    let has_rules = |it: &NamedValue| is_handle(it.ty) || !it.demands.is_empty() || it.least.or(it.most).is_some();
+    for operand in it.call.all_operands().filter(has_rules) {
         let value = operand.value;
-        let is_handle =
-            matches!(operand.ty, OperandType::HANDLE | OperandType::NODE_HANDLE | OperandType::RECORD_HANDLE);
-        if is_handle && operation.check() != Some(Check::ANNOTATION) {
+        if is_handle(operand.ty) && operation.check() != Some(Check::ANNOTATION) {
             let Some(resource) = handles.operand(it, operand) else { continue };
             worked_on = worked_on.or(Some(resource).filter(|_| operand.purpose == Some(Purpose::RESOURCE)));
             for &demand in operand.demands.iter().filter(applies) {

@@ -26,11 +26,14 @@ pub(super) struct Handles {
     /// In a library: each resource's global, the addresses in it, and what is loaded from those.
     loaded: BTreeMap<Value, ResourceProperties>,
     declared: OnceCell<ResourceIndex>,
+    /// What the handle that an instruction gives has been traced to.
+    traced: Vec<Option<ResourceProperties>>,
 }
 
 impl Handles {
     pub fn new(code: &Code<'_>) -> Self {
-        let mut handles = Self { loaded: BTreeMap::new(), declared: OnceCell::new() };
+        let traced = vec![None; code.module.instruction_count()];
+        let mut handles = Self { loaded: BTreeMap::new(), declared: OnceCell::new(), traced };
         if code.is_library {
             code.metadata.resources.iter().for_each(|resource| handles.follow(code, resource));
         }
@@ -39,7 +42,7 @@ impl Handles {
 
     /// What a handle among the operands refers to. `None` if that is reported as unknown, or if it is a node's.
     #[inline]
-    pub fn operand(&self, it: Invocation<'_, '_>, operand: NamedValue) -> Option<ResourceProperties> {
+    pub fn operand(&mut self, it: Invocation<'_, '_>, operand: NamedValue) -> Option<ResourceProperties> {
         let handle = operand.value;
         if let Some(Constant::Undef | Constant::Null) = it.module.constant(handle) {
             it.fault(VALUE_UNDEFINED, operand, "was never given a handle");
@@ -71,7 +74,13 @@ impl Handles {
     }
 
     #[inline]
-    fn origin(&self, code: &Code<'_>, handle: Value) -> Option<ResourceProperties> {
+    fn origin(&mut self, code: &Code<'_>, handle: Value) -> Option<ResourceProperties> {
+        let Value::Instruction(id) = handle else { return None };
+        self.traced[id.index()] = self.traced[id.index()].or_else(|| self.trace(code, handle));
+        self.traced[id.index()]
+    }
+
+    fn trace(&self, code: &Code<'_>, handle: Value) -> Option<ResourceProperties> {
         let handle = Handle::of(code.module, handle);
         handle.properties.or_else(|| match handle.source {
             HandleSource::Id { .. } if !code.is_library => Some(properties(&declared(code, handle.source)?.binding)),

@@ -83,7 +83,7 @@ impl<'c, 'm> Calls<'c, 'm> {
         if !opcodes::is_available(it) {
             return;
         }
-        it.resource = demands::check(it, &self.handles, &self.matrices);
+        it.resource = demands::check(it, &mut self.handles, &self.matrices);
         if let Some(check) = call.operation.check() {
             self.check_family(it, check);
         }
