@@ -141,6 +141,7 @@ impl Code {
     }
 
     /// The instruction before a gap.
+    #[inline]
     pub fn previous(&self, gap: Gap) -> Option<InstructionId> {
         gap.before.map_or(self.blocks[gap.block.0.index()].last, |id| self.links(id)?.previous)
     }
@@ -148,7 +149,7 @@ impl Code {
     pub fn insert(&mut self, gap: Gap, id: InstructionId) {
         let previous = self.previous(gap);
         if self.links.len() <= id.index() {
-            self.links.resize(id.index() + 1, None);
+            self.links.resize(2 * id.index() + 1, None);
         }
         self.links[id.index()] = Some(Links { block: gap.block, previous, next: gap.before });
         self.join(gap.block, previous, Some(id));
@@ -242,6 +243,7 @@ impl Code {
     }
 
     /// Makes two instructions neighbours. `None` is an end of the block.
+    #[inline(always)]
     fn join(&mut self, block: Block, previous: Option<InstructionId>, next: Option<InstructionId>) {
         match previous.and_then(|id| self.links[id.index()].as_mut()) {
             Some(links) => links.next = next,

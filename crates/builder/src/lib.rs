@@ -28,6 +28,7 @@ mod builder;
 mod code;
 mod node;
 mod place;
+mod port;
 mod resource;
 mod signature;
 mod ssa;

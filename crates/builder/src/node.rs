@@ -1,15 +1,15 @@
 //! A node of a work graph: how it is launched, and the records that it receives and sends.
 
-use dxschema_dxil::dx::tags::{NodeIoFlags, NodeIoTag, NodeRecordTag, Property};
-use dxschema_dxil::dx::{Link, Writer};
-use dxschema_dxil::operation::NodeProperties;
-use dxschema_dxil::{DataLayout, Module, TypeId, Value};
+use dxschema_dxil::dx::Writer;
+use dxschema_dxil::dx::tags::{NodeIoFlags, NodeRecordTag, Property};
+use dxschema_dxil::{DataLayout, Module};
 use dxschema_reflect::analysed::NODE_RECORD;
 use dxschema_runtime::stages::{NodeIoKind, NodeLaunchType};
 use dxschema_runtime::{Error, Result};
 use dxschema_shader::buffer::{self, Element, Scalar, Shape};
 
 use crate::place::{Place, unknown};
+use crate::port::{Indexing, Layout};
 use crate::types::{Placer, Type, add_addressable, stored};
 
 /// The most thread groups of a dispatch grid, along one axis and in all.
@@ -236,46 +236,4 @@ impl NodeOutput {
             (None, _) => NodeIoKind::EMPTY_OUTPUT_ARRAY,
         }
     }
-}
-
-/// A record that has been laid out.
-#[derive(Clone, Debug)]
-pub(crate) struct Layout {
-    pub ty: buffer::Type,
-    /// The type of its address.
-    pub pointer: TypeId,
-    tags: Link,
-}
-
-/// Whether the first step of a place chooses among several records or nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Indexing {
-    None,
-    /// With their number, if that is known.
-    Below(Option<u32>),
-}
-
-/// A node's input, one of its outputs, or records that it has reserved on one.
-#[derive(Debug)]
-pub(crate) struct Port {
-    pub name: String,
-    pub handle: Value,
-    pub properties: NodeProperties,
-    pub record: Option<Layout>,
-    pub indexing: Indexing,
-    pub is_writable: bool,
-    /// The place of an output among the others. An input and reserved records have none.
-    pub output: Option<u32>,
-}
-
-impl Port {
-    /// The tags that inputs and outputs have in common.
-    pub fn tags(&self) -> Vec<NodeIoTag> {
-        let record = self.record.as_ref().map(|record| NodeIoTag::Record { tags: record.tags });
-        std::iter::once(NodeIoTag::Flags { flags: self.properties.flags }).chain(record).collect()
-    }
-}
-
-pub(crate) fn properties(kind: NodeIoKind, flags: NodeIoFlags, record: Option<&Layout>) -> NodeProperties {
-    NodeProperties { flags: kind.0 | flags.0, record_size: record.map_or(0, |record| record.ty.structured_size()) }
 }

@@ -9,8 +9,9 @@ use dxschema_reflect::elements::Element;
 use dxschema_runtime::Error;
 use dxschema_runtime::semantics::SignatureKind;
 use dxschema_shader::buffer;
+use smallvec::SmallVec;
 
-use crate::node::Port;
+use crate::port::Port;
 use crate::resource::Bound;
 use crate::types::Type;
 
@@ -21,7 +22,7 @@ use crate::types::Type;
 #[derive(Clone, Debug)]
 pub struct Place {
     pub(crate) root: Arc<Root>,
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: SmallVec<[Step; 2]>,
 }
 
 #[derive(Debug)]
@@ -53,7 +54,7 @@ pub(crate) enum Step {
 
 impl Place {
     pub(crate) fn new(root: Root) -> Self {
-        Self { root: root.into(), steps: Vec::new() }
+        Self { root: root.into(), steps: SmallVec::new() }
     }
 
     /// An element of an array or buffer, a row of a matrix, a component of a vector, or a struct's member by number.
@@ -97,7 +98,9 @@ impl Place {
     }
 
     fn then(&self, step: Step) -> Self {
-        Self { root: Arc::clone(&self.root), steps: self.steps.iter().cloned().chain([step]).collect() }
+        let mut longer = self.clone();
+        longer.steps.push(step);
+        longer
     }
 }
 

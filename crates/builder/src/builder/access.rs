@@ -9,7 +9,7 @@ use dxschema_shader::buffer::Scalar;
 
 use super::Builder;
 use super::address::{Memory, Offset};
-use super::transfer::Group;
+use super::transfer::{Group, Values};
 use crate::place::{Place, Root};
 use crate::types::{is_run, stored};
 
@@ -21,14 +21,18 @@ impl Builder {
 
     /// Loads all that has `N` scalars, such as a vector: `let [x, y, z] = b.load_vector(&position)?`.
     pub fn load_vector<const N: usize>(&mut self, place: impl Borrow<Place>) -> Result<[Value; N]> {
-        let values = self.load_all(place.borrow())?;
-        values.try_into().map_err(|values: Vec<Value>| wrong_count(values.len(), N).context(about(place.borrow())))
+        let values = self.load_scalars(place.borrow())?;
+        values[..].try_into().map_err(|_| wrong_count(values.len(), N).context(about(place.borrow())))
     }
 
     /// Loads every scalar of a place, in the order of HLSL's initializers: a matrix comes row by row.
     pub fn load_all(&mut self, place: impl Borrow<Place>) -> Result<Vec<Value>> {
-        self.access(place.borrow(), false, |own, memory, scalars| {
-            let (mut values, mut rows) = (Vec::with_capacity(scalars.len()), Vec::new());
+        self.load_scalars(place.borrow()).map(Values::into_vec)
+    }
+
+    fn load_scalars(&mut self, place: &Place) -> Result<Values> {
+        self.access(place, false, |own, memory, scalars| {
+            let (mut values, mut rows) = (Values::new(), Vec::new());
             for group in groups(memory, scalars) {
                 own.load_group(memory, group, &mut rows, &mut values)?;
             }
@@ -86,8 +90,10 @@ impl Builder {
         then: impl FnOnce(&mut Self, &Memory<'_>, &Group) -> Result<T>,
     ) -> Result<T> {
         let result = self.locate(place, writes).and_then(|(memory, part)| {
-            let scalars = self.scalars(&memory, part)?;
-            then(self, &memory, &scalars)
+            match part.scalar().filter(|scalar| !scalar.is_min_precision()) {
+                Some(scalar) => then(self, &memory, &[(scalar, part)]),
+                None => self.scalars(&memory, part).and_then(|scalars| then(self, &memory, &scalars)),
+            }
         });
         result.map_err(|error| error.context(about(place)))
     }

@@ -1,7 +1,7 @@
 //! LLVM's own instructions on values.
 
 use dxschema_dxil::operation::Input;
-use dxschema_dxil::{ArithmeticFlags, BinaryOperator, CastOperator, Instruction, Predicate, TypeId, Value};
+use dxschema_dxil::{ArithmeticFlags, BinaryOperator, CastOperator, Indices, Instruction, Predicate, TypeId, Value};
 use dxschema_runtime::Result;
 
 use super::Builder;
@@ -114,7 +114,7 @@ impl Builder {
                 &format!("a struct with a member {number}"),
             ));
         }
-        self.insert(Instruction::ExtractValue { aggregate, indices: [number].into_iter().collect() })
+        self.insert(Instruction::ExtractValue { aggregate, indices: Indices::from_slice(&[number]) })
     }
 
     /// Its first `N` members: `let [r, g, b, a] = b.members(sampled)?`.
@@ -127,6 +127,7 @@ impl Builder {
     }
 
     /// An input as a value of its own type.
+    #[inline]
     pub(super) fn own_value(&mut self, name: &str, user: &str, input: Input) -> Result<Value> {
         match input.own_type(&self.module).filter(|&ty| ty != TypeId::VOID) {
             Some(ty) => self.operand(name, user, input, ty),
@@ -137,7 +138,9 @@ impl Builder {
     /// Takes the first of the operators that suits the operands.
     fn arithmetic(&mut self, user: &str, operators: &[BinaryOperator], left: Input, right: Input) -> Result<Value> {
         let (ty, values) = self.pair(user, ["left", "right"], [left, right])?;
-        let Some(&operator) = operators.iter().find(|it| it.is_known() && self.is_number(ty, it.is_float())) else {
+        let is_float = self.is_float(ty);
+        let suits = |it: &&BinaryOperator| it.is_float() == is_float && it.is_known() && self.is_number(ty, is_float);
+        let Some(&operator) = operators.iter().find(suits) else {
             let wanted = if let [only] = operators { number(only.is_float()) } else { "a number" };
             return Err(self.misfit("left", user, left, wanted));
         };
@@ -146,11 +149,13 @@ impl Builder {
     }
 
     /// Two operands of one type. A value decides it before a literal does.
+    #[inline(always)]
     fn pair(&mut self, user: &str, names: [&str; 2], inputs: [Input; 2]) -> Result<(TypeId, [Value; 2])> {
         let first = usize::from(!matches!(inputs[0], Input::Value(_)) && matches!(inputs[1], Input::Value(_)));
         let decider = self.own_value(names[first], user, inputs[first])?;
         let ty = self.module.type_of(decider);
-        Ok((ty, [self.operand(names[0], user, inputs[0], ty)?, self.operand(names[1], user, inputs[1], ty)?]))
+        let other = self.operand(names[1 - first], user, inputs[1 - first], ty)?;
+        Ok((ty, if first == 0 { [decider, other] } else { [other, decider] }))
     }
 
     fn is_float(&self, ty: TypeId) -> bool {

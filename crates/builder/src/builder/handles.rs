@@ -21,8 +21,13 @@ impl Builder {
     /// The handle of a resource. If that is an array, the first of the steps is taken for the index.
     pub(super) fn take_handle(&mut self, resource: &Bound, steps: &mut &[Step]) -> Result<Value> {
         let binding = &resource.binding;
+        let function = self.function;
+        let key = |index: u32| (function, [binding.class.0, binding.space, binding.register.wrapping_add(index)]);
         let (index, is_uniform) = match resource.is_array.then(|| steps.split_off_first()) {
-            None => (Input::Integer(0), true),
+            None => match self.handles.get(&key(0)) {
+                Some(&known) => return Ok(known),
+                None => (Input::Integer(0), true),
+            },
             Some(Some(&Step::Index { index, is_uniform })) => (index, is_uniform),
             Some(_) => return Err(Error::invalid("it is an array of resources; choose one with `at`")),
         };
@@ -33,7 +38,7 @@ impl Builder {
         if let Origin::Heap = resource.origin {
             return self.make_handle(resource, index, false, Self::add_instruction);
         }
-        let key = (self.function, [binding.class.0, binding.space, binding.register.wrapping_add(fixed as u32)]);
+        let key = key(fixed as u32);
         if let Some(&known) = self.handles.get(&key) {
             return Ok(known);
         }

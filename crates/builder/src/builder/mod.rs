@@ -16,8 +16,8 @@ mod transfer;
 use std::collections::BTreeMap;
 
 use dxschema_dxil::op::Emit;
-use dxschema_dxil::operation::{Call, Input, Request};
-use dxschema_dxil::{AttributeKind, FunctionId, Instruction, InstructionId, MetadataId, Module};
+use dxschema_dxil::operation::{Input, Operation, Request};
+use dxschema_dxil::{Attachment, AttributeKind, FunctionId, Instruction, InstructionId, Module};
 use dxschema_dxil::{Printer, TypeId, Value};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::{Error, ErrorKind, Result, Version};
@@ -66,8 +66,8 @@ pub struct Builder {
     node: Node,
     /// The handles in each function's prologue, by class, space and register.
     handles: BTreeMap<(FunctionId, [u32; 3]), Value>,
-    /// The node that every mark on an instruction shares.
-    mark: Option<MetadataId>,
+    /// The marks that instructions have been given, each with its kind and its node.
+    marks: Vec<(&'static str, Attachment)>,
 }
 
 impl Builder {
@@ -83,7 +83,7 @@ impl Builder {
 
     /// Adds any instruction at the cursor. Jumps and branches have methods of their own.
     pub fn insert(&mut self, instruction: Instruction) -> Result<Value> {
-        if instruction.successors().len() > 0 || matches!(instruction, Instruction::Phi { .. }) {
+        if instruction.names_blocks() {
             return Err(Error::invalid(
                 "an instruction that names a block needs `jump`, `branch`, `switch` or a variable",
             ));
@@ -102,16 +102,22 @@ impl Builder {
         self.fast_math = is_fast;
     }
 
+    #[inline]
     fn add_instruction(&mut self, instruction: Instruction) -> Result<InstructionId> {
-        if self.is_ended() {
-            return Err(Error::invalid(format_args!("{} has ended; move the cursor to another", self.gap.block)));
-        }
+        self.expect_open()?;
         if instruction.ends_block() && self.gap.before.is_some() {
             return Err(Error::invalid("code follows the cursor; `split` the block before you end it"));
         }
         let id = self.module.add_instruction(instruction)?;
         self.code.insert(self.gap, id);
         Ok(id)
+    }
+
+    fn expect_open(&self) -> Result<()> {
+        if self.is_ended() {
+            return Err(Error::invalid(format_args!("{} has ended; move the cursor to another", self.gap.block)));
+        }
+        Ok(())
     }
 
     /// Adds an instruction before all code of the cursor's function.
@@ -131,6 +137,7 @@ impl Builder {
     }
 
     /// An input as a value of the type that the operand `name` of `user` needs.
+    #[inline]
     fn operand(&mut self, name: &str, user: &str, input: Input, ty: TypeId) -> Result<Value> {
         input.to_value(&mut self.module, ty).ok_or_else(|| self.misfit(name, user, input, &self.type_name(ty)))
     }
@@ -152,20 +159,26 @@ impl Builder {
     }
 
     /// Puts a mark such as `dx.precise` on an instruction.
-    fn mark(&mut self, id: InstructionId, name: &str) {
+    fn mark(&mut self, id: InstructionId, name: &'static str) {
         let module = &mut self.module;
-        let node = *self.mark.get_or_insert_with(|| {
+        let known = self.marks.iter().find(|(own, _)| *own == name).map(|&(_, mark)| mark);
+        let Attachment { kind, node } = known.unwrap_or_else(|| {
             let one = module.add_integer(TypeId::I32, 1);
             let one = module.wrap_value(one);
-            module.add_tuple([Some(one)])
+            let mark = Attachment { kind: module.attachment_kind(name), node: module.add_tuple([Some(one)]) };
+            self.marks.push((name, mark));
+            mark
         });
-        let kind = module.attachment_kind(name);
         module.attach(id, kind, Some(node));
     }
 
     /// A call to an operation that the shader's model and stage have.
     fn call(&mut self, request: Request) -> Result<Instruction> {
-        let operation = request.operation();
+        self.expect_operation(request.operation())?;
+        self.module.call_operation(request).map_err(|error| Error::wrap(ErrorKind::Invalid, error))
+    }
+
+    fn expect_operation(&self, operation: Operation) -> Result<()> {
         if let Some(first) = operation.model().filter(|&first| self.model < first) {
             return Err(Error::invalid(format_args!("`{operation}` needs shader model {first}, not {}", self.model)));
         }
@@ -176,17 +189,27 @@ impl Builder {
         if self.stage == ShaderKind::NODE && !launches.is_empty() && !launches.contains(&launch) {
             return Err(Error::invalid(format_args!("a node with the launch {launch} has no `{operation}`")));
         }
-        self.module.call_operation(request).map_err(|error| Error::wrap(ErrorKind::Invalid, error))
+        Ok(())
     }
 
-    /// Whether a call computes a float from floats, which a driver could fuse with its neighbours.
+    fn emit_request(&mut self, request: &Request) -> Result<Value> {
+        self.expect_operation(request.operation())?;
+        self.expect_open()?;
+        let id = self.module.add_operation(request).map_err(|error| Error::wrap(ErrorKind::Invalid, error))?;
+        self.code.insert(self.gap, id);
+        // A driver could fuse it with its neighbours.
+        let is_pure = || request.operation().attribute() == Some(AttributeKind::READ_NONE);
+        if !self.fast_math && self.is_float_arithmetic(id) && is_pure() {
+            self.mark(id, "dx.precise");
+        }
+        Ok(id.into())
+    }
+
+    /// Whether a call computes a float from floats.
     fn is_float_arithmetic(&self, id: InstructionId) -> bool {
         let is_float = |value: Value| self.module[self.module.type_of(value)].is_float();
-        let is_pure = |call: Call<'_>| {
-            call.operation.attribute() == Some(AttributeKind::READ_NONE)
-                && call.arguments.iter().all(|&it| is_float(it))
-        };
-        is_float(id.into()) && Call::of(&self.module, &self.module[id]).is_some_and(is_pure)
+        let operands = self.module[id].as_call().and_then(|(_, arguments)| arguments.get(1..));
+        is_float(id.into()) && operands.is_some_and(|operands| operands.iter().all(|&it| is_float(it)))
     }
 }
 
@@ -194,11 +217,6 @@ impl Emit for Builder {
     type Error = Error;
 
     fn emit(&mut self, call: impl Into<Request>) -> Result<Value> {
-        let call = self.call(call.into())?;
-        let id = self.add_instruction(call)?;
-        if !self.fast_math && self.is_float_arithmetic(id) {
-            self.mark(id, "dx.precise");
-        }
-        Ok(id.into())
+        self.emit_request(&call.into())
     }
 }

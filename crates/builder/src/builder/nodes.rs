@@ -16,8 +16,9 @@ use dxschema_shader::buffer;
 
 use super::Builder;
 use super::access::about;
-use crate::node::{Indexing, Launch, NodeOutput, NodeRecord, Port, properties};
+use crate::node::{Launch, NodeOutput, NodeRecord};
 use crate::place::{Place, Root, Step};
+use crate::port::{Indexing, Port, properties};
 
 /// What a node has declared so far.
 #[derive(Debug, Default)]

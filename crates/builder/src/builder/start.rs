@@ -130,7 +130,7 @@ impl Builder {
             records: Vec::new(),
             node: Default::default(),
             handles: Default::default(),
-            mark: None,
+            marks: Vec::new(),
         }
     }
 

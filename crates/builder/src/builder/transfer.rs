@@ -17,6 +17,9 @@ use crate::types::stored;
 /// Scalars that one instruction loads or stores.
 pub(super) type Group = [(Scalar, Part)];
 
+/// What a load gives, which is mostly a scalar or a vector.
+pub(super) type Values = smallvec::SmallVec<[Value; 4]>;
+
 impl Builder {
     /// `rows` has the rows of a constant buffer that were loaded last.
     pub(super) fn load_group(
@@ -24,7 +27,7 @@ impl Builder {
         memory: &Memory<'_>,
         group: &Group,
         rows: &mut Vec<(u32, TypeId, Value)>,
-        values: &mut Vec<Value>,
+        values: &mut Values,
     ) -> Result<()> {
         let (scalar, part) = &group[0];
         let (ty, Offset { fixed, .. }, size) = (stored(*scalar).1, part.offset, scalar.size());
