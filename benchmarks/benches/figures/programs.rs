@@ -3,12 +3,16 @@
 use std::fs;
 use std::hint::black_box;
 
-use dxschema::builder::{Builder, Emit, Resource, Stage, Type};
+use dxschema::builder::{Builder, Emit, Resource, Stage, Type, Value};
 use dxschema::container::PartType;
 use dxschema::program::Program;
 use dxschema::{Container, Shader, dxil};
 
 use crate::measure::Process;
+
+#[path = "../../../crates/builder/examples/three_shaders.rs"]
+#[allow(dead_code, reason = "only one of its shaders is built")]
+mod three_shaders;
 
 /// The argument with which this program runs the work that callgrind counts.
 pub const UNDER_CALLGRIND: &str = "--programs-under-callgrind";
@@ -44,7 +48,7 @@ fn counted_passes(module: &mut dxil::Module) {
 
 /// A compute shader that blurs with 100 taps, written out.
 #[inline(never)]
-fn counted_build() -> dxschema::Result<Shader> {
+fn counted_build_taps() -> dxschema::Result<Shader> {
     let mut b = Builder::new(Stage::Compute { threads: [64, 1, 1] }, (6, 6))?;
     let settings = b.constant_buffer("Settings", "b0", [("step", Type::UINT), ("gain", Type::FLOAT)])?;
     let source = b.resource("source", "t0", Resource::structured(Type::FLOAT))?;
@@ -61,6 +65,31 @@ fn counted_build() -> dxschema::Result<Shader> {
     b.finish()
 }
 
+/// A pixel shader of 2,250 multiplications, additions and sines, most of which take only four bytes.
+#[inline(never)]
+fn counted_build_arithmetic() -> dxschema::Result<Shader> {
+    let mut b = Builder::new(Stage::Pixel, (6, 0))?;
+    let (input, target) = (b.input("COLOR", Type::FLOAT.vector(4))?, b.output("SV_Target", Type::FLOAT.vector(4))?);
+    let mut values: [Value; 4] = b.load_vector(&input)?;
+    for turn in 0..1000 {
+        let product = b.mul(values[turn % 4], values[(turn + 1) % 4])?;
+        let sum = b.add(product, (turn % 16) as f32)?;
+        values[turn % 4] = if turn % 4 == 0 { b.sin(sum)? } else { sum };
+    }
+    b.store_all(&target, values)?;
+    b.finish()
+}
+
+#[inline(never)]
+fn counted_build_example() -> dxschema::Result<Shader> {
+    three_shaders::sprite_pixel((6, 6))
+}
+
+type Build = fn() -> dxschema::Result<Shader>;
+
+const BUILDS: [(&str, Build); 3] =
+    [("taps", counted_build_taps), ("arithmetic", counted_build_arithmetic), ("example", counted_build_example)];
+
 pub fn under_callgrind() {
     for file in shaders() {
         counted_assemble(&counted_disassemble(&file));
@@ -68,7 +97,9 @@ pub fn under_callgrind() {
         counted_stats(&file);
         counted_passes(&mut Shader::parse(&file).unwrap().module().unwrap().clone());
     }
-    counted_build().unwrap();
+    for (_, build) in BUILDS {
+        build().unwrap();
+    }
 }
 
 pub fn instructions() {
@@ -90,6 +121,8 @@ pub fn instructions() {
         let [of_bitcode, of_file] = [bitcode, whole].map(|bytes| count / bytes as f64);
         println!("{work}: {of_bitcode:.0} instructions a byte of that bitcode, {of_file:.0} a byte of container");
     }
-    let built = printed(&counted_build().unwrap().into_bytes());
-    println!("build: {:.0} instructions a byte of its {built} bytes of bitcode", counted("build") / built as f64);
+    for (name, build) in BUILDS {
+        let (count, bytes) = (counted(&format!("build_{name}")), printed(&build().unwrap().into_bytes()));
+        println!("build, {name}: {:.0} instructions a byte of its {bytes} bytes of bitcode", count / bytes as f64);
+    }
 }
