@@ -73,7 +73,8 @@ impl Signature {
         let members = earlier.chain([(&semantic, ty)]);
         let members: Vec<_> =
             members.map(|(it, ty)| Member::new(&it.text, ty).semantic(&it.text).modifiers(it.modifiers)).collect();
-        let packed = varyings::pack(&members, options).map_err(Error::invalid)?;
+        let packed = varyings::pack(&members, options);
+        let packed = packed.as_ref().map_err(Error::invalid)?;
         let last = match &packed.elements()[members.len() - 1..] {
             [last] => last,
             [] => return Err(refuse("is in no signature here; call the operation that gives it")),

@@ -44,6 +44,9 @@ pub(crate) fn narrow(ty: TypeId, double: u64) -> Option<u64> {
 
 /// The `half`, `float` or `double` that is nearest to a double, with ties to even.
 pub(crate) fn nearest(ty: TypeId, number: f64) -> Option<u64> {
+    if ty == TypeId::FLOAT && !number.is_nan() {
+        return Some((number as f32).to_bits().into());
+    }
     let Some((exponent_width, fraction_width)) = widths(ty) else { return narrow(ty, number.to_bits()) };
     if !number.is_finite() {
         return narrow(ty, if number.is_nan() { f64::NAN } else { number }.to_bits());

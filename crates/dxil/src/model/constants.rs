@@ -107,6 +107,9 @@ impl Module {
     pub fn add_constant(&mut self, ty: TypeId, constant: Constant) -> Value {
         match constant {
             Constant::Integer { value } => self.add_number(ty, value),
+            Constant::Float { bits: ..=0xFFFF_FFFF, high: 0 } if ty == TypeId::FLOAT => {
+                self.store_constant(ty, constant)
+            }
             other => self.add_any_constant(ty, other),
         }
     }

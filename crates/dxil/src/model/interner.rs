@@ -25,12 +25,13 @@ impl Interned for Type {}
 
 impl Interned for Attributes {}
 
-/// Most constants are integers, which take no call this way.
+/// Most constants are numbers, which take no call this way.
 impl Interned for (TypeId, Constant) {
     #[inline(always)]
     fn hashed(&self, hasher: &RandomState) -> u64 {
         match *self {
             (ty, Constant::Integer { value }) => hasher.hash_one(value ^ (ty.index() as i64) << 32),
+            (ty, Constant::Float { bits, .. }) => hasher.hash_one(bits ^ (ty.index() as u64) << 32),
             _ => hasher.hash_one(self),
         }
     }

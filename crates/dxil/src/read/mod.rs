@@ -169,7 +169,7 @@ impl Reader {
         }
         if !self.module.is_partial {
             let bytes: usize = bodies.iter().map(|body| body.bytes(stream)).sum();
-            self.module.instructions.reserve(bytes.min(stream.len()) / 6);
+            self.module.instructions.reserve(bytes.min(stream.len()) / 4);
             for (function, extent) in defined.into_iter().zip(bodies) {
                 self.read_body(function, &mut cursor.open(extent, info.get()), info.get(), record)?;
             }

@@ -7,15 +7,16 @@ use dxschema_runtime::semantics::{
     InterpolationMode, InterpolationModifiers, Interpretation, SemanticKind, SignaturePoint,
 };
 
-pub const fn flatten<'a>(members: &[Member<'a>], options: Options) -> Result<Packed<'a>, Error<'a>> {
-    let mut walk = Walk { options, flat: Packed::EMPTY, next_element: 0, next_index: 0 };
+/// Fills an empty `packed`, which is too large to hand back and forth.
+pub const fn flatten<'a>(members: &[Member<'a>], options: Options, packed: &mut Packed<'a>) -> Result<(), Error<'a>> {
+    let mut walk = Walk { options, flat: packed, next_element: 0, next_index: 0 };
     let mut field = 0;
     while field < members.len() {
         let outer = Outer { semantic: None, mode: InterpolationMode::UNDEFINED, stored: Attribute::EMPTY, field };
         attempt!(walk.member(&members[field], outer));
         field += 1;
     }
-    listed(&walk.flat, options)
+    list(packed, options)
 }
 
 /// What a member inherits from those that hold it.
@@ -28,15 +29,15 @@ struct Outer<'a> {
     field: usize,
 }
 
-struct Walk<'a> {
+struct Walk<'a, 'p> {
     options: Options,
-    flat: Packed<'a>,
+    flat: &'p mut Packed<'a>,
     /// The element that the next value belongs to. Each turn of an array of structs goes over the same ones.
     next_element: usize,
     next_index: u64,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Walk<'a, '_> {
     const fn member(&mut self, member: &Member<'a>, mut outer: Outer<'a>) -> Result<(), Error<'a>> {
         if let (None, Some(text)) = (outer.semantic, member.semantic) {
             let Some(semantic) = Semantic::parse(text) else {
@@ -165,9 +166,11 @@ const fn stand_in<'a>(member: &Member<'a>, outer: Outer<'a>) -> Element<'a> {
 }
 
 /// Leaves out what intrinsics supply, and gives each render target of an array its own element.
-const fn listed<'a>(flat: &Packed<'a>, options: Options) -> Result<Packed<'a>, Error<'a>> {
-    let mut listed = Packed { elements: Packed::EMPTY.elements, attributes: flat.attributes };
-    let mut at = 0;
+const fn list<'a>(flat: &mut Packed<'a>, options: Options) -> Result<(), Error<'a>> {
+    if is_listed(flat.elements(), options) {
+        return Ok(());
+    }
+    let (mut listed, mut at) = (Packed::EMPTY.elements, 0);
     while at < flat.elements().len() {
         let element = &flat.elements()[at];
         let mut has_room = true;
@@ -178,15 +181,28 @@ const fn listed<'a>(flat: &Packed<'a>, options: Options) -> Result<Packed<'a>, E
                 let mut row = element.indices().len();
                 while row > 0 {
                     row -= 1;
-                    has_room = listed.elements.push(element.row(row));
+                    has_room = listed.push(element.row(row));
                 }
             }
-            _ => has_room = listed.elements.push(*element),
+            _ => has_room = listed.push(*element),
         }
         if !has_room {
             return Err(Error::new(element, options.point, Problem::NoRoom));
         }
         at += 1;
     }
-    Ok(listed)
+    flat.elements = listed;
+    Ok(())
+}
+
+/// Whether [`list`] has nothing to change.
+const fn is_listed(mut elements: &[Element<'_>], options: Options) -> bool {
+    while let [element, rest @ ..] = elements {
+        match element.kind.interpretation(options.point, options.shader_model) {
+            Interpretation::NOT_IN_SIGNATURE => return false,
+            Interpretation::TARGET if element.rows() != 1 => return false,
+            _ => elements = rest,
+        }
+    }
+    true
 }

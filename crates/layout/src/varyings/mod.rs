@@ -83,7 +83,8 @@ impl Options {
 
 /// Flattens a struct into elements, places them as DXC does, and refuses what DXC or its validator would.
 pub const fn pack<'a>(members: &[Member<'a>], options: Options) -> Result<Packed<'a>, Error<'a>> {
-    let mut packed = attempt!(flatten::flatten(members, options));
+    let mut packed = Packed::EMPTY;
+    attempt!(flatten::flatten(members, options, &mut packed));
     // A fault in an element itself explains more than the lack of room that it may cause.
     let mut at = 0;
     while at < packed.elements().len() {

@@ -114,7 +114,10 @@ impl<'m> Influence<'m> {
     fn add_instruction(&mut self, analyses: &Analyses<'_>, function: FunctionId, block: BlockId, id: InstructionId) {
         let (module, node) = (self.module, id.index());
         let is_pointer = |value: Value| module[module.type_of(value)].is_pointer();
-        self.add_edge(self.control(function, block), node);
+        // Nothing decides whether the only block of a function runs.
+        if module[function].blocks.len() > 1 {
+            self.add_edge(self.control(function, block), node);
+        }
         module[id].for_each_value(|operand| {
             if let Value::Instruction(operand) = operand {
                 self.add_edge(operand.index(), node);

@@ -2,7 +2,7 @@
 
 use dxschema_dxil::analysis::Chains;
 use dxschema_dxil::operation::Precision;
-use dxschema_dxil::{AttributeKind, BinaryOperator, CastOperator, Constant, Instruction, Place};
+use dxschema_dxil::{AttributeKind, BinaryOperator, CastOperator, Constant, Instruction, Module, Place};
 use dxschema_dxil::{Type, TypeId, Value};
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_models::Capability;
@@ -38,6 +38,13 @@ impl<'c, 'm> Instructions<'c, 'm> {
         use Instruction as I;
         let module = site.module;
         let (instruction, result) = (&module[site.id], module.type_of(site.id));
+        // The bulk of most shaders, which no rule below concerns.
+        if let I::Binary { left, right, .. } = *instruction
+            && matches!(result, TypeId::FLOAT | TypeId::I32)
+            && [left, right].into_iter().all(|value| is_plain(module, value))
+        {
+            return;
+        }
         if let Some(reason) = prohibition(site, instruction) {
             return site.report(rules::INSTRUCTION_FORBIDDEN, reason);
         }
@@ -191,6 +198,15 @@ impl<'c, 'm> Instructions<'c, 'm> {
                 format!("`@{}` is a constant, but must be writable", module.name(global)),
             );
         }
+    }
+}
+
+/// Whether a value is computed at run time, or is a number that can divide.
+#[inline]
+fn is_plain(module: &Module, value: Value) -> bool {
+    match module.constant(value) {
+        None | Some(Constant::Float { .. }) => true,
+        Some(constant) => matches!(*constant, Constant::Integer { value } if value != 0),
     }
 }
 
