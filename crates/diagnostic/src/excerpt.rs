@@ -38,7 +38,7 @@ impl<'a> Place<'a> {
         let mark = |(place, kind, label): (&Self, AnnotationKind, Option<&'a str>)| {
             kind.span(place.span.start - shown.start..place.span.end.min(shown.end) - shown.start).label(label)
         };
-        let line = text[..line_start].bytes().filter(|&byte| byte == b'\n').count() + 1;
+        let line = crate::line_at(text, line_start);
         let snippet = Snippet::source(&text[shown.clone()]).line_start(line).annotations(marks.into_iter().map(mark));
         if shown.start == line_start {
             return vec![snippet.path(file).into()];

@@ -30,6 +30,16 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
+/// The line that a byte of `text` is on, from 1.
+///
+/// ```
+/// assert_eq!([0, 1, 2, 9].map(|at| dxschema_diagnostic::line_at("a\nb", at)), [1, 1, 2, 2]);
+/// ```
+#[doc(hidden)]
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
 /// `name` in backquotes. A long one is cut, since many messages may repeat it.
 ///
 /// ```

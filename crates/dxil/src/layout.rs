@@ -51,10 +51,11 @@ impl<'m> DataLayout<'m> {
     /// Reads [`Module::data_layout`]. Entries that make no sense are left out.
     pub fn new(module: &'m Module) -> Self {
         let (mut scalars, mut pointer) = (DEFAULTS.to_vec(), Footprint::of_bits(64, 64));
-        let digit = |number: u32, &byte: &u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?);
+        // `p:32:32` has no number for its address space, which is 0.
+        let number = |text: &[u8]| if text.is_empty() { Some(0) } else { str::from_utf8(text).ok()?.parse().ok() };
         for entry in module.data_layout.split(|&byte| byte == b'-') {
             let Some((&class, numbers)) = entry.split_first() else { continue };
-            let mut numbers = numbers.split(|&byte| byte == b':').map(|text| text.iter().try_fold(0, digit));
+            let mut numbers = numbers.split(|&byte| byte == b':').map(number);
             match (class, std::array::from_fn(|_| numbers.next().flatten())) {
                 (b'p', [Some(0), Some(bits), Some(alignment)]) => pointer = Footprint::of_bits(bits, alignment),
                 (class @ (b'i' | b'f'), [Some(bits), Some(alignment), _]) if scalars.len() < MAX_SCALARS => {

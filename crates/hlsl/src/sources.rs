@@ -191,7 +191,7 @@ impl fmt::Display for Location<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let before = self.text.get(..self.range.start).unwrap_or_default();
         let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
-        let line = before.matches('\n').count() + 1;
+        let line = dxschema_diagnostic::line_at(self.text, self.range.start);
         match self.path.as_os_str().is_empty() {
             true => write!(formatter, "line {line}, column {column}"),
             false => write!(formatter, "{}:{line}:{column}", self.path.display()),

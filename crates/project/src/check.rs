@@ -157,7 +157,7 @@ impl Project {
             let help = error.help().map(|help| format!("; {help}")).unwrap_or_default();
             let (mut finding, at) =
                 (PIPELINE_ROOT_SIGNATURE.finding(format!("{error}{help}")), sources.locate(error.span()));
-            let line = at.text.bytes().take(at.range.start).filter(|&byte| byte == b'\n').count() + 1;
+            let line = dxschema_diagnostic::line_at(at.text, at.range.start);
             finding.place = Some(place(at.path, line.try_into().ok()));
             finding
         });

@@ -38,6 +38,8 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::{Container, Finding, Tag};
 pub use features::{features_named, find_features};
 pub use policy::{Options, rule_named, rules};
+#[doc(hidden)]
+pub use structure::is_debug_only;
 
 use self::report::Report;
 use self::structure::Content;

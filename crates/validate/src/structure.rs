@@ -47,6 +47,11 @@ impl Content {
     }
 }
 
+/// Whether a container holds debug information and no shader, as that of a PDB does.
+pub fn is_debug_only(container: &Container<'_>) -> bool {
+    Content::of(container) == Content::Pdb
+}
+
 impl Checker<'_> {
     pub(super) fn structure(&mut self, content: Content) {
         let container = self.container;

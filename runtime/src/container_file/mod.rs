@@ -259,6 +259,11 @@ impl<'a> RawPart<'a> {
         T::decode(self.data, self.context)
     }
 
+    /// Like [`decode`](Self::decode), but faster. See [`Part::decode_content`].
+    pub fn decode_content<T: Part>(&self) -> Result<T> {
+        T::decode_content(self.data, self.context)
+    }
+
     /// Its type, if the built-in tables describe it.
     pub fn schema(&self) -> Option<&'static PartSchema> {
         PartSchema::builtin().iter().find(|schema| schema.accepts(self.tag(), self.data))

@@ -164,9 +164,4 @@ impl<'t> Parser<'t> {
     pub(super) fn type_text(&self, ty: TypeId) -> String {
         crate::print::type_text(&self.module, ty)
     }
-
-    /// The line that an offset is on, from 1.
-    pub(super) fn line_of(&self, offset: usize) -> usize {
-        memchr::memchr_iter(b'\n', &self.source.as_bytes()[..offset]).count() + 1
-    }
 }

@@ -219,7 +219,12 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn redefinition(&self, token: Token<'_>, earlier: usize) -> super::ParseError {
-        mistake!(token.span(), "`{}` is already defined on line {}", token.shown(), self.line_of(earlier))
+        mistake!(
+            token.span(),
+            "`{}` is already defined on line {}",
+            token.shown(),
+            dxschema_diagnostic::line_at(self.source, earlier)
+        )
     }
 
     pub(super) fn finish_types(&self) -> Result<()> {

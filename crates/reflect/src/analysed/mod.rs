@@ -13,11 +13,11 @@ pub use cause::{Cause, Source};
 pub use constants::ConstantRead;
 use dxschema_dxil::analysis::{Analyses, CallGraph};
 use dxschema_dxil::{Module, Printer, dx};
+use dxschema_runtime::Container;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::runtime_data::RuntimeData;
 use dxschema_runtime::shader_flags::{FeatureFlags, ModuleFlags};
 use dxschema_runtime::subobjects::{StateObjectFlags, Subobject, SubobjectContent as Content};
-use dxschema_runtime::{Container, Part};
 pub use mismatch::{Flag, Mismatch};
 pub use survey::{FunctionSurvey, Survey};
 
@@ -64,10 +64,8 @@ impl<'m> Analysed<'m> {
             let data = container
                 .find::<RuntimeData>()
                 .filter(|part| part.view::<RuntimeData>().is_ok_and(|it| !it.subobjects.is_empty()));
-            metadata.subobjects = data
-                .and_then(|part| RuntimeData::decode_content(part.data(), part.context()).ok())
-                .unwrap_or_default()
-                .subobjects;
+            metadata.subobjects =
+                data.and_then(|part| part.decode_content::<RuntimeData>().ok()).unwrap_or_default().subobjects;
         }
         let Surveyed { calls, survey } = known.unwrap_or_else(|| {
             let tier_1_1 = metadata.subobjects.iter().find(|it| needs_tier_1_1(it)).map(|it| it.name.to_string());

@@ -11,7 +11,7 @@ use dxschema_runtime::resources::{ResourceClass, ResourceKind};
 use dxschema_runtime::runtime_data::RuntimeData;
 use dxschema_runtime::shader_flags::{FeatureFlags, ModuleFlags};
 use dxschema_runtime::stages::InputPrimitive;
-use dxschema_runtime::{Container, Name, Part, RawPart};
+use dxschema_runtime::{Container, Name, RawPart};
 
 use super::description::{Description, Program, feature_level, requires, version};
 use super::types::Types;
@@ -137,7 +137,7 @@ fn functions(
             Error::unsupported("a library needs this part to say what each function uses").in_part(PartType::RDAT)
         );
     };
-    let data = RuntimeData::decode_content(part.data(), part.context())?;
+    let data = part.decode_content::<RuntimeData>()?;
     let ids = metadata.resources.iter().map(|resource| (resource.binding.class, resource.id));
     let places: BTreeMap<_, _> = ids.zip(0..).collect();
     let entries = metadata.entries.iter().filter_map(|entry| Some((module.name(entry.function?).0, &entry.point)));

@@ -107,7 +107,7 @@ impl Comments {
             }
             None => self.interface(module, &metadata)?,
         }
-        let stored = part(PartType::RDAT).map(|part| RuntimeData::decode_content(part.data(), part.context()));
+        let stored = part(PartType::RDAT).map(|part| part.decode_content::<RuntimeData>());
         let stored = stored.transpose()?.map(|data| data.subobjects).filter(|subobjects| !subobjects.is_empty());
         self.subobjects(stored.as_ref().unwrap_or(&metadata.subobjects));
         Ok(())

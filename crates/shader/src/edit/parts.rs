@@ -25,10 +25,7 @@ impl Shader {
 
     fn vouch(&self, digest: Digest) -> Result<Self> {
         self.expect_whole()?;
-        let container = self.container()?;
-        let has = |is: fn(PartType) -> bool| container.parts().any(|part| is(part.tag().into()));
-        let is_runnable = container.part(PartType::DXIL).is_some() || has(PartType::holds_program);
-        if has(PartType::is_debug) && !is_runnable && self.strictness() != Strictness::AllowInvalid {
+        if dxschema_validate::is_debug_only(&self.container()?) && self.strictness() != Strictness::AllowInvalid {
             return Err(Error::invalid("this is debug information without a shader, which Direct3D does not load"));
         }
         Draft { digest, ..Draft::new(self.bytes().to_vec()) }.release(Input::None, self.strictness())

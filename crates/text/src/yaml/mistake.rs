@@ -88,7 +88,7 @@ impl From<Span> for Place {
 impl Place {
     /// The character that starts at byte `offset`.
     pub fn at(text: &str, offset: usize) -> Self {
-        let (line, column) = (text[..offset].matches('\n').count() + 1, text[..offset].chars().rev());
+        let (line, column) = (dxschema_diagnostic::line_at(text, offset), text[..offset].chars().rev());
         Self { line: line as u32, column: column.take_while(|&it| it != '\n').count() as u32, width: 1 }
     }
 

@@ -6,7 +6,7 @@ use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::resources::ResourceClass;
 use dxschema_runtime::runtime_data::{RuntimeData, RuntimeFunction, RuntimeResource, RuntimeResourceFlags};
-use dxschema_runtime::{Container, Part, Version};
+use dxschema_runtime::{Container, Version};
 
 use super::runtime_nodes::Nodes;
 use super::{Result, text};
@@ -20,7 +20,7 @@ pub(super) fn read(
     reflection: &mut Reflection,
 ) -> Result<()> {
     let Some(part) = container.part(PartType::RDAT) else { return Ok(()) };
-    let data = RuntimeData::decode_content(part.data(), part.context())?;
+    let data = part.decode_content::<RuntimeData>()?;
     let places: Vec<Option<usize>> = if let Some(ids) = resource_ids {
         let places: BTreeMap<_, _> = ids.into_iter().zip(0..).collect();
         data.resources.iter().map(|resource| places.get(&(resource.class, resource.id)).copied()).collect()

@@ -1,12 +1,12 @@
 //! Signatures, from their parts or from metadata.
 
+use dxschema_runtime::Container;
 use dxschema_runtime::components::{ComponentMask, MinPrecision};
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::semantics::{InterpolationMode, SemanticKind, SystemValue};
 use dxschema_runtime::signature::{SignatureElement, SignaturePart};
 use dxschema_runtime::stages::TessellatorDomain;
-use dxschema_runtime::{Container, Part};
 
 use super::{Result, text};
 use crate::allowance::{Allowance, EXHAUSTED};
@@ -122,7 +122,7 @@ pub(crate) fn stored_signatures(container: &Container<'_>, stage: ShaderKind) ->
     let mut signatures: [Vec<SignatureElement>; 3] = Default::default();
     for (tags, rows) in PARTS.into_iter().zip(&mut signatures) {
         if let Some(part) = tags.iter().find_map(|&tag| container.part(tag)) {
-            *rows = SignaturePart::decode_content(part.data(), part.context())?.elements;
+            *rows = part.decode_content::<SignaturePart>()?.elements;
         }
     }
     for row in signatures[OUTPUT].iter_mut().filter(|_| stage == ShaderKind::PIXEL) {
