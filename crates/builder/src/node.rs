@@ -67,7 +67,7 @@ impl Launch {
         always.into_iter().chain(grid).chain([Property::ThreadGroup { size }]).collect()
     }
 
-    /// Refuses what DXC does when it compiles, and no validator afterwards.
+    /// Refuses a node that could not run, since no validator does.
     pub(crate) fn check(self, input: Option<&NodeRecord>) -> Result<()> {
         if let Self::Broadcasting { grid, .. } | Self::BroadcastingByRecord { max_grid: grid, .. } = self
             && (grid.iter().any(|length| !(1..=MAX_GRID_LENGTH).contains(length))
@@ -79,6 +79,9 @@ impl Launch {
         }
         if matches!(self, Self::BroadcastingByRecord { .. }) && input.is_none_or(|it| it.dispatch_grid.is_none()) {
             return Err(Error::invalid("a node that is launched by its record needs an input with a `dispatch_grid`"));
+        }
+        if let Self::Coalescing { max_records: 0, .. } = self {
+            return Err(Error::invalid("a coalescing node takes at least one record"));
         }
         let is_shared = |record: &NodeRecord| record.is_writable && self.kind() == NodeLaunchType::BROADCASTING;
         if input.is_some_and(|record| !record.flags.is_empty() && !is_shared(record)) {

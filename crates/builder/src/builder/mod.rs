@@ -185,11 +185,7 @@ impl Builder {
         if !operation.stages().is_empty() && !operation.stages().contains(&self.stage) {
             return Err(Error::invalid(format_args!("the stage {} has no `{operation}`", self.stage)));
         }
-        let (launch, launches) = (self.node.launch, operation.launches());
-        if self.stage == ShaderKind::NODE && !launches.is_empty() && !launches.contains(&launch) {
-            return Err(Error::invalid(format_args!("a node with the launch {launch} has no `{operation}`")));
-        }
-        Ok(())
+        if self.stage == ShaderKind::NODE { self.node.expect_operation(operation) } else { Ok(()) }
     }
 
     fn emit_request(&mut self, request: &Request) -> Result<Value> {

@@ -8,7 +8,7 @@ use dxschema_dxil::dx::Link;
 use dxschema_dxil::dx::records::EntryPoint;
 use dxschema_dxil::dx::tags::{NodeIoFlags, NodeIoTag, Property};
 use dxschema_dxil::op::{self, Emit};
-use dxschema_dxil::operation::{Call, Input};
+use dxschema_dxil::operation::{Call, Input, Operation};
 use dxschema_dxil::{TypeId, Value};
 use dxschema_runtime::stages::{NodeIoKind, NodeLaunchType};
 use dxschema_runtime::{Error, Result};
@@ -29,6 +29,23 @@ pub(super) struct Node {
     /// Each with its tags.
     outputs: Vec<(Place, Link)>,
     reserved: Vec<Place>,
+}
+
+impl Node {
+    /// Refuses an operation that only other nodes have.
+    pub fn expect_operation(&self, operation: Operation) -> Result<()> {
+        let (launch, launches) = (self.launch, operation.launches());
+        if !launches.is_empty() && !launches.contains(&launch) {
+            return Err(Error::invalid(format_args!("a node with the launch {launch} has no `{operation}`")));
+        }
+        let flags = self.input.as_ref().and_then(Place::port).map_or(0, |input| input.properties.flags);
+        if operation == Operation::FINISHED_CROSS_GROUP_SHARING
+            && !NodeIoFlags(flags).contains(NodeIoFlags::TRACKS_INPUT_SHARING)
+        {
+            return Err(Error::invalid(format_args!("`{operation}` needs an input that `tracks_sharing`")));
+        }
+        Ok(())
+    }
 }
 
 impl Builder {

@@ -117,7 +117,9 @@ fn a_record_is_laid_out_as_in_c_and_only_its_receiver_is_coherent() {
     let record = NodeRecord::new(ty).dispatch_grid("g").writable().globally_coherent().tracks_sharing();
     let mut b = node(Launch::BroadcastingByRecord { threads: [1, 1, 1], max_grid: [2, 2, 1] }, record.clone()).unwrap();
     b.node_output(NodeOutput::new("next", record, 1).index(3).array(None)).unwrap();
-    b.store(b.node_input().unwrap().member("b"), true).unwrap();
+    let input = b.node_input().unwrap();
+    let is_last = b.handle(&input).and_then(|input| b.finished_cross_group_sharing(input)).unwrap();
+    b.store(input.member("b"), is_last).unwrap();
     let reflection = b.finish().unwrap().reflect().unwrap();
     let node = reflection.entry_points[0].node.as_ref().unwrap();
     for io in [&node.inputs[0], &node.outputs[0]] {
@@ -148,6 +150,7 @@ fn a_launch_must_suit_its_input() {
         node(Launch::Thread, leaf().writable().tracks_sharing()),
         "only the writable input of a broadcasting node can be globally coherent or track its sharing",
     );
+    refused(node(Launch::Coalescing { threads, max_records: 0 }, None), "a coalescing node takes at least one record");
     for grid in [[0, 1, 1], [65536, 1, 1], [4096, 4096, 1]] {
         let message = format!("the grid {grid:?} needs 1 to 65535 groups on each axis, and at most 16777215 in all");
         refused(node(Launch::Broadcasting { threads, grid }, None), &message);
@@ -159,6 +162,8 @@ fn a_misused_record_is_an_error() {
     refused(compute().node_output(NodeOutput::empty("next", 1)), "the stage Compute sends no records");
     let mut b = node(Launch::Thread, leaf()).unwrap();
     let (input, many) = (b.node_input().unwrap(), b.node_output(NodeOutput::new("bin", leaf(), 2).array(2)).unwrap());
+    let handle = b.handle(&input).unwrap();
+    refused(b.finished_cross_group_sharing(handle), "`FinishedCrossGroupSharing` needs an input that `tracks_sharing`");
     refused(b.thread_id(0), "a node with the launch Thread has no `ThreadId`");
     refused(b.group_shared("tile", Type::UINT), "a node that is launched by thread has no group to share `tile`");
     refused(b.store(input.member("value"), 1), "`input.value`: it cannot be written");
