@@ -77,8 +77,11 @@ mod tests {
 
     #[test]
     fn the_nearest_number_has_ties_to_even_and_overflows_to_infinity() {
-        for number in [0.1, -1e-46, 1e-45, 7e-46, 16_777_217.0, 16_777_219.0, 3.402_823_6e38, -1e300, f64::MAX] {
-            assert_eq!(nearest(TypeId::FLOAT, number), Some((number as f32).to_bits().into()), "{number}");
+        for (number, bits) in [(16_777_217.0, 0x4B80_0000), (-1e300, 0xFF80_0000), (-f64::NAN, 0x7FC0_0000)] {
+            assert_eq!(nearest(TypeId::FLOAT, number), Some(bits), "{number}");
+        }
+        for (number, bits) in [(-1e-9, 0x8000), (3e-8, 0x0001), (2.9e-8, 0x0000), (f64::MAX, 0x7C00)] {
+            assert_eq!(nearest(TypeId::HALF, number), Some(bits), "{number}");
         }
         for (number, bits) in [(0.1, 0x2E66), (2049.0, 0x6800), (2051.0, 0x6802), (65519.0, 0x7BFF), (65520.0, 0x7C00)]
         {

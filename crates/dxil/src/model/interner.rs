@@ -31,7 +31,7 @@ impl Interned for (TypeId, Constant) {
     fn hashed(&self, hasher: &RandomState) -> u64 {
         match *self {
             (ty, Constant::Integer { value }) => hasher.hash_one(value ^ (ty.index() as i64) << 32),
-            (ty, Constant::Float { bits, .. }) => hasher.hash_one(bits ^ (ty.index() as u64) << 32),
+            (ty, Constant::Float { bits, high: 0 }) => hasher.hash_one(bits ^ (ty.index() as u64) << 32),
             _ => hasher.hash_one(self),
         }
     }

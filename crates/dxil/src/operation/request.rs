@@ -223,7 +223,7 @@ impl Module {
             return Err(request.error(None, format!("takes {} operands, not {given}", operation.operands().len())));
         }
         let (overloads, declared) = (request.overloads(self)?, self.function_order.len());
-        let Callee { function, opcode, .. } =
+        let Callee { function, opcode } =
             operation.callee(self, &overloads).map_err(|_| request.error(None, "is no operation".into()))?;
         let parameters = match self.signature(function).1 {
             [TypeId::I32, rest @ ..] if rest.len() == given => rest,

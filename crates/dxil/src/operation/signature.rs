@@ -128,7 +128,7 @@ impl Operation {
         overloads: &[TypeId],
         arguments: &[Value],
     ) -> Result<Instruction, OverloadError> {
-        let Callee { function, opcode, .. } = self.callee(module, overloads)?;
+        let Callee { function, opcode } = self.callee(module, overloads)?;
         Ok(Instruction::call(function, [&[opcode], arguments].concat()))
     }
 

@@ -80,12 +80,8 @@ impl<'t> Parser<'t> {
 
     #[cold]
     pub(super) fn wrong_use(&self, token: Token<'_>, used: TypeId, defined: TypeId, definition: usize) -> ParseError {
-        let (name, used, defined, line) = (
-            token.shown(),
-            self.type_text(used),
-            self.type_text(defined),
-            dxschema_diagnostic::line_at(self.source, definition),
-        );
+        let (name, used, defined) = (token.shown(), self.type_text(used), self.type_text(defined));
+        let line = dxschema_diagnostic::line_at(self.source, definition);
         mistake!(token.span(), "`{name}` is used as `{used}`, but line {line} defines it as `{defined}`")
     }
 

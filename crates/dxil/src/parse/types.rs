@@ -219,12 +219,8 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn redefinition(&self, token: Token<'_>, earlier: usize) -> super::ParseError {
-        mistake!(
-            token.span(),
-            "`{}` is already defined on line {}",
-            token.shown(),
-            dxschema_diagnostic::line_at(self.source, earlier)
-        )
+        let line = dxschema_diagnostic::line_at(self.source, earlier);
+        mistake!(token.span(), "`{}` is already defined on line {line}", token.shown())
     }
 
     pub(super) fn finish_types(&self) -> Result<()> {

@@ -134,3 +134,15 @@ fn a_code_that_the_records_cannot_keep_is_refused() {
     let bitcode = with_records(LISTING, BlockCode::TYPES, |code, _| *code = u32::MAX);
     assert!(Stream::read(&bitcode).unwrap_err().message().contains("code is past the limit"));
 }
+
+#[test]
+fn a_number_of_any_width_comes_back_from_any_place_in_a_record() {
+    let mut stream = Stream::default();
+    stream.entries.push(Entry::Enter { block: BlockCode(77), width: 3 });
+    for (width, place) in (0..64).flat_map(|width| (0..14).map(move |place| (width, place))) {
+        let operands = [vec![3; place], vec![1 << width, u64::MAX >> width, 40]].concat();
+        stream.entries.push(Entry::Record { abbreviation: 3, code: width, operands });
+    }
+    stream.entries.push(Entry::End);
+    assert_eq!(Stream::read(&stream.write()).unwrap(), stream);
+}

@@ -1,6 +1,6 @@
 //! Brings the metadata that follows from a module's code up to date.
 //!
-//! Every built or edited shader passes through [`finish`] on its way into a container, so few callers need this module.
+//! Every built or edited shader takes the step of [`finish`] on its way into a container, so few callers need this module.
 
 mod accesses;
 mod influence;
@@ -12,18 +12,19 @@ use dxschema_dxil::Module;
 use dxschema_dxil::dx::records::{EntryPoint, NamedNode, Uav, ViewIdState};
 use dxschema_dxil::dx::tags::{Property, ViewTag};
 use dxschema_dxil::dx::{Link, Result, Writer};
+use dxschema_runtime::Container;
 use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::shader_flags::ModuleFlags;
 
 use self::masks::StaleMasks;
 pub use self::resources::remove_unused_resources;
-use crate::analysed::{Analysed, flags_where};
+use crate::analysed::{Analysed, Surveyed, flags_where};
 use crate::validator::Behaviour;
 
 /// Derives a module's flags, its elements' usage and dynamic index masks, `dx.viewIdState`, and which UAVs 64-bit
 /// atomics use, as DXC does for its validator version. Only what is wrong is written. Says whether anything was.
 pub fn finish(module: &mut Module) -> Result<bool> {
-    Stale::of(&Analysed::new(module, None)?).mend(module)
+    Stale::find(module, None)?.0.mend(module)
 }
 
 /// The right value of whatever a module's metadata has wrong.
@@ -37,7 +38,13 @@ pub struct Stale {
 }
 
 impl Stale {
-    pub fn of(analysed: &Analysed<'_>) -> Self {
+    /// Analyses a module, which `container` held. What that finds in the code still holds after [`mend`](Self::mend).
+    pub fn find(module: &Module, container: Option<&Container<'_>>) -> Result<(Self, Surveyed)> {
+        let analysed = Analysed::new(module, container)?;
+        Ok((Self::of(&analysed), analysed.suspend().1))
+    }
+
+    fn of(analysed: &Analysed<'_>) -> Self {
         let Analysed { module, metadata, survey, .. } = analysed;
         let unknown = metadata.flags.difference(flags_where(|_| true));
         let flags = Some(analysed.flags() | unknown).filter(|&flags| flags != metadata.flags);

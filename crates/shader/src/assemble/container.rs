@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use dxschema_dxil::Module;
 use dxschema_dxil::dx::records::NamedNode;
-use dxschema_reflect::analysed::{Analysed, Surveyed};
+use dxschema_reflect::analysed::Surveyed;
 use dxschema_reflect::debug_info;
 use dxschema_reflect::finish::Stale;
 use dxschema_runtime::container::PartType;
@@ -32,8 +32,7 @@ pub(super) fn build(
 
 /// Like [`build`], but the module's names and members go into a new `STAT`.
 pub(super) fn build_with_statistics(mut module: Module) -> Result<Draft> {
-    let analysed = Analysed::new(&module, None)?;
-    let (stale, (_, surveyed)) = (Stale::of(&analysed), analysed.suspend());
+    let (stale, surveyed) = Stale::find(&module, None)?;
     stale.mend(&mut module)?;
     let (statistics, surveyed) = statistics::split_off(&mut module, surveyed)?;
     let mut container = ContainerBuf::new();

@@ -1,7 +1,7 @@
 //! Decides whether the flags and masks in a module's metadata are derived again.
 
 use dxschema_dxil::Module;
-use dxschema_reflect::analysed::{Analysed, Surveyed};
+use dxschema_reflect::analysed::Surveyed;
 use dxschema_reflect::finish::Stale;
 use dxschema_runtime::container::PartType;
 use dxschema_runtime::program::Program;
@@ -21,8 +21,7 @@ pub(crate) enum Masks {
 ///
 /// Other compilers derive other masks, so Mesa's untouched module would look stale. It must keep its bytes.
 pub(super) fn finish(module: &mut Module, old: Option<&Container<'_>>) -> Result<(bool, Surveyed)> {
-    let analysed = Analysed::new(module, old)?;
-    let (stale, (_, surveyed)) = (Stale::of(&analysed), analysed.suspend());
+    let (stale, surveyed) = Stale::find(module, old)?;
     if stale.is_empty() || old.map_or_else(|| is_of_another_compiler(module), |old| holds(old, module)) {
         return Ok((false, surveyed));
     }
