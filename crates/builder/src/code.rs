@@ -202,7 +202,9 @@ impl Code {
             let mut open = Vec::new();
             for run in order {
                 let block = module.add_block(function);
-                let mut instructions = if block == BlockId::default() { body.prologue.clone() } else { Vec::new() };
+                let prologue = if block == BlockId::default() { &body.prologue[..] } else { &[] };
+                let mut instructions = Vec::with_capacity(prologue.len() + self.from(run.first).count() + 1);
+                instructions.extend(prologue);
                 instructions.extend(self.from(run.first));
                 for &id in &instructions {
                     module[id].for_each_block_mut(|target| *target = numbers[target.index()]);

@@ -3,6 +3,7 @@
 use dxschema_dxil::analysis::{ControlFlow, Dominators};
 use dxschema_dxil::{BlockId, Constant, FunctionId, Incoming, Instruction, InstructionId, Module, TypeId, Value};
 use dxschema_runtime::Result;
+use smallvec::SmallVec;
 
 /// A variable: the allocation that its loads and stores name, which is in no block, and its type.
 pub(crate) type Slot = (InstructionId, TypeId);
@@ -26,7 +27,7 @@ pub(crate) fn promote(module: &mut Module, function: FunctionId, slots: &[Slot])
     let flow = ControlFlow::of(module, function);
     let tree = Dominators::of(&flow);
     let mut blocks: Vec<BlockId> = module[function].block_ids().collect();
-    let mut phis = vec![Vec::new(); blocks.len()];
+    let mut phis = vec![SmallVec::<[_; 1]>::new(); blocks.len()];
     for (variable, block) in meeting_points(&flow, &tree, &blocks, &stores) {
         let phi = module.add_instruction(Instruction::Phi { ty: slots[variable].1, incoming: Vec::new() })?;
         phis[block.index()].push((variable, phi));
@@ -45,7 +46,7 @@ pub(crate) fn promote(module: &mut Module, function: FunctionId, slots: &[Slot])
         while let Some((_, variable, old)) = replaced.pop_if(|(above, ..)| !tree.dominates(*above, block)) {
             values[variable] = old;
         }
-        let mut kept = Vec::new();
+        let mut kept = Vec::with_capacity(phis[block.index()].len() + module[function][block].instructions.len());
         for &(variable, phi) in &phis[block.index()] {
             replaced.push((block, variable, std::mem::replace(&mut values[variable], phi.into())));
             kept.push(phi);
@@ -70,7 +71,11 @@ pub(crate) fn promote(module: &mut Module, function: FunctionId, slots: &[Slot])
         }
     }
     for id in module[function].instructions().collect::<Vec<_>>() {
-        module[id].for_each_value_mut(|value| *value = resolve(&loaded, *value));
+        let mut uses_variable = false;
+        module[id].for_each_value(|value| uses_variable |= resolve(&loaded, value) != value);
+        if uses_variable {
+            module[id].for_each_value_mut(|value| *value = resolve(&loaded, *value));
+        }
     }
     Ok(())
 }
@@ -82,7 +87,7 @@ fn meeting_points(
     blocks: &[BlockId],
     stores: &[(usize, BlockId)],
 ) -> Vec<(usize, BlockId)> {
-    let mut frontiers = vec![Vec::new(); blocks.len()];
+    let mut frontiers = vec![SmallVec::<[BlockId; 4]>::new(); blocks.len()];
     for &block in blocks {
         for before in flow.predecessors(block) {
             let way = std::iter::successors(Some(before), |&on| tree.immediate(on));
@@ -95,8 +100,9 @@ fn meeting_points(
         }
     }
     let (mut points, mut latest) = (Vec::new(), vec![None; blocks.len()]);
+    let mut pending = Vec::new();
     for &(variable, block) in stores {
-        let mut pending = vec![block];
+        pending.push(block);
         while let Some(block) = pending.pop() {
             for &point in &frontiers[block.index()] {
                 if latest[point.index()].replace(variable) != Some(variable) {

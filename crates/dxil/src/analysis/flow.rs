@@ -37,6 +37,14 @@ impl ControlFlow {
         self.backward.targets(node(block)).iter().map(|&before| self::block(before))
     }
 
+    /// For each block, whether any path reaches it.
+    pub(crate) fn reached(&self) -> Vec<bool> {
+        let mut is_reached = vec![false; self.forward.len()];
+        let order = self.forward.postorder((self.forward.len() > 0).then_some(0));
+        order.into_iter().for_each(|node| is_reached[node as usize] = true);
+        is_reached
+    }
+
     /// Whether every edge goes to a later block, which rules out cycles.
     pub(super) fn only_goes_forward(&self) -> bool {
         self.forward.edges().all(|(from, to)| from < to)

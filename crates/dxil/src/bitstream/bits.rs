@@ -76,7 +76,9 @@ impl Bits<'_> {
                 (*slot, word) = (word & 31, word >> 6);
             } else if word & 32 << 6 == 0 {
                 (*slot, word) = (word & 31 | word >> 1 & 31 << 5, word >> 12);
-            } else if word >= FOUR_LEFT && word & (32 << 12 | 32 << 18) == 32 << 12 {
+            } else if word >= FOUR_LEFT && word & 32 << 12 == 0 {
+                (*slot, word) = (word & 31 | word >> 1 & 31 << 5 | word >> 2 & 31 << 10, word >> 18);
+            } else if word >= FOUR_LEFT && word & 32 << 18 == 0 {
                 // Every call has such a number: its convention, with the flag that its type follows.
                 let value = word & 31 | word >> 1 & 31 << 5 | word >> 2 & 31 << 10 | word >> 3 & 31 << 15;
                 (*slot, word) = (value, word >> 24);

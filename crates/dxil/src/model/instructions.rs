@@ -89,7 +89,8 @@ impl Instruction {
             use OperandKindRef as Is;
             matches!(operand, Is::Block(_) | Is::Blocks(_) | Is::Cases(_) | Is::Incoming(_))
         };
-        matches!(self, Self::Phi { .. }) || self.ends_block() && self.operands().any(is_block)
+        matches!(self, Self::Phi { .. } | Self::Jump { .. } | Self::Branch { .. })
+            || self.ends_block() && self.operands().any(is_block)
     }
 
     /// Calls `visit` with each value that it uses, the callee included, in the order of its row.
@@ -99,8 +100,11 @@ impl Instruction {
         let listed;
         let (mut value, mut rest) = match self {
             Self::Call { callee, arguments, .. } => (callee, arguments.as_slice()),
-            Self::Binary { left, right, .. } => (left, std::slice::from_ref(right)),
-            Self::ExtractValue { aggregate, .. } => (aggregate, &[][..]),
+            Self::Binary { left, right, .. } | Self::Compare { left, right, .. } => (left, std::slice::from_ref(right)),
+            Self::ExtractValue { aggregate: only, .. }
+            | Self::Cast { value: only, .. }
+            | Self::Branch { condition: only, .. } => (only, &[][..]),
+            Self::Jump { .. } => return,
             _ => {
                 listed = self.listed_values();
                 let Some(values) = listed.split_first() else { return };
@@ -149,9 +153,19 @@ impl Instruction {
     }
 
     /// The blocks that it may go to, once for each way there.
+    #[inline]
     pub fn successors(&self) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + use<> {
-        let mut blocks = SmallVec::<[BlockId; 4]>::new();
-        for (_, operand) in self.operands().take_while(|_| self.ends_block()) {
+        match *self {
+            Self::Jump { target } => SmallVec::from_slice(&[target]),
+            Self::Branch { yes, no, .. } => SmallVec::from_slice(&[yes, no]),
+            _ => self.listed_successors(),
+        }
+        .into_iter()
+    }
+
+    fn listed_successors(&self) -> SmallVec<[BlockId; 4]> {
+        let mut blocks = SmallVec::new();
+        for (_, operand) in self.operands() {
             match operand {
                 OperandKindRef::Block(block) => blocks.push(*block),
                 OperandKindRef::Blocks(targets) => blocks.extend_from_slice(targets),
@@ -159,7 +173,7 @@ impl Instruction {
                 _ => {}
             }
         }
-        blocks.into_iter()
+        blocks
     }
 
     /// Lets `change` replace each block that it names: its successors, or the predecessors of a phi.

@@ -1,9 +1,9 @@
 //! The passes on control flow.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::rewrite::{Replacements, bodies, forget_removed};
-use crate::analysis::{ControlFlow, Dominators};
+use crate::analysis::ControlFlow;
 use crate::{BlockId, Constant, FunctionId, Instruction, InstructionId, Module, Value};
 
 /// Turns each branch or switch that can only go one way into a jump, and then [removes](remove_dead_blocks) the blocks
@@ -26,10 +26,11 @@ pub fn fold_branches(module: &mut Module) -> bool {
 pub fn remove_dead_blocks(module: &mut Module) -> bool {
     let (mut is_changed, addressed) = (false, with_addresses(module));
     for function in bodies(module) {
-        let dominators = Dominators::of(&ControlFlow::of(module, function));
-        let stays = |block| addressed.contains(&function) || dominators.reaches(block);
+        let (flow, is_addressed) = (ControlFlow::of(module, function), addressed.contains(&function));
+        let is_reached = flow.reached();
+        let stays = |block: BlockId| is_addressed || is_reached[block.index()];
         let homes: Vec<_> = module[function].block_ids().map(|block| stays(block).then_some(block)).collect();
-        is_changed |= drop_stale_inputs(module, function, &homes) | renumber(module, function, &homes);
+        is_changed |= drop_stale_inputs(module, function, &flow, &homes) | renumber(module, function, &homes);
     }
     if is_changed {
         forget_removed(module);
@@ -107,19 +108,19 @@ fn with_addresses(module: &Module) -> HashSet<FunctionId> {
 }
 
 /// Leaves each phi one input for each edge from a block that has a home.
-fn drop_stale_inputs(module: &mut Module, function: FunctionId, homes: &[Option<BlockId>]) -> bool {
-    let (flow, mut is_changed) = (ControlFlow::of(module, function), false);
+fn drop_stale_inputs(module: &mut Module, function: FunctionId, flow: &ControlFlow, homes: &[Option<BlockId>]) -> bool {
+    // For each block, its edges to the phi at hand that have no input yet.
+    let (mut edges, mut is_changed) = (vec![0u32; homes.len()], false);
     for &block in homes.iter().flatten() {
         let phis: Vec<InstructionId> = module.phis(function, block).collect();
         for phi in phis {
-            let mut edges: HashMap<BlockId, usize> = HashMap::default();
-            flow.predecessors(block)
-                .filter(|from| homes[from.index()].is_some())
-                .for_each(|from| *edges.entry(from).or_default() += 1);
             let Instruction::Phi { incoming, .. } = &mut module[phi] else { continue };
-            let before = incoming.len();
-            incoming
-                .retain(|input| edges.get_mut(&input.block).filter(|left| **left > 0).map(|left| *left -= 1).is_some());
+            let (before, sources) = (incoming.len(), flow.predecessors(block).map(BlockId::index));
+            sources.clone().filter(|&from| homes[from].is_some()).for_each(|from| edges[from] += 1);
+            incoming.retain(|input| {
+                edges.get_mut(input.block.index()).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+            });
+            sources.for_each(|from| edges[from] = 0);
             is_changed |= incoming.len() < before;
         }
     }
@@ -139,9 +140,7 @@ fn renumber(module: &mut Module, function: FunctionId, homes: &[Option<BlockId>]
         module[function].blocks.push(block);
     }
     for id in module[function].instructions().collect::<Vec<_>>() {
-        if module[id].ends_block() || matches!(module[id], Instruction::Phi { .. }) {
-            module[id].for_each_block_mut(|block| *block = numbers[homes[block.index()].unwrap_or_default().index()]);
-        }
+        module[id].for_each_block_mut(|block| *block = numbers[homes[block.index()].unwrap_or_default().index()]);
     }
     true
 }

@@ -18,6 +18,7 @@ const MAX_DEPENDENCES: usize = 64;
 pub fn remove_dead_code(module: &mut Module) -> bool {
     let count = module.instruction_count();
     let (mut is_live, mut blocks, mut is_changed) = (vec![false; count], vec![BlockId::default(); count], false);
+    let mut is_redirected = false;
     for function in bodies(module) {
         let flow = ControlFlow::of(module, function);
         let post = Dominators::post(&flow);
@@ -32,7 +33,7 @@ pub fn remove_dead_code(module: &mut Module) -> bool {
                 && let Some(target) = post.immediate(block)
             {
                 redirect(module, function, block, target);
-                is_changed = true;
+                is_redirected = true;
             }
         }
         module.retain_instructions(function, |module, id| {
@@ -41,11 +42,13 @@ pub fn remove_dead_code(module: &mut Module) -> bool {
             stays
         });
     }
-    if is_changed {
+    if is_redirected {
         remove_dead_blocks(module);
+    }
+    if is_changed {
         forget_removed(module);
     }
-    is_changed
+    is_changed || is_redirected
 }
 
 fn is_choice(instruction: &Instruction) -> bool {

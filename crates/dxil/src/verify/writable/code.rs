@@ -130,6 +130,7 @@ impl Checker<'_> {
         // The bulk of every shader, without the cost of asking the row.
         match *instruction {
             Instruction::ExtractValue { .. } => Ok(()),
+            Instruction::Jump { target: block } => target(block, blocks),
             Instruction::Binary { operator, flags, .. }
                 if operator.is_known() && operator.allowed_flags().contains(flags) =>
             {
