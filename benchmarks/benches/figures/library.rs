@@ -61,8 +61,7 @@ pub fn under_callgrind() {
 pub fn reflection() {
     let files = programs();
     let size: usize = files.iter().map(Vec::len).sum();
-    let instructions = Process::itself(UNDER_CALLGRIND).instructions(&["--toggle-collect=*reflect_and_free"]);
-    assert!(instructions > 0.0, "callgrind has not found the function");
+    let instructions = Process::itself(UNDER_CALLGRIND).instructions_in("reflect_and_free");
     let [time] = race(100, [&mut over(&files, reflect_and_free)]);
     println!("{} containers, {size} bytes: {:.1} instructions a byte", files.len(), instructions / size as f64);
     println!("{:.1} µs a container", time * 1e6 / files.len() as f64);

@@ -1,6 +1,7 @@
 //! Prints the figures of `docs/performance.md`. Arguments choose sections by name.
 
 mod build_cost;
+mod building;
 mod commands;
 mod constant_buffers;
 mod formats;
@@ -14,13 +15,14 @@ mod scaling;
 
 use std::{env, fs};
 
-const SECTIONS: [(&str, fn()); 13] = [
+const SECTIONS: [(&str, fn()); 14] = [
     ("views", library::views),
     ("digest", library::digest),
     ("reflection", library::reflection),
     ("constant-buffers", constant_buffers::writing),
     ("validate", commands::validate),
     ("programs", programs::instructions),
+    ("builder", building::instructions),
     ("folder", commands::folder),
     ("yaml", commands::yaml),
     ("generator", generator::generating),
@@ -36,6 +38,7 @@ fn main() {
     match chosen.first().map(String::as_str) {
         Some(library::UNDER_CALLGRIND) => return library::under_callgrind(),
         Some(programs::UNDER_CALLGRIND) => return programs::under_callgrind(),
+        Some(building::UNDER_CALLGRIND) => return building::under_callgrind(&chosen[1]),
         Some(generator::UNDER_CALLGRIND) => return generator::under_callgrind(&chosen[1..]),
         _ => {}
     }

@@ -94,6 +94,13 @@ impl Process {
         report.lines().find_map(|line| line.strip_prefix("totals: ")?.parse().ok()).expect("callgrind gives a total")
     }
 
+    /// Callgrind's count inside one function, which must not be inlined.
+    pub fn instructions_in(&self, function: &str) -> f64 {
+        let count = self.instructions(&[&format!("--toggle-collect=*{function}")]);
+        assert!(count > 0.0, "callgrind has not found `{function}`");
+        count
+    }
+
     /// The seconds that it and its children kept a processor busy, from GNU `time`. Other load changes them little.
     pub fn processor_seconds(&self) -> f64 {
         let report = self.report(&["time", "--quiet", "--format=%U %S"], "--output");
