@@ -71,11 +71,7 @@ pub(crate) fn promote(module: &mut Module, function: FunctionId, slots: &[Slot])
         }
     }
     for id in module[function].instructions().collect::<Vec<_>>() {
-        let mut uses_variable = false;
-        module[id].for_each_value(|value| uses_variable |= resolve(&loaded, value) != value);
-        if uses_variable {
-            module[id].for_each_value_mut(|value| *value = resolve(&loaded, *value));
-        }
+        module[id].for_each_value_mut(|value| *value = resolve(&loaded, *value));
     }
     Ok(())
 }

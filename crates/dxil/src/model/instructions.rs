@@ -139,6 +139,18 @@ impl Instruction {
 
     /// Lets `change` replace each value that it uses.
     pub fn for_each_value_mut(&mut self, mut change: impl FnMut(&mut Value)) {
+        // The bulk of every shader, without the cost of asking the row.
+        match self {
+            Self::Call { callee, arguments, .. } => return std::iter::once(callee).chain(arguments).for_each(change),
+            Self::Binary { left, right, .. } | Self::Compare { left, right, .. } => {
+                return [left, right].into_iter().for_each(change);
+            }
+            Self::ExtractValue { aggregate: only, .. }
+            | Self::Cast { value: only, .. }
+            | Self::Branch { condition: only, .. } => return change(only),
+            Self::Jump { .. } => return,
+            _ => {}
+        }
         for index in 0..self.code().operands().len() {
             match self.operand_mut(index) {
                 Some(OperandKindMut::Value(value) | OperandKindMut::OptionalValue(Some(value))) => change(value),

@@ -54,6 +54,17 @@ fn a_copy_without_bodies_keeps_the_declarations_and_the_roots() {
 }
 
 #[test]
+fn every_walk_over_an_instruction_meets_the_values_of_its_row() {
+    let module = Module::parse(EVERY_CONSTRUCT).unwrap();
+    for id in module.functions().flat_map(|function| module[function].instructions()) {
+        let (listed, mut read, mut changed) = (Vec::from_iter(module[id].values()), Vec::new(), Vec::new());
+        module[id].for_each_value(|value| read.push(value));
+        module[id].clone().for_each_value_mut(|value| changed.push(*value));
+        assert_eq!([&read, &changed], [&listed; 2], "{:?}", module[id]);
+    }
+}
+
+#[test]
 fn an_instruction_is_replaced_by_a_call() {
     let mut module = Module::parse(LISTING).unwrap();
     let main = module.function("main").unwrap();
