@@ -10,6 +10,7 @@ use dxschema_dxil::dx::tags::{NodeIoFlags, NodeIoTag, Property};
 use dxschema_dxil::op::{self, Emit};
 use dxschema_dxil::operation::{Call, Input, Operation};
 use dxschema_dxil::{TypeId, Value};
+use dxschema_runtime::program::ShaderKind;
 use dxschema_runtime::stages::{NodeIoKind, NodeLaunchType};
 use dxschema_runtime::{Error, Result};
 use dxschema_shader::buffer;
@@ -58,7 +59,7 @@ impl Builder {
     /// Declares an output of a node. Reserve records on it with [`thread_records`](Self::thread_records) or
     /// [`group_records`](Self::group_records).
     pub fn node_output(&mut self, output: NodeOutput) -> Result<Place> {
-        if self.node.launch == NodeLaunchType::INVALID {
+        if self.stage != ShaderKind::NODE {
             return Err(Error::invalid(format_args!("the stage {} sends no records", self.stage)));
         }
         if output.target.is_empty() || output.indexing == Indexing::Below(Some(0)) {
@@ -126,7 +127,7 @@ impl Builder {
 
     /// Writes the outputs, and names the node after its entry point unless it has a name.
     pub(super) fn write_node(&mut self) -> Result<()> {
-        if self.node.launch == NodeLaunchType::INVALID {
+        if self.stage != ShaderKind::NODE {
             return Ok(());
         }
         self.expect_completions()?;
