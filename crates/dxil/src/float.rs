@@ -77,7 +77,18 @@ mod tests {
 
     #[test]
     fn the_nearest_number_has_ties_to_even_and_overflows_to_infinity() {
-        for (number, bits) in [(16_777_217.0, 0x4B80_0000), (-1e300, 0xFF80_0000), (-f64::NAN, 0x7FC0_0000)] {
+        for (number, bits) in [
+            (0.1, 0x3DCC_CCCD),
+            (-1e-46, 0x8000_0000),
+            (1e-45, 0x0000_0001),
+            (7e-46, 0x0000_0000),
+            (16_777_217.0, 0x4B80_0000),
+            (16_777_219.0, 0x4B80_0002),
+            (3.402_823_6e38, 0x7F80_0000),
+            (-1e300, 0xFF80_0000),
+            (f64::MAX, 0x7F80_0000),
+            (-f64::NAN, 0x7FC0_0000),
+        ] {
             assert_eq!(nearest(TypeId::FLOAT, number), Some(bits), "{number}");
         }
         for (number, bits) in [(-1e-9, 0x8000), (3e-8, 0x0001), (2.9e-8, 0x0000), (f64::MAX, 0x7C00)] {
