@@ -223,7 +223,7 @@ impl Module {
 
     /// The result, parameters and whether it is variadic, of the function that a value of type `pointer` points to.
     #[inline]
-    pub(crate) fn callee_signature(&self, pointer: TypeId) -> Result<(TypeId, &[TypeId], bool)> {
+    pub(crate) fn pointee_signature(&self, pointer: TypeId) -> Result<(TypeId, &[TypeId], bool)> {
         match self[pointer].pointee().map(|pointee| &self[pointee]) {
             Some(Type::Function { variadic, result, parameters }) => Ok((*result, parameters, *variadic)),
             _ => Err(TypeError::new("only a pointer to a function can be called", pointer)),
@@ -232,18 +232,18 @@ impl Module {
 
     /// The same for what a call calls.
     #[inline(always)]
-    pub(crate) fn signature_of_callee(&self, callee: Value) -> Result<(TypeId, &[TypeId], bool)> {
+    pub(crate) fn callee_signature(&self, callee: Value) -> Result<(TypeId, &[TypeId], bool)> {
         if let Value::Function(function) = callee
             && let Type::Function { variadic, result, parameters } = &self[self[function].ty]
         {
             return Ok((*result, parameters, *variadic));
         }
-        self.callee_signature(self.type_of(callee))
+        self.pointee_signature(self.type_of(callee))
     }
 
     #[inline(always)]
     fn call_type(&self, callee: Value, arguments: &[Value]) -> Result<TypeId> {
-        let (result, parameters, variadic) = self.signature_of_callee(callee)?;
+        let (result, parameters, variadic) = self.callee_signature(callee)?;
         if arguments.len() < parameters.len() || arguments.len() > parameters.len() && !variadic {
             return Err(TypeError::new("a call needs one argument for each parameter", self.type_of(callee)));
         }
@@ -306,7 +306,7 @@ impl Module {
                 self.check_result(instruction, ty)?;
                 require(own.is_storable(), "no constant can have this type")
             }
-            Constant::Assembly { .. } => self.callee_signature(ty).map(drop),
+            Constant::Assembly { .. } => self.pointee_signature(ty).map(drop),
             Constant::BlockAddress { .. } => require(
                 *own == Type::Pointer { pointee: TypeId::I8, address_space: 0 },
                 "the address of a block is an `i8*`",

@@ -276,7 +276,7 @@ impl<'t> Parser<'t> {
         let types = || arguments.iter().map(|&argument| module.type_of(argument));
         if let Callee::Token(token @ Token { kind: Kind::Global, .. }) = found
             && let Some(known) = self.known_global(token)
-            && let Ok((result, parameters, false)) = module.callee_signature(module.type_of(known))
+            && let Ok((result, parameters, false)) = module.callee_signature(known)
             && result == given
             && types().eq(parameters.iter().copied())
         {

@@ -41,7 +41,7 @@ impl<'t> Parser<'t> {
             (Kind::Word, "c") => self.characters(ty)?,
             (Kind::Word, "asm") => {
                 let assembly = self.assembly()?;
-                self.module.callee_signature(ty).map_err(|_| self.misfit(self.since(start), "inline assembly", ty))?;
+                self.module.pointee_signature(ty).map_err(|_| self.misfit(self.since(start), "inline assembly", ty))?;
                 assembly
             }
             (Kind::Word, word) if word.starts_with("u0x") || word.starts_with("s0x") => self.hexadecimal_integer(ty)?,

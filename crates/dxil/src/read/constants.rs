@@ -170,7 +170,7 @@ impl Reader {
                 }
                 fits
             }
-            Constant::Assembly { .. } => self.module.callee_signature(ty).is_ok(),
+            Constant::Assembly { .. } => self.module.pointee_signature(ty).is_ok(),
             Constant::BlockAddress { .. } => {
                 ty = self.module.pointer_type(TypeId::I8, 0);
                 true

@@ -243,7 +243,7 @@ impl Reader {
     ) -> Result<bool> {
         let (callee, bit) = (context.previous, fields.bit);
         loop {
-            let signature = self.module.callee_signature(callee);
+            let signature = self.module.pointee_signature(callee);
             let (result, parameters, variadic) = signature.map_err(|error| malformed!(bit, "{error}"))?;
             context.result = Some(result);
             // Values that are already defined need no change to the module, so the signature stays borrowed.

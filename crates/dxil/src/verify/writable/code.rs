@@ -63,8 +63,7 @@ impl Checker<'_> {
         match *instruction {
             Instruction::Call { callee, ref arguments, .. } | Instruction::Invoke { callee, ref arguments, .. } => {
                 self.operand(function, callee)?;
-                let is_fixed =
-                    |index| module.signature_of_callee(callee).is_ok_and(|(_, fixed, _)| index < fixed.len());
+                let is_fixed = |index| module.callee_signature(callee).is_ok_and(|(_, fixed, _)| index < fixed.len());
                 for (index, &argument) in arguments.iter().enumerate() {
                     match argument {
                         Value::Instruction(_) | Value::Constant(_) => self.operand(function, argument)?,
