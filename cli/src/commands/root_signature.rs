@@ -148,7 +148,7 @@ fn derive(args: &Derive) -> Result<Answer> {
 fn shader(path: &Path) -> Result<Shader> {
     let (label, file) = (files::label(path), containers::open(path)?);
     let shader = file.reflect().context(label.clone())?;
-    ensure!(shader.stage.is_some() || !shader.embedded.is_empty(), "{label} holds no shader");
+    ensure!(shader.holds_shader(), "{label} holds no shader");
     Ok(file)
 }
 

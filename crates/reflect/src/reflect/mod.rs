@@ -118,6 +118,11 @@ impl Reflection {
         read::with_embedded(container)
     }
 
+    /// Whether the file is a shader or embeds any. A root signature alone is none.
+    pub fn holds_shader(&self) -> bool {
+        self.stage.is_some() || !self.embedded.is_empty()
+    }
+
     /// The entry point of a shader that is not a library.
     pub fn entry_point(&self) -> Option<&EntryPoint> {
         self.entry_points.first().filter(|_| self.stage != Some(ShaderKind::LIBRARY))

@@ -50,7 +50,7 @@ pub fn derive_with<'a>(
     options: &DeriveOptions,
 ) -> Result<RootSignature> {
     let files: Vec<_> = shaders.into_iter().collect();
-    if files.is_empty() || files.iter().any(|file| file.stage.is_none() && file.embedded.is_empty()) {
+    if files.is_empty() || files.iter().any(|file| !file.holds_shader()) {
         return Err(Error::invalid("a root signature is derived from one or more shaders, and from nothing else"));
     }
     let with_embedded = files.into_iter().flat_map(|shader| std::iter::once(shader).chain(&shader.embedded));

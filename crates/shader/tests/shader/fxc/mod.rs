@@ -34,7 +34,7 @@ pub fn files() -> Vec<(PathBuf, Vec<u8>, Option<String>)> {
     };
     let has_programs = |file: &[u8]| {
         let shader = Shader::parse(file).unwrap().reflect().unwrap();
-        shader.stage.is_some() || !shader.embedded.is_empty()
+        shader.holds_shader()
     };
     paths.into_iter().map(read).filter(|(_, file, _)| has_programs(file)).collect()
 }
